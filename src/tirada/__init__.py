@@ -1,0 +1,1 @@
+"""Tirada: a table for playing role-playing games in writing."""

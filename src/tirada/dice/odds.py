@@ -1,0 +1,21 @@
+"""Exact odds of a roll."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from tirada.dice.result import Kind, Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    """`outcomes` are disjoint. `totals` includes the hands that fumble or botch.
+
+    Where dice explode without end the distribution is cut, and `omitted` is the probability
+    that `totals` leaves out.
+    """
+
+    kind: Kind
+    totals: dict[int, Fraction]
+    outcomes: dict[Outcome, Fraction]
+    difficulty: int | None = None
+    omitted: Fraction = Fraction(0)

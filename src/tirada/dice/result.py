@@ -1,0 +1,74 @@
+"""What a roll came to, with enough of its working to draw it."""
+
+from enum import StrEnum
+
+import msgspec
+
+from tirada.language import Label, Phrase
+
+FUDGE = 0
+"""The `sides` of a Fudge die, whose faces are −1, 0 and 1."""
+
+
+class Kind(StrEnum):
+    """How the dice were read."""
+
+    SUM = "sum"
+    COUNT = "count"
+    FRAMEWERK = "framewerk"
+    STORYTELLER = "storyteller"
+
+
+class Outcome(StrEnum):
+    CRITICAL = "critical"
+    SUCCESS = "success"
+    FAILURE = "failure"
+    FUMBLE = "fumble"
+    BOTCH = "botch"
+
+
+class Mark(StrEnum):
+    """What became of one die."""
+
+    COUNTED = "counted"
+    IDLE = "idle"
+    DROPPED = "dropped"  # rerolled, not kept, or a success that a one cancelled
+    AGAINST = "against"  # a one that cancels or fumbles
+
+
+class Die(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    face: int
+    sides: int
+    mark: Mark
+    extra: bool = False  # joined the hand later: an explosion, a specialty, a Drama point
+
+
+class Part(msgspec.Struct, frozen=True, array_like=True):
+    """One named term of a sum."""
+
+    label: Label
+    value: int
+
+
+class Roll(msgspec.Struct, frozen=True, omit_defaults=True):
+    kind: Kind
+    hand: tuple[Die, ...]  # in the order rolled
+    total: int
+    difficulty: int | None = None
+    outcome: Outcome | None = None
+    label: str | None = None
+    reading: int | None = None
+    formula: str | None = None  # plain dice: the notation, and how it came to the total
+    working: str | None = None
+    pool: tuple[Part, ...] = ()  # what made up the number of dice
+    parts: tuple[Part, ...] = ()  # what adds up to the total
+    degree: Phrase | None = None
+    veiled: bool = False  # the reader may see only the total and the outcome
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return tuple([die.face for die in self.hand])
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome in (Outcome.SUCCESS, Outcome.CRITICAL)

@@ -1,0 +1,7 @@
+"""What users read, in Spanish and English, and how what they type is compared."""
+
+from tirada.language.catalog import Label, Language, Phrase, phrase, say
+from tirada.language.refusal import Refusal
+from tirada.language.spelling import fold, nearest
+
+__all__ = ["Label", "Language", "Phrase", "Refusal", "fold", "nearest", "phrase", "say"]

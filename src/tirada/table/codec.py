@@ -1,0 +1,70 @@
+"""Entries, posts and snapshots as JSON. Bad data raises `msgspec.DecodeError`."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from tirada.table.events import FORMAT, Entry
+from tirada.table.game import Game
+from tirada.table.posts import AnyCard, Card, Post
+from tirada.table.state import State, Step, tag_of
+from tirada.table.values import AnyRecord, Record, Value
+
+
+class _Snapshot(Value, frozen=True):
+    format: int
+    records: tuple[AnyRecord, ...]
+    steps: tuple[Step, ...]
+
+
+@cache
+def _class_of(base: type, tag: str) -> type:
+    pending: list[Any] = [{AnyRecord: Record, AnyCard: Card}[base]]
+    for kind in pending:
+        if kind.__struct_config__.tag == tag:
+            return kind  # type: ignore[no-any-return]
+        pending.extend(kind.__subclasses__())
+    raise ValueError(f"unknown type {tag!r}")
+
+
+def _decode_by_tag(base: type, data: Any) -> Any:
+    if not isinstance(data, dict) or not isinstance(data.get("type"), str):
+        raise ValueError("expected an object with a type")
+    return msgspec.convert(data, _class_of(base, data["type"]), dec_hook=_decode_by_tag)
+
+
+_encoder = msgspec.json.Encoder()
+_entries = msgspec.json.Decoder(Entry, dec_hook=_decode_by_tag)
+_posts = msgspec.json.Decoder(Post, dec_hook=_decode_by_tag)
+_snapshots = msgspec.json.Decoder(_Snapshot, dec_hook=_decode_by_tag)
+
+
+def encode(value: Entry | Post) -> bytes:
+    return _encoder.encode(value)
+
+
+def decode_entry(data: bytes | str) -> Entry:
+    entry = _entries.decode(data)
+    if entry.format > FORMAT:
+        raise msgspec.DecodeError(f"entry format {entry.format} is newer than {FORMAT}")
+    return entry
+
+
+def decode_post(data: bytes | str) -> Post:
+    return _posts.decode(data)
+
+
+def encode_state(state: State) -> bytes:
+    records = tuple(record for by_id in state.records.values() for record in by_id.values())
+    return _encoder.encode(_Snapshot(FORMAT, records, state.steps))
+
+
+def decode_state(game: Game, data: bytes | str) -> State:
+    snapshot = _snapshots.decode(data)
+    if snapshot.format != FORMAT:
+        raise msgspec.DecodeError(f"snapshot format {snapshot.format} is not {FORMAT}")
+    records: dict[str, dict[str, AnyRecord]] = {}
+    for record in snapshot.records:
+        records.setdefault(tag_of(type(record)), {})[record.id] = record
+    return State(game, records, snapshot.steps)

@@ -1,0 +1,191 @@
+"""What cards, sheets, trackers and answers are made of.
+
+Games describe what to show with these blocks. The page, the terminal and the chronicles each
+know how to draw a block, so none of them knows any game. A block holds only what its reader
+may see: it is built behind the gate.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeAlias
+
+from tirada.dice.result import Roll
+from tirada.language import Label
+
+
+class Tone(StrEnum):
+    PLAIN = "plain"
+    QUIET = "quiet"
+    STRONG = "strong"
+    GOOD = "good"
+    BAD = "bad"
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: Label
+    tone: Tone = Tone.PLAIN
+
+
+@dataclass(frozen=True, slots=True)
+class Tags:
+    """Short badges in a row: a roll's options, a dead system, a condition."""
+
+    tags: tuple[Text, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Throw:
+    """A roll: its dice, its arithmetic, its total and its outcome."""
+
+    roll: Roll
+    caption: Label | None = None
+    minor: bool = False  # one step among several, drawn smaller
+
+
+@dataclass(frozen=True, slots=True)
+class Meter:
+    """A bar. `note` stands in for "value / maximum" when given."""
+
+    label: Label
+    value: int
+    maximum: int
+    note: Label | None = None
+    tone: Tone = Tone.PLAIN
+    minimum: int = 0  # below zero in a tug of war
+
+
+@dataclass(frozen=True, slots=True)
+class Dots:
+    """A rating, as filled and empty dots.
+
+    `edit` is the command that sets it, with `{}` for the new value. Tapping the label adds it
+    to the roll builder of the same panel when `pick` is true.
+    """
+
+    label: Label
+    value: int
+    maximum: int
+    minimum: int = 0
+    edit: str | None = None
+    pick: bool = False
+    note: Label | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    label: Label
+    note: Label = ""
+    fill: int = 0  # 0 empty, 1 a slash, 2 a cross, 3 a star
+    meaning: Label | None = None  # the fill in words
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    """A row of wound boxes."""
+
+    label: Label
+    boxes: tuple[Box, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """A table. With no header, the first cell of each row names the others."""
+
+    rows: tuple[tuple[Label, ...], ...]
+    header: tuple[Label, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    label: str
+    chance: float
+    marked: bool = False  # at or past the difficulty
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    """A distribution. `threshold` names the line before the first marked bar."""
+
+    label: Label
+    bars: tuple[Bar, ...]
+    threshold: Label | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    """Sends a command that one could type, or with `draft` puts it in the composer."""
+
+    label: Label
+    command: Label
+    tone: Tone = Tone.PLAIN
+    draft: bool = False
+    pressed: bool | None = None  # one of a set of choices, and whether it is the current one
+
+
+@dataclass(frozen=True, slots=True)
+class Buttons:
+    buttons: tuple[Button, ...]
+    label: Label | None = None
+
+
+class Input(StrEnum):
+    TEXT = "text"
+    NUMBER = "number"
+    TOGGLE = "toggle"  # gives its pattern when on; any `value` means that it starts on
+    CHOICE = "choice"  # one of `choices`
+    SEVERAL = "several"  # any of `choices`, joined by commas
+    TRAIT = "trait"  # text, which tapping a trait replaces
+    TRAITS = "traits"  # text, where tapping traits adds and removes them, joined by " + "
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    label: Label
+    value: str
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """Gives `pattern` with its value in place of `{}`, or nothing when it is empty."""
+
+    label: Label
+    pattern: str = "{}"
+    input: Input = Input.TEXT
+    value: str = ""
+    choices: tuple[Choice, ...] = ()
+    required: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """Sends `command` followed by what each field gives, in order, with nothing between.
+
+    With `preview`, the same fields after that other command are asked as the form is filled in,
+    and the answer is shown in the form.
+    """
+
+    command: str
+    fields: tuple[Field, ...]
+    submit: Label
+    preview: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A titled section. `key` is stable, so that the page keeps it open across updates."""
+
+    key: str
+    title: Label
+    blocks: tuple[Block, ...]
+    note: Label | None = None
+    folded: bool = False  # shown closed until it is tapped
+    current: bool = False  # the combatant whose turn it is
+
+
+Block: TypeAlias = (
+    Text | Tags | Throw | Meter | Dots | Track | Grid | Chart | Buttons | Form | Group
+)
+Blocks: TypeAlias = tuple[Block, ...]
