@@ -22,7 +22,13 @@ class RandomDice:
 
     def draw(self, count: int, sides: int) -> list[int]:
         lowest, span = (-1, 3) if sides == FUDGE else (1, sides)
-        return [self._below(span) + lowest for _ in range(count)]
+        # One pick among all the hands is as fair as a pick a die, and is one system call.
+        hand = self._below(span**count)
+        faces = []
+        for _ in range(count):
+            faces.append(hand % span + lowest)
+            hand //= span
+        return faces
 
 
 class GivenDice:

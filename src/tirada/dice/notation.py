@@ -1,0 +1,109 @@
+"""Parsing plain dice notation.
+
+sum     = product {("+" | "-") product}
+product = signed {("*" | "/") signed}
+signed  = {"+" | "-"} (number | pool | "(" sum ")")
+pool    = [number] "d" (number | "%" | "f") {modifier}
+"""
+
+from tirada.dice.limits import MAX_DEPTH, MAX_SIDES, check_dice
+from tirada.dice.modifiers import with_modifiers
+from tirada.dice.result import FUDGE, Kind
+from tirada.dice.tokens import END, Tokens
+from tirada.dice.tree import Brackets, Chain, Expression, Negation, Node, Pool
+from tirada.language import Refusal
+
+_ADDING = {"+": "+", "-": "−"}
+_MULTIPLYING = {"*": "×", "/": "/"}
+_NAMED_SIDES = {"%": 100, "f": FUDGE}
+
+
+def parse(text: str) -> Expression:
+    """The whole text as a dice expression. Refusals count positions from 1."""
+    parser = _Parser(text)
+    if parser.next == END:
+        raise Refusal("dice.empty")
+    root = parser.sum()
+    if parser.next != END:
+        raise parser.leftover()
+    return Expression(root, parser.kind or Kind.SUM)
+
+
+class _Parser(Tokens):
+    __slots__ = ("depth", "dice", "kind")
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.depth = 0
+        self.dice = 0
+        self.kind: Kind | None = None
+
+    def sum(self) -> Node:
+        first = self.product()
+        rest = []
+        while self.next in _ADDING:
+            rest.append((_ADDING[self.take()], self.product()))
+        return Chain(first, tuple(rest)) if rest else first
+
+    def product(self) -> Node:
+        first = self.signed()
+        rest = []
+        while self.next in _MULTIPLYING:
+            rest.append((_MULTIPLYING[self.take()], self.signed()))
+            if rest[-1] == ("/", 0):
+                raise Refusal("dice.division_by_zero")
+        return Chain(first, tuple(rest)) if rest else first
+
+    def signed(self) -> Node:
+        negative = False
+        while self.next in _ADDING:
+            negative ^= self.take() == "-"
+        number = self.number()
+        node: Node
+        if self.next == "d":
+            node = self.pool(1 if number is None else number)
+        elif number is not None:
+            node = number
+        elif self.next == "(":
+            node = self.brackets()
+        elif self.next == END:
+            raise Refusal("dice.unfinished", position=self.position())
+        else:
+            raise Refusal("dice.term_expected", found=self.rest(), position=self.position())
+        return Negation(node) if negative else node
+
+    def brackets(self) -> Brackets:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise Refusal("dice.too_deep", most=MAX_DEPTH)
+        opening = self.index
+        self.take()
+        inner = self.sum()
+        if self.next == END:
+            raise Refusal("dice.unclosed", position=self.position(opening))
+        if self.next != ")":
+            raise self.leftover()
+        self.take()
+        self.depth -= 1
+        return Brackets(inner)
+
+    def pool(self, count: int) -> Pool:
+        self.take()
+        self.dice += count
+        check_dice(self.dice)
+        pool = with_modifiers(Pool(count, self.sides()), self)
+        self.kind = Kind.COUNT if pool.success and self.kind is not Kind.SUM else Kind.SUM
+        return pool
+
+    def sides(self) -> int:
+        if self.next in _NAMED_SIDES:
+            return _NAMED_SIDES[self.take()]
+        sides = self.number()
+        if sides is None:
+            raise Refusal("dice.sides_expected", position=self.position())
+        if not 1 <= sides <= MAX_SIDES:
+            raise Refusal("dice.no_such_die", most=MAX_SIDES)
+        return sides
+
+    def leftover(self) -> Refusal:
+        return Refusal("dice.leftover", found=self.rest(), position=self.position())

@@ -1,0 +1,50 @@
+"""Cutting dice notation into tokens, and pointing at the one that is wrong."""
+
+import re
+import string
+
+from tirada.dice.limits import MAX_LENGTH, check_number
+from tirada.language import Refusal
+
+END = ""
+
+_TOKEN = re.compile(r"[0-9]+|[kd][hl]|r[or]|[<>]=|\S")
+# One character for another, so that positions hold.
+_SPELLING = str.maketrans(string.ascii_uppercase + "−–—×÷", string.ascii_lowercase + "---*/")
+_SHOWN = 20
+
+
+class Tokens:
+    """A cursor over the tokens of one roll. `next` is the one not yet taken."""
+
+    __slots__ = ("_normal", "_tokens", "_typed", "index", "next")
+
+    def __init__(self, text: str) -> None:
+        if len(text) > MAX_LENGTH:
+            raise Refusal("dice.too_long", most=MAX_LENGTH)
+        self._typed = text
+        self._normal = text.lower() if text.isascii() else text.translate(_SPELLING)
+        self._tokens: list[str] = [*_TOKEN.findall(self._normal), END]
+        self.index = 0
+        self.next = self._tokens[0]
+
+    def take(self) -> str:
+        taken = self.next
+        self.index += 1
+        self.next = self._tokens[self.index]
+        return taken
+
+    def number(self) -> int | None:
+        """Takes a number, if one comes next."""
+        return check_number(int(self.take())) if "0" <= self.next < ":" else None
+
+    def position(self, index: int | None = None) -> int:
+        """Where a token starts in the text, from 1. By default, the next token."""
+        starts = [match.start() for match in _TOKEN.finditer(self._normal)]
+        starts.append(len(self._normal.rstrip()))
+        return starts[self.index if index is None else index] + 1
+
+    def rest(self) -> str:
+        """The start of what has not been taken, as it was typed."""
+        rest = self._typed[self.position() - 1 :].rstrip()
+        return rest if len(rest) <= _SHOWN else rest[:_SHOWN] + "…"

@@ -1,0 +1,138 @@
+"""Plain dice notation once it is parsed. `str()` of a node is its normal spelling."""
+
+from __future__ import annotations
+
+from typing import TypeAlias
+
+import msgspec
+
+from tirada.dice.limits import check_number
+from tirada.dice.result import FUDGE, Kind
+from tirada.language import Refusal
+
+
+def faces_of(sides: int) -> range:
+    return range(-1, 2) if sides == FUDGE else range(1, sides + 1)
+
+
+class Condition(msgspec.Struct, frozen=True):
+    """The faces that a modifier applies to."""
+
+    comparison: str  # ">=", "<=" or "="
+    face: int
+
+    def among(self, faces: range) -> range:
+        start = faces.start if self.comparison == "<=" else max(faces.start, self.face)
+        stop = faces.stop if self.comparison == ">=" else min(faces.stop, self.face + 1)
+        return range(start, stop)
+
+    def __str__(self) -> str:
+        bare = self.comparison == "=" and self.face >= 0
+        return str(self.face) if bare else f"{self.comparison}{self.face}"
+
+
+class Selection(msgspec.Struct, frozen=True):
+    """Keep or drop the highest or the lowest dice."""
+
+    rule: str  # "kh", "kl", "dh" or "dl"
+    count: int
+
+    def apply(self, ranks: range) -> range:
+        """What remains of those ranks, where rank 0 is the highest die."""
+        from_bottom = max(0, len(ranks) - self.count)
+        match self.rule:
+            case "kh":
+                return ranks[: self.count]
+            case "dh":
+                return ranks[self.count :]
+            case "kl":
+                return ranks[from_bottom:]
+            case _:
+                return ranks[:from_bottom]
+
+
+class Pool(msgspec.Struct, frozen=True):
+    """Dice of one size, with their modifiers in the order that they apply."""
+
+    count: int
+    sides: int
+    reroll: Condition | None = None
+    reroll_once: bool = False
+    explode: Condition | None = None
+    selections: tuple[Selection, ...] = ()
+    success: Condition | None = None
+    failure: Condition | None = None
+
+    def matching(self, condition: Condition | None) -> range:
+        return range(0) if condition is None else condition.among(faces_of(self.sides))
+
+    def kept_ranks(self, dice: int) -> range:
+        """Which of that many dice are kept, where rank 0 is the highest."""
+        ranks = range(dice)
+        for selection in self.selections:
+            ranks = selection.apply(ranks)
+        return ranks
+
+    def __str__(self) -> str:
+        text = f"{self.count}d{'F' if self.sides == FUDGE else self.sides}"
+        if self.reroll:
+            text += f"{'ro' if self.reroll_once else 'rr'}{self.reroll}"
+        if self.explode:
+            usual = self.explode == Condition("=", faces_of(self.sides)[-1])
+            # A comparison straight after a bare "!" would be read as its trigger.
+            bare = usual and (self.selections or not self.success)
+            text += "!" if bare else f"!{self.explode}"
+        for selection in self.selections:
+            text += f"{selection.rule}{selection.count}"
+        if self.success:
+            text += f"{self.success.comparison}{self.success.face}"
+        if self.failure:
+            text += f"f{self.failure}"
+        return text
+
+
+class Negation(msgspec.Struct, frozen=True):
+    operand: Node
+
+    def __str__(self) -> str:
+        return f"−{self.operand}"
+
+
+class Brackets(msgspec.Struct, frozen=True):
+    inner: Node
+
+    def __str__(self) -> str:
+        return f"({self.inner})"
+
+
+class Chain(msgspec.Struct, frozen=True):
+    """Operations of one precedence, applied from the left."""
+
+    first: Node
+    rest: tuple[tuple[str, Node], ...]  # each operator is one of + − × /
+
+    def __str__(self) -> str:
+        return str(self.first) + "".join([f" {sign} {node}" for sign, node in self.rest])
+
+
+Node: TypeAlias = int | Pool | Negation | Brackets | Chain
+
+
+class Expression(msgspec.Struct, frozen=True):
+    root: Node
+    kind: Kind  # a count when all of its pools count dice
+
+    def __str__(self) -> str:
+        return str(self.root)
+
+
+def operate(left: int, operator: str, right: int) -> int:
+    if operator == "+":
+        return check_number(left + right)
+    if operator == "−":
+        return check_number(left - right)
+    if operator == "×":
+        return check_number(left * right)
+    if right == 0:
+        raise Refusal("dice.division_by_zero")
+    return left // right
