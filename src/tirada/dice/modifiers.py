@@ -51,13 +51,15 @@ def _with_modifier(pool: Pool, tokens: Tokens) -> Pool:
 
 def _only_once(earlier: Condition | None, tokens: Tokens) -> None:
     if earlier is not None:
-        raise Refusal("dice.repeated", found=tokens.rest(), position=tokens.position())
+        raise tokens.refusal("dice.repeated")
 
 
 def _required_trigger(tokens: Tokens) -> Condition:
-    word = tokens.take()
+    start, word = tokens.index, tokens.take()
     if trigger := _trigger(tokens):
         return trigger
+    if tokens.next.isalpha():  # no modifier, but a word that starts like one
+        raise tokens.refusal("dice.leftover", start)
     raise Refusal("dice.number_expected", after=word, position=tokens.position())
 
 
@@ -85,12 +87,12 @@ def _trigger(tokens: Tokens) -> Condition | None:
 
 
 def _ambiguous_letter(tokens: Tokens) -> Refusal:
-    position, rest, letter = tokens.position(), tokens.rest(), tokens.take()
+    start, letter = tokens.index, tokens.take()
     if tokens.next.isalpha():
-        return Refusal("dice.leftover", found=rest, position=position)
+        return tokens.refusal("dice.leftover", start)
     key = {"r": "dice.bare_reroll", "k": "dice.bare_keep", "d": "dice.bare_drop"}[letter]
     argument = _trigger(tokens) if letter == "r" else tokens.number()
-    return Refusal(key, position=position, argument=str(1 if argument is None else argument))
+    return tokens.refusal(key, start, argument=str(1 if argument is None else argument))
 
 
 def _check(pool: Pool) -> None:

@@ -25,7 +25,7 @@ def parse(text: str) -> Expression:
         raise Refusal("dice.empty")
     root = parser.sum()
     if parser.next != END:
-        raise parser.leftover()
+        raise parser.refusal("dice.leftover")
     return Expression(root, parser.kind or Kind.SUM)
 
 
@@ -67,9 +67,9 @@ class _Parser(Tokens):
         elif self.next == "(":
             node = self.brackets()
         elif self.next == END:
-            raise Refusal("dice.unfinished", position=self.position())
+            raise self.refusal("dice.unfinished")
         else:
-            raise Refusal("dice.term_expected", found=self.rest(), position=self.position())
+            raise self.refusal("dice.term_expected")
         return Negation(node) if negative else node
 
     def brackets(self) -> Brackets:
@@ -80,9 +80,9 @@ class _Parser(Tokens):
         self.take()
         inner = self.sum()
         if self.next == END:
-            raise Refusal("dice.unclosed", position=self.position(opening))
+            raise self.refusal("dice.unclosed", opening)
         if self.next != ")":
-            raise self.leftover()
+            raise self.refusal("dice.leftover")
         self.take()
         self.depth -= 1
         return Brackets(inner)
@@ -99,11 +99,10 @@ class _Parser(Tokens):
         if self.next in _NAMED_SIDES:
             return _NAMED_SIDES[self.take()]
         sides = self.number()
+        if sides is None and self.next.isalpha():  # a word that starts with a "d"
+            raise self.refusal("dice.term_expected", self.index - 1)
         if sides is None:
-            raise Refusal("dice.sides_expected", position=self.position())
+            raise self.refusal("dice.sides_expected")
         if not 1 <= sides <= MAX_SIDES:
             raise Refusal("dice.no_such_die", most=MAX_SIDES)
         return sides
-
-    def leftover(self) -> Refusal:
-        return Refusal("dice.leftover", found=self.rest(), position=self.position())

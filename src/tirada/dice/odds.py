@@ -5,6 +5,9 @@ from fractions import Fraction
 
 from tirada.dice.result import Kind, Outcome
 
+NEGLIGIBLE = Fraction(1, 10**9)
+"""The most that cutting one endless pool may leave out."""
+
 
 @dataclass(frozen=True, slots=True)
 class Odds:

@@ -44,7 +44,10 @@ class Tokens:
         starts.append(len(self._normal.rstrip()))
         return starts[self.index if index is None else index] + 1
 
-    def rest(self) -> str:
-        """The start of what has not been taken, as it was typed."""
-        rest = self._typed[self.position() - 1 :].rstrip()
-        return rest if len(rest) <= _SHOWN else rest[:_SHOWN] + "…"
+    def refusal(self, key: str, index: int | None = None, **args: str) -> Refusal:
+        """A refusal that has a token's `position`, and what was `found` typed from there on."""
+        position = self.position(index)
+        found = self._typed[position - 1 :].rstrip()
+        if len(found) > _SHOWN:
+            found = found[:_SHOWN] + "…"
+        return Refusal(key, found=found, position=position, **args)

@@ -1,0 +1,157 @@
+"""The exact distribution of a Framewerk reading, with its fumbles.
+
+A hand reads at most `limit` when no face shows more than `limit // face` times and no run adds
+up to more. Such hands can be counted face by face, and the counts for one limit and the next
+differ by the hands that read exactly that.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import combinations_with_replacement
+from math import factorial, prod
+from types import MappingProxyType
+from typing import TypeAlias
+
+from tirada.games.cthulhutech.reading import SHORTEST_RUN, SIDES, ones_to_fumble, read
+from tirada.language import Refusal
+
+MAX_ODDS_DICE = 60
+
+_FACES = range(SIDES, 0, -1)
+_LONGEST_RUN = sum(_FACES)
+
+
+@dataclass(frozen=True, slots=True)
+class Readings:
+    """How many of the equally likely `hands` give each reading, in rising order."""
+
+    sound: Mapping[int, int]
+    fumbled: Mapping[int, int]
+    hands: int
+
+
+@cache
+def readings(count: int) -> Readings:
+    if count > MAX_ODDS_DICE:
+        raise Refusal("dice.odds.too_many", most=MAX_ODDS_DICE)
+    sound, fumbled = {}, {}
+    sound_below = fumbled_below = 0
+    for limit, (sound_within, fumbled_within) in enumerate(_Hands(count).within_each_limit()):
+        sound[limit] = sound_within - sound_below
+        fumbled[limit] = fumbled_within - fumbled_below
+        sound_below, fumbled_below = sound_within, fumbled_within
+    return Readings(_frozen(sound), _frozen(fumbled), SIDES**count)
+
+
+def readings_after(faces: Sequence[int], more: int) -> Readings:
+    """The readings of a hand already rolled, once a few more dice join it."""
+    return _readings_after(tuple(map(faces.count, _FACES)), more)
+
+
+@lru_cache(maxsize=1024)
+def _readings_after(shown: tuple[int, ...], more: int) -> Readings:
+    times = dict(zip(_FACES, shown, strict=True))
+    ones_short = ones_to_fumble(sum(shown) + more) - times[1]
+    present = frozenset(face for face in _FACES if times[face])
+    best_set = max(face * times[face] for face in _FACES)
+    sound: Counter[int] = Counter()
+    fumbled: Counter[int] = Counter()
+    for added, orders in _additions(more):
+        sets = [face * (times[face] + count) for face, count in added.items()]
+        value = max(best_set, _read_distinct(present.union(added)), *sets)
+        (fumbled if added.get(1, 0) >= ones_short else sound)[value] += orders
+    return Readings(_frozen(sound), _frozen(fumbled), SIDES**more)
+
+
+@cache
+def _additions(more: int) -> list[tuple[dict[int, int], int]]:
+    """Each way to add that many dice, as times by face, with the orders it can come in."""
+    ways = [dict(Counter(faces)) for faces in combinations_with_replacement(_FACES, more)]
+    return [(way, factorial(more) // prod(map(factorial, way.values()))) for way in ways]
+
+
+@cache
+def _read_distinct(faces: frozenset[int]) -> int:
+    return read(list(faces)).value
+
+
+def _frozen(weights: Mapping[int, int]) -> Mapping[int, int]:
+    return MappingProxyType({value: weights[value] for value in sorted(weights) if weights[value]})
+
+
+def _run_breakers(limit: int) -> list[int]:
+    """By face, the face that would take a run down from it past the limit; 0 if none would."""
+    breakers = [0] * (SIDES + 1)
+    if limit < _LONGEST_RUN:
+        for top in _FACES:
+            bottom, worth = top, top
+            while bottom and (worth <= limit or top - bottom + 1 < SHORTEST_RUN):
+                bottom -= 1
+                worth += bottom
+            breakers[top] = bottom
+    return breakers
+
+
+# The partial hands so far, by the face that the run in progress must not reach.
+_Runs: TypeAlias = dict[int, int]
+
+
+class _Hands:
+    """Counts hands of one size with exponential generating functions.
+
+    The coefficient of x**k is the number of ways to roll k dice, times count! / k!, which is an
+    integer. Each polynomial is packed in one big integer, `width` bits to a coefficient, so that
+    taking in a face is one multiplication.
+    """
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+        self.scale = factorial(count)
+        # Ten faces bring at most 10**k / k! < 2**12 ways, scaled twice until the division.
+        self.width = 2 * self.scale.bit_length() + 12
+        self.mask = (1 << self.width * (count + 1)) - 1
+        # By n, one face shown from 1 to n times, scaled by n!.
+        self.shown = [0]
+        for times in range(1, count + 1):
+            self.shown.append(self.shown[-1] * times + (1 << self.width * times))
+
+    def within_each_limit(self) -> Iterator[tuple[int, int]]:
+        """The sound hands and the fumbled hands that read at most 0, at most 1, and so on."""
+        known: dict[tuple[int, ...], _Runs] = {}
+        for limit in range(SIDES * self.count + 1):
+            breakers = _run_breakers(limit)
+            runs = {breakers[SIDES]: self.scale}
+            # Neighbouring limits mostly ask the same of the high faces, so that work is shared.
+            asked: tuple[int, ...] = (breakers[SIDES],)
+            for face in _FACES[:-1]:
+                most = min(limit // face, self.count)
+                asked += (most, breakers[face - 1])
+                if asked not in known:
+                    known[asked] = self._with_face(runs, face, most, breakers[face - 1])
+                runs = known[asked]
+            yield self._with_ones(runs, min(limit, self.count))
+
+    def _with_face(self, runs: _Runs, face: int, most: int, next_breaker: int) -> _Runs:
+        shown, scale = self.shown[most], factorial(most)
+        after = {
+            breaker: (ways * shown & self.mask) // scale
+            for breaker, ways in runs.items()
+            if breaker != face
+        }
+        # Without this face, a new run may start at the next one.
+        after[next_breaker] = after.get(next_breaker, 0) + sum(runs.values())
+        return after
+
+    def _with_ones(self, runs: _Runs, most: int) -> tuple[int, int]:
+        """Fills every partial hand with ones, and splits the hands into sound and fumbled."""
+        every = sum(runs.values())
+        open_to_ones = every - runs.get(1, 0)
+        coefficient = (1 << self.width) - 1
+        by_ones = [every >> self.width * self.count] + [
+            (open_to_ones >> self.width * (self.count - ones) & coefficient) // factorial(ones)
+            for ones in range(1, most + 1)
+        ]
+        fumble = ones_to_fumble(self.count)
+        return sum(by_ones[:fumble]), sum(by_ones[fumble:])
