@@ -96,6 +96,8 @@ def _run_breakers(limit: int) -> list[int]:
 
 # The partial hands so far, by the face that the run in progress must not reach.
 _Runs: TypeAlias = dict[int, int]
+# A face, the most times that it may show, and the breakers of runs from it and from the next.
+_Step: TypeAlias = tuple[int, int, int, int]
 
 
 class _Hands:
@@ -119,21 +121,25 @@ class _Hands:
 
     def within_each_limit(self) -> Iterator[tuple[int, int]]:
         """The sound hands and the fumbled hands that read at most 0, at most 1, and so on."""
-        known: dict[tuple[int, ...], _Runs] = {}
+        # Neighbouring limits ask the same of the first faces, so each step is kept for the next.
+        steps: list[tuple[_Step, _Runs]] = []
         for limit in range(SIDES * self.count + 1):
             breakers = _run_breakers(limit)
             runs = {breakers[SIDES]: self.scale}
-            # Neighbouring limits mostly ask the same of the high faces, so that work is shared.
-            asked: tuple[int, ...] = (breakers[SIDES],)
-            for face in _FACES[:-1]:
-                most = min(limit // face, self.count)
-                asked += (most, breakers[face - 1])
-                if asked not in known:
-                    known[asked] = self._with_face(runs, face, most, breakers[face - 1])
-                runs = known[asked]
+            for depth, face in enumerate(self._faces_in_order(limit)):
+                step = (face, min(limit // face, self.count), breakers[face], breakers[face - 1])
+                if depth == len(steps) or steps[depth][0] != step:
+                    steps[depth:] = [(step, self._with_face(runs, step))]
+                runs = steps[depth][1]
             yield self._with_ones(runs, min(limit, self.count))
 
-    def _with_face(self, runs: _Runs, face: int, most: int, next_breaker: int) -> _Runs:
+    def _faces_in_order(self, limit: int) -> Sequence[int]:
+        """All but the ones. Once no run matters, the faces that no limit binds can go first."""
+        unbound = limit // self.count if limit >= _LONGEST_RUN else 1
+        return [*range(2, unbound + 1), *range(SIDES, max(unbound, 1), -1)]
+
+    def _with_face(self, runs: _Runs, step: _Step) -> _Runs:
+        face, most, _, next_breaker = step
         shown, scale = self.shown[most], factorial(most)
         after = {
             breaker: (ways * shown & self.mask) // scale
