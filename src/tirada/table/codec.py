@@ -20,7 +20,7 @@ class _Snapshot(Value, frozen=True):
 
 @cache
 def _class_of(base: type, tag: str) -> type:
-    pending: list[Any] = [{AnyRecord: Record, AnyCard: Card}[base]]
+    pending: list[Any] = [Record if base is AnyRecord else Card]
     for kind in pending:
         if kind.__struct_config__.tag == tag:
             return kind  # type: ignore[no-any-return]

@@ -136,7 +136,7 @@ class Input(StrEnum):
     NUMBER = "number"
     TOGGLE = "toggle"  # gives its pattern when on; any `value` means that it starts on
     CHOICE = "choice"  # one of `choices`
-    SEVERAL = "several"  # any of `choices`, joined by commas
+    SEVERAL = "several"  # any of `choices`, in the order ticked, joined by ", "
     TRAIT = "trait"  # text, which tapping a trait replaces
     TRAITS = "traits"  # text, where tapping traits adds and removes them, joined by " + "
 
@@ -144,7 +144,7 @@ class Input(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Choice:
     label: Label
-    value: str
+    value: Label
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +154,7 @@ class Field:
     label: Label
     pattern: str = "{}"
     input: Input = Input.TEXT
-    value: str = ""
+    value: str = ""  # a choice with none starts at the first
     choices: tuple[Choice, ...] = ()
     required: bool = False
 
@@ -171,6 +171,7 @@ class Form:
     fields: tuple[Field, ...]
     submit: Label
     preview: str | None = None
+    preview_from: int = 0  # the fields before this one are left out of the preview
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,13 @@
+"""The games that Tirada knows. A new one is a folder beside these and a line here."""
+
+from tirada.games.generic import Generic
+from tirada.language import Refusal
+from tirada.table.game import Game
+
+GAMES: dict[str, Game] = {game.id: game for game in (Generic(),)}
+
+
+def game_named(name: str) -> Game:
+    if name.lower() not in GAMES:
+        raise Refusal("game.unknown", name=name, known=tuple(GAMES))
+    return GAMES[name.lower()]

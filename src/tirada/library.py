@@ -1,0 +1,113 @@
+"""Rolling and odds without a table. What `tirada` exports from here is public."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from random import SystemRandom
+
+from tirada.dice.result import Kind, Outcome, Roll
+from tirada.dice.source import Dice, GivenDice, RandomDice
+from tirada.games import game_named
+from tirada.language import Refusal
+from tirada.table.attempt import read_attempt
+from tirada.table.draft import Draft, Sources
+from tirada.table.odds import Prospect, prospect
+from tirada.table.records import Scene
+from tirada.table.rolling import roll_plain, tests_of
+from tirada.table.state import State
+from tirada.table.waiting import TIMEKEEPER
+
+FAIR_DICE = RandomDice(SystemRandom().randrange)
+
+
+@dataclass(frozen=True, slots=True)
+class RollResult:
+    """One roll. What does not apply to it is None."""
+
+    kind: Kind
+    dice: tuple[int, ...]  # the faces, in the order rolled
+    total: int
+    difficulty: int | None
+    outcome: Outcome | None
+    label: str | None
+    reading: int | None  # of a Framewerk hand
+
+
+@dataclass(frozen=True, slots=True)
+class OddsResult:
+    """Exact odds. `outcomes` are disjoint, and `totals` includes fumbles and botches."""
+
+    kind: Kind
+    difficulty: int | None
+    outcomes: dict[Outcome, Fraction]
+    totals: dict[int, Fraction]
+    omitted: Fraction  # what `totals` leaves out, where dice can explode without end
+    contest: dict[str, Fraction] | None  # `win`, `tie` and `lose`
+    done_within: tuple[Fraction, ...]  # that an extended action is done after 1, 2... rolls
+
+
+def roll(text: str, game: str = "generic", dice: Iterable[int] | None = None) -> RollResult:
+    """Roll by the rules of `cthulhutech`, `werewolf` or `generic`. `dice` supplies the faces."""
+    return result_of(throw(text, game, dice))
+
+
+def odds(text: str, game: str = "generic") -> OddsResult:
+    """The exact odds of what `roll` would roll."""
+    return odds_of(foresee(text, game))
+
+
+def throw(text: str, game: str, faces: Iterable[int] | None) -> Roll:
+    dice: Dice = FAIR_DICE if faces is None else GivenDice(faces)
+    draft = _no_table(game, dice)
+    attempt = read_attempt(draft, text)
+    if attempt.is_plain:
+        rolled = roll_plain(attempt, dice)
+    elif attempt.rival:
+        raise Refusal("attempt.contest_needs_table")
+    else:
+        rolled = tests_of(draft).throw(draft, None, attempt).roll
+    if isinstance(dice, GivenDice) and dice.left:
+        raise Refusal("given.too_many", left=len(dice.left))
+    return rolled
+
+
+def foresee(text: str, game: str) -> Prospect:
+    view = _no_table(game, FAIR_DICE)
+    return prospect(view, None, read_attempt(view, text))
+
+
+def result_of(rolled: Roll) -> RollResult:
+    return RollResult(
+        rolled.kind,
+        rolled.faces,
+        rolled.total,
+        rolled.difficulty,
+        rolled.outcome,
+        rolled.label,
+        rolled.reading,
+    )
+
+
+def odds_of(found: Prospect) -> OddsResult:
+    exact, contest = found.odds, found.contest
+    return OddsResult(
+        exact.kind,
+        exact.difficulty,
+        dict(exact.outcomes),
+        dict(exact.totals),
+        exact.omitted,
+        {"win": contest.win, "tie": contest.tie, "lose": contest.lose} if contest else None,
+        found.done_within,
+    )
+
+
+@cache
+def _empty(game: str) -> tuple[State, Scene]:
+    return State(game_named(game)), Scene("", "")
+
+
+def _no_table(game: str, dice: Dice) -> Draft:
+    """An empty table with the rule book's defaults, so that one set of rules serves both uses."""
+    state, scene = _empty(game)
+    return Draft(state, TIMEKEEPER, scene, Sources(dice, str, 0))

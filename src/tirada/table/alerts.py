@@ -1,0 +1,85 @@
+"""Who should be told of an entry: their turn, a mention, a whisper or a reminder."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tirada.language import Phrase, fold, phrase
+from tirada.table import gate, waiting
+from tirada.table.events import Entry, Posted, Put
+from tirada.table.posts import Notice, Post, Prose
+from tirada.table.records import Character, Floor, Member, Scene, Turns
+from tirada.table.roll_card import Asks
+from tirada.table.state import State
+from tirada.table.view import View
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    """Its text never quotes a post, since it may show on a locked screen."""
+
+    member: str
+    scene: str
+    kind: str  # turn, mention, whisper or reminder
+    text: Phrase
+
+
+def alerts(before: State, after: State, entry: Entry) -> list[Alert]:
+    """At most one for each member, and none for the entry's author."""
+    found: dict[str, Alert] = {}
+    for alert in (*_of_posts(after, entry), *_of_waits(before, after, entry)):
+        if alert.member != entry.member:
+            found.setdefault(alert.member, alert)
+    return list(found.values())
+
+
+def _of_posts(state: State, entry: Entry) -> Iterator[Alert]:
+    for event in entry.events:
+        if not isinstance(event, Posted):
+            continue
+        post, card = event.post, event.post.card
+        if isinstance(card, Notice) and card.phrase.key == "deadline.reminder":
+            for member, text in _owed(state, post.scene):
+                yield Alert(member, post.scene, "reminder", phrase("alert.reminder", wait=text))
+        elif isinstance(card, Prose) and (post.recipients or "@" in card.text):
+            for reader in state.all(Member).values():
+                shown = gate.post_for(state, reader, post)
+                if shown and (kind := _concern(state, reader, shown, card.text)):
+                    name = shown.speaker.label if shown.speaker else shown.author_name
+                    yield Alert(reader.id, post.scene, kind, phrase(f"alert.{kind}", name=name))
+
+
+def _concern(state: State, reader: Member, post: Post, text: str) -> str | None:
+    if post.audience and post.recipients:
+        for_gm = reader.is_gm and set(post.audience.members) <= {post.author}
+        if for_gm or reader.id in post.audience.members:
+            return "whisper"
+    own = (each.name for each in state.all(Character).values() if each.owner == reader.id)
+    names = "|".join(re.escape(fold(name)) for name in (reader.name, *own))
+    return "mention" if re.search(rf"(?<!\w)@(?:{names})(?!\w)", fold(text)) else None
+
+
+def _of_waits(before: State, after: State, entry: Entry) -> Iterator[Alert]:
+    scene = entry.scene
+    if scene is None or before.get(Scene, scene) is None or before.records is after.records:
+        return
+    asked = any(isinstance(each, Put) and isinstance(each.record, Asks) for each in entry.events)
+    turns, earlier = after.get(Turns, scene), before.get(Turns, scene)
+    if not (asked or turns or after.get(Floor, scene)):
+        return
+    new_round = turns and earlier and turns.round != earlier.round
+    already = [] if new_round else _owed(before, scene)
+    for member, text in _owed(after, scene):
+        if (member, text) not in already:
+            yield Alert(member, scene, "turn", text)
+
+
+def _owed(state: State, scene: str) -> list[tuple[str, Phrase]]:
+    found = []
+    waits = waiting.waits(state, scene)
+    for member in state.all(Member).values():
+        view = View(state, member, state.all(Scene)[scene])
+        for wait in waits if gate.sees_scene(state, member, view.scene) else ():
+            if waiting.is_owed_by(view, wait, member) and (text := waiting.describe(view, wait)):
+                found.append((member.id, text))
+    return found

@@ -1,0 +1,265 @@
+"""Reading `WHAT [OPTIONS] [(label) | # label]`, for any game."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from msgspec import field
+from msgspec.structs import replace
+
+from tirada.dice.limits import MAX_LENGTH
+from tirada.language import Label, Refusal, phrase
+from tirada.table.records import Character
+from tirada.table.tasks import task_names
+from tirada.table.values import Value
+from tirada.table.view import View
+from tirada.table.words import Vocabulary, Words, keywords
+
+LARGEST_NUMBER = 9_999
+
+_DIFFICULTY = "dif|dificultad|difficulty|diff|vs"
+_OF = "de|del|de la|of"
+_OPTION_BRACKET = re.compile(r"\s*(dif|dificultad|diff|difficulty)(?![^\W\d_])", re.IGNORECASE)
+_DICE_WORD = re.compile(r"(?:df?|k[hl]?|d[hl]|r[or]?|f|x)+")
+_MARKS = re.compile(r'[()#]|"[^"]*"')
+_OPERATORS = tuple("+-*/×−–—")
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One of a game's own options. `names` are synonyms split by `|`, the first being its key."""
+
+    names: str
+    range: tuple[int, int] | None = None  # it takes a number
+    filler: str = ""  # words that may stand beside the number: `tiempo x2`, `necesarios 4 éxitos`
+    lasting: bool = False  # it costs nothing, so trying again keeps it
+
+    @property
+    def key(self) -> str:
+        return self.names.split("|")[0]
+
+    @property
+    def word(self) -> Label:
+        """As autocomplete offers it: the first synonym is English, and the second Spanish."""
+        english, spanish, *_ = self.names.split("|")
+        return phrase("attempt.word.either", spanish=spanish, english=english)
+
+
+class Pool(Value, frozen=True):
+    """Traits and a modifier; or a number of dice and a modifier; or plain dice notation."""
+
+    traits: tuple[str, ...] = ()
+    modifier: int = 0
+    dice: int | None = None
+    notation: str | None = None
+
+
+class Rival(Value, frozen=True):
+    character: str | None
+    pool: Pool
+    difficulty: int | None = None
+
+
+class Attempt(Value, frozen=True):
+    pool: Pool
+    what: str = ""  # the pool as it was typed
+    difficulty: int | None = None
+    guarded: bool = False  # a difficulty came from traits that the member may not see
+    options: dict[str, int] = field(default_factory=dict)
+    task: str | None = None
+    rival: Rival | None = None
+    label: str | None = None
+    asked: bool = False  # the GM asked for it
+
+    @property
+    def is_plain(self) -> bool:
+        return self.pool.notation is not None
+
+
+def read_attempt(view: View, text: str, plain: bool = False) -> Attempt:
+    """With `plain`, the dice are never read by the game's rules."""
+    if len(text) > MAX_LENGTH:
+        raise Refusal("attempt.too_long", limit=MAX_LENGTH)
+    body, label = _split_label(text)
+    words = Words(body)
+    if words.done:
+        raise Refusal("attempt.empty")
+    tests = None if plain else view.game.tests
+    extended = tests is not None and words.take("tirada extendida de|extended roll of")
+    start = words.position
+    pool = _pool(view, words, with_traits=tests is not None)
+    what = " ".join(body[start : words.position].split())
+    attempt = Attempt(pool, what, options={"extended": 1} if extended else {}, label=label)
+    attempt = read_options(view, words, attempt, plain)
+    if tests:
+        attempt = tests.recognise(attempt)
+    if attempt.is_plain and (attempt.options or attempt.task or attempt.rival):
+        raise Refusal("attempt.plain_options")
+    return attempt
+
+
+def read_options(view: View, words: Words, attempt: Attempt, plain: bool = False) -> Attempt:
+    """Add to an attempt the options in the rest of the words."""
+    if words.done:
+        return attempt
+    own = () if plain or view.game.tests is None else view.game.tests.options
+    given: set[str] = set()
+    while not words.done:
+        if words.take(",|;|."):
+            continue
+        key = words.match(_option_names(own))
+        if key is None:
+            if not words.peek().isalpha():
+                words.finish()
+            raise words.unknown(_option_names(own), "option")
+        for_rival = key == "dif" and "against" in given
+        if (slot := "rival" if for_rival else key) in given:
+            raise Refusal("attempt.repeated", text=words.text[: words.position].strip())
+        given.add(slot)
+        if key == "dif":
+            difficulty, guarded = read_difficulty(view, words, plain)
+            attempt = replace(attempt, guarded=attempt.guarded or guarded)
+            if for_rival and attempt.rival:
+                attempt = replace(attempt, rival=replace(attempt.rival, difficulty=difficulty))
+            else:
+                attempt = replace(attempt, difficulty=difficulty)
+        elif key == "task":
+            attempt = replace(attempt, task=words.choose(task_names(view), "task"))
+        elif key == "against":
+            attempt = replace(attempt, rival=_rival(view, words))
+        else:
+            option = next(each for each in own if each.key == key)
+            attempt = replace(attempt, options={**attempt.options, key: _value(option, words)})
+    return attempt
+
+
+def read_difficulty(view: View, words: Words, plain: bool = False) -> tuple[int, bool]:
+    """A number, a grade, or someone's traits; and whether those are hidden from this member."""
+    tests = None if plain else view.game.tests
+    words.take(":|=")
+    if tests is None:
+        return words.number(phrase("attempt.difficulty"), -999_999_999, 999_999_999), False
+    lowest, highest = tests.difficulties
+    if words.peek().isdigit() or words.peek() in ("-", ""):
+        return words.number(phrase("attempt.difficulty"), lowest, highest), False
+    if grade := words.match(tests.grade_names()):
+        return tests.grades(view)[grade], False
+    if not words.sees(view.sheets.traits(view)):
+        names = tests.grade_names().names + view.sheets.traits(view).names
+        raise words.unknown(Vocabulary(names), "difficulty")
+    pool = _terms(view, words)
+    if not words.take(_OF):
+        raise Refusal("attempt.whose_traits")
+    opponent = view.named(words)
+    total = sum(view.sheets.rating(view, opponent, trait) for trait in pool.traits) + pool.modifier
+    return max(lowest, min(total, highest)), not view.knows(opponent)
+
+
+def describe(view: View, pool: Pool) -> Label:
+    if pool.notation is not None:
+        return pool.notation
+    terms = tuple(view.sheets.label(view, trait) for trait in pool.traits) or (f"{pool.dice}d10",)
+    if pool.modifier:
+        return phrase("attempt.modified", terms=terms, modifier=pool.modifier)
+    return phrase("attempt.terms", terms=terms)
+
+
+@cache
+def _option_names(own: tuple[Option, ...]) -> Vocabulary[str]:
+    if not own:
+        return keywords(_DIFFICULTY)
+    against = "against|contra|opuesta a|opuesta a la|opuesta al|opposed to"
+    return keywords(_DIFFICULTY, "task|tarea", against, *(each.names for each in own))
+
+
+def _value(option: Option, words: Words) -> int:
+    if option.range is None:
+        return 1
+    name = words.text[words.tokens[words.at - 1].start : words.position].strip()
+    words.take(option.filler)
+    value = words.number(name, *option.range)
+    words.take(option.filler)
+    return value
+
+
+def _rival(view: View, words: Words) -> Rival:
+    """`NAME: WHAT`, or as the books write it, `TRAITS del NAME`. Odds need no name."""
+    character = None
+    if any(token.folded == ":" for token in words.tokens[words.at :]):
+        if view.all(Character):
+            character = view.named(words)
+        else:
+            words.until(":")
+        words.expect(":")
+    elif words.sees(view.names()) and not words.sees(view.sheets.traits(view)):
+        raise Refusal("attempt.rival_rolls_what", name=view.named(words).name)
+    pool = _pool(view, words, with_traits=True)
+    if character is None and pool.traits and words.take(_OF):
+        character = view.named(words)
+    return Rival(character.id if character else None, pool)
+
+
+def _pool(view: View, words: Words, with_traits: bool) -> Pool:
+    if words.done:
+        raise Refusal("attempt.empty")
+    first = words.at
+    while not words.done and (not words.peek().isalpha() or _DICE_WORD.fullmatch(words.peek())):
+        if words.peek() in (";", ",") or words.peek()[:1] in ('"', "“", "«"):
+            break
+        words.at += 1
+    before = [token.folded for token in words.tokens[first : words.at]]
+    dangling = not words.done and (not before or before[-1] in _OPERATORS)
+    if dangling and with_traits and all(word.isdigit() or word in ("+", "-") for word in before):
+        words.at = first
+        return _terms(view, words)
+    if dangling:
+        words.at = len(words.tokens)
+    start = 0 if first == 0 else words.tokens[first].start
+    return Pool(notation=words.text[start : words.position].rstrip())
+
+
+def _terms(view: View, words: Words) -> Pool:
+    """`Destreza + Atletismo - 1`."""
+    traits: list[str] = []
+    modifier, sign = 0, 1
+    while True:
+        if words.peek().isdigit():
+            modifier += sign * words.number(phrase("attempt.modifier"), 0, LARGEST_NUMBER)
+        else:
+            traits.append(words.choose(view.sheets.traits(view), "trait"))
+            if sign < 0:
+                raise Refusal("attempt.minus_trait")
+        if words.peek() not in ("+", "-"):
+            return Pool(tuple(traits), modifier)
+        sign = -1 if words.peek() == "-" else 1
+        words.at += 1
+
+
+def _split_label(text: str) -> tuple[str, str | None]:
+    """Cut the label off, and unwrap brackets of options. Positions in what is left still hold."""
+    body, label, depth, opened = text, None, 0, 0
+    for mark in _MARKS.finditer(text):
+        at = mark.start()
+        if mark[0] == "#" and depth == 0:
+            if label is not None:
+                raise Refusal("attempt.after_label", position=at + 1)
+            return body[:at], text[at + 1 :].strip() or None
+        if mark[0] == "(":
+            opened = at if depth == 0 else opened
+            depth += 1
+        elif mark[0] == ")" and depth:
+            depth -= 1
+            before, inside = text[:opened].rstrip(), text[opened + 1 : at]
+            if depth or not before or before.endswith(_OPERATORS):
+                continue
+            if _OPTION_BRACKET.match(inside):
+                body = f"{body[:opened]};{inside};{body[at + 1 :]}"
+                continue
+            after = text[at + 1 :].lstrip()
+            if after and not (after[0] == "(" and _OPTION_BRACKET.match(after, 1)):
+                raise Refusal("attempt.after_label", position=len(text) - len(after) + 1)
+            if label is not None:
+                raise Refusal("attempt.after_label", position=opened + 1)
+            label = inside.strip() or None
+            body = body[:opened] + " " * (at + 1 - opened) + body[at + 1 :]
+    return body, label

@@ -1,0 +1,229 @@
+"""Characters and their sheets."""
+
+import re
+
+from msgspec.structs import replace
+
+from tirada.language import Refusal, phrase
+from tirada.table import membership, turns
+from tirada.table.command import Access, command
+from tirada.table.commands.talk import own_character
+from tirada.table.draft import Draft
+from tirada.table.fight import Fight
+from tirada.table.layout import Group, Text
+from tirada.table.posts import GM_ONLY, Notice
+from tirada.table.records import Character, Member, Portrait, Role, SheetLock, Turns
+from tirada.table.roll_card import Asks, LastRoll
+from tirada.table.words import Vocabulary, Words, keywords, spelling_of
+
+MOST_COPIES = 20
+MOST_EXPERIENCE = 999
+
+_VISIBILITY = keywords(
+    "hidden|oculto|oculta", "visible", "open|abierto|abierta", "guarded|reservado|reservada"
+)
+
+
+def edit_sheet(draft: Draft, character: Character, words: Words) -> None:
+    if changes := draft.sheets.edit(draft, character, words):
+        draft.confide(character, "sheet.edited", by=draft.member.name, changes=tuple(changes))
+    turns.skip_if_down(draft)
+
+
+@command("sheet", "ficha", "sheet", Access.ANYONE)
+def sheet(draft: Draft, words: Words) -> None:
+    start = words.at
+    id = words.match(draft.names())
+    words.take(":")
+    if words.done:
+        character = draft.need(Character, id) if id else draft.actor
+        blocks = (
+            draft.sheets.layout(draft, character)
+            if draft.knows(character)
+            else (Text(draft.sheets.condition(draft, character)),)
+        )
+        draft.reply.append(Group("sheet", character.name, blocks))
+        return
+    words.at = start
+    if draft.member.role is Role.SPECTATOR:
+        raise Refusal("access.spectator")
+    if id is None and draft.character is None and ":" in words.text:
+        draft.named(words)
+    character = own_character(draft, words)
+    if draft.get(SheetLock, character.id) and not draft.member.is_gm:
+        raise Refusal("sheet.locked", name=character.name)
+    edit_sheet(draft, character, words)
+
+
+def npc_named(draft: Draft, words: Words, vehicle: bool = False) -> Character:
+    """Consume `NAME:`, and make that character of the GM's unless it exists."""
+    name = words.until(":")
+    words.take(":")
+    if id := draft.names().get(name):
+        character = draft.need(Character, id)
+        if character.vehicle != vehicle or (character.owner and not vehicle):
+            raise Refusal("name.taken", name=character.name)
+        return character
+    character = membership.create_character(draft, name, vehicle=vehicle)
+    draft.confide(character, "character.created")
+    return character
+
+
+@command("npc", "pnj", "npc", Access.GM)
+def npc(draft: Draft, words: Words) -> None:
+    character = npc_named(draft, words)
+    while choice := words.match(_VISIBILITY):
+        character = _set_visibility(draft, character, choice)
+        words.take(",")
+    if not words.done:
+        edit_sheet(draft, character, words)
+
+
+def _set_visibility(draft: Draft, character: Character, choice: str) -> Character:
+    if choice == "hidden":
+        if character.owner:
+            raise Refusal("character.players_stay_visible")
+        return draft.put(replace(character, hidden=True))
+    if choice == "visible":
+        return draft.put(replace(character, hidden=False, home=None))
+    return draft.put(replace(character, open=choice == "open"))
+
+
+@command("hide", "ocultar", "hide", Access.GM)
+def hide(draft: Draft, words: Words) -> None:
+    for character in draft.several(words):
+        draft.confide(_set_visibility(draft, character, "hidden"), "character.hidden")
+
+
+@command("show", "mostrar", "show", Access.GM)
+def show(draft: Draft, words: Words) -> None:
+    for character in draft.several(words):
+        draft.tell("character.shown", name=_set_visibility(draft, character, "visible"))
+
+
+@command("character", "personaje", "character", Access.GM)
+def give_character(draft: Draft, words: Words) -> None:
+    """A new character for a member, or an old one handed over. Given to a GM, it is theirs."""
+    name = words.until(":")
+    words.expect(":")
+    member = words.choose(member_names(draft), "member")
+    if member.role is Role.SPECTATOR:
+        raise Refusal("character.not_for_spectators", name=member.name)
+    owner = None if member.is_gm else member.id
+    if id := draft.names().get(name):
+        old = draft.need(Character, id)
+        character = draft.put(replace(old, owner=owner, hidden=False, home=None))
+        if draft.game.sheets:
+            draft.sheets.handed_over(draft, character)
+    else:
+        character = membership.create_character(draft, name, owner)
+    draft.tell("character.given", name=character, member=member.name)
+
+
+def member_names(draft: Draft) -> Vocabulary[Member]:
+    return Vocabulary((each.name, each) for each in draft.all(Member).values())
+
+
+@command("rename", "renombrar", "rename", Access.GM)
+def rename(draft: Draft, words: Words) -> None:
+    old = draft.named(words)
+    words.expect(":")
+    name = membership.free_name(draft, words.until(), keeping=old)
+    draft.tell("character.renamed", old=old, name=draft.put(replace(old, name=name)))
+
+
+@command("retire", "retirar", "retire", Access.GM)
+def retire(draft: Draft, words: Words) -> None:
+    for character in draft.several(words):
+        for order in draft.all(Turns).values():
+            if character.id in draft.need(Turns, order.id).order:
+                kind = "fight" if draft.get(Fight, order.id) else "turn"
+                raise Refusal(f"character.busy_in_{kind}", name=character.name)
+        draft.confide(character, "character.retired")
+        if draft.game.sheets:
+            draft.sheets.remove(draft, character)
+        for record in (Asks, LastRoll, Character):
+            draft.drop(record, character.id)
+
+
+@command("copy", "copiar", "copy", Access.GM)
+def copy(draft: Draft, words: Words) -> None:
+    original = draft.named(words)
+    words.take(":|x")
+    times = 1 if words.done else words.number(phrase("character.copies"), 1, MOST_COPIES)
+    names = tuple(copy_character(draft, original).name for _ in range(times))
+    draft.post(Notice(phrase("character.copied", names=names)), audience=GM_ONLY)
+
+
+def copy_character(draft: Draft, original: Character) -> Character:
+    """A fresh, unhurt twin of the GM's, with the next free number after its name."""
+    stem = re.sub(r"\s+\d+$", "", original.name)
+    taken = {spelling_of(each.name) for each in draft.all(Character).values()}
+    number = 2
+    while spelling_of(f"{stem} {number}") in taken:
+        number += 1
+    new = membership.create_character(draft, f"{stem} {number}", vehicle=original.vehicle)
+    new = draft.put(replace(original, id=new.id, name=new.name, owner=None))
+    if portrait := draft.get(Portrait, original.id):
+        draft.put(Portrait(new.id, portrait.picture))
+    draft.sheets.copy(draft, original, new)
+    return new
+
+
+@command("lock", "bloquear", "lock", Access.GM, undoable=False)
+def lock(draft: Draft, words: Words) -> None:
+    for character in _or_all_players(draft, words):
+        draft.put(SheetLock(character.id))
+        draft.confide(character, "sheet.now_locked")
+
+
+@command("unlock", "desbloquear", "unlock", Access.GM, undoable=False)
+def unlock(draft: Draft, words: Words) -> None:
+    for character in _or_all_players(draft, words):
+        draft.drop(SheetLock, character.id)
+        draft.confide(character, "sheet.now_unlocked")
+
+
+def _or_all_players(draft: Draft, words: Words) -> list[Character]:
+    if words.done or (not words.sees(draft.names()) and words.take_all("todos|todas|all")):
+        return [each for each in draft.characters() if each.owner]
+    return draft.several(words)
+
+
+def players_or_named(draft: Draft, words: Words) -> list[Character]:
+    """Consume `A, B:` or `todos:`, which is every player's character."""
+    if not words.sees(draft.names()) and words.take("todos|todas|all|everyone"):
+        found = [each for each in draft.characters() if each.owner and not each.vehicle]
+    else:
+        found = draft.several(words)
+    words.take(":")
+    return found
+
+
+@command("xp", "px", "xp", Access.GM)
+def experience(draft: Draft, words: Words) -> None:
+    characters = players_or_named(draft, words)
+    points = words.number(phrase("sheet.xp"), -MOST_EXPERIENCE, MOST_EXPERIENCE)
+    for character in characters:
+        draft.sheets.award(draft, character, points)
+        draft.confide(character, "sheet.awarded", points=points)
+
+
+@command("damage", "daño", "damage", Access.GM)
+def damage(draft: Draft, words: Words) -> None:
+    character = draft.named(words)
+    words.take(":")
+    draft.sheets.damage(draft, character, words)
+    turns.skip_if_down(draft)
+
+
+@command("heal", "curar", "heal", Access.GM)
+def heal(draft: Draft, words: Words) -> None:
+    character = draft.named(words)
+    words.take(":")
+    draft.sheets.heal(draft, character, words)
+    turns.skip_if_down(draft)
+
+
+COMMANDS = (npc, hide, show, give_character, rename, retire)
+SHEET_COMMANDS = (sheet, copy, lock, unlock, experience, damage, heal)

@@ -1,0 +1,232 @@
+"""Rolling, in the open or in secret; rolls that the GM asks for; and odds."""
+
+from msgspec.structs import replace
+
+from tirada.dice import notation
+from tirada.language import Label, Refusal, phrase
+from tirada.table import floor, gate, odds, odds_layout, rolling
+from tirada.table.attempt import Attempt, describe, read_attempt, read_options
+from tirada.table.command import Access, command
+from tirada.table.commands.talk import named_post
+from tirada.table.draft import Draft
+from tirada.table.events import Revealed
+from tirada.table.layout import Grid
+from tirada.table.posts import GM_ONLY, Audience, Notice
+from tirada.table.records import Character, Unveiled
+from tirada.table.roll_card import Ask, Asks, LastRoll, RollCard, Secrets
+from tirada.table.view import View
+from tirada.table.words import Words, keywords
+
+MOST_ASKS = 20
+
+_SECRECY = keywords("private|secreta", "blind|oculta")
+
+
+def _roll(draft: Draft, attempt: Attempt, secrecy: str | None = None) -> None:
+    """Typing the roll that was asked for answers it, as its button would."""
+    for ask in _asks(draft):
+        asked = ask.attempt
+        same = (asked.pool, asked.task, asked.rival) == (attempt.pool, attempt.task, attempt.rival)
+        if same and attempt.difficulty in (None, asked.difficulty):
+            options, label = {**asked.options, **attempt.options}, attempt.label or asked.label
+            _answer(draft, ask, replace(asked, options=options, label=label), secrecy)
+            return
+    if "reflexive" not in attempt.options:
+        floor.require(draft, Access.ACTION)
+    rolling.make(draft, attempt, rolling.audience_for(draft, secrecy))
+
+
+def _asks(draft: Draft) -> list[Ask]:
+    character = draft.character
+    asks = draft.all(Asks).get(character.id) if character else None
+    return [ask for ask in asks.pending if ask.scene == draft.scene.id] if asks else []
+
+
+def _withdraw(draft: Draft, ask: Ask) -> None:
+    asks = draft.need(Asks, draft.actor.id)
+    draft.put(replace(asks, pending=tuple(each for each in asks.pending if each != ask)))
+
+
+def _answer(draft: Draft, ask: Ask, attempt: Attempt, secrecy: str | None = None) -> None:
+    _withdraw(draft, ask)
+    rolling.make(draft, attempt, rolling.audience_for(draft, ask.secrecy or secrecy))
+
+
+@command("roll", "tiro t", "roll r", Access.REACTION, whispered=True)
+def roll(draft: Draft, words: Words) -> None:
+    if words.done and _asks(draft):
+        answer.run(draft, words)
+    else:
+        _roll(draft, read_attempt(draft, words.rest()))
+
+
+@command("sum", "suma", "sum", Access.REACTION, whispered=True)
+def plain_sum(draft: Draft, words: Words) -> None:
+    _roll(draft, read_attempt(draft, words.rest(), plain=True))
+
+
+@command("private", "secreta", "private", Access.REACTION, whispered=True)
+def private(draft: Draft, words: Words) -> None:
+    _roll(draft, read_attempt(draft, words.rest()), "private")
+
+
+@command("blind", "oculta", "blind", Access.REACTION, whispered=True)
+def blind(draft: Draft, words: Words) -> None:
+    _roll(draft, read_attempt(draft, words.rest()), "blind")
+
+
+@command("reveal", "revelar", "reveal", Access.FREE, undoable=False)
+def reveal(draft: Draft, words: Words) -> None:
+    """The GM reveals any secret roll, and a player their own private ones."""
+    if words.done:
+        secrets = draft.all(Secrets).get(draft.scene.id)
+        mine = [
+            post
+            for post, member, is_blind in (secrets.posts if secrets else ())
+            if not draft.get(Unveiled, post)
+            and (draft.member.is_gm or (member == draft.member.id and not is_blind))
+        ]
+        if not mine:
+            raise Refusal("reveal.nothing")
+        id = mine[-1]
+    else:
+        post, leftover = named_post(draft, words)
+        Words(leftover).finish()
+        if post.audience is None or not isinstance(post.card, RollCard):
+            raise Refusal("reveal.not_secret")
+        if not draft.member.is_gm and (post.audience.blind or post.author != draft.member.id):
+            raise Refusal("access.gm_only")
+        id = post.id
+    draft.put(Unveiled(id))
+    draft.events.append(Revealed(id))
+
+
+@command("ask", "pedir", "ask", Access.GM)
+def ask_for(draft: Draft, words: Words) -> None:
+    characters = _addressees(draft, words)
+    words.expect(":")
+    words.take("/")
+    secrecy = words.match(_SECRECY)
+    attempt = replace(read_attempt(draft, words.rest()), asked=True)
+    if attempt.is_plain:
+        notation.parse(attempt.pool.notation or "")
+    for character in characters:
+        pending = (draft.get(Asks, character.id) or Asks(character.id, ())).pending
+        if len(pending) >= MOST_ASKS:
+            raise Refusal("ask.too_many", name=character.name, limit=MOST_ASKS)
+        audience = None
+        if draft.is_guarded(character) or draft.is_hidden(character):
+            audience = GM_ONLY
+        elif secrecy:
+            audience = Audience((character.owner,) if character.owner else ())
+        notice = Notice(phrase("ask.asked", name=character.name, roll=summary(draft, attempt)))
+        post = draft.post(notice, audience=audience)
+        draft.put(Asks(character.id, (*pending, Ask(post.id, attempt, draft.scene.id, secrecy))))
+
+
+def _addressees(view: View, words: Words) -> list[Character]:
+    if words.sees(view.names()) or not words.take("todos|todas|all|everyone"):
+        return view.several(words)
+    if found := players_here(view):
+        return found
+    raise Refusal("ask.nobody")
+
+
+def players_here(view: View) -> list[Character]:
+    cast = view.scene.cast
+    return [
+        each
+        for each in view.characters()
+        if each.owner and not each.vehicle and (cast is None or each.id in cast)
+    ]
+
+
+def summary(view: View, attempt: Attempt) -> Label:
+    text = describe(view, attempt.pool)
+    if attempt.difficulty is not None:
+        text = phrase("attempt.against", roll=text, difficulty=attempt.difficulty)
+    return phrase("attempt.labelled", roll=text, label=attempt.label) if attempt.label else text
+
+
+@command("answer", "responder", "answer", Access.REACTION)
+def answer(draft: Draft, words: Words) -> None:
+    """`/responder [N] [no | OPTIONS]`, where N counts the pending rolls from the oldest."""
+    pending = _asks(draft)
+    if not pending:
+        raise Refusal("ask.none", name=draft.actor.name)
+    place = words.number(phrase("ask.which"), 1, len(pending)) if words.peek().isdigit() else 1
+    ask = pending[place - 1]
+    if words.take_all("no"):
+        _withdraw(draft, ask)
+        if ask.secrecy:
+            draft.confide(draft.actor, "ask.declined")
+        else:
+            draft.tell("ask.declined", name=draft.actor)
+        return
+    attempt = read_options(draft, words, ask.attempt, ask.attempt.is_plain)
+    if replace(attempt, options=ask.attempt.options) != ask.attempt:
+        raise Refusal("ask.fixed")
+    _answer(draft, ask, attempt)
+
+
+@command("retry", "reintentar", "retry", Access.ACTION)
+def retry(draft: Draft, words: Words) -> None:
+    last = draft.get(LastRoll, (draft.character or draft.member).id)
+    if last is None:
+        raise Refusal("retry.nothing")
+    attempt = second_try(draft, last)
+    again = read_options(draft, words, attempt)
+    if replace(again, options=attempt.options) != attempt:
+        raise Refusal("ask.fixed")
+    rolling.make(draft, again, rolling.as_now(draft, last).audience)
+
+
+def second_try(view: View, last: LastRoll) -> Attempt:
+    """The failed attempt again, harder, and without the options that were paid for."""
+    post = rolling.as_now(view, last)
+    if not gate.shows_result(post.audience, view.member):
+        raise Refusal("retry.blind")
+    if last.attempt.rival:
+        raise Refusal("retry.contest")
+    if last.side.roll.succeeded or last.side.roll.difficulty is None:
+        raise Refusal("retry.nothing")
+    tests = rolling.tests_of(view)
+    lasting = {option.key for option in tests.options if option.lasting}
+    options = {key: value for key, value in last.attempt.options.items() if key in lasting}
+    return replace(last.attempt, difficulty=tests.harder(view, last.side.roll), options=options)
+
+
+@command("odds", "prob", "odds", Access.ANYONE, undoable=False, heavy=True)
+def show_odds(draft: Draft, words: Words) -> None:
+    """Of a roll; of an attack; or, for the GM, of one roll for each of several characters."""
+    if draft.game.combat and words.take("atacar|attack|/atacar|/attack"):
+        draft.reply += draft.combat.preview(draft, draft.actor, words)
+    elif draft.member.is_gm and _names_characters(draft, words):
+        characters = _addressees(draft, words)
+        words.expect(":")
+        words.match(_SECRECY)
+        attempt = read_attempt(draft, words.rest())
+        draft.reply.append(
+            Grid(tuple((each.name, _chance(draft, each, attempt)) for each in characters))
+        )
+    else:
+        attempt = read_attempt(draft, words.rest())
+        draft.reply += odds_layout.layout(odds.prospect(draft, draft.character, attempt))
+
+
+def _names_characters(view: View, words: Words) -> bool:
+    start = words.at
+    named = words.match(view.names()) or words.take("todos|todas|all|everyone")
+    found = bool(named) and words.peek() in (":", ",", "y", "e", "and")
+    words.at = start
+    return found
+
+
+def _chance(view: View, character: Character, attempt: Attempt) -> Label:
+    try:
+        return odds_layout.headline(odds.prospect(view, character, attempt))
+    except Refusal as refusal:
+        return refusal.phrase
+
+
+COMMANDS = (roll, plain_sum, private, blind, reveal, show_odds, ask_for, answer)

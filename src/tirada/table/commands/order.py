@@ -1,0 +1,94 @@
+"""Turn order, by hand or in a fight."""
+
+from tirada.language import Refusal
+from tirada.table import forecast, turns, waiting
+from tirada.table.command import Access, command
+from tirada.table.draft import Draft
+from tirada.table.fight import Fight, fight_here
+from tirada.table.layout import Text
+from tirada.table.panels.order import order_of_play
+from tirada.table.records import Character
+from tirada.table.words import Words, keywords
+
+_CHANGES = keywords("fin|end", "añadir|add", "quitar|remove", "ahora|now")
+
+
+def _change(draft: Draft, words: Words) -> bool:
+    """`fin`, `añadir A [con B]`, `quitar A`, `ahora A`, or nothing, which shows the order."""
+    if words.done:
+        turns.turns_here(draft)
+        draft.reply += order_of_play(draft)
+        return True
+    change = None if words.sees(draft.names()) else words.match(_CHANGES)
+    if change == "fin":
+        turns.end(draft)
+    elif change == "añadir":
+        characters = draft.several(words)
+        beside = draft.named(words) if words.take("con|with") else None
+        for character in characters:
+            turns.add(draft, _fighter(draft, character), beside)
+    elif change == "quitar":
+        for character in draft.several(words):
+            draft.tell("turn.removed", name=character)
+            turns.remove(draft, _fighter(draft, character))
+    elif change == "ahora":
+        turns.give(draft, _fighter(draft, draft.named(words)))
+    return change is not None
+
+
+def _fighter(draft: Draft, character: Character) -> Character:
+    return draft.combat.fighter(draft, character) if draft.here(Fight) else character
+
+
+@command("turns", "turnos", "turns", Access.GM)
+def set_turns(draft: Draft, words: Words) -> None:
+    if not _change(draft, words):
+        turns.arrange(draft, [_fighter(draft, each) for each in draft.several(words)])
+
+
+@command("next", "siguiente", "next", Access.REACTION)
+def next_turn(draft: Draft, words: Words) -> None:
+    if not draft.member.is_gm:
+        current = draft.need(Character, turns.turns_here(draft).current)
+        if not draft.controls(current):
+            raise Refusal("turn.not_theirs", name=draft.actor.name)
+        for wait in draft.combat.waits(draft) if draft.here(Fight) else ():
+            if not waiting.is_owed_by(draft, wait, draft.member):
+                raise Refusal("fight.waiting", wait=waiting.describe(draft, wait) or "")
+    turns.move_on(draft)
+
+
+@command("combat", "combate", "combat", Access.GM)
+def combat(draft: Draft, words: Words) -> None:
+    if words.done or words.sees(_CHANGES):
+        fight_here(draft)
+    if not _change(draft, words):
+        sides = [draft.several(words)]
+        while words.take("contra|against|vs"):
+            sides.append(draft.several(words))
+        words.finish()
+        if len(sides) < 2:
+            raise Refusal("fight.needs_sides")
+        turns.start_fight(draft, sides)
+
+
+@command("flee", "huir", "flee", Access.ACTION)
+def flee(draft: Draft, words: Words) -> None:
+    turns.require_turn(draft, draft.actor)
+    waiting.require_settled(draft)
+    draft.tell("fight.fled", name=draft.actor)
+    turns.remove(draft, draft.actor)
+
+
+@command("forecast", "pronóstico", "forecast", Access.GM, undoable=False, heavy=True)
+def show_forecast(draft: Draft, words: Words) -> None:
+    fights = forecast.USUAL_FIGHTS
+    if not words.done:
+        fights = words.number(show_forecast.text("fights"), 1, forecast.MOST_FIGHTS)
+    words.finish()
+    draft.reply += forecast.run(draft, fights).layout()
+    draft.reply.append(Text(draft.combat.tactic_described))
+
+
+COMMANDS = (set_turns, next_turn)
+FIGHT_COMMANDS = (combat, flee, show_forecast)

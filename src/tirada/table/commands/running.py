@@ -1,0 +1,103 @@
+"""Running the table: members, house rules and undo."""
+
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.table import membership, turns
+from tirada.table import undo as undoing
+from tirada.table.command import Access, command
+from tirada.table.commands.characters import member_names
+from tirada.table.draft import Draft
+from tirada.table.layout import Text, Tone
+from tirada.table.panels.rules import house_rule, house_rules, number_table
+from tirada.table.records import Character, Role
+from tirada.table.rule_book import HouseRule, NumberTable, Rule
+from tirada.table.words import Vocabulary, Words
+
+_DEFAULT = "defecto|por defecto|default"
+
+
+@command("undo", "deshacer", "undo", Access.GM, undoable=False, alone=True)
+def undo(draft: Draft, words: Words) -> None:
+    undoing.undo(draft)
+    draft.reply.append(Text(phrase("undo.done"), Tone.QUIET))
+
+
+@command("kick", "expulsar", "kick", Access.GM, undoable=False)
+def kick(draft: Draft, words: Words) -> None:
+    membership.unseat(draft, words.choose(member_names(draft), "member"))
+
+
+@command("role", "papel", "role", Access.GM, undoable=False)
+def set_role(draft: Draft, words: Words) -> None:
+    member = words.choose(member_names(draft), "member")
+    words.take(":")
+    names: list[tuple[Label, Role]] = [(phrase(f"role.{role}"), role) for role in Role]
+    names += [("jugadora", Role.PLAYER), ("espectadora", Role.SPECTATOR), ("dj", Role.GM)]
+    role = words.choose(Vocabulary(names), "role")
+    if role is not Role.GM:
+        membership.keep_a_gm(draft, without=member)
+    draft.put(replace(member, role=role))
+    draft.tell("member.role", name=member.name, role=phrase(f"role.{role}"))
+    plays = any(each.owner == member.id for each in draft.all(Character).values())
+    if role is Role.PLAYER and not plays and not draft.names().get(member.name):
+        membership.create_character(draft, member.name, member.id)
+
+
+@command("rule", "regla", "rule", Access.ANYONE)
+def rule(draft: Draft, words: Words) -> None:
+    if words.done:
+        draft.reply += house_rules(draft)
+        return
+    book = draft.game.rule_book
+    names: list[tuple[Label, HouseRule | NumberTable]] = []
+    names += [(each.text("name"), each) for each in book.choices.values()]
+    names += [(each.name, each) for each in book.numbers.values()]
+    chosen = words.choose(Vocabulary(names + [(each.key, each) for _, each in names]), "rule")
+    words.take(":|.|=")
+    if isinstance(chosen, HouseRule):
+        if words.done:
+            draft.reply.append(house_rule(draft, chosen))
+        else:
+            _choose(draft, chosen, words)
+    elif words.done:
+        draft.reply.append(number_table(draft, chosen))
+    else:
+        _renumber(draft, chosen, words)
+    if draft.events and not draft.member.is_gm:
+        raise Refusal("access.gm_only")
+    turns.skip_if_down(draft)
+
+
+def _choose(draft: Draft, house: HouseRule, words: Words) -> None:
+    names: list[tuple[Label, str]] = [(house.text(value), value) for value in house.values]
+    names += [(value, value) for value in house.values]
+    value = house.values[0] if words.take(_DEFAULT) else words.choose(Vocabulary(names), "value")
+    draft.put(Rule(house.key, value))
+    draft.tell("rule.changed", rule=house.text("name"), values=(house.text(value),))
+
+
+def _renumber(draft: Draft, table: NumberTable, words: Words) -> None:
+    """`ROW N, ROW N…`, checked as a whole so that a rising table can be moved in one go."""
+    values = draft.numbers(table.key)
+    new = dict(table.values) if words.take_all(_DEFAULT) else dict(values)
+    rows: list[tuple[Label, str]] = [(table.row(row), row) for row in values]
+    for row in words.listing(Vocabulary(rows + [(row, row) for row in values]), "row"):
+        default = words.take(_DEFAULT)
+        number = table.values[row] if default else words.number(table.row(row), *table.range)
+        new[row] = number
+    for (lower, below), (higher, above) in pairwise(new.items() if table.rising else ()):
+        if below >= above:
+            raise Refusal("rule.not_rising", lower=table.row(lower), higher=table.row(higher))
+    changed: list[Phrase] = []
+    for row, value in new.items():
+        if value != values[row]:
+            draft.put(Rule(f"{table.key}.{row}", value))
+            changed.append(phrase("sheet.value", name=table.row(row), value=value))
+    if changed:
+        draft.tell("rule.changed", rule=table.name, values=tuple(changed))
+
+
+COMMANDS = (undo, rule, set_role, kick)

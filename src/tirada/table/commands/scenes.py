@@ -1,0 +1,221 @@
+"""The campaign's clock: scenes, episodes and stories."""
+
+import re
+
+from msgspec.structs import replace
+
+from tirada.language import Refusal, phrase
+from tirada.table.command import Access, command
+from tirada.table.deadlines import Deadline
+from tirada.table.draft import Draft
+from tirada.table.fight import Fight, fight_of
+from tirada.table.layout import Text
+from tirada.table.posts import Notice
+from tirada.table.records import TABLE, Campaign, Character, Episode, Scene, Stress
+from tirada.table.roll_card import LastRoll
+from tirada.table.rolling import close_roll
+from tirada.table.undo import scene_name
+from tirada.table.words import Vocabulary, Words, keywords, valid_name, within
+
+MOST_SCENES = 2_000
+
+_UNITS = keywords(
+    "s|seg|segundos|sec|seconds",
+    "min|m|minuto|minutos|minute|minutes",
+    "h|hora|horas|hour|hours",
+    "d|día|días|day|days",
+)
+_SECONDS = {"s": 1, "min": 60, "h": 3_600, "d": 86_400}
+
+
+def _scene_names(draft: Draft) -> Vocabulary[Scene]:
+    return Vocabulary((scene_name(scene), scene) for scene in draft.scenes())
+
+
+def _open(draft: Draft, scene: Scene) -> None:
+    if len(draft.all(Scene)) >= MOST_SCENES:
+        raise Refusal("scene.too_many", limit=MOST_SCENES)
+    draft.scene = draft.put(scene)
+    draft.go_to = scene.id
+    draft.post(Notice(phrase("scene.opened", name=scene_name(scene)), heading=True))
+
+
+def _close(draft: Draft, successor: Scene | None) -> None:
+    """A fight in it waits, as it stands, for the scene to be opened again."""
+    scene, campaign = draft.scene, draft.need(Campaign, TABLE)
+    if scene.off_topic:
+        raise Refusal("scene.off_topic_stays")
+    if campaign.scene == scene.id:
+        others = (each for each in draft.all(Scene).values() if each.id != scene.id)
+        usable = (each for each in others if not (each.closed or each.hidden or each.off_topic))
+        main = successor if successor and not successor.hidden else next(usable, None)
+        if main is None:
+            raise Refusal("scene.last")
+        draft.put(replace(campaign, scene=main.id))
+    draft.put(replace(scene, closed=True, successor=successor.id if successor else None))
+    draft.tell("scene.ended")
+
+
+def _reopen(draft: Draft, scene: Scene) -> None:
+    fight = draft.get(Fight, scene.id)
+    for character in draft.characters_of(fight.sides if fight else ()):
+        if fight_of(draft, character):
+            raise Refusal("fight.already_in", name=character.name)
+    _open(draft, replace(scene, closed=False, successor=None))
+
+
+@command("scene", "escena", "scene", Access.ANYONE, undoable=False)
+def scene(draft: Draft, words: Words) -> None:
+    """The story moves on, with the same cast. An open scene's name just takes one there."""
+    if words.done:
+        names = tuple(scene_name(each) for each in draft.scenes() if not each.closed)
+        draft.reply.append(Text(phrase("scene.list", name=scene_name(draft.scene), names=names)))
+        return
+    name = words.until()
+    known = _scene_names(draft).get(name)
+    if known and not (known.closed and draft.member.is_gm):
+        draft.go_to = known.id
+    elif not draft.member.is_gm:
+        raise Refusal("access.gm_only")
+    elif known is None and Words(name).take_all("fin|end"):
+        if draft.scene.closed:
+            raise Refusal("scene.is_closed")
+        _close(draft, None)
+    else:
+        _move_on(draft, known, name)
+
+
+def _move_on(draft: Draft, known: Scene | None, name: str) -> None:
+    if draft.scene.off_topic:
+        draft.scene = draft.need(Scene, draft.need(Campaign, TABLE).scene)
+    old = draft.scene
+    new = known or Scene(draft.sources.new_id(), _scene_title(name), old.cast, old.hidden)
+    if not old.closed:
+        _close(draft, new)
+    if known:
+        _reopen(draft, known)
+        return
+    if deadline := draft.get(Deadline, old.id):
+        draft.put(Deadline(new.id, deadline.allowed, deadline.warning))
+    for character in list(draft.all(Character).values()):
+        if character.home == old.id:
+            draft.put(replace(character, home=new.id))
+    _open(draft, new)
+
+
+def _scene_title(name: str) -> str:
+    """Titles may hold the punctuation that other names cannot, since nothing follows them."""
+    valid_name(re.sub(r"[:,;#()]", "-", name))
+    return name
+
+
+def _cast(draft: Draft, words: Words) -> tuple[tuple[str, ...] | None, bool]:
+    """`[oculta] [todos | A, B]`, or with `oculta` at the end."""
+    secret = "oculta|secreta|hidden"
+    hidden = not words.sees(draft.names()) and words.take(secret)
+    words.take(",")
+    if words.done or (not words.sees(draft.names()) and words.take("todos|todas|all|everyone")):
+        return ((), True) if hidden else (None, False)
+    cast = [draft.named(words).id]
+    while words.take(",|y|e|and") and not words.sees(keywords(secret)):
+        cast.append(draft.named(words).id)
+    return tuple(dict.fromkeys(cast)), words.take(secret) or hidden
+
+
+@command("parallel", "paralela", "parallel", Access.GM, undoable=False)
+def parallel(draft: Draft, words: Words) -> None:
+    name = _scene_title(words.until(":"))
+    words.take(":")
+    if _scene_names(draft).get(name):
+        raise Refusal("name.taken", name=name)
+    _open(draft, Scene(draft.sources.new_id(), name, *_cast(draft, words)))
+
+
+@command("cast", "reparto", "cast", Access.GM, undoable=False)
+def set_cast(draft: Draft, words: Words) -> None:
+    """A hidden scene stays hidden until `abierta` says otherwise, since its past comes out too."""
+    if draft.scene.off_topic:
+        raise Refusal("scene.off_topic_stays")
+    opened = not words.sees(draft.names()) and words.take("abierta|open")
+    if words.done and not opened:
+        raise words.unknown(draft.names(), "character")
+    cast, hidden = _cast(draft, words)
+    hidden = hidden or (draft.scene.hidden and not opened)
+    if hidden and cast is None:
+        raise Refusal("scene.hidden_needs_cast")
+    if hidden and draft.need(Campaign, TABLE).scene == draft.scene.id:
+        raise Refusal("scene.main_stays_open")
+    draft.scene = draft.put(replace(draft.scene, cast=cast, hidden=hidden))
+    shown = (each for each in draft.characters_of(cast or ()) if not draft.is_hidden(each))
+    names = tuple(each.name for each in shown)
+    draft.tell("scene.cast" if cast is not None else "scene.cast_all", names=names)
+
+
+@command("story", "historia", "story", Access.GM, undoable=False)
+def story(draft: Draft, words: Words) -> None:
+    name = _scene_title(words.until())
+    _require_public(draft)
+    draft.put(replace(draft.need(Campaign, TABLE), story=name))
+    draft.post(Notice(phrase("story.begun", name=name), heading=True))
+
+
+def _require_public(draft: Draft) -> None:
+    if draft.scene.hidden:
+        raise Refusal("scene.not_from_hidden")
+
+
+@command("episode", "episodio", "episode", Access.GM)
+def episode(draft: Draft, words: Words) -> None:
+    number = (draft.get(Episode, TABLE) or Episode(TABLE)).number
+    if words.done:
+        draft.reply.append(Text(phrase("episode.current", number=number)))
+        draft.reply += draft.sheets.episode_review(draft) if draft.game.sheets else ()
+        return
+    words.choose(keywords("fin|end"), "option")
+    _require_public(draft)
+    if draft.game.sheets:
+        draft.sheets.end_episode(draft)
+    for id in list(draft.all(LastRoll)):
+        close_roll(draft, id)
+    draft.post(Notice(phrase("episode.ended", number=number), heading=True))
+    draft.put(Episode(TABLE, number + 1))
+
+
+@command("stress", "tensión estrés", "stress", Access.GM)
+def stress(draft: Draft, words: Words) -> None:
+    if words.done or words.choose(keywords("sí|yes|on", "no|off|fin|end"), "option") == "sí":
+        draft.put(Stress(draft.scene.id))
+        draft.tell("scene.stressful")
+    else:
+        draft.drop(Stress, draft.scene.id)
+        draft.tell("scene.calm")
+
+
+@command("deadline", "plazo", "deadline", Access.GM, undoable=False)
+def deadline(draft: Draft, words: Words) -> None:
+    if words.take_all("no|fin|off|end"):
+        draft.drop(Deadline, draft.scene.id)
+        draft.tell("deadline.off")
+        return
+    allowed = _seconds(words)
+    words.take(",")
+    warning = _seconds(words) if words.take("aviso|reminder") else allowed // 4
+    if warning >= allowed:
+        raise Refusal("deadline.early_reminder")
+    draft.put(Deadline(draft.scene.id, allowed * 1000, warning * 1000))
+    draft.tell("deadline.set", allowed=duration(allowed), warning=duration(warning))
+
+
+def _seconds(words: Words) -> int:
+    amount = words.number(phrase("deadline.name"), 1, 9_999)
+    seconds = amount * _SECONDS[words.choose(_UNITS, "unit")]
+    within(phrase("deadline.days"), seconds // _SECONDS["d"], 0, 365)
+    return seconds
+
+
+def duration(seconds: int) -> str:
+    unit = next(unit for unit in reversed(_SECONDS) if seconds % _SECONDS[unit] == 0)
+    return f"{seconds // _SECONDS[unit]} {unit}"
+
+
+COMMANDS = (scene, parallel, set_cast, story, episode, deadline)

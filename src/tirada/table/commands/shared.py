@@ -1,0 +1,15 @@
+"""The groups of commands that a game picks from."""
+
+from tirada.table.commands import characters, dice, help, order, running, scenes, talk, tasks
+
+EVERY_GAME = (
+    *dice.COMMANDS,
+    *talk.COMMANDS,
+    *order.COMMANDS,
+    *scenes.COMMANDS,
+    *characters.COMMANDS,
+    *running.COMMANDS,
+    *help.COMMANDS,
+)
+WITH_RULES = (dice.retry, *tasks.COMMANDS, *characters.SHEET_COMMANDS, *order.FIGHT_COMMANDS)
+"""For a game with tests, sheets and combat."""

@@ -1,0 +1,171 @@
+"""Speech, actions, whispers and pictures, and changing what was posted."""
+
+import re
+
+from tirada.language import Refusal, phrase
+from tirada.table import floor, gate
+from tirada.table.command import Access, command
+from tirada.table.draft import Draft
+from tirada.table.events import Removed, Revised
+from tirada.table.posts import Audience, Picture, Post, Prose, Voice
+from tirada.table.records import Character, Member, Portrait
+from tirada.table.words import Vocabulary, Words
+
+MOST_EDITS = 50
+LONGEST_CAPTION = 300
+
+_GM = "gm", "dj", "máster", "narrador", "narradora", "guía", "storyteller"
+_ID = r"([A-Za-z0-9_-]{1,64})\s*(.*)"
+
+
+def speak(draft: Draft, text: str) -> None:
+    if draft.scene.off_topic:
+        draft.post(Prose(Voice.OFF_TOPIC, text))
+        return
+    _require_voice(draft)
+    character = draft.character
+    voice = Voice.SPEECH if character else Voice.NARRATION
+    if character is None and not draft.member.is_gm:
+        voice = Voice.OFF_TOPIC
+    draft.post(Prose(voice, text), character)
+
+
+def _require_voice(draft: Draft) -> None:
+    """A whisper to the GM alone works whoever has the floor."""
+    to_gm = draft.audience is not None and set(draft.audience.members) <= {draft.member.id}
+    if not (to_gm or draft.scene.off_topic):
+        floor.require(draft, Access.ACTION, speaking=True)
+
+
+def _text(words: Words) -> str:
+    if words.done:
+        raise Refusal("message.empty")
+    return words.rest()
+
+
+@command("me", "me yo", "me", Access.FREE, undoable=False, prose=True, whispered=True)
+def act(draft: Draft, words: Words) -> None:
+    _require_voice(draft)
+    draft.post(Prose(Voice.ACTION, _text(words)), draft.character)
+
+
+@command("ooc", "ooc", "ooc", Access.ANYONE, undoable=False, prose=True, whispered=True)
+def off_topic(draft: Draft, words: Words) -> None:
+    draft.post(Prose(Voice.OFF_TOPIC, _text(words)))
+
+
+@command("whisper", "susurro", "whisper w", Access.ANYONE, undoable=False)
+def whisper(draft: Draft, words: Words) -> None:
+    """The whole rest of the message is whispered, so no later line can slip into the open."""
+    members = draft.all(Member)
+    known: Vocabulary[tuple[str, str | None]] = Vocabulary(
+        [
+            *((each.name, (each.name, each.owner)) for each in draft.characters()),
+            *((each.name, (each.name, each.id)) for each in members.values()),
+            *((name, (name, None)) for name in _GM),
+        ]
+    )
+    chosen = [words.choose(known, "recipient")]
+    while words.take(",|y|e|and"):
+        chosen.append(words.choose(known, "recipient"))
+    words.expect(":")
+    readers = {draft.member.id: draft.member}
+    for name, id in chosen:
+        if member := members.get(id or ""):
+            if not gate.sees_scene(draft.state, member, draft.scene):
+                raise Refusal("whisper.elsewhere", name=name)
+            readers[member.id] = member
+    draft.audience = Audience(tuple(id for id, member in readers.items() if not member.is_gm))
+    draft.recipients = tuple(dict.fromkeys(name for name, _ in chosen))
+    draft.then = words.rest()
+
+
+@command("as", "como", "as", Access.ANYONE, undoable=False, whispered=True)
+def act_as(draft: Draft, words: Words) -> None:
+    character = draft.named(words)
+    words.expect(":")
+    if not draft.controls(character):
+        raise Refusal("character.not_yours")
+    draft.chosen = character
+    draft.then = words.rest()
+
+
+def _picture(words: Words) -> tuple[str, str]:
+    match = re.fullmatch("img:" + _ID, words.rest(), re.DOTALL)
+    if match is None:
+        raise Refusal("picture.missing")
+    return match[1], match[2]
+
+
+@command("picture", "imagen", "picture", Access.FREE, undoable=False, whispered=True)
+def picture(draft: Draft, words: Words) -> None:
+    _require_voice(draft)
+    id, caption = _picture(words)
+    if len(caption) > LONGEST_CAPTION:
+        raise Refusal("picture.long_caption", limit=LONGEST_CAPTION)
+    draft.post(Picture(id, caption), draft.character)
+
+
+@command("portrait", "retrato", "portrait", Access.FREE, undoable=False)
+def portrait(draft: Draft, words: Words) -> None:
+    character = own_character(draft, words)
+    if words.take_all("quitar|remove"):
+        draft.drop(Portrait, character.id)
+        return
+    id, leftover = _picture(words)
+    Words(leftover).finish()
+    draft.put(Portrait(character.id, id))
+
+
+def own_character(draft: Draft, words: Words) -> Character:
+    """Consume an optional `NAME:`, which must be this member's to play."""
+    start = words.at
+    id = words.match(draft.names())
+    if id is None or not (words.take(":") or words.done):
+        words.at = start
+        return draft.actor
+    character = draft.need(Character, id)
+    if not draft.controls(character):
+        raise Refusal("character.not_yours")
+    return character
+
+
+def named_post(draft: Draft, words: Words) -> tuple[Post, str]:
+    """Consume `#id`, and give that post and the text after it."""
+    match = re.fullmatch("#" + _ID, words.rest(), re.DOTALL)
+    if match is None:
+        raise Refusal("post.which")
+    if draft.about is None or draft.about.id != match[1] or draft.about.removed:
+        raise Refusal("post.unknown")
+    return draft.about, match[2]
+
+
+@command("edit", "editar", "edit", Access.ANYONE, undoable=False, verbatim=True)
+def edit(draft: Draft, words: Words) -> None:
+    post, text = named_post(draft, words)
+    card = post.card
+    if not isinstance(card, Prose):
+        raise Refusal("post.not_text")
+    if post.author != draft.member.id:
+        raise Refusal("post.not_yours")
+    if not text:
+        raise Refusal("message.empty")
+    if len(card.earlier) >= MOST_EDITS:
+        raise Refusal("post.too_many_edits", limit=MOST_EDITS)
+    if text != card.text:
+        edited = Prose(card.voice, text, (*card.earlier, card.text), edited=True)
+        draft.events.append(Revised(post.id, edited))
+
+
+@command("remove", "borrar", "remove", Access.ANYONE, undoable=False)
+def remove(draft: Draft, words: Words) -> None:
+    post, leftover = named_post(draft, words)
+    Words(leftover).finish()
+    if not draft.member.is_gm:
+        raise Refusal("access.gm_only")
+    if not isinstance(post.card, Prose | Picture):
+        raise Refusal("post.stays", undo=phrase("command.undo.usage"))
+    draft.events.append(Removed(post.id))
+
+
+COMMANDS = (act, off_topic, whisper, act_as, picture, portrait, edit, remove)

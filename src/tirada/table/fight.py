@@ -1,0 +1,86 @@
+"""Who is in a fight, and the card that shows its initiative."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from tirada.dice.result import Roll
+from tirada.language import Refusal, phrase
+from tirada.table.gate import roll_for
+from tirada.table.layout import Blocks, Text, Throw, Tone
+from tirada.table.posts import Card, Who
+from tirada.table.records import Character, Member, Scene
+from tirada.table.values import Record, Value
+from tirada.table.view import View
+
+
+class Fight(Record, frozen=True, tag="fight"):
+    """By scene. Its order and its round are the scene's `Turns`."""
+
+    sides: dict[str, int]  # by character, in the order listed
+    initiative: dict[str, tuple[int, int]]  # by character: the total, and what breaks its ties
+
+
+class Initiative(Value, frozen=True):
+    who: Who
+    roll: Roll
+
+
+class InitiativeCard(Card, frozen=True, tag="initiative"):
+    round: int
+    throws: tuple[Initiative, ...]  # in the order drawn
+
+    def shown_to(self, reader: Member) -> Self:
+        if reader.is_gm:
+            return self
+        throws = [each for each in self.throws if not each.who.hidden]
+        shown = (Initiative(each.who, roll_for(reader, each.who, each.roll)) for each in throws)
+        return type(self)(self.round, tuple(shown))
+
+    def rolls(self) -> Iterator[Roll]:
+        return (each.roll for each in self.throws)
+
+    def layout(self) -> Blocks:
+        ranked = sorted(self.throws, key=lambda each: -each.roll.total)
+        return (
+            Text(phrase("fight.initiative", round=self.round), Tone.STRONG),
+            *(Throw(each.roll, each.who.name, minor=True) for each in ranked),
+        )
+
+
+def fight_of(view: View, character: Character) -> Fight | None:
+    """The fight that it is in, in whichever open scene."""
+    for fight in view.all(Fight).values():
+        if character.id in fight.sides and not view.need(Scene, fight.id).closed:
+            return view.get(Fight, fight.id)
+    return None
+
+
+def fight_here(view: View, character: Character | None = None) -> Fight:
+    fight = view.here(Fight)
+    if fight is None:
+        raise Refusal("fight.none")
+    if character and character.id not in fight.sides:
+        raise Refusal("fight.not_in", name=character.name)
+    return fight
+
+
+def fighters(view: View) -> list[Character]:
+    fight = view.here(Fight)
+    return view.characters_of(fight.sides) if fight else []
+
+
+def foes(view: View, character: Character) -> list[Character]:
+    """Those still standing on other sides, that this member knows of."""
+    sides = fight_here(view, character).sides
+    return [
+        each
+        for each in fighters(view)
+        if sides[each.id] != sides[character.id]
+        and view.sees(each)
+        and view.combat.is_standing(view, each)
+    ]
+
+
+def standing_sides(view: View) -> set[int]:
+    sides = fight_here(view).sides
+    return {sides[each.id] for each in fighters(view) if view.combat.is_standing(view, each)}

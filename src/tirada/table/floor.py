@@ -1,0 +1,90 @@
+"""Who may speak and act: the floor, the spotlight and the turn."""
+
+import re
+
+from tirada.language import Phrase, Refusal, phrase
+from tirada.table.command import Access
+from tirada.table.draft import Draft
+from tirada.table.fight import Fight
+from tirada.table.records import Character, Floor, Role, Turns
+from tirada.table.view import View
+from tirada.table.words import Words
+
+# Phones turn two hyphens into one long dash, so a long dash may stand for two of the three.
+_DASHES = re.compile(r"\s*((?:[-–—]\s*){3,}|[–—]-|-[–—]|——)\s*(?:\((.*)\)[-–—\s]*)?")
+
+
+def is_rule_line(line: str) -> bool:
+    return _DASHES.fullmatch(line.rstrip()) is not None
+
+
+def draw_rule_line(draft: Draft, line: str) -> None:
+    """A GM's line of dashes takes the floor, gives the spotlight, or frees both."""
+    match = _DASHES.fullmatch(line.rstrip())
+    names = match[2] if match else None
+    if names is not None:
+        words = Words(names)
+        called = draft.several(words)
+        words.finish()
+        draft.put(Floor(draft.scene.id, draft.member.name, tuple(each.id for each in called)))
+        if shown := tuple(each.name for each in called if not draft.is_hidden(each)):
+            draft.tell("floor.spotlight", names=shown)
+        else:
+            draft.tell("floor.taken", gm=draft.member.name)
+    elif draft.here(Floor):
+        draft.drop(Floor, draft.scene.id)
+        draft.tell("floor.freed")
+    else:
+        draft.put(Floor(draft.scene.id, draft.member.name))
+        draft.tell("floor.taken", gm=draft.member.name)
+
+
+def who_has_it(view: View) -> Phrase | None:
+    """Whose floor or turn it is, naming nobody that this member does not know of."""
+    if floor := view.here(Floor):
+        names = tuple(each.name for each in view.characters_of(floor.spotlight) if view.sees(each))
+        return phrase("floor.of", names=names) if names else phrase("floor.held", gm=floor.holder)
+    if turns := view.here(Turns):
+        current = view.need(Character, turns.current)
+        return phrase("turn.of", name=current.name) if view.sees(current) else phrase("turn.of_gm")
+    return None
+
+
+def obstacle(
+    view: View, character: Character | None, access: Access, speaking: bool = False
+) -> Refusal | None:
+    """Why this member cannot do that kind of thing now, if they cannot."""
+    if access is Access.ANYONE:
+        return None
+    if view.member.role is Role.SPECTATOR:
+        return Refusal("access.spectator")
+    if view.scene.closed:
+        return Refusal("scene.is_closed")
+    if view.member.is_gm or access is Access.FREE:
+        return None
+    if access is Access.GM:
+        return Refusal("access.gm_only")
+    cast = view.scene.cast
+    if character is None or (cast is not None and character.id not in cast):
+        return Refusal("character.none_here")
+    if _has_floor(view, character, access, speaking):
+        return None
+    return Refusal("floor.refused", reason=who_has_it(view) or "")
+
+
+def _has_floor(view: View, character: Character, access: Access, speaking: bool) -> bool:
+    if floor := view.here(Floor):
+        return character.id in floor.spotlight
+    turns = view.here(Turns)
+    if turns is None or access is Access.REACTION or turns.current == character.id:
+        return True
+    if speaking and character.id in turns.narrators:
+        return True
+    return view.here(Fight) is not None and view.combat.may_interject(view, character)
+
+
+def require(draft: Draft, access: Access, speaking: bool = False) -> None:
+    if access is Access.ACTION and not speaking and draft.here(Fight):
+        draft.combat.before_action(draft)
+    if refusal := obstacle(draft, draft.character, access, speaking):
+        raise refusal

@@ -1,0 +1,89 @@
+"""Odds, laid out for a reader."""
+
+from fractions import Fraction
+
+from tirada.dice.odds import Odds
+from tirada.language import Label, Phrase, phrase
+from tirada.table.layout import Bar, Block, Blocks, Chart, Grid, Text, Tone
+from tirada.table.odds import Prospect, success
+
+_MOST_BARS = 60
+_UNSEEN = Fraction(1, 1000)
+_LONGEST_FRACTION = 10**12
+
+
+def percent(chance: Fraction | float) -> Phrase:
+    """Never rounds what can happen down to 0%, nor what can fail up to 100%."""
+    if 0 < chance < 0.0005:
+        return phrase("odds.tiny")
+    if 0.9995 <= chance < 1:
+        return phrase("odds.almost")
+    return phrase("odds.percent", number=decimal(chance * 100))
+
+
+def decimal(value: Fraction | float) -> Label:
+    whole, _, tenths = f"{float(value):.1f}".replace("-", "−").partition(".")
+    return whole if tenths == "0" else phrase("odds.decimal", whole=whole, tenths=tenths)
+
+
+def headline(found: Prospect) -> Phrase:
+    """The one figure that matters most, with the risk beside it."""
+    odds = found.odds
+    parts: list[Label] = []
+    if found.contest:
+        parts.append(phrase("odds.to_win", chance=percent(found.contest.win)))
+    elif odds.difficulty is not None:
+        parts.append(phrase("odds.to_succeed", chance=percent(success(odds))))
+    else:
+        mean = sum(total * float(chance) for total, chance in odds.totals.items())
+        parts.append(phrase("odds.mean", mean=decimal(mean)))
+    for outcome, chance in odds.outcomes.items():
+        if outcome in ("fumble", "botch") and chance:
+            parts.append(phrase(f"odds.to_{outcome}", chance=percent(chance)))
+    return phrase("odds.headline", parts=tuple(parts))
+
+
+def layout(found: Prospect) -> Blocks:
+    """The headline comes first, and is all that a live preview needs."""
+    odds = found.odds
+    blocks: list[Block] = [Text(headline(found), Tone.STRONG), _chart(odds)]
+    rows = [(phrase(f"outcome.{outcome}"), chance) for outcome, chance in odds.outcomes.items()]
+    if contest := found.contest:
+        sides = (("win", contest.win), ("tie", contest.tie), ("lose", contest.lose))
+        rows = [(phrase(f"odds.{side}"), chance) for side, chance in sides] + rows
+    if rows:
+        blocks.append(Grid(tuple((name, percent(chance), _exact(chance)) for name, chance in rows)))
+    if found.done_within:
+        bars = (Bar(str(rolls), float(chance)) for rolls, chance in enumerate(found.done_within, 1))
+        blocks.append(Chart(phrase("odds.done_within"), tuple(bars)))
+    if odds.omitted:
+        blocks.append(Text(phrase("odds.omitted", mass=f"{float(odds.omitted):.1e}"), Tone.QUIET))
+    return tuple(blocks)
+
+
+def _exact(chance: Fraction) -> str:
+    return str(chance) if chance.denominator < _LONGEST_FRACTION else ""
+
+
+def _chart(odds: Odds) -> Chart:
+    """Tails too thin to see are left off, and a wide range is grouped with the mark on an edge."""
+    tallest = max(odds.totals.values())
+    seen = [total for total, chance in odds.totals.items() if chance >= tallest * _UNSEEN]
+    lowest, highest = min(seen), max(seen)
+    width = (highest - lowest) // _MOST_BARS + 1
+    target = odds.difficulty if odds.kind != "storyteller" else 1
+    lowest -= (lowest - (target or 0)) % width
+    sums = dict.fromkeys(range(lowest, highest + 1, width), 0.0)
+    for total, chance in odds.totals.items():
+        if lowest <= total <= highest:
+            sums[total - (total - lowest) % width] += float(chance)
+    bars = tuple(
+        Bar(
+            str(start) if width == 1 else f"{start}–{start + width - 1}",
+            chance,
+            target is not None and start >= target,
+        )
+        for start, chance in sums.items()
+    )
+    mark = None if odds.difficulty is None else phrase("odds.mark", difficulty=odds.difficulty)
+    return Chart(phrase(f"odds.chart.{odds.kind}"), bars, mark)

@@ -1,0 +1,172 @@
+"""The GM's desk: a form or a button for each thing that running a table takes."""
+
+from tirada.language import Label, phrase
+from tirada.table import waiting
+from tirada.table.commands.dice import players_here
+from tirada.table.commands.scenes import duration
+from tirada.table.deadlines import Deadline
+from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Grid, Group, Text, Tone
+from tirada.table.panels.fields import choice_field, names_field, number_field, quoted, toggle
+from tirada.table.panels.sheets import roll_fields
+from tirada.table.records import TABLE, Episode, Floor, Member, Role, Stress
+from tirada.table.undo import scene_name
+from tirada.table.view import View
+
+
+def desk(view: View) -> Blocks:
+    if not view.member.is_gm:
+        return ()
+    if view.scene.closed:
+        reopen = Button(phrase("scene.reopen"), phrase("scene.line", name=scene_name(view.scene)))
+        return (Buttons((reopen,)),)
+    groups: list[Block] = [_floor(view), _owed(view), _ask(view), _npc(view)]
+    if view.game.tests:
+        groups.append(_task(view))
+    if view.game.sheets:
+        groups += view.sheets.gm_tools(view)
+    return (*groups, _scenes(view), _deadline(view), _members(view))
+
+
+def episode_end(view: View) -> Blocks:
+    if not view.member.is_gm:
+        return ()
+    number = (view.get(Episode, TABLE) or Episode(TABLE)).number
+    blocks: list[Block] = [Text(phrase("episode.current", number=number), Tone.STRONG)]
+    if view.game.sheets:
+        players = [each for each in view.characters() if each.owner and not each.vehicle]
+        fields = (
+            names_field(phrase("turn.who"), players, " {}:", players),
+            number_field(phrase("sheet.xp"), " {}", 1, required=True),
+        )
+        award = Form("/xp", fields, phrase("sheet.award"))
+        blocks += [*view.sheets.episode_review(view), Group("xp", phrase("sheet.xp"), (award,))]
+    return (*blocks, Buttons((Button(phrase("episode.end"), "/episode end", Tone.STRONG),)))
+
+
+def folded(key: str, *blocks: Block) -> Group:
+    """A section of the desk, named by the phrase with that key."""
+    return Group(key, phrase(key), blocks, folded=True)
+
+
+def name_field(pattern: str = " {}:") -> Field:
+    return Field(phrase("form.name"), pattern, required=True)
+
+
+def _floor(view: View) -> Group:
+    held = view.here(Floor)
+    main = Button(phrase("floor.free" if held else "floor.take"), "---", Tone.STRONG)
+    spotlights = tuple(
+        Button(
+            each.name,
+            f"--- ({quoted(each.name)})",
+            pressed=bool(held and each.id in held.spotlight),
+        )
+        for each in players_here(view)
+    )
+    blocks: Blocks = (Buttons((main, Button(phrase("undo.button"), "/undo"))),)
+    if spotlights:
+        blocks += (Buttons(spotlights, phrase("floor.give")),)
+    return Group("floor", phrase("floor.title"), blocks)
+
+
+def _owed(view: View) -> Group:
+    rows: list[tuple[Label, ...]] = []
+    for scene in view.scenes():
+        there = view.from_scene(scene)
+        for wait in waiting.pending(there):
+            if wait.character and (words := waiting.describe(there, wait)):
+                rows.append((scene_name(scene), words))
+    content = Grid(tuple(rows)) if rows else Text(phrase("wait.nobody"), Tone.QUIET)
+    return Group("owed", phrase("wait.title"), (content,), str(len(rows)), folded=not rows)
+
+
+def _ask(view: View) -> Group:
+    players = players_here(view)
+    who = names_field(phrase("turn.who"), players, " {}: ", players)
+    how = [(phrase("roll.how.roll"), "")]
+    how += [(phrase(f"roll.how.{name}"), f"{name} ") for name in ("private", "blind")]
+    secrecy = choice_field(phrase("roll.how.name"), "{}", how)
+    fields = (who, secrecy, *roll_fields(view, with_options=False))
+    blocks: list[Block] = [Form("/ask", fields, phrase("ask.submit"), "/odds")]
+    if presets := view.game.tests.presets() if view.game.tests else ():
+        field = choice_field(phrase("ask.situation"), "{}", presets)
+        blocks.append(
+            folded("ask.presets", Form("/ask", (who, field), phrase("ask.submit"), "/odds"))
+        )
+    return folded("ask.title", *blocks)
+
+
+def _npc(view: View) -> Group:
+    fields = [name_field(), toggle(phrase("character.is_hidden"), " hidden,")]
+    if view.game.sheets:
+        fields.append(Field(phrase("character.traits"), " {}"))
+    players = [(m.name, quoted(m.name)) for m in view.all(Member).values() if m.role is Role.PLAYER]
+    forms = [Form("/npc", tuple(fields), phrase("character.create_npc"))]
+    if players:
+        player = choice_field(phrase("character.player"), " {}", players)
+        forms.append(Form("/character", (name_field(), player), phrase("character.create")))
+    return folded("character.new", *forms)
+
+
+def _task(view: View) -> Group:
+    fields = (
+        name_field(),
+        number_field(phrase("attempt.difficulty"), " dif {}"),
+        number_field(phrase("task.needed"), " needed {}"),
+        number_field(phrase("task.lead"), " lead {}"),
+        toggle(phrase("task.team"), " team"),
+    )
+    return folded("task.new", Form("/task", fields, phrase("task.open")))
+
+
+def _scenes(view: View) -> Group:
+    people = [each for each in view.characters() if each.owner and not each.vehicle]
+    cast = names_field(phrase("scene.cast_field"), people, " {}", required=False)
+    hidden = toggle(phrase("scene.hidden_field"), " hidden")
+    blocks: list[Block] = [
+        Form("/scene", (name_field(" {}"),), phrase("scene.next")),
+        Form("/parallel", (name_field(), hidden, cast), phrase("scene.parallel")),
+        Form("/story", (name_field(" {}"),), phrase("story.begin")),
+    ]
+    if not view.scene.off_topic:
+        recast = names_field(phrase("scene.cast_field"), people, " {}", players_here(view))
+        blocks.append(Form("/cast", (recast,), phrase("scene.recast")))
+        buttons = [Button(phrase("scene.end"), "/scene end", Tone.BAD)]
+        if any(each.key == "stress" for each in view.game.commands):
+            on = view.here(Stress) is not None
+            line = "/stress off" if on else "/stress on"
+            buttons.insert(0, Button(phrase("scene.stress"), line, pressed=on))
+        blocks.append(Buttons(tuple(buttons)))
+    return folded("scene.title", *blocks)
+
+
+def _deadline(view: View) -> Group:
+    deadline = view.here(Deadline)
+    current = duration(deadline.allowed // 1000) if deadline else "off"
+    buttons = tuple(
+        Button(
+            phrase("deadline.none") if time == "off" else time,
+            f"/deadline {time}",
+            pressed=time == current,
+        )
+        for time in ("off", "5 min", "12 h", "1 d", "2 d", "7 d")
+    )
+    fields = (
+        number_field(phrase("deadline.hours"), " {} h", required=True),
+        number_field(phrase("deadline.reminder_hours"), " reminder {} h"),
+    )
+    return folded("deadline.name", Buttons(buttons), Form("/deadline", fields, phrase("form.save")))
+
+
+def _members(view: View) -> Group:
+    rows = []
+    for member in view.all(Member).values():
+        name = quoted(member.name)
+        roles = [
+            Button(phrase(f"role.{role}"), f"/role {name}: {role}", pressed=role is member.role)
+            for role in Role
+        ]
+        if member.id != view.member.id:
+            roles.append(Button(phrase("member.kick"), f"/kick {name}", Tone.BAD))
+        rows.append(Buttons(tuple(roles), member.name))
+    return folded("member.title", *rows)

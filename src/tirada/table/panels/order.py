@@ -1,0 +1,126 @@
+"""The tracker: the order of play, and what can be done in it."""
+
+from tirada.language import Label, phrase
+from tirada.table import tasks
+from tirada.table.fight import Fight
+from tirada.table.layout import (
+    Block,
+    Blocks,
+    Button,
+    Buttons,
+    Choice,
+    Field,
+    Form,
+    Group,
+    Input,
+    Text,
+    Tone,
+)
+from tirada.table.panels.fields import names_field, quoted
+from tirada.table.records import Character, Turns
+from tirada.table.tasks import TaskState
+from tirada.table.view import View
+
+
+def tracker(view: View) -> Blocks:
+    """What this member can do now, then the order, then the GM's controls."""
+    blocks: list[Block] = []
+    if fight := view.here(Fight):
+        current = view.need(Turns, view.scene.id).current
+        for each in view.characters_of(fight.sides):
+            mine = each.owner == view.member.id or (view.member.is_gm and each.id == current)
+            if mine and (actions := view.combat.actions(view, each)):
+                title = phrase("fight.actions_of", name=each.name)
+                blocks.append(Group(f"actions-{each.id}", title, actions))
+    blocks += order_of_play(view)
+    if view.member.is_gm and not (view.scene.closed or view.scene.off_topic):
+        blocks += _controls(view)
+    return tuple(blocks)
+
+
+def order_of_play(view: View) -> Blocks:
+    turns, fight = view.here(Turns), view.here(Fight)
+    if turns is None:
+        return (Text(phrase("turn.none"), Tone.QUIET),)
+    rows: list[Block] = [Text(phrase("fight.round", round=turns.round), Tone.STRONG)]
+    for each in filter(view.sees, view.characters_of(turns.order)):
+        blocks: Blocks = ()
+        note: Label | None = None
+        if fight:
+            known = view.knows(each)
+            condition = Text(view.sheets.condition(view, each))
+            blocks = view.combat.status(view, each) if known else (condition,)
+            if each.id in fight.initiative:
+                note = phrase("fight.initiative_of", total=fight.initiative[each.id][0])
+        if view.member.is_gm:
+            blocks += (_row_controls(view, turns, each),)
+        rows.append(
+            Group(f"turn-{each.id}", each.name, blocks, note, current=each.id == turns.current)
+        )
+    return tuple(rows)
+
+
+def _row_controls(view: View, turns: Turns, character: Character) -> Group:
+    name, place = quoted(character.name), turns.order.index(character.id)
+    buttons = [Button(phrase("turn.give"), f"/turns now {name}")]
+    if place:
+        order = list(turns.order)
+        order.insert(place - 1, order.pop(place))
+        listed = ", ".join(quoted(each.name) for each in view.characters_of(order))
+        buttons.append(Button(phrase("turn.earlier"), f"/turns {listed}"))
+    buttons.append(Button(phrase("turn.remove"), f"/turns remove {name}", Tone.BAD))
+    blocks = (Buttons(tuple(buttons)),)
+    return Group(f"move-{character.id}", phrase("turn.manage"), blocks, folded=True)
+
+
+def _controls(view: View) -> list[Block]:
+    turns, fight = view.here(Turns), view.here(Fight)
+    everyone = [
+        each
+        for each in view.characters()
+        if view.game.combat is None or view.combat.fighter(view, each) == each
+    ]
+    blocks: list[Block] = []
+    if view.game.combat and not fight:
+        alive = [each for each in everyone if not view.sheets.is_dead(view, each)]
+        sides = (
+            names_field(phrase("fight.one_side"), alive, " {}", [e for e in alive if e.owner]),
+            names_field(phrase("fight.other_side"), alive, " against {}"),
+        )
+        form = Form("/combat", sides, phrase("fight.start"))
+        blocks.append(Group("start-fight", phrase("fight.start"), (form,)))
+    if turns is None:
+        field = names_field(phrase("turn.in_order"), everyone, " {}")
+        form = Form("/turns", (field,), phrase("turn.set"))
+        return [*blocks, Group("set-turns", phrase("turn.set"), (form,), folded=bool(blocks))]
+    if others := [each for each in everyone if each.id not in turns.order]:
+        fields = [names_field(phrase("turn.who"), others, " {}")]
+        if fight:
+            allies = (
+                Choice(each.name, quoted(each.name)) for each in view.characters_of(fight.sides)
+            )
+            choices = (Choice(phrase("fight.usual_side"), ""), *allies)
+            fields.append(Field(phrase("fight.beside"), " with {}", Input.CHOICE, choices=choices))
+        form = Form("/turns add", tuple(fields), phrase("turn.add"))
+        blocks.append(Group("add-turn", phrase("turn.add"), (form,), folded=True))
+    buttons = [Button(phrase("turn.next"), "/next"), Button(phrase("undo.button"), "/undo")]
+    if fight:
+        buttons.append(Button(phrase("forecast.title"), "/forecast"))
+    buttons.append(Button(phrase("fight.end" if fight else "turn.end"), "/turns end", Tone.BAD))
+    return [*blocks, Buttons(tuple(buttons))]
+
+
+def task_bars(view: View) -> Blocks:
+    """A bar for each task that this member knows of. Players see only those still under way."""
+    blocks: list[Block] = []
+    for task in tasks.tasks(view):
+        progress = tasks.progress(view, task)
+        if view.member.is_gm:
+            line = f'/task "{task.name}": '
+            buttons = [Button(phrase("task.drop"), line + "end", Tone.QUIET)]
+            if progress.state is not TaskState.OPEN:
+                buttons.insert(0, Button(phrase("task.reopen"), line + "reopen"))
+            blocks += [progress.meter(), Buttons(tuple(buttons))]
+        elif progress.state is not TaskState.DONE:
+            blocks.append(progress.meter())
+    return tuple(blocks)

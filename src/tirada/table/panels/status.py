@@ -1,0 +1,134 @@
+"""The bar above the composer, the buttons on cards, and what the composer can complete."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.table import floor, gate, rolling, tasks, waiting
+from tirada.table.command import Access, Command
+from tirada.table.commands.dice import second_try, summary
+from tirada.table.deadlines import Deadline
+from tirada.table.fight import Fight
+from tirada.table.layout import Block, Blocks, Button, Buttons, Form, Group, Tone
+from tirada.table.records import Character, Floor, Member, Turns
+from tirada.table.roll_card import Ask, Asks, LastRoll
+from tirada.table.view import View, acting
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    holder: Phrase  # whose floor or turn it is
+    waits: tuple[Phrase, ...]  # what else is being waited for
+    mine: bool  # this member is the one awaited
+    may_speak: bool
+    round: int | None
+    ends: int | None  # the deadline, in milliseconds since 1970
+    prompt: Blocks  # buttons for what this member is expected to do
+
+
+def status(view: View) -> Status:
+    pending = [wait for wait in waiting.pending(view) if waiting.describe(view, wait)]
+    further = (wait for wait in pending if wait.reason not in ("turn", "spotlight", "description"))
+    own: list[Character | None] = [*view.own_characters()] or [None]
+    silenced = all(floor.obstacle(view, each, Access.ACTION, speaking=True) for each in own)
+    turns, deadline = view.here(Turns), view.here(Deadline)
+    idle = phrase("scene.is_closed" if view.scene.closed else "floor.open")
+    return Status(
+        idle if view.scene.closed else floor.who_has_it(view) or idle,
+        tuple(words for wait in further if (words := waiting.describe(view, wait))),
+        any(waiting.is_owed_by(view, wait, view.member) for wait in pending),
+        view.scene.off_topic or not silenced,
+        turns.round if turns and view.here(Fight) else None,
+        deadline.ends if deadline else None,
+        () if view.scene.closed else tuple(_prompt(view)),
+    )
+
+
+def _prompt(view: View) -> list[Block]:
+    blocks = list(view.combat.prompt(view)) if view.here(Fight) else []
+    buttons = [
+        Button(phrase("ask.button", roll=summary(view, ask.attempt)), line, Tone.STRONG)
+        for character, ask, line in _asks(view)
+        if character.owner == view.member.id
+    ]
+    turns = view.here(Turns)
+    if turns and view.controls(view.need(Character, turns.current)):
+        buttons.append(Button(phrase("turn.next" if view.member.is_gm else "turn.done"), "/next"))
+    if view.member.is_gm and view.here(Floor):
+        buttons.append(Button(phrase("floor.free"), "---"))
+    return [*blocks, Buttons(tuple(buttons))] if buttons else blocks
+
+
+def _asks(view: View) -> list[tuple[Character, Ask, str]]:
+    """The rolls asked of this member's characters here, each with the line that makes it."""
+    found = []
+    for asks in view.all(Asks).values():
+        character = view.get(Character, asks.id)
+        if character and view.controls(character):
+            here = (ask for ask in asks.pending if ask.scene == view.scene.id)
+            for place, ask in enumerate(here, 1):
+                found.append((character, ask, acting(character, f"/answer {place}")))
+    return found
+
+
+def offers(view: View) -> dict[str, Blocks]:
+    """By post: what this member can do next about a card of this scene."""
+    found: dict[str, Blocks] = {}
+    if view.scene.closed:
+        return found
+    for character, ask, line in _asks(view):
+        found[ask.post] = _ask_offer(view, character, ask, line)
+    for last in view.all(LastRoll).values():
+        if last.post.scene == view.scene.id and (blocks := offer(view, last)):
+            found[last.post.id] = found.get(last.post.id, ()) + blocks
+    return found
+
+
+def offer(view: View, last: LastRoll) -> Blocks:
+    if last.closed or not gate.admits(rolling.as_now(view, last).audience, view.member):
+        return ()
+    blocks = rolling.tests_of(view).offers(view, last)
+    character = view.get(Character, last.id)
+    if last.id == view.member.id or (character and view.controls(character)):
+        with suppress(Refusal):
+            label = phrase("retry.button", difficulty=second_try(view, last).difficulty or 0)
+            line = acting(character, "/retry") if character else "/retry"
+            blocks += (Buttons((Button(label, line),)),)
+    return blocks
+
+
+def _ask_offer(view: View, character: Character, ask: Ask, line: str) -> Blocks:
+    roll = Button(phrase("ask.roll", name=character.name), line, Tone.STRONG)
+    buttons = Buttons((roll, Button(phrase("ask.decline"), f"{line} no", Tone.QUIET)))
+    if view.game.tests is None or ask.attempt.is_plain:
+        return (buttons,)
+    form = Form(line, view.game.tests.option_fields(view), phrase("roll.submit"))
+    return buttons, Group(f"ask-{ask.post}", phrase("ask.options"), (form,), folded=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Completions:
+    commands: tuple[Command, ...]
+    characters: tuple[str, ...]
+    members: tuple[str, ...]
+    tasks: tuple[str, ...]
+    traits: tuple[Label, ...]
+    options: tuple[Label, ...]  # words of a roll: its options and its grades
+
+
+def completions(view: View) -> Completions:
+    sheets, tests = view.game.sheets, view.game.tests
+    traits = dict.fromkeys(key for _, key in sheets.traits(view).names) if sheets else {}
+    options: list[Label] = ["dif"]
+    if tests:
+        options += [phrase("attempt.word.task"), phrase("attempt.word.against")]
+        options += [Phrase(key) for key in tests.grades(view)]
+        options += [option.word for option in tests.options]
+    return Completions(
+        tuple(each for each in view.game.commands if each.is_for(view.member)),
+        tuple(each.name for each in view.characters()),
+        tuple(each.name for each in view.all(Member).values()),
+        tuple(each.name for each in tasks.tasks(view)),
+        tuple(view.sheets.label(view, key) for key in traits),
+        tuple(options),
+    )

@@ -1,0 +1,119 @@
+"""A posted roll, and what the table remembers of it while it can still change."""
+
+from collections.abc import Iterator
+from typing import Self, cast
+
+from msgspec.structs import replace
+
+from tirada.dice.result import Roll
+from tirada.language import Label, Phrase, phrase
+from tirada.table.attempt import Attempt
+from tirada.table.gate import roll_for
+from tirada.table.layout import Block, Blocks, Tags, Text, Throw, Tone
+from tirada.table.posts import Card, Post, Who
+from tirada.table.records import Member
+from tirada.table.tasks import Progress
+from tirada.table.values import Record, Value
+
+
+class Side(Value, frozen=True):
+    who: Who | None
+    roll: Roll
+    title: Label = ""  # what was rolled
+    tags: tuple[Phrase, ...] = ()
+
+    def shown_to(self, reader: Member) -> "Side":
+        if reader.is_gm or self.who is None or not (self.who.guarded or self.who.hidden):
+            return self
+        return Side(
+            self.who.shown_to(reader), roll_for(reader, self.who.shown_to(reader), self.roll)
+        )
+
+    def layout(self, named: bool, minor: bool = False) -> Iterator[Block]:
+        caption: Label = self.title
+        if named and self.who:
+            caption = self.who.label
+            if self.title:
+                caption = phrase("roll.by", name=caption, title=self.title)
+        yield Throw(self.roll, caption or None, minor)
+        if self.tags:
+            yield Tags(tuple(map(Text, self.tags)))
+
+
+class RollCard(Card, frozen=True, tag="roll"):
+    side: Side
+    price: Roll | None = None  # the damage that the roll cost
+    rival: Side | None = None
+    winner: int = 0  # of a contest: 1 the roller, −1 the rival, 0 a tie
+    victory: Phrase | None = None
+    task: Progress | None = None
+
+    def shown_to(self, reader: Member) -> Self:
+        side, rival = self.side.shown_to(reader), self.rival and self.rival.shown_to(reader)
+        if side is self.side and rival is self.rival:
+            return self
+        price = self.price if side is self.side else None
+        return replace(self, side=side, rival=rival, price=price)
+
+    def rolls(self) -> Iterator[Roll]:
+        yield self.side.roll
+        if self.rival:
+            yield self.rival.roll
+        if self.price:
+            yield self.price
+
+    def layout(self) -> Blocks:
+        blocks = list(self.side.layout(named=self.rival is not None))
+        if self.rival:
+            blocks += self.rival.layout(named=True)
+            blocks.append(Text(self._verdict(self.rival), Tone.STRONG))
+        if self.price:
+            blocks.append(Throw(self.price, phrase("roll.price"), minor=True))
+        if self.task:
+            blocks.append(self.task.meter())
+        return tuple(blocks)
+
+    def _verdict(self, rival: Side) -> Phrase:
+        if not self.winner:
+            return phrase("roll.tie")
+        who = (self.side if self.winner > 0 else rival).who
+        name = who.label if who else phrase("post.gm")
+        if self.victory:
+            return phrase("roll.wins_by", name=name, degree=self.victory)
+        return phrase("roll.wins", name=name)
+
+
+class LastRoll(Record, frozen=True, tag="last_roll"):
+    """By character, on either side of a contest; or by member, for a GM who rolls as nobody."""
+
+    post: Post
+    attempt: Attempt
+    as_rival: bool = False
+    closed: bool = False  # something has built on it, so Drama cannot change it
+
+    @property
+    def card(self) -> RollCard:
+        return cast("RollCard", self.post.card)
+
+    @property
+    def side(self) -> Side:
+        return self.card.rival if self.as_rival and self.card.rival else self.card.side
+
+
+class Secrets(Record, frozen=True, tag="secrets"):
+    """By scene: its latest secret rolls, oldest first, each with the member who made it."""
+
+    posts: tuple[tuple[str, str, bool], ...]  # post, member, blind
+
+
+class Ask(Value, frozen=True):
+    post: str
+    attempt: Attempt
+    scene: str
+    secrecy: str | None = None
+
+
+class Asks(Record, frozen=True, tag="asks"):
+    """By character: the rolls that the GM is waiting for, oldest first."""
+
+    pending: tuple[Ask, ...]

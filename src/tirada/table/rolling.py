@@ -1,0 +1,271 @@
+"""Making a roll at the table: its contest, its task, its secrecy, and changing it afterwards."""
+
+from msgspec.structs import replace
+
+from tirada.dice import notation, rolling
+from tirada.dice.result import Roll
+from tirada.dice.source import Dice
+from tirada.language import Refusal
+from tirada.table import gate, tasks
+from tirada.table.attempt import Attempt, describe
+from tirada.table.draft import Draft
+from tirada.table.game import Tests, Thrown
+from tirada.table.posts import GM_ONLY, Audience, Post
+from tirada.table.records import Character, Scene, Unveiled
+from tirada.table.roll_card import LastRoll, RollCard, Secrets, Side
+from tirada.table.tasks import Effect, Setback, Share, Task, TaskState
+from tirada.table.view import View
+from tirada.table.words import LONGEST_NAME, spelling_of
+
+USUAL_LEAD = 5
+_SECRETS_KEPT = 50
+
+
+def tests_of(view: View) -> Tests:
+    if view.game.tests is None:
+        raise Refusal("game.no_tests")
+    return view.game.tests
+
+
+def roll_plain(attempt: Attempt, dice: Dice) -> Roll:
+    expression = notation.parse(attempt.pool.notation or "")
+    return rolling.roll(expression, dice, difficulty=attempt.difficulty, label=attempt.label)
+
+
+def audience_for(draft: Draft, secrecy: str | None) -> Audience | None:
+    """Who sees a `private` or a `blind` roll."""
+    if secrecy is None:
+        return None
+    if draft.member.is_gm:
+        return GM_ONLY
+    return Audience((draft.member.id,), blind=secrecy == "blind")
+
+
+def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> None:
+    character = draft.character
+    if character and draft.is_hidden(character):
+        audience = audience or GM_ONLY
+    if character and draft.game.sheets and draft.sheets.is_dead(draft, character):
+        raise Refusal("character.dead", name=character.name)
+    who = draft.who(character) if character else None
+    if attempt.is_plain:
+        card = RollCard(Side(who, roll_plain(attempt, draft.dice)))
+        _keep_secret(draft, draft.post(card, character, audience))
+        return
+    tests = tests_of(draft)
+    attempt = _with_task(draft, character, attempt, audience or draft.audience)
+    thrown = tests.throw(draft, character, attempt)
+    card = RollCard(_side(draft, character, attempt, thrown), thrown.price)
+    rival = None
+    if attempt.rival:
+        if attempt.rival.character is None:
+            raise Refusal("attempt.rival_needs_name")
+        rival = draft.need(Character, attempt.rival.character)
+        if rival == character:
+            raise Refusal("attempt.own_rival")
+        if draft.sheets.is_dead(draft, rival):
+            raise Refusal("character.dead", name=rival.name)
+        answer = rival_attempt(attempt)
+        card = replace(card, rival=_side(draft, rival, answer, tests.throw(draft, rival, answer)))
+    post = _conclude(draft, draft.post(card, character, audience), card, attempt)
+    _keep_secret(draft, post)
+    for each, as_rival in ((character, False), (rival, True)):
+        # A player who may not know of a roll must not see their last one close because of it.
+        if each and (post.audience is None or each.owner in (None, *post.audience.members)):
+            draft.put(LastRoll(each.id, post, attempt, as_rival))
+    if character:
+        tests.after(draft, character, attempt)
+    else:
+        draft.put(LastRoll(draft.member.id, post, attempt))
+
+
+def rival_attempt(attempt: Attempt) -> Attempt:
+    """The other side of a contest, which is a reaction and has no options."""
+    assert attempt.rival is not None
+    return Attempt(attempt.rival.pool, difficulty=attempt.rival.difficulty, options={"rival": 1})
+
+
+def with_task_difficulty(attempt: Attempt, task: Task) -> Attempt:
+    """A roll for a task takes its difficulty, unless it gives its own."""
+    rival = attempt.rival
+    if rival and rival.difficulty is None:
+        rival = replace(rival, difficulty=task.difficulty)
+    difficulty = task.difficulty if attempt.difficulty is None else attempt.difficulty
+    return replace(attempt, task=task.id, difficulty=difficulty, rival=rival)
+
+
+def implied_task(attempt: Attempt) -> Task | None:
+    """The extended action that `necesarios 4`, `ventaja 5` or the books' own wording opens."""
+    options = attempt.options
+    opposed = "lead" in options or bool(attempt.rival and {"extended", "needed"} & set(options))
+    needed = options.get("lead") or options.get("needed") or (USUAL_LEAD if opposed else 0)
+    if "extended" in options and not needed:
+        raise Refusal("task.how_many")
+    if attempt.task and needed:
+        raise Refusal("task.has_its_target")
+    if needed < 2 and not opposed:
+        return None
+    name = " ".join((attempt.label or attempt.what).replace('"', "").split())[:LONGEST_NAME]
+    return Task("", name, attempt.difficulty, needed, opposed)
+
+
+def open_roll(view: View, character: Character) -> LastRoll | None:
+    """The character's last roll, if this member knows of it and nothing has built on it."""
+    last = view.get(LastRoll, character.id)
+    if (
+        last is None
+        or last.closed
+        or not gate.post_for(view.state, view.member, as_now(view, last))
+    ):
+        return None
+    if last.attempt.task:
+        task = view.get(Task, last.attempt.task)
+        for share in reversed(task.shares if task else ()):
+            if share.post == last.post.id:
+                return last
+            # Only what everyone saw can close a roll, or its closing would give a secret away.
+            if share.audience is None and share.scene in (None, last.post.scene):
+                break
+        return None
+    return last
+
+
+def as_now(view: View, last: LastRoll) -> Post:
+    """Its post, with the audience that it has now."""
+    if last.post.audience and view.get(Unveiled, last.post.id):
+        return replace(last.post, audience=None)
+    return last.post
+
+
+def amend(draft: Draft, last: LastRoll, side: Side, card: RollCard | None = None) -> None:
+    """Change one side of an open roll. Its contest and its task follow the new result."""
+    card = card or last.card
+    card = replace(card, rival=side) if last.as_rival else replace(card, side=side)
+    post = _conclude(draft, last.post, card, last.attempt)
+    for holder in (card.side.who, card.rival and card.rival.who):
+        held = draft.get(LastRoll, holder.id) if holder else None
+        if held and held.post.id == post.id:
+            draft.put(replace(held, post=post))
+
+
+def close_roll(draft: Draft, id: str) -> None:
+    if last := draft.get(LastRoll, id):
+        draft.put(replace(last, closed=True))
+
+
+def _side(draft: Draft, character: Character | None, attempt: Attempt, thrown: Thrown) -> Side:
+    who = draft.who(character) if character else None
+    return Side(who, thrown.roll, describe(draft, attempt.pool), thrown.tags)
+
+
+def _with_task(
+    draft: Draft, character: Character | None, attempt: Attempt, audience: Audience | None
+) -> Attempt:
+    if implied := implied_task(attempt):
+        task = _continued(draft, character, implied, audience)
+    elif attempt.task:
+        found = draft.get(Task, attempt.task)
+        if found is None:
+            raise Refusal("task.gone")
+        task = found
+    else:
+        return attempt
+    state = tasks.progress(draft, task).state
+    if state is not TaskState.OPEN:
+        raise Refusal(f"task.is_{state}", name=task.name)
+    if attempt.rival and not task.opposed:
+        raise Refusal("task.not_opposed", name=task.name)
+    options = {k: v for k, v in attempt.options.items() if k not in ("needed", "lead", "extended")}
+    return with_task_difficulty(replace(attempt, options=options), task)
+
+
+def _continued(
+    draft: Draft, character: Character | None, implied: Task, audience: Audience | None
+) -> Task:
+    """The same roll typed again goes on with the same task, until it is done."""
+    opener = character.id if character else draft.member.id
+    by = character.name if character else draft.member.name
+    name, id = implied.name, draft.sources.new_id()
+    for task in tasks.tasks(draft):
+        if task.opener == opener and task.name in (implied.name, f"{implied.name} · {by}"):
+            if tasks.progress(draft, task).state is not TaskState.DONE:
+                return draft.need(Task, task.id)
+            name, id = task.name, draft.need(Task, task.id).id
+            break
+        if spelling_of(task.name) == spelling_of(implied.name):
+            name = f"{implied.name} · {by}"
+    scene = draft.scene.id if draft.scene.hidden else None
+    return draft.put(
+        replace(implied, id=id, name=name, opener=opener, audience=audience, scene=scene)
+    )
+
+
+def _conclude(draft: Draft, post: Post, card: RollCard, attempt: Attempt) -> Post:
+    """Work out who won and what the task gained, and show it on the card."""
+    tests = tests_of(draft)
+    if card.rival:
+        mine, theirs = card.side.roll, card.rival.roll
+        first, second = (tests.standing((each.total, each.outcome)) for each in (mine, theirs))
+        winner = (first > second) - (first < second)
+        victory = tests.victory(*(mine, theirs)[::winner]) if winner else None
+        card = replace(card, winner=winner, victory=victory)
+    if attempt.task:
+        task = _contribute(draft, draft.need(Task, attempt.task), post, card)
+        card = replace(card, task=tasks.progress_on_card(draft, task, post.id))
+    return post if card is post.card else draft.revise(post, card)
+
+
+def _contribute(draft: Draft, task: Task, post: Post, card: RollCard) -> Task:
+    tests, who = tests_of(draft), card.side.who
+    effect = tests.effect(draft, task, (card.side.roll.total, card.side.roll.outcome))
+    if card.rival:
+        theirs = tests.effect(draft, task, (card.rival.roll.total, card.rival.roll.outcome))
+        effect = against(effect, theirs)
+    if task.opposed:
+        task = _with_sides(draft, task, card)
+        if opposes(draft, task, who.id if who else None):
+            effect = replace(effect, gain=-effect.gain)
+    scene = post.scene if draft.need(Scene, post.scene).hidden else None
+    share = Share(post.id, who.id if who else None, effect, post.audience, scene)
+    shares = {each.post: each for each in (*task.shares, share)}
+    return draft.put(replace(task, shares=tuple(shares.values())))
+
+
+def against(mine: Effect, theirs: Effect) -> Effect:
+    """Both sides' rolls in an opposed task, as one. A setback of either side holds for both."""
+    setbacks = {mine.setback, theirs.setback}
+    setback = next((each for each in (Setback.RUIN, Setback.RESET) if each in setbacks), None)
+    return Effect(mine.gain - theirs.gain, setback)
+
+
+def opposes(view: View, task: Task, roller: str | None) -> bool:
+    """Whether this roller's successes count against an opposed task's progress.
+
+    Progress runs towards its champion. Players' characters pull with a champion who is one too,
+    unless they have been rolled against.
+    """
+    if roller is not None and roller == task.champion:
+        return False
+    return roller in task.rivals or not _is_played(view, roller)
+
+
+def _with_sides(view: View, task: Task, card: RollCard) -> Task:
+    """The champion is the first player's character in it or, failing that, the first to roll."""
+    ids = [side.who.id for side in (card.side, card.rival) if side and side.who]
+    champion = task.champion or next((id for id in ids if _is_played(view, id)), None)
+    if len(ids) == 2:
+        champion = champion or ids[0]
+    rivals = [id for id in ids if id != champion] if champion in ids else []
+    return replace(task, champion=champion, rivals=tuple(dict.fromkeys((*task.rivals, *rivals))))
+
+
+def _is_played(view: View, id: str | None) -> bool:
+    character = view.get(Character, id) if id else None
+    return bool(character and character.owner)
+
+
+def _keep_secret(draft: Draft, post: Post) -> None:
+    if post.audience:
+        kept = draft.all(Secrets).get(post.scene, Secrets(post.scene, ())).posts
+        secret = post.id, draft.member.id, post.audience.blind
+        draft.put(Secrets(post.scene, (*kept[1 - _SECRETS_KEPT :], secret)))

@@ -1,0 +1,151 @@
+"""Extended tasks. Progress is a fold over the rolls that a reader may know of, so a secret roll
+moves no public bar, and a Drama die only has to replace its roll's share."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from tirada.language import Phrase, phrase
+from tirada.table import gate
+from tirada.table.layout import Meter, Tone
+from tirada.table.posts import Audience
+from tirada.table.records import Scene, Unveiled
+from tirada.table.values import Record, Value
+from tirada.table.view import View
+from tirada.table.words import Vocabulary
+
+MOST_SUCCESSES = 100
+
+
+class Setback(StrEnum):
+    RESET = "reset"  # back to zero
+    FORFEIT = "forfeit"  # this character's successes are lost
+    RUIN = "ruin"  # over, until the GM reopens it
+
+
+class Effect(Value, frozen=True):
+    gain: int = 0
+    setback: Setback | None = None
+
+
+class Share(Value, frozen=True):
+    """What one roll did to a task."""
+
+    post: str
+    character: str | None
+    effect: Effect
+    audience: Audience | None = None
+    scene: str | None = None  # when it was rolled in a hidden scene
+
+
+class Task(Record, frozen=True, tag="task"):
+    name: str
+    difficulty: int | None
+    needed: int
+    opposed: bool = False  # `needed` is a lead, and progress runs both ways
+    team: bool = False
+    shares: tuple[Share, ...] = ()
+    opener: str | None = None  # the character whose roll opened it, if the GM did not
+    champion: str | None = None  # in an opposed task, whose lead the progress is
+    rivals: tuple[str, ...] = ()
+    audience: Audience | None = None
+    scene: str | None = None  # when it was opened in a hidden scene
+
+    @property
+    def terms(self) -> tuple[Phrase, ...]:
+        terms = [phrase("task.to_lead" if self.opposed else "task.to_reach", needed=self.needed)]
+        if self.difficulty is not None:
+            terms.append(phrase("odds.mark", difficulty=self.difficulty))
+        if self.team:
+            terms.append(phrase("task.team"))
+        return tuple(terms)
+
+
+class TaskState(StrEnum):
+    OPEN = "open"
+    DONE = "done"
+    RUINED = "ruined"
+
+
+class Progress(Value, frozen=True):
+    name: str
+    value: int
+    needed: int
+    state: TaskState
+    opposed: bool = False
+
+    @property
+    def note(self) -> Phrase:
+        lost = self.state is TaskState.DONE and self.value < 0
+        state = "lost" if lost else "lead" if self.opposed and self.state == "open" else self.state
+        return phrase(f"task.state.{state}", value=self.value, needed=self.needed)
+
+    def meter(self) -> Meter:
+        bad = self.state is TaskState.RUINED or self.value < 0
+        tone = Tone.BAD if bad else Tone.GOOD if self.state is TaskState.DONE else Tone.PLAIN
+        lowest = -self.needed if self.opposed else 0
+        shown = max(lowest, min(self.value, self.needed))
+        return Meter(self.name, shown, self.needed, self.note, tone, lowest)
+
+
+def fold(task: Task, shares: Iterable[Share]) -> Progress:
+    gains: dict[str | None, int] = {}
+    state = TaskState.OPEN
+    for share in shares:
+        gains[share.character] = gains.get(share.character, 0) + share.effect.gain
+        match share.effect.setback:
+            case Setback.RESET:
+                gains.clear()
+            case Setback.FORFEIT:
+                del gains[share.character]
+            case Setback.RUIN:
+                state = TaskState.RUINED
+        if state is TaskState.OPEN and abs(sum(gains.values())) >= task.needed:
+            state = TaskState.DONE
+        if state is not TaskState.OPEN:
+            break
+    return Progress(task.name, sum(gains.values()), task.needed, state, task.opposed)
+
+
+def known(view: View, task: Task) -> list[Share]:
+    return [
+        share
+        for share in task.shares
+        if _sees_scene(view, share.scene)
+        and (gate.shows_result(share.audience, view.member) or view.get(Unveiled, share.post))
+    ]
+
+
+def progress(view: View, task: Task) -> Progress:
+    """As far as this member knows."""
+    return fold(task, known(view, task))
+
+
+def progress_on_card(view: View, task: Task, post: str) -> Progress:
+    """As far as every reader of that post knows."""
+
+    def shared(share: Share) -> bool:
+        public = share.audience is None or view.get(Unveiled, share.post)
+        return share.post == post or (bool(public) and share.scene in (None, view.scene.id))
+
+    return fold(task, filter(shared, task.shares))
+
+
+def tasks(view: View) -> list[Task]:
+    """Those that this member knows of."""
+    return [
+        task
+        for task in view.all(Task).values()
+        if _sees_scene(view, task.scene)
+        and (
+            gate.admits(task.audience, view.member)
+            or any(view.get(Unveiled, share.post) for share in task.shares)
+        )
+    ]
+
+
+def task_names(view: View) -> Vocabulary[str]:
+    return Vocabulary((task.name, task.id) for task in reversed(tasks(view)))
+
+
+def _sees_scene(view: View, id: str | None) -> bool:
+    return id is None or gate.sees_scene(view.state, view.member, view.need(Scene, id))

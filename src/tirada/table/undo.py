@@ -1,0 +1,38 @@
+"""Taking back a scene's last roll or change of game state. Undo is an entry like any other."""
+
+from msgspec.structs import replace
+
+from tirada.language import Label, Refusal, phrase
+from tirada.table.draft import Draft
+from tirada.table.events import Posted, Revised, Struck, Undone
+from tirada.table.records import Scene
+from tirada.table.state import UNDO_DEPTH
+
+
+def scene_name(scene: Scene) -> Label:
+    return scene.name or phrase("scene.off_topic" if scene.off_topic else "scene.first")
+
+
+def undo(draft: Draft) -> None:
+    steps = draft.state.steps
+    own = [index for index, step in enumerate(steps) if step.scene == draft.scene.id]
+    if not own:
+        raise Refusal("undo.nothing", depth=UNDO_DEPTH)
+    step, later = steps[own[-1]], steps[own[-1] + 1 :]
+    restored = dict(step.before)
+    for other in later:
+        if any(key in restored for key in other.reads):
+            raise Refusal("undo.depends", scene=scene_name(draft.need(Scene, other.scene or "")))
+        for key, _ in other.before:
+            restored.pop(key, None)
+    for key, record in restored.items():
+        draft.write(key, record)
+    draft.events += [Undone(step.entry), *map(Struck, step.posts)]
+    for revision in step.revisions:
+        if was := revision.was:
+            draft.events.append(Revised(was.id, was.card))
+            # Dice that were rolled stay in the log, struck through.
+            if list(revision.card.rolls()) != list(was.card.rolls()):
+                id, now = draft.sources.new_id(), draft.sources.now
+                copy = replace(was, id=id, at=now, card=revision.card, struck=True)
+                draft.events.append(Posted(copy))

@@ -1,0 +1,148 @@
+"""The table as one member finds it from one scene."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from tirada.language import Refusal
+from tirada.table import gate
+from tirada.table.posts import Who
+from tirada.table.records import Character, Member, Portrait, Scene
+from tirada.table.rule_book import Rule
+from tirada.table.state import R, State, tag_of
+from tirada.table.words import Vocabulary, Words
+
+if TYPE_CHECKING:
+    from tirada.table.game import Combat, Sheets
+
+
+class View:
+    """Reads the state, noting the tags that it `consulted`, so a panel knows when it is stale."""
+
+    def __init__(self, state: State, member: Member, scene: Scene) -> None:
+        self.state = state
+        self.game = state.game
+        self.member = member
+        self.scene = scene
+        self.consulted: set[str] = set()
+
+    def all(self, kind: type[R]) -> Mapping[str, R]:
+        self.consulted.add(tag_of(kind))
+        return self.state.all(kind)
+
+    def get(self, kind: type[R], id: str) -> R | None:
+        return self.all(kind).get(id)
+
+    def need(self, kind: type[R], id: str) -> R:
+        """A record that another one points at, and so must exist."""
+        record = self.get(kind, id)
+        if record is None:
+            raise KeyError((tag_of(kind), id))
+        return record
+
+    def here(self, kind: type[R]) -> R | None:
+        """This scene's record of that kind."""
+        return self.get(kind, self.scene.id)
+
+    def from_scene(self, scene: Scene) -> View:
+        there = View(self.state, self.member, scene)
+        there.consulted = self.consulted
+        return there
+
+    @property
+    def sheets(self) -> Sheets:
+        if self.game.sheets is None:
+            raise Refusal("game.no_sheets")
+        return self.game.sheets
+
+    @property
+    def combat(self) -> Combat:
+        if self.game.combat is None:
+            raise Refusal("game.no_combat")
+        return self.game.combat
+
+    def rule(self, key: str) -> str:
+        chosen = self.get(Rule, key)
+        return str(chosen.value) if chosen else self.game.rule_book.choices[key].values[0]
+
+    def number(self, table: str, row: str) -> int:
+        chosen = self.get(Rule, f"{table}.{row}")
+        return int(chosen.value) if chosen else self.game.rule_book.numbers[table].values[row]
+
+    def numbers(self, table: str) -> dict[str, int]:
+        return {row: self.number(table, row) for row in self.game.rule_book.numbers[table].values}
+
+    def is_hidden(self, character: Character) -> bool:
+        """Whether the players in this scene are unaware of it."""
+        return character.hidden or character.home not in (None, self.scene.id)
+
+    def is_guarded(self, character: Character) -> bool:
+        """Whether its dice and statistics are the GM's alone."""
+        return not (character.owner or character.open or self.rule("gm_characters") == "open")
+
+    def sees(self, character: Character) -> bool:
+        return self.controls(character) or not self.is_hidden(character)
+
+    def controls(self, character: Character) -> bool:
+        return self.member.is_gm or character.owner == self.member.id
+
+    def knows(self, character: Character) -> bool:
+        """Whether this member may see its statistics."""
+        if self.controls(character):
+            return True
+        return self.sees(character) and not character.owner and not self.is_guarded(character)
+
+    def characters(self) -> list[Character]:
+        return [character for character in self.all(Character).values() if self.sees(character)]
+
+    def characters_of(self, ids: Iterable[str]) -> list[Character]:
+        """Those that still exist, hidden or not."""
+        return [character for id in ids if (character := self.get(Character, id))]
+
+    def own_characters(self) -> list[Character]:
+        """Those that this member plays in this scene."""
+        cast = self.scene.cast
+        return [
+            character
+            for character in self.all(Character).values()
+            if character.owner == self.member.id
+            and not character.vehicle
+            and (cast is None or character.id in cast)
+        ]
+
+    def scenes(self) -> list[Scene]:
+        self.consulted.update((tag_of(Scene), tag_of(Character)))
+        return gate.scenes_for(self.state, self.member)
+
+    def names(self) -> Vocabulary[str]:
+        return Vocabulary((character.name, character.id) for character in self.characters())
+
+    def named(self, words: Words) -> Character:
+        """Consume the name of a character that this member knows of."""
+        return self.need(Character, words.choose(self.names(), "character"))
+
+    def several(self, words: Words) -> list[Character]:
+        """Consume `A, B y C`."""
+        found = [self.named(words)]
+        while words.take(",|y|e|and"):
+            found.append(self.named(words))
+        for character in found:
+            if found.count(character) > 1:
+                raise Refusal("name.repeated", name=character.name)
+        return found
+
+    def who(self, character: Character) -> Who:
+        portrait = self.get(Portrait, character.id)
+        return Who(
+            character.id,
+            character.name,
+            portrait.picture if portrait else None,
+            self.is_guarded(character),
+            self.is_hidden(character),
+        )
+
+
+def acting(character: Character | Who, command: str) -> str:
+    """The line that gives a command as that character, for a button."""
+    return f'/as "{character.name}": {command}'

@@ -1,0 +1,208 @@
+"""Reading what follows a command, word by word. The longest known name wins."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Generic, NamedTuple, TypeVar
+
+from tirada.language import Label, Language, Refusal, fold, nearest, phrase, say
+
+T = TypeVar("T")
+
+_TOKEN = re.compile(r'"[^"]+"|“[^”]+”|«[^»]+»|[^\W\d_]+|[0-9]+|\S')
+_SAME = {"−": "-", "–": "-", "—": "-", "×": "x", "’": "'"}
+_QUOTES = '"“«'
+_LONGEST_NUMBER = 9
+
+
+class Token(NamedTuple):
+    folded: str
+    start: int
+    end: int
+
+
+def tokens(text: str) -> list[Token]:
+    found = []
+    for match in _TOKEN.finditer(text):
+        raw = match[0]
+        folded = raw.lower() if raw.isascii() else _SAME.get(raw) or fold(raw)
+        found.append(Token(folded, *match.span()))
+    return found
+
+
+def spelling_of(name: str) -> tuple[str, ...]:
+    """What two spellings of one name have in common."""
+    return tuple(token.folded for token in tokens(name))
+
+
+def spellings(label: Label) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(say(label, language) for language in Language))
+
+
+class Vocabulary(Generic[T]):
+    """Names, each with what it means. Of two that are spelt alike, the first holds."""
+
+    def __init__(self, names: Iterable[tuple[Label, T]]) -> None:
+        self.names = [(name, meaning) for label, meaning in names for name in spellings(label)]
+        self.meanings = {spelling_of(name): meaning for name, meaning in reversed(self.names)}
+        self.longest = max(map(len, self.meanings), default=0)
+
+    def get(self, name: str) -> T | None:
+        return self.meanings.get(spelling_of(name))
+
+
+@cache
+def keywords(*groups: str) -> Vocabulary[str]:
+    """Each group is synonyms split by `|`, and means the first of them."""
+    return Vocabulary((word, group.split("|")[0]) for group in groups for word in group.split("|"))
+
+
+class Words:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tokens = tokens(text)
+        self.at = 0
+
+    @property
+    def done(self) -> bool:
+        return self.at >= len(self.tokens)
+
+    def peek(self, ahead: int = 0) -> str:
+        index = self.at + ahead
+        return self.tokens[index].folded if index < len(self.tokens) else ""
+
+    @property
+    def position(self) -> int:
+        return len(self.text) if self.done else self.tokens[self.at].start
+
+    def match(self, vocabulary: Vocabulary[T]) -> T | None:
+        """Consume the longest name that starts here, if there is one."""
+        word = self.peek()
+        if len(word) > 1 and word[0] in _QUOTES:
+            meaning = vocabulary.get(word[1:-1])
+            self.at += meaning is not None
+            return meaning
+        ahead = [token.folded for token in self.tokens[self.at : self.at + vocabulary.longest]]
+        while ahead:
+            if (meaning := vocabulary.meanings.get(tuple(ahead))) is not None:
+                self.at += len(ahead)
+                return meaning
+            ahead.pop()
+        return None
+
+    def sees(self, vocabulary: Vocabulary[T]) -> bool:
+        start = self.at
+        found = self.match(vocabulary) is not None
+        self.at = start
+        return found
+
+    def choose(self, vocabulary: Vocabulary[T], what: str) -> T:
+        """As `match`, refusing with the nearest names. `what` is a key under `kind`."""
+        meaning = self.match(vocabulary)
+        if meaning is None:
+            raise self.unknown(vocabulary, what)
+        return meaning
+
+    def unknown(self, vocabulary: Vocabulary[T], what: str) -> Refusal:
+        kind = phrase(f"kind.{what}")
+        if self.done:
+            return Refusal("words.missing", kind=kind)
+        rest = self.text[self.position :]
+        typed = re.split(r"[,:;+(]|\s[-\d]", rest, maxsplit=1)[0].strip(' "')[:60] or rest[:1]
+        names = [name for name, _ in vocabulary.names]
+        near = nearest(typed, names) or nearest(typed.split(" ")[0], names)
+        if near:
+            return Refusal("words.misspelt", typed=typed, kind=kind, near=near)
+        if 0 < len(names) <= 14:
+            return Refusal("words.not_among", typed=typed, kind=kind, known=tuple(names))
+        return Refusal("words.unknown", typed=typed, kind=kind)
+
+    def take(self, synonyms: str) -> bool:
+        """Consume one of these words, split by `|`, if it comes next."""
+        return self.match(keywords(synonyms)) is not None
+
+    def take_all(self, synonyms: str) -> bool:
+        """As `take`, only when nothing follows the word."""
+        start = self.at
+        if self.take(synonyms) and self.done:
+            return True
+        self.at = start
+        return False
+
+    def expect(self, symbol: str) -> None:
+        if not self.take(symbol):
+            raise Refusal(
+                "words.expected", symbol=symbol, before=self.text[: self.position].strip()
+            )
+
+    def integer(self) -> int | None:
+        """Consume a whole number, with its sign, if one comes next."""
+        signed = self.peek() in ("+", "-")
+        digits = self.peek(signed)
+        if not (digits.isascii() and digits.isdigit()):
+            return None
+        if len(digits) > _LONGEST_NUMBER:
+            raise Refusal("words.huge", digits=_LONGEST_NUMBER)
+        sign = -1 if self.peek() == "-" else 1
+        self.at += 1 + signed
+        return sign * int(digits)
+
+    def number(self, name: Label, lowest: int, highest: int) -> int:
+        value = self.integer()
+        if value is None:
+            raise Refusal("words.needs_number", name=name, lowest=lowest, highest=highest)
+        return within(name, value, lowest, highest)
+
+    def until(self, *stops: str) -> str:
+        """Consume free text, up to one of those symbols. Quotes keep them from stopping it."""
+        first = self.at
+        start = end = self.position
+        while not self.done and self.peek() not in stops:
+            end = self.tokens[self.at].end
+            self.at += 1
+        text = self.text[start:end]
+        quoted = self.at == first + 1 and len(text) > 1 and text[0] in _QUOTES
+        return " ".join((text[1:-1] if quoted else text).split())
+
+    def rest(self) -> str:
+        text = self.text[self.position :].strip()
+        self.at = len(self.tokens)
+        return text
+
+    def listing(self, vocabulary: Vocabulary[T], what: str) -> Iterator[T]:
+        """Each name of a list such as `Fuerza 3, Pelea: 2`. The caller consumes its value."""
+        while True:
+            while self.take(",|;"):
+                pass
+            if self.done:
+                return
+            meaning = self.choose(vocabulary, what)
+            self.take(":|=")
+            yield meaning
+
+    def finish(self) -> None:
+        if not self.done:
+            raise Refusal("words.leftover", position=self.position + 1, text=self.rest()[:60])
+
+
+def within(name: Label, value: int, lowest: int, highest: int) -> int:
+    if not lowest <= value <= highest:
+        raise Refusal("words.out_of_range", name=name, value=value, lowest=lowest, highest=highest)
+    return value
+
+
+LONGEST_NAME = 60
+
+
+def valid_name(name: str) -> str:
+    """A name for a character, a scene, a task or a weapon, which commands must be able to spell."""
+    name = " ".join(name.split())
+    if not any(letter.isalnum() for letter in name):
+        raise Refusal("name.empty")
+    if len(name) > LONGEST_NAME:
+        raise Refusal("name.too_long", limit=LONGEST_NAME)
+    for letter in name:
+        if letter in ':,;"“”«»#(){}' or not letter.isprintable():
+            shown = letter if letter.isprintable() else f"U+{ord(letter):04X}"
+            raise Refusal("name.bad_letter", letter=shown)
+    return name
