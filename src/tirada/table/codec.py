@@ -7,7 +7,7 @@ import msgspec
 
 from tirada.table.events import FORMAT, Entry
 from tirada.table.game import Game
-from tirada.table.posts import AnyCard, Card, Post
+from tirada.table.posts import Card, Post
 from tirada.table.state import State, Step, tag_of
 from tirada.table.values import AnyRecord, Record, Value
 

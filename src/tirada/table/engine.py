@@ -129,7 +129,7 @@ def read(draft: Draft, text: str) -> None:
     for _ in range(MOST_PARTS):
         line = lines.pop()
         if _is_rule_line(draft, line):
-            floor.require(draft, Access.GM)
+            floor.require(draft, Access.FREE)
             draft.chosen = None
             floor.draw_rule_line(draft, line)
         elif match := _COMMAND.match(line):
@@ -186,6 +186,8 @@ def _command(draft: Draft, name: str) -> Command:
 def _run(draft: Draft, command: Command, text: str) -> None:
     if draft.audience and not command.whispered:
         raise Refusal("whisper.not_here", name=command.spanish[0], english=command.english[0])
+    if draft.scene.closed and command.access is Access.GM and command.undoable:
+        raise Refusal("scene.is_closed")
     floor.require(draft, command.access)
     words = Words(text)
     command.run(draft, words)

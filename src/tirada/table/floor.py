@@ -58,7 +58,7 @@ def obstacle(
         return None
     if view.member.role is Role.SPECTATOR:
         return Refusal("access.spectator")
-    if view.scene.closed:
+    if view.scene.closed and access is not Access.GM:
         return Refusal("scene.is_closed")
     if view.member.is_gm or access is Access.FREE:
         return None

@@ -33,6 +33,7 @@ def interval(count: int, fights: int) -> tuple[float, float]:
 class Forecast:
     fights: int
     sides: dict[int, tuple[str, ...]]  # the names on each
+    tactic: Label
     wins: Counter[int | None] = field(default_factory=Counter)  # None: nobody won
     deaths: Counter[str] = field(default_factory=Counter)  # by name
     falls: Counter[str] = field(default_factory=Counter)  # out of the fight, dead or not
@@ -60,7 +61,7 @@ class Forecast:
         )
         header = tuple(phrase(f"forecast.{key}") for key in ("who", "falls", "dies"))
         method = phrase("forecast.method", fights=self.fights, rounds=MOST_ROUNDS)
-        blocks += [Grid(rows, header), Text(method, Tone.QUIET)]
+        blocks += [Grid(rows, header), Text(method, Tone.QUIET), Text(self.tactic, Tone.QUIET)]
         return (Group("forecast", phrase("forecast.title"), tuple(blocks)),)
 
     def _meter(self, label: Label, count: int) -> Meter:
@@ -78,7 +79,7 @@ def run(draft: Draft, fights: int) -> Forecast:
         sides[side] = (*sides.get(side, ()), character.name)
     if len(standing_sides(draft)) < 2:
         raise Refusal("forecast.over")
-    forecast = Forecast(fights, sides)
+    forecast = Forecast(fights, sides, draft.combat.tactic_described)
     for played in range(1, fights + 1):
         _play_out(draft, forecast)
         draft.report_progress(played, fights)

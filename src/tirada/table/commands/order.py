@@ -1,11 +1,10 @@
 """Turn order, by hand or in a fight."""
 
-from tirada.language import Refusal
+from tirada.language import Refusal, phrase
 from tirada.table import forecast, turns, waiting
 from tirada.table.command import Access, command
 from tirada.table.draft import Draft
 from tirada.table.fight import Fight, fight_here
-from tirada.table.layout import Text
 from tirada.table.panels.order import order_of_play
 from tirada.table.records import Character
 from tirada.table.words import Words, keywords
@@ -84,10 +83,9 @@ def flee(draft: Draft, words: Words) -> None:
 def show_forecast(draft: Draft, words: Words) -> None:
     fights = forecast.USUAL_FIGHTS
     if not words.done:
-        fights = words.number(show_forecast.text("fights"), 1, forecast.MOST_FIGHTS)
+        fights = words.number(phrase("forecast.fights"), 1, forecast.MOST_FIGHTS)
     words.finish()
     draft.reply += forecast.run(draft, fights).layout()
-    draft.reply.append(Text(draft.combat.tactic_described))
 
 
 COMMANDS = (set_turns, next_turn)

@@ -157,12 +157,10 @@ def edit(draft: Draft, words: Words) -> None:
         draft.events.append(Revised(post.id, edited))
 
 
-@command("remove", "borrar", "remove", Access.ANYONE, undoable=False)
+@command("remove", "borrar", "remove", Access.GM, undoable=False)
 def remove(draft: Draft, words: Words) -> None:
     post, leftover = named_post(draft, words)
     Words(leftover).finish()
-    if not draft.member.is_gm:
-        raise Refusal("access.gm_only")
     if not isinstance(post.card, Prose | Picture):
         raise Refusal("post.stays", undo=phrase("command.undo.usage"))
     draft.events.append(Removed(post.id))

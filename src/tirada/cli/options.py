@@ -1,0 +1,57 @@
+"""What every command shares: the language, JSON output, and reading a file."""
+
+import json
+import locale
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tirada.language import Language, Refusal
+
+LARGEST_FILE = 5 * 1024 * 1024
+
+_chosen: list[Language] = []
+
+
+def language() -> Language:
+    """The one that `--lang` gave or, failing that, the locale's."""
+    if _chosen:
+        return _chosen[-1]
+    variables = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG", "LANGUAGE"))
+    name = next(filter(None, variables), None) or locale.getlocale()[0] or ""
+    return Language.SPANISH if name.lower().startswith(("es", "spanish")) else Language.ENGLISH
+
+
+def _remember(value: Language | None) -> Language | None:
+    if value:
+        _chosen.append(value)
+    return value
+
+
+Lang = Annotated[
+    Language | None,
+    typer.Option(
+        "--lang", help="Language (default: the locale's).", callback=_remember, is_eager=True
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+GameName = Annotated[str, typer.Option("--game", help="cthulhutech, werewolf or generic.")]
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False))
+
+
+def read_bytes(path: Path) -> bytes:
+    """`-` is standard input."""
+    try:
+        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise Refusal("cli.unreadable", path=str(path), reason=error.strerror or "") from None
+    if len(data) > LARGEST_FILE:
+        raise Refusal("cli.too_large", path=str(path), limit=LARGEST_FILE >> 20)
+    return data
