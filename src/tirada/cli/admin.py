@@ -1,0 +1,82 @@
+"""Looking after a server's data: passwords, backups, and moving to another database."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tirada.cli.options import Lang
+from tirada.cli.serve import Data, DatabaseUrl, announce, data_folder
+from tirada.language import phrase
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+Replace = Annotated[
+    bool, typer.Option("--replace", help="Back up and replace the data that is already there.")
+]
+
+
+def reset_password(
+    name: str, data: Data = None, database: DatabaseUrl = None, lang: Lang = None
+) -> None:
+    """Give an account a new password, and end its sessions and tokens."""
+    from tirada.server.recovery import reset_password
+    from tirada.store.engines import database_url
+
+    account, password = reset_password(database_url(database, data_folder(data)), name)
+    announce(phrase("admin.new_password", name=account.name, password=password))
+
+
+def backup(file: Path, data: Data = None, database: DatabaseUrl = None, lang: Lang = None) -> None:
+    """Copy everything to one new file. The server may be running."""
+    from tirada.store.engines import database_url
+    from tirada.store.upgrades import back_up
+
+    back_up(database_url(database, data_folder(data)), file)
+    announce(phrase("admin.backed_up", file=str(file)))
+
+
+def restore(
+    file: Path,
+    data: Data = None,
+    database: DatabaseUrl = None,
+    replace: Replace = False,
+    lang: Lang = None,
+) -> None:
+    """Load a backup. The server must be stopped."""
+    from tirada.store.engines import database_url, sqlite_url
+
+    folder = data_folder(data)
+    _copy(sqlite_url(file), database_url(database, folder), folder, replace)
+
+
+def move(
+    target: Annotated[str, typer.Argument(metavar="URL", help="The database to move to.")],
+    data: Data = None,
+    database: DatabaseUrl = None,
+    replace: Replace = False,
+    lang: Lang = None,
+) -> None:
+    """Copy everything to another database, such as PostgreSQL. The server must be stopped."""
+    from tirada.store.engines import database_url
+    from tirada.store.locks import unserved
+
+    folder = data_folder(data)
+    source = database_url(database, folder)
+    with unserved(source):
+        _copy(source, database_url(target, folder), folder, replace)
+
+
+def _copy(source: URL, target: URL, folder: Path, replace: bool) -> None:
+    from tirada.store.engines import describe
+    from tirada.store.locks import unserved
+    from tirada.store.upgrades import copy
+
+    with unserved(target):
+        replaced = copy(source, target, folder, replace=replace)
+    if replaced:
+        announce(phrase("admin.replaced", file=str(replaced)))
+    announce(phrase("admin.copied", source=describe(source), target=describe(target)))

@@ -1,0 +1,1 @@
+"""HTTP, sockets and accounts, around the table's engine and the store."""

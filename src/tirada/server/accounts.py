@@ -1,0 +1,163 @@
+"""The server's owner, logging in and out, passwords and API tokens."""
+
+import logging
+from collections.abc import Callable, Collection
+from secrets import compare_digest
+
+from sqlalchemy import Connection
+
+from tirada.language import Language, Refusal, fold
+from tirada.server import limits, passwords
+from tirada.server.refusals import Forbidden, NotFound, NotLoggedIn
+from tirada.server.sources import new_id, new_secret, now
+from tirada.store import Database, accounts, credentials, rate_limits, settings
+from tirada.store.accounts import Account
+from tirada.store.credentials import Login, Token
+from tirada.table.words import valid_name
+
+LONGEST_LABEL = 60
+MOST_TOKENS = 50
+_OWNER_TOKEN = "owner_token"
+_EVERYONE_CREATES = "everyone_creates"
+
+logger = logging.getLogger("tirada.server")
+
+
+def owner_token(connection: Connection) -> str | None:
+    """The token of the link that makes an owner, for as long as there is none."""
+    if accounts.has_owner(connection):
+        return None
+    return settings.setdefault(connection, _OWNER_TOKEN, new_secret())
+
+
+def register(
+    connection: Connection, account: Account, password_hash: str | None, secret: str
+) -> None:
+    """A new account, with its first session."""
+    accounts.create(connection, account, password_hash)
+    credentials.create(connection, new_id(), secret, account.id, now(), label=None)
+
+
+def replace_password(
+    connection: Connection, account_id: str, password_hash: str, sparing: str = ""
+) -> list[str]:
+    """Whoever knew the old one may have made sessions and tokens, so they all end."""
+    accounts.change(connection, account_id, password_hash=password_hash)
+    return credentials.revoke_all(connection, account_id, sparing=sparing)
+
+
+class Accounts:
+    """Methods that log someone in return the new session's secret."""
+
+    def __init__(self, database: Database, end_logins: Callable[[Collection[str]], None]) -> None:
+        self._database = database
+        self._end_logins = end_logins
+
+    async def login_for(self, secret: str) -> Login | None:
+        return await self._database.read(credentials.login_for, secret, now())
+
+    async def owner_link_is_open(self, token: str) -> bool:
+        stored = await self._database.read(settings.get, _OWNER_TOKEN)
+        return stored is not None and token.isascii() and compare_digest(stored, token)
+
+    async def claim_server(self, token: str, name: str, password: str, language: Language) -> str:
+        if not await self.owner_link_is_open(token):
+            raise NotFound("account.owner_link_used")
+        owner = Account(new_id(), valid_name(name), language, is_owner=True)
+        password_hash, secret = await passwords.hashed(password), new_secret()
+
+        def claim(connection: Connection) -> None:
+            if not settings.take(connection, _OWNER_TOKEN, token):
+                raise NotFound("account.owner_link_used")
+            register(connection, owner, password_hash, secret)
+
+        await self._database.write(claim)
+        logger.info("The server has its owner, account %s", owner.id)
+        return secret
+
+    async def log_in(self, name: str, password: str, address: str) -> str:
+        account, secret = await self._verify(name, password, address), new_secret()
+        await self._database.write(credentials.create, new_id(), secret, account.id, now(), None)
+        return secret
+
+    async def log_out(self, login: Login) -> None:
+        self._end_logins(await self._database.write(credentials.revoke, login.account.id, login.id))
+
+    async def set_language(self, login: Login, language: Language) -> None:
+        code = Language(language).value
+        await self._database.write(accounts.change, login.account.id, language=code)
+
+    async def change_password(self, login: Login, old: str, new: str, address: str) -> None:
+        """Ends the account's other sessions and its tokens. A guest has no old password."""
+        _require_session(login)
+        account = login.account
+        if not account.is_guest:
+            await self._verify(account.name, old, address)
+        new_hash = await passwords.hashed(new)
+        ended = await self._database.write(replace_password, account.id, new_hash, login.id)
+        self._end_logins(ended)
+
+    async def may_create_tables(self, account: Account) -> bool:
+        return account.is_owner or account.may_create or await self.everyone_may_create()
+
+    async def everyone_may_create(self) -> bool:
+        return await self._database.read(settings.get, _EVERYONE_CREATES) is not None
+
+    async def everyone(self, login: Login) -> list[Account]:
+        _require_owner(login)
+        return await self._database.read(accounts.everyone)
+
+    async def let_create(self, login: Login, account_id: str, allowed: bool) -> None:
+        _require_owner(login)
+        await self._database.write(accounts.change, account_id, may_create=allowed)
+
+    async def let_everyone_create(self, login: Login, allowed: bool) -> None:
+        _require_owner(login)
+        if allowed:
+            await self._database.write(settings.setdefault, _EVERYONE_CREATES, "yes")
+        else:
+            await self._database.write(settings.take, _EVERYONE_CREATES, "yes")
+
+    async def create_token(self, login: Login, label: str) -> str:
+        label = " ".join(label.split())
+        if not 0 < len(label) <= LONGEST_LABEL or not label.isprintable():
+            raise Refusal("account.token_label", longest=LONGEST_LABEL)
+        if len(await self.tokens(login)) >= MOST_TOKENS:
+            raise Refusal("account.too_many_tokens", most=MOST_TOKENS)
+        secret, account_id = f"tirada_{new_secret()}", login.account.id
+        await self._database.write(credentials.create, new_id(), secret, account_id, now(), label)
+        return secret
+
+    async def tokens(self, login: Login) -> list[Token]:
+        _require_session(login)
+        return await self._database.read(credentials.tokens_of, login.account.id)
+
+    async def revoke_token(self, login: Login, token_id: str) -> None:
+        _require_session(login)
+        self._end_logins(await self._database.write(credentials.revoke, login.account.id, token_id))
+
+    async def _verify(self, name: str, password: str, address: str) -> Account:
+        # The tight limit is by name and address, so that a stranger cannot easily lock one out.
+        attempts = {
+            f"login at {address}": limits.LOGINS_BY_ADDRESS,
+            f"login at {address} as {fold(name)}": limits.LOGINS_BY_NAME_AND_ADDRESS,
+            f"login as {fold(name)}": limits.LOGINS_BY_NAME,
+        }
+        await limits.require(self._database, attempts)
+        found = await self._database.read(accounts.named, name)
+        if not await passwords.matches(password, found[1] if found else None) or found is None:
+            logger.warning("A login failed from %s", address)
+            raise NotLoggedIn("account.wrong_password")
+        await self._database.write(rate_limits.give_back, attempts)
+        return found[0]
+
+
+def _require_session(login: Login) -> None:
+    if login.is_token:
+        raise Forbidden("account.not_by_token")
+
+
+def _require_owner(login: Login) -> None:
+    _require_session(login)
+    if not login.account.is_owner:
+        raise Forbidden("account.owner_only")

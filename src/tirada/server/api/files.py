@@ -1,0 +1,83 @@
+"""Pictures and table archives, which travel as the raw body of a request or an answer."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated, Any
+from urllib.parse import quote
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import StreamingResponse
+
+from tirada.language import Refusal
+from tirada.server import archives, paths, pictures
+from tirada.server.api import shapes
+from tirada.server.api.access import Asker, Seat
+from tirada.server.guards import OWN_BODY_LIMIT
+from tirada.server.refusals import TooLarge
+from tirada.server.tables import name_of
+from tirada.server.web import services_of
+
+router = APIRouter()
+
+_GZIP = "application/gzip"
+
+
+def _takes(media_type: str) -> dict[str, Any]:
+    return {"requestBody": {"required": True, "content": {media_type: {}}}}
+
+
+def _gives(media_type: str) -> dict[int | str, dict[str, Any]]:
+    return {200: {"content": {media_type: {}}}}
+
+
+@router.post("/tables/{table}/pictures", status_code=201, openapi_extra=_takes("image/*"))
+async def upload_picture(
+    request: Request,
+    visit: Seat,
+    name: Annotated[str, Query(description="The file's name, for error messages.")] = "?",
+) -> shapes.Picture:
+    """A JPEG, PNG, WebP or GIF of up to 5 MB. Only you can see it until you post it."""
+    chunks = _body(request, pictures.MOST_BYTES, pictures.too_large(name))
+    data = b"".join([chunk async for chunk in chunks])
+    picture_id = await services_of(request).pictures.upload(visit, name, data)
+    return shapes.Picture(id=picture_id, url=paths.picture(visit.table_id, picture_id))
+
+
+@router.get(
+    "/tables/{table}/pictures/{picture}",
+    response_class=Response,
+    responses=_gives(pictures.MEDIA_TYPE),
+)
+async def read_picture(request: Request, visit: Seat, picture: str) -> Response:
+    """For its uploader, and for those who may see a post or a portrait that holds it."""
+    stored = await services_of(request).pictures.shown(visit, picture)
+    cached = {"Cache-Control": "private, max-age=86400", "Vary": "Cookie, Authorization"}
+    return Response(stored.data, media_type=stored.media_type, headers=cached)
+
+
+@router.get("/tables/{table}/archive", response_class=Response, responses=_gives(_GZIP))
+async def export_table(request: Request, visit: Seat) -> Response:
+    """The whole table, secrets and pictures included. For a GM."""
+    chunks = services_of(request).archives.export(visit)
+    name = quote(f"{name_of(visit.state)}.tirada", safe="")
+    download = f"attachment; filename=table.tirada; filename*=UTF-8''{name}"
+    return StreamingResponse(chunks, media_type=_GZIP, headers={"Content-Disposition": download})
+
+
+@router.post("/archives", status_code=201, openapi_extra=_takes(_GZIP))
+async def import_table(request: Request, login: Asker) -> shapes.Imported:
+    """A new table from an archive of up to 500 MB. You take its first GM's seat."""
+    too_large = TooLarge("archive.too_large", megabytes=archives.MOST_MEGABYTES)
+    chunks = _body(request, archives.MOST_MEGABYTES * 1024 * 1024, too_large)
+    return shapes.Imported(id=await services_of(request).archives.import_table(login, chunks))
+
+
+async def _body(request: Request, most: int, too_large: Refusal) -> AsyncIterator[bytes]:
+    if int(request.headers.get("content-length", 0)) > most:
+        raise too_large
+    request.scope[OWN_BODY_LIMIT] = True
+    received = 0
+    async for chunk in request.stream():
+        received += len(chunk)
+        if received > most:
+            raise too_large
+        yield chunk

@@ -1,0 +1,93 @@
+"""Listing tables, sending commands and reading events."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+
+from tirada.render.data import post_json
+from tirada.render.text import blocks_text
+from tirada.server.api import shapes
+from tirada.server.api.access import Asker, Seat
+from tirada.server.feeds import Ending, Update
+from tirada.server.lines import Answer
+from tirada.server.refusals import NotLoggedIn
+from tirada.server.tables import summary_of
+from tirada.server.visits import Visit
+from tirada.server.web import services_of
+from tirada.store.catch_up import START
+from tirada.table import engine, gate
+
+router = APIRouter()
+
+
+@router.get("/tables")
+async def list_tables(request: Request, login: Asker) -> list[shapes.TableSummary]:
+    """The tables where you have a seat."""
+    summaries = await services_of(request).tables.overview(login)
+    return [shapes.TableSummary(**asdict(summary)) for summary in summaries]
+
+
+@router.get("/tables/{table}")
+async def read_table(visit: Seat) -> shapes.Table:
+    """One table, with its scenes and its latest cursor."""
+    scenes = [
+        shapes.Scene(id=scene.id, name=scene.name, off_topic=scene.off_topic, closed=scene.closed)
+        for scene in gate.scenes_for(visit.state, visit.reader)
+    ]
+    summary, cursor = await summary_of(visit), await visit.cursor()
+    return shapes.Table(**asdict(summary), member=visit.member.id, scenes=scenes, cursor=cursor)
+
+
+@router.post("/tables/{table}/commands")
+async def send_command(request: Request, visit: Seat, command: shapes.Command) -> shapes.Answer:
+    """Say something, or give any command. It is on disk before the answer comes."""
+    if engine.is_heavy(visit.state, command.text):
+        answer = await _ask_while_connected(request, visit, command)
+    else:
+        answer = await visit.send(command.id, command.text, command.scene)
+    language = visit.login.account.language
+    posts = [post_json(post, language) for post in answer.posts]
+    return shapes.Answer(reply=blocks_text(answer.reply, language), posts=posts)
+
+
+@router.get("/tables/{table}/events")
+async def read_events(
+    visit: Seat,
+    cursor: Annotated[str, Query(description="Empty to read from the start.")] = START,
+    wait: Annotated[float, Query(ge=0, le=50, description="Seconds to wait for news.")] = 0,
+) -> shapes.Events:
+    """The posts that were made or changed after the cursor, each as it stands now."""
+    changes = await visit.changes_since(cursor)
+    if wait and not changes.seen:
+        with suppress(TimeoutError):
+            await asyncio.wait_for(_news(visit, cursor), wait)
+            changes = await visit.changes_since(cursor)
+    language = visit.login.account.language
+    events = [shapes.Event(new=it.fresh, post=post_json(it.post, language)) for it in changes.seen]
+    return shapes.Events(events=events, cursor=changes.cursor, more=changes.more)
+
+
+async def _news(visit: Visit, cursor: str) -> None:
+    async with visit.listen(cursor) as feed:
+        if feed.missed.seen:
+            return
+        async for news in feed:
+            if isinstance(news, Update) and news.seen:
+                return
+        if await feed.ended() is Ending.LOGGED_OUT:
+            raise NotLoggedIn("account.log_in_first")
+
+
+async def _ask_while_connected(request: Request, visit: Visit, command: shapes.Command) -> Answer:
+    """Hanging up cancels the work."""
+    asking = asyncio.create_task(visit.send(command.id, command.text, command.scene))
+    hanging_up = asyncio.ensure_future(request.receive())
+    try:
+        await asyncio.wait([asking, hanging_up], return_when=asyncio.FIRST_COMPLETED)
+        return asking.result() if asking.done() else Answer()
+    finally:
+        asking.cancel()
+        hanging_up.cancel()

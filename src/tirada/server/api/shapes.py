@@ -1,0 +1,76 @@
+"""The JSON that the API takes and gives."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from tirada.table.records import Role
+
+PostJson = Annotated[dict[str, Any], Field(description="A post, as docs/api.md describes it.")]
+
+
+class Error(BaseModel):
+    code: str = Field(description="Names the kind of refusal.")
+    message: str = Field(description="The reason, in the account's language.")
+
+
+class Problem(BaseModel):
+    error: Error
+
+
+class TableSummary(BaseModel):
+    id: str
+    name: str
+    game: str
+    role: Role
+    my_turn: bool = Field(description="The table waits for a post or a decision of yours.")
+    unread: int = Field(description="Counting stops at 100.")
+
+
+class Scene(BaseModel):
+    id: str
+    name: str = Field(description="Empty for the first scene and the off-topic one.")
+    off_topic: bool
+    closed: bool
+
+
+class Table(TableSummary):
+    member: str = Field(description="Your id at this table.")
+    scenes: list[Scene] = Field(description="Those that you may see.")
+    cursor: str = Field(description="Read events from here to get only what comes next.")
+
+
+class Command(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    id: str = Field(
+        description="Yours to choose: 1 to 64 letters, digits, hyphens or underscores."
+        " Sending it again gives the first answer, and never a second roll."
+    )
+    text: str = Field(description="What you would type in the composer.")
+    scene: str | None = Field(None, description="By default, the scene where the story is.")
+
+
+class Answer(BaseModel):
+    reply: str = Field(description="What only you are told, such as help or odds.")
+    posts: list[PostJson] = Field(description="The posts that the command made or changed.")
+
+
+class Event(BaseModel):
+    new: bool = Field(description="False when an earlier post was edited, changed or removed.")
+    post: PostJson
+
+
+class Events(BaseModel):
+    events: list[Event]
+    cursor: str = Field(description="Give this one next time.")
+    more: bool = Field(description="There are more events already.")
+
+
+class Picture(BaseModel):
+    id: str = Field(description="A command names it as `img:ID`.")
+    url: str
+
+
+class Imported(BaseModel):
+    id: str = Field(description="The new table's.")

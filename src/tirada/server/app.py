@@ -1,0 +1,55 @@
+"""The ASGI application: the API and the page, behind the guards."""
+
+import gc
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import msgspec
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import PlainTextResponse
+from starlette.middleware.gzip import GZipMiddleware
+
+from tirada.server import api, page
+from tirada.server.guards import BodyTooLarge, Guards, refusal_response
+from tirada.server.options import ENVIRONMENT_VARIABLE, Options
+from tirada.server.services import running_services
+from tirada.server.web import services_of
+from tirada.store import StorageFailed, accounts
+
+
+def create_app(options: Options) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with running_services(options) as app.state.services:
+            yield
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.add_api_route("/healthz", _health, methods=["GET", "HEAD"])
+    app.exception_handler(BodyTooLarge)(_refuse_body)
+    api.install(app)
+    page.install(app)
+    app.add_middleware(GZipMiddleware, compresslevel=5)
+    app.add_middleware(Guards, public_url=options.public_url)
+    return app
+
+
+def app_for_worker() -> FastAPI:
+    """Where uvicorn starts, in each of its processes."""
+    app = create_app(msgspec.json.decode(os.environ[ENVIRONMENT_VARIABLE], type=Options))
+    # Full collections would otherwise walk every imported module, with all tables waiting.
+    gc.collect()
+    gc.freeze()
+    return app
+
+
+async def _health(request: Request) -> Response:
+    try:
+        await services_of(request).database.read(accounts.has_owner)
+    except StorageFailed:
+        return PlainTextResponse("the database does not answer", 503)
+    return PlainTextResponse("ok")
+
+
+async def _refuse_body(request: Request, error: BodyTooLarge) -> Response:
+    return refusal_response(request, error.refusal)

@@ -1,0 +1,124 @@
+"""Taking a whole table out of this server, and bringing one in."""
+
+import asyncio
+import logging
+import zlib
+from collections.abc import AsyncIterable, AsyncIterator, Iterator
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+from sqlalchemy import Connection
+
+from tirada.server import archive_format
+from tirada.server.archive_format import ArchiveReader
+from tirada.server.sources import new_id, new_secret, now
+from tirada.server.tables import Tables
+from tirada.server.visits import Visit
+from tirada.store import Database, StorageFailed, log, pictures, seats
+from tirada.store.credentials import Login
+from tirada.store.lens import Lens
+from tirada.store.pictures import StoredPicture
+from tirada.store.seats import Invitation
+from tirada.table.events import Entry
+from tirada.table.records import Member
+from tirada.table.state import State
+
+MOST_MEGABYTES = 500
+_GZIP = 16 + zlib.MAX_WBITS
+_ENTRIES_A_TRANSACTION = 100
+
+logger = logging.getLogger("tirada.server")
+
+
+class Archives:
+    def __init__(self, database: Database, tables: Tables, folder: Path) -> None:
+        self._database = database
+        self._tables = tables
+        self._folder = folder
+        self._one_at_a_time = asyncio.Lock()
+
+    def export(self, visit: Visit) -> AsyncIterator[bytes]:
+        """The table as it is now, secrets and all."""
+        visit.require_gm()
+        return self._packed(visit.lens)
+
+    async def import_table(self, login: Login, chunks: AsyncIterable[bytes]) -> str:
+        """The importer takes the first GM's seat, and each other seat gets an invitation."""
+        await self._tables.require_creator(login)
+        try:
+            with TemporaryFile(dir=self._folder) as file:
+                async for chunk in chunks:
+                    await asyncio.to_thread(file.write, chunk)
+                async with self._one_at_a_time:
+                    await asyncio.to_thread(archive_format.check, file)
+                    table_id = await self._keep(login, file)
+        except OSError as error:
+            logger.error("An archive could not be received: %s", error)
+            raise StorageFailed("storage.failed") from error
+        logger.info("Account %s imported table %s", login.account.id, table_id)
+        return table_id
+
+    async def _packed(self, lens: Lens) -> AsyncIterator[bytes]:
+        packer = zlib.compressobj(wbits=_GZIP)
+        async for lines in self._lines(lens):
+            if packed := await asyncio.to_thread(packer.compress, lines):
+                yield packed
+        yield packer.flush()
+
+    async def _lines(self, lens: Lens) -> AsyncIterator[bytes]:
+        read, table_id = self._database.read, lens.table_id
+        yield archive_format.header_line(lens.state.game)
+        for seq in range(0, lens.seq, log.ENTRIES_AT_ONCE):
+            most = min(log.ENTRIES_AT_ONCE, lens.seq - seq)
+            some = await read(log.entries_after, table_id, seq, most)
+            yield b"".join(archive_format.entry_line(logged.entry) for logged in some)
+        picture_ids = await read(pictures.ids_of, table_id)
+        for picture_id in picture_ids:
+            if picture := await read(pictures.load, table_id, picture_id):
+                yield archive_format.picture_line(picture)
+        yield archive_format.end_line(lens.seq + len(picture_ids))
+
+    async def _keep(self, login: Login, file: IO[bytes]) -> str:
+        """In short transactions, so that other tables play on. Only the last makes it exist."""
+        reader, write = ArchiveReader(file), self._database.write
+        table_id, seq, state, batches = new_id(), 0, State(reader.game), _batches(reader)
+        try:
+            while batch := await asyncio.to_thread(next, batches, None):
+                if isinstance(batch, StoredPicture):
+                    await write(pictures.save, table_id, batch)
+                else:
+                    state = await write(log.extend, table_id, seq, state, batch)
+                    seq += len(batch)
+            await write(_open_for_play, table_id, seq, state, login.account.id)
+        except BaseException:
+            await write(log.erase_table, table_id)
+            raise
+        return table_id
+
+
+def _batches(reader: ArchiveReader) -> Iterator[list[Entry] | StoredPicture]:
+    entries: list[Entry] = []
+    for part in reader:
+        if isinstance(part, StoredPicture):
+            yield part
+            continue
+        entries.append(part)
+        if len(entries) == _ENTRIES_A_TRANSACTION:
+            yield entries
+            entries = []
+    if entries:
+        yield entries
+
+
+def _open_for_play(
+    connection: Connection, table_id: str, seq: int, state: State, account_id: str
+) -> None:
+    log.create_table(connection, table_id, state)
+    members = state.all(Member).values()
+    first_gm = next(member for member in members if member.is_gm)
+    seats.seat(connection, table_id, first_gm.id, account_id, seq)
+    for member in members:
+        if member is not first_gm:
+            invitation = Invitation(new_secret(), table_id, member.role, member.id)
+            seats.invite(connection, invitation, now())

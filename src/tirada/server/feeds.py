@@ -1,0 +1,91 @@
+"""What one connection hears of a table, in order, until it ends."""
+
+import asyncio
+from collections import deque
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self, TypeAlias
+
+from tirada.store.catch_up import START, Changes, Seen
+from tirada.store.credentials import Login
+from tirada.table.alerts import Alert
+from tirada.table.records import Member
+from tirada.table.state import State
+
+MOST_WAITING = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """One entry. The states have not been through the gate, and may differ only in secrets."""
+
+    before: State
+    state: State
+    reader: Member
+    seen: tuple[Seen, ...]
+    cursor: str | None  # None: it has not moved
+    alerts: tuple[Alert, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Presence:
+    members: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Typing:
+    member: str
+    scene: str
+
+
+News: TypeAlias = Update | Presence | Typing
+
+
+class Ending(StrEnum):
+    REMOVED = "removed"
+    LOGGED_OUT = "logged_out"
+    TOO_SLOW = "too_slow"
+
+
+class Feed:
+    def __init__(self, login: Login, member_id: str, reader_id: str) -> None:
+        self.login_id = login.id
+        self.is_person = not login.is_token  # a member's bot does not make them present
+        self.member_id = member_id
+        self.reader_id = reader_id  # another member, when a GM sees the table as a player
+        self.missed = Changes((), START, more=False)
+        self._waiting: deque[News] = deque()
+        self._arrival: asyncio.Future[None] | None = None
+        self._ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
+
+    def put(self, news: News) -> None:
+        """Never waits: a client that falls too far behind is let go, and catches up later."""
+        if len(self._waiting) >= MOST_WAITING:
+            self.end(Ending.TOO_SLOW)
+        elif not self._ending.done():
+            self._waiting.append(news)
+            self._wake()
+
+    def end(self, ending: Ending) -> None:
+        if not self._ending.done():
+            self._ending.set_result(ending)
+            self._waiting.clear()
+            self._wake()
+
+    async def ended(self) -> Ending:
+        return await asyncio.shield(self._ending)
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> News:
+        while not self._waiting:
+            if self._ending.done():
+                raise StopAsyncIteration
+            self._arrival = asyncio.get_running_loop().create_future()
+            await self._arrival
+        return self._waiting.popleft()
+
+    def _wake(self) -> None:
+        if self._arrival and not self._arrival.done():
+            self._arrival.set_result(None)

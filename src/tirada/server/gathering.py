@@ -1,0 +1,71 @@
+"""Who is connected to one table, on this server and on the others."""
+
+import time
+
+from tirada.server import limits
+from tirada.server.feeds import Feed, Presence, Typing
+from tirada.server.peers import Here, Peers, Typed
+from tirada.table.gate import sees_scene
+from tirada.table.records import Member, Scene
+from tirada.table.state import State
+
+HEARTBEAT_SECONDS = 20
+
+
+class Gathering:
+    def __init__(self, table_id: str, peers: Peers) -> None:
+        self.feeds: list[Feed] = []
+        self.present: frozenset[str] = frozenset()
+        self._table_id = table_id
+        self._peers = peers
+        self._elsewhere: dict[tuple[str, str], float] = {}  # last heard, by server and member
+        self._typing = limits.Allowances(limits.TYPING)
+
+    def add(self, feed: Feed) -> None:
+        self.feeds.append(feed)
+        if feed.is_person:
+            self._peers.tell(Here(self._table_id, feed.member_id, present=True))
+            self._recount()
+
+    def remove(self, feed: Feed) -> None:
+        self.feeds.remove(feed)
+        if feed.is_person and feed.member_id not in self._here():
+            self._peers.tell(Here(self._table_id, feed.member_id, present=False))
+            self._recount()
+
+    def hear(self, server: str, signal: Here) -> None:
+        if signal.present:
+            self._elsewhere[server, signal.member_id] = time.monotonic()
+        else:
+            self._elsewhere.pop((server, signal.member_id), None)
+        self._recount()
+
+    def heartbeat(self) -> None:
+        """Say who is here, and forget the members of a server that has gone silent."""
+        for member_id in self._here():
+            self._peers.tell(Here(self._table_id, member_id, present=True))
+        oldest = time.monotonic() - 2.5 * HEARTBEAT_SECONDS
+        self._elsewhere = {key: heard for key, heard in self._elsewhere.items() if heard > oldest}
+        self._recount()
+
+    def typing(self, state: State, member_id: str, scene_id: str) -> None:
+        if self._typing.use(member_id):
+            self._peers.tell(Typed(self._table_id, member_id, scene_id))
+            self.show_typing(state, member_id, scene_id)
+
+    def show_typing(self, state: State, member_id: str, scene_id: str) -> None:
+        scene = state.get(Scene, scene_id)
+        for feed in self.feeds:
+            reader = state.get(Member, feed.reader_id)
+            if scene and reader and reader.id != member_id and sees_scene(state, reader, scene):
+                feed.put(Typing(member_id, scene_id))
+
+    def _here(self) -> frozenset[str]:
+        return frozenset(feed.member_id for feed in self.feeds if feed.is_person)
+
+    def _recount(self) -> None:
+        present = self._here().union(member_id for _, member_id in self._elsewhere)
+        if present != self.present:
+            self.present = present
+            for feed in self.feeds:
+                feed.put(Presence(present))

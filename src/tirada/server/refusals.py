@@ -1,0 +1,43 @@
+"""The refusals that HTTP tells apart."""
+
+from tirada.language import Refusal
+from tirada.store import StorageFailed
+
+
+class NotLoggedIn(Refusal):
+    pass
+
+
+class Forbidden(Refusal):
+    pass
+
+
+class NotFound(Refusal):
+    """It does not exist, or the asker may not know that it does."""
+
+
+class TooLarge(Refusal):
+    pass
+
+
+class TooFast(Refusal):
+    pass
+
+
+class Fault(Refusal):
+    """A bug of ours, which has been logged."""
+
+
+_STATUSES: dict[type[Refusal], int] = {
+    NotLoggedIn: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    TooLarge: 413,
+    TooFast: 429,
+    Fault: 500,
+    StorageFailed: 503,
+}
+
+
+def status_of(refusal: Refusal) -> int:
+    return _STATUSES.get(type(refusal), 400)

@@ -1,0 +1,115 @@
+"""The tables that this process has open, and the rounds that it makes of them."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Collection
+from weakref import WeakValueDictionary
+
+from tirada.server.feeds import Ending
+from tirada.server.gathering import HEARTBEAT_SECONDS
+from tirada.server.peers import Appended, Here, Opened, Revoked, Signal, Typed
+from tirada.server.refusals import NotFound
+from tirada.server.room import Moment, Room, Utilities
+from tirada.server.sources import now, sources
+from tirada.store import StorageFailed, credentials, log
+from tirada.table import deadlines
+
+IDLE_SECONDS = 60
+
+logger = logging.getLogger("tirada.server")
+
+
+class Rooms:
+    def __init__(self, utilities: Utilities) -> None:
+        self._utilities = utilities
+        self._database = utilities.database
+        # A room lives while a visit holds it, and for a while after it was last asked for.
+        self._open: WeakValueDictionary[str, Room] = WeakValueDictionary()
+        self._recent: dict[Room, float] = {}
+        self._opening: dict[str, asyncio.Task[Room]] = {}
+
+    def start(self) -> None:
+        self._utilities.peers.listen(self._hear, self._look_for_what_was_missed)
+        every = self._utilities.background.every
+        every(1, self._fire_deadlines)
+        every(2, self._end_lapsed_logins)
+        every(HEARTBEAT_SECONDS, self._make_rounds)
+
+    async def open(self, table_id: str) -> Room:
+        """The room, with everything that was committed before the call."""
+        room = self._open.get(table_id)
+        if room is None:
+            if table_id not in self._opening:
+                self._opening[table_id] = asyncio.create_task(self._load(table_id))
+            room = await asyncio.shield(self._opening[table_id])
+        self._recent[room] = time.monotonic()
+        await room.refresh()
+        return room
+
+    def end_logins(self, login_ids: Collection[str]) -> None:
+        """Close their feeds, here and on every other server."""
+        self._end_feeds_of(login_ids)
+        for login_id in login_ids:
+            self._utilities.peers.tell(Revoked(login_id))
+
+    async def _load(self, table_id: str) -> Room:
+        try:
+            loaded = await self._database.read(log.load_state, table_id)
+        finally:
+            del self._opening[table_id]
+        if loaded is None:
+            raise NotFound("server.no_such_table")
+        room = self._open[table_id] = Room(table_id, Moment(*loaded), self._utilities)
+        self._utilities.peers.tell(Opened(table_id))
+        return room
+
+    def _hear(self, server: str, signal: Signal) -> None:
+        if isinstance(signal, Revoked):
+            self._end_feeds_of([signal.login_id])
+        elif room := self._open.get(signal.table_id):
+            match signal:
+                case Appended():
+                    room.wake()
+                case Opened():
+                    room.gathering.heartbeat()
+                case Here():
+                    room.gathering.hear(server, signal)
+                case Typed():
+                    room.gathering.show_typing(room.moment.state, signal.member_id, signal.scene)
+
+    def _look_for_what_was_missed(self) -> None:
+        for room in list(self._open.values()):
+            room.wake()
+            room.gathering.heartbeat()
+            self._utilities.peers.tell(Opened(room.table_id))
+
+    def _end_feeds_of(self, login_ids: Collection[str]) -> None:
+        for room in list(self._open.values()):
+            for feed in room.gathering.feeds:
+                if feed.login_id in login_ids:
+                    feed.end(Ending.LOGGED_OUT)
+
+    async def _end_lapsed_logins(self) -> None:
+        """For those that expired, or that the command line revoked."""
+        live = {feed.login_id for room in self._open.values() for feed in room.gathering.feeds}
+        if live and (ended := await self._database.read(credentials.ended_among, live, now())):
+            self._end_feeds_of(ended)
+
+    async def _fire_deadlines(self) -> None:
+        # Every server tries. One entry gets the seq, and the others then find nothing due.
+        for table_id in await self._database.read(log.tables_due, now()):
+            try:
+                room = await self.open(table_id)
+                while await room.record(lambda state: deadlines.tick(state, sources())):
+                    pass
+            except StorageFailed:
+                return
+            except Exception:
+                logger.exception("A deadline failed at table %s", table_id)
+
+    async def _make_rounds(self) -> None:
+        oldest = time.monotonic() - IDLE_SECONDS
+        self._recent = {room: asked for room, asked in self._recent.items() if asked > oldest}
+        for room in list(self._open.values()):
+            room.gathering.heartbeat()

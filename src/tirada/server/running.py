@@ -1,0 +1,131 @@
+"""Starting the server: check what the operator asked for, get the database ready, and listen."""
+
+import errno
+import logging.config
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+import uvicorn
+from sqlalchemy import URL
+
+from tirada.language import Language, Phrase, Refusal, phrase
+from tirada.server import paths
+from tirada.server.accounts import owner_token
+from tirada.server.options import ENVIRONMENT_VARIABLE, Options
+from tirada.store import engines, locks, upgrades
+
+LONGEST_FRAME = 1024 * 1024
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+_LOGGING: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s [%(process)d] %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"tirada": {"level": "INFO"}},
+}
+
+
+def serve(
+    *,
+    host: str,
+    port: int,
+    folder: Path,
+    database: URL,
+    workers: int,
+    public_url: str | None,
+    proxies: Sequence[str],
+    push_to_loopback: bool,
+    demo: Language | None,
+    announce: Callable[[Phrase], None],
+) -> None:
+    """Returns when the server has been stopped."""
+    if workers > 1 and engines.sqlite_file(database):
+        raise Refusal("serve.workers_need_postgres", workers=workers)
+    public_url = public_url and _origin_of(public_url)
+    trusted = ["127.0.0.1", "::1", *map(_checked_proxy, proxies)]
+    port = _free_port(host, port)
+    logging.config.dictConfig(_LOGGING)
+    upgrades.create_folder(folder)
+    with locks.serving(database):
+        upgrades.upgrade(database, folder)
+        for line in _greeting(database, public_url or _own_url(host, port), demo):
+            announce(line)
+        if host in _EVERY_ADDRESS and not public_url:
+            announce(phrase("serve.every_address"))
+        secret_url = database.render_as_string(hide_password=False)
+        options = Options(secret_url, str(folder.absolute()), public_url, push_to_loopback)
+        os.environ[ENVIRONMENT_VARIABLE] = msgspec.json.encode(options).decode()
+        # After a clean shutdown uvicorn raises the signal again, which would look like a crash.
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        uvicorn.run(
+            "tirada.server.app:app_for_worker",
+            factory=True,
+            host=host,
+            port=port,
+            workers=workers,
+            forwarded_allow_ips=trusted,
+            ws="websockets-sansio",
+            ws_max_size=LONGEST_FRAME,
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=3,
+            server_header=False,
+            access_log=False,
+            log_config=_LOGGING,
+        )
+
+
+def _greeting(database: URL, base: str, demo: Language | None) -> Iterator[Phrase]:
+    with engines.opened(database) as engine, engines.writing(engine) as connection:
+        token = owner_token(connection)
+    yield phrase("serve.ready", url=base)
+    yield phrase("serve.data", database=engines.describe(database))
+    if token:
+        yield phrase("serve.owner_link", url=base + paths.owner_link(token))
+
+
+def _own_url(host: str, port: int) -> str:
+    if host in _EVERY_ADDRESS:
+        return f"http://localhost:{port}"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _origin_of(public_url: str) -> str:
+    """As a browser spells it in the Origin header."""
+    try:
+        url = urlsplit(public_url.lower())
+        default_port = url.port == {"http": 80, "https": 443}[url.scheme]
+    except (ValueError, KeyError):
+        raise Refusal("serve.bad_public_url") from None
+    if not url.hostname or url.path.strip("/") or url.query or url.fragment or "@" in url.netloc:
+        raise Refusal("serve.bad_public_url")
+    return f"{url.scheme}://{url.netloc.rpartition(':')[0] if default_port else url.netloc}"
+
+
+def _checked_proxy(proxy: str) -> str:
+    try:
+        ip_network(proxy)
+    except ValueError:
+        raise Refusal("serve.bad_proxy", proxy=proxy) from None
+    return proxy
+
+
+def _free_port(host: str, port: int) -> int:
+    """That port if it can be had, or for 0 any free one."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host, port), family=family) as probe:
+            return int(probe.getsockname()[1])
+    except (OSError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise Refusal("serve.port_taken", port=port) from error
+        cause = str(error).partition(" (while")[0]
+        raise Refusal("serve.cannot_listen", host=host, port=port, cause=cause) from error

@@ -1,0 +1,78 @@
+"""Everything that routes and sockets may ask for, wired together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, make_url
+
+from tirada.server.accounts import Accounts
+from tirada.server.archives import Archives
+from tirada.server.background import Background
+from tirada.server.invitations import Invitations
+from tirada.server.options import Options
+from tirada.server.peers import Appended, Peers
+from tirada.server.pictures import Pictures
+from tirada.server.push import Push
+from tirada.server.queries import Queries
+from tirada.server.room import Utilities
+from tirada.server.rooms import Rooms
+from tirada.server.sources import now
+from tirada.server.tables import Tables
+from tirada.store import Database, credentials, rate_limits
+from tirada.store.group_commit import GroupCommit
+
+_TIDY_SECONDS = 3600
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    options: Options
+    database: Database
+    accounts: Accounts
+    tables: Tables
+    invitations: Invitations
+    pictures: Pictures
+    archives: Archives
+    push: Push
+
+
+@asynccontextmanager
+async def running_services(options: Options) -> AsyncIterator[Services]:
+    """The database must be at today's schema."""
+    database = Database(make_url(options.database))
+    background = Background()
+    peers = Peers(database, background)
+    commits = GroupCommit(database, lambda it: peers.encode(Appended(it.table_id)))
+    push = Push(database, background, options)
+    queries = Queries(background)
+    rooms = Rooms(Utilities(database, commits, peers, push, background))
+    accounts = Accounts(database, rooms.end_logins)
+    tables = Tables(database, accounts, rooms, queries)
+    try:
+        await push.start()
+        rooms.start()
+        queries.start()
+        background.every(_TIDY_SECONDS, lambda: database.write(_tidy))
+        yield Services(
+            options,
+            database,
+            accounts,
+            tables,
+            Invitations(database, rooms),
+            Pictures(database),
+            Archives(database, tables, options.folder),
+            push,
+        )
+    finally:
+        await commits.finish()
+        await peers.finish()
+        await background.stop()
+        await queries.stop()
+        push.stop()
+        database.close()
+
+
+def _tidy(connection: Connection) -> None:
+    credentials.forget_expired(connection, now())
+    rate_limits.forget_rested(connection, now())

@@ -1,0 +1,94 @@
+"""Creating tables, listing one's own, and going in."""
+
+import logging
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from tirada.games import game_named
+from tirada.language import fold
+from tirada.server import limits
+from tirada.server.accounts import Accounts
+from tirada.server.queries import Queries
+from tirada.server.refusals import Forbidden, NotFound
+from tirada.server.rooms import Rooms
+from tirada.server.sources import new_id, sources
+from tirada.server.visits import Visit
+from tirada.store import Database, log, seats
+from tirada.store.credentials import Login
+from tirada.store.history import MANY_UNREAD
+from tirada.table import membership, waiting
+from tirada.table.records import TABLE, Campaign, Member, Role
+from tirada.table.state import State
+
+logger = logging.getLogger("tirada.server")
+
+
+@dataclass(frozen=True, slots=True)
+class TableSummary:
+    id: str
+    name: str
+    game: str
+    role: Role
+    my_turn: bool
+    unread: int  # at most MANY_UNREAD
+
+
+def name_of(state: State) -> str:
+    return state.all(Campaign)[TABLE].name
+
+
+class Tables:
+    def __init__(
+        self, database: Database, accounts: Accounts, rooms: Rooms, queries: Queries
+    ) -> None:
+        self._database = database
+        self._accounts = accounts
+        self._rooms = rooms
+        self._queries = queries
+
+    async def require_creator(self, login: Login) -> None:
+        if not await self._accounts.may_create_tables(login.account):
+            raise Forbidden("server.may_not_create")
+        await limits.require(self._database, {f"tables of {login.account.id}": limits.NEW_TABLES})
+
+    async def create(self, login: Login, name: str, game: str) -> str:
+        await self.require_creator(login)
+        table_id, gm_id, empty = new_id(), new_id(), State(game_named(game))
+        entry = membership.open_table(empty, name, gm_id, login.account.name, sources())
+
+        def found(connection: Connection) -> None:
+            state = log.extend(connection, table_id, 0, empty, [entry])
+            log.create_table(connection, table_id, state)
+            seats.seat(connection, table_id, gm_id, login.account.id, seq=1)
+
+        await self._database.write(found)
+        logger.info("Account %s created table %s", login.account.id, table_id)
+        return table_id
+
+    async def visit(self, login: Login, table_id: str) -> Visit:
+        member_id = await self._database.read(seats.member_of, table_id, login.account.id)
+        visit = member_id and await self._enter(login, table_id, member_id)
+        if not visit:
+            raise NotFound("server.no_such_table")
+        return visit
+
+    async def overview(self, login: Login) -> list[TableSummary]:
+        """Those that wait for me come first, and then those with something unread."""
+        mine = await self._database.read(seats.seats_of, login.account.id)
+        visits = [await self._enter(login, *seat) for seat in mine.items()]
+        summaries = [await summary_of(visit) for visit in visits if visit]
+        return sorted(summaries, key=lambda it: (not it.my_turn, not it.unread, fold(it.name)))
+
+    async def _enter(self, login: Login, table_id: str, member_id: str) -> Visit | None:
+        room = await self._rooms.open(table_id)
+        if room.moment.state.get(Member, member_id) is None:
+            return None
+        return Visit(room, self._queries, login, member_id, member_id)
+
+
+async def summary_of(visit: Visit) -> TableSummary:
+    state, member = visit.state, visit.member
+    my_turn = bool(waiting.owes(state, member))
+    unread = min(sum((await visit.unread()).values()), MANY_UNREAD)
+    return TableSummary(visit.table_id, name_of(state), state.game.id, member.role, my_turn, unread)

@@ -1,0 +1,226 @@
+"""One member at one table. Every post that leaves here has been through the gate."""
+
+import logging
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from heapq import heapify, heappop, heappush
+from typing import Self
+
+from tirada.language import Refusal
+from tirada.server import lines
+from tirada.server.feeds import Feed
+from tirada.server.lines import Answer
+from tirada.server.queries import Queries
+from tirada.server.refusals import Fault, Forbidden, NotFound
+from tirada.server.room import Room
+from tirada.server.sources import sources
+from tirada.store import catch_up, history, search
+from tirada.store.catch_up import Changes
+from tirada.store.credentials import Login
+from tirada.store.history import Page, Placed
+from tirada.store.lens import Lens
+from tirada.table import engine, gate, membership
+from tirada.table.engine import Line
+from tirada.table.layout import Blocks
+from tirada.table.posts import Post
+from tirada.table.records import Member, Scene
+from tirada.table.state import State
+
+logger = logging.getLogger("tirada.server")
+
+
+class Visit:
+    def __init__(
+        self, room: Room, queries: Queries, login: Login, member_id: str, reader_id: str
+    ) -> None:
+        self.table_id = room.table_id
+        self.login = login
+        self._room = room
+        self._database = room.database
+        self._queries = queries
+        self._member_id = member_id
+        self._reader_id = reader_id
+
+    @property
+    def state(self) -> State:
+        """The whole of it, secrets included."""
+        return self._room.moment.state
+
+    @property
+    def member(self) -> Member:
+        member = self.state.get(Member, self._member_id)
+        if member is None:
+            raise NotFound("server.no_such_table")
+        return member
+
+    @property
+    def reader(self) -> Member:
+        """The member, or the player whose view a GM has borrowed."""
+        if self._reader_id == self._member_id:
+            return self.member
+        self.require_gm()
+        reader = self.state.get(Member, self._reader_id)
+        if reader is None:
+            raise NotFound("server.no_such_member")
+        return reader
+
+    @property
+    def lens(self) -> Lens:
+        return Lens(self.table_id, self._room.moment.seq, self.state, self.reader)
+
+    def require_gm(self) -> None:
+        if not self.member.is_gm:
+            raise Forbidden("server.gm_only")
+
+    def seen_as(self, member_id: str) -> Self:
+        """For a GM: the table as that member sees it, to read only."""
+        self.require_gm()
+        if self.state.get(Member, member_id) is None:
+            raise NotFound("server.no_such_member")
+        return type(self)(self._room, self._queries, self.login, self._member_id, member_id)
+
+    async def send(
+        self,
+        command_id: str,
+        text: str,
+        scene: str | None = None,
+        character: str | None = None,
+        on_progress: Callable[[int, int], None] | None = None,
+    ) -> Answer:
+        """Returns once it is durable. Cancelling a heavy query stops its work."""
+        line = Line(self._actor_id(), text, scene, character)
+        try:
+            if not engine.is_heavy(self.state, text):
+                return await lines.submit(self._room, command_id, line)
+            self._room.commands.require(line.member)
+            account_id = self.login.account.id
+            return Answer(await self._queries.ask(account_id, self.state, line, on_progress))
+        except Refusal:
+            raise
+        except Exception as error:
+            logger.exception("A line failed at table %s", self.table_id)
+            raise Fault("server.fault") from error
+
+    async def preview(
+        self, text: str, scene: str | None = None, character: str | None = None
+    ) -> Blocks:
+        """The answer to a query that is still being typed."""
+        line = Line(self.reader.id, text, scene, character)
+        if not engine.is_heavy(self.state, text):
+            raise Refusal("query.not_a_query")
+        self._room.lookups.require(self._member_id)
+        return await self._queries.preview(self.login.account.id, self.state, line)
+
+    async def leave(self) -> None:
+        member_id = self._actor_id()
+        await self._room.record(lambda state: membership.leave(state, member_id, sources()))
+
+    def present(self) -> frozenset[str]:
+        return self._room.gathering.present
+
+    def typing(self, scene: str) -> None:
+        if self._reader_id == self._member_id and self._sees(scene):
+            self._room.gathering.typing(self.state, self._member_id, scene)
+
+    @asynccontextmanager
+    async def listen(self, cursor: str | None = None) -> AsyncIterator[Feed]:
+        """A feed that takes over exactly where its `missed` changes stop."""
+        lens, feed = self.lens, Feed(self.login, self._member_id, self._reader_id)
+        self._room.gathering.add(feed)
+        try:
+            if cursor is None:
+                latest = await self._database.read(catch_up.cursor_now, lens)
+                feed.missed = Changes((), latest, more=False)
+            else:
+                feed.missed = await self._changes(lens, cursor)
+            yield feed
+        finally:
+            self._room.gathering.remove(feed)
+
+    async def cursor(self) -> str:
+        return await self._database.read(catch_up.cursor_now, self.lens)
+
+    async def changes_since(self, cursor: str) -> Changes:
+        return await self._changes(self.lens, cursor)
+
+    async def post(self, post_id: str) -> Post:
+        return (await self._find(post_id)).post
+
+    async def history(
+        self, scene: str, before: str | None = None, after: str | None = None
+    ) -> Page:
+        """Oldest first. With neither post to start from, the scene's last page."""
+        self._require_scene(scene)
+        if after is not None:
+            position = (await self._find(after)).position
+            return await self._database.read(history.page_after, self.lens, scene, position)
+        end = None if before is None else (await self._find(before)).position
+        return await self._database.read(history.page_before, self.lens, scene, end)
+
+    async def history_from_unread(self, scene: str) -> Page:
+        self._require_scene(scene)
+        return await self._database.read(history.page_from_unread, self.lens, scene)
+
+    async def history_around(self, post_id: str) -> Page:
+        placed = await self._find(post_id)
+        return await self._database.read(history.page_around, self.lens, placed)
+
+    async def all_posts(self, scene: str | None = None) -> AsyncIterator[Post]:
+        """Of one scene or of all, oldest first."""
+        if scene is not None:
+            self._require_scene(scene)
+        lens = self.lens
+        ids = [scene] if scene else [each.id for each in gate.scenes_for(lens.state, lens.reader)]
+        # Each scene's next post, or the position from which to fetch more of it.
+        heads: list[tuple[int, bool, str, Post | None]] = [(0, True, id, None) for id in ids]
+        heapify(heads)
+        while heads:
+            position, _, id, post = heappop(heads)
+            if post:
+                yield post
+            elif some := await self._database.read(history.stretch, lens, id, position):
+                for placed in some:
+                    heappush(heads, (placed.position, False, id, placed.post))
+                heappush(heads, (some[-1].position, True, id, None))
+
+    async def search(self, words: str, before: str | None = None) -> Page:
+        """Newest first."""
+        self._room.lookups.require(self.member.id)
+        position = None if before is None else (await self._find(before)).position
+        while await self._database.write(search.index_some, self.table_id):
+            pass
+        return await self._database.read(search.search, self.lens, words, position)
+
+    async def unread(self) -> dict[str, int]:
+        return await self._database.read(history.unread_counts, self.lens)
+
+    async def mark_read(self, post_id: str) -> None:
+        """Up to that post, in its scene. A borrowed view marks nothing."""
+        if self._reader_id == self._member_id:
+            placed = await self._find(post_id)
+            await self._database.write(history.mark_read, self.lens, placed)
+
+    def _actor_id(self) -> str:
+        if self._reader_id != self._member_id:
+            raise Forbidden("server.read_only")
+        return self.member.id
+
+    def _sees(self, scene_id: str) -> bool:
+        scene = self.state.get(Scene, scene_id)
+        return scene is not None and gate.sees_scene(self.state, self.reader, scene)
+
+    def _require_scene(self, scene_id: str) -> None:
+        if not self._sees(scene_id):
+            raise NotFound("scene.unknown")
+
+    async def _find(self, post_id: str) -> Placed:
+        placed = await self._database.read(history.find, self.lens, post_id)
+        if placed is None:
+            raise NotFound("server.no_such_post")
+        return placed
+
+    async def _changes(self, lens: Lens, cursor: str) -> Changes:
+        changes = await self._database.read(catch_up.changes_since, lens, cursor)
+        if changes is None:
+            raise NotFound("server.no_such_cursor")
+        return changes

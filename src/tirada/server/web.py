@@ -1,0 +1,71 @@
+"""What a route needs to know of its request: who asks, from where, in which language."""
+
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
+
+from tirada.language import Language
+from tirada.server.refusals import NotLoggedIn
+from tirada.server.services import Services
+from tirada.store.credentials import SESSION_DAYS, Login
+
+SESSION_COOKIE = "tirada_session"
+
+
+def services_of(connection: HTTPConnection) -> Services:
+    services: Services = connection.app.state.services
+    return services
+
+
+async def login_of(connection: HTTPConnection) -> Login | None:
+    """By a bearer token if the request has one, and otherwise by its cookie."""
+    scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+    secret = token.strip() if scheme.lower() == "bearer" else connection.cookies.get(SESSION_COOKIE)
+    login = await services_of(connection).accounts.login_for(secret) if secret else None
+    connection.scope["tirada.login"] = login
+    return login
+
+
+async def require_login(connection: HTTPConnection) -> Login:
+    login = await login_of(connection)
+    if login is None:
+        raise NotLoggedIn("account.log_in_first")
+    return login
+
+
+def language_of(connection: HTTPConnection, login: Login | None = None) -> Language:
+    """The account's, if it is given or was looked up for this request, or else the browser's."""
+    if login := login or connection.scope.get("tirada.login"):
+        return login.account.language
+    for wish in connection.headers.get("accept-language", "").lower().split(","):
+        code = wish.split(";")[0].split("-")[0].strip()
+        if code in tuple(Language):
+            return Language(code)
+    return Language.ENGLISH
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
+
+
+def link_to(connection: HTTPConnection, path: str) -> str:
+    """An address that works for someone else."""
+    if public_url := services_of(connection).options.public_url:
+        return public_url + path
+    scheme = "https" if connection.url.is_secure else "http"
+    return f"{scheme}://{connection.url.netloc}{path}"
+
+
+def keep_session(response: Response, request: HTTPConnection, secret: str) -> None:
+    # Lax rather than Strict, or a link from a chat app would open logged out.
+    response.set_cookie(
+        SESSION_COOKIE,
+        secret,
+        max_age=SESSION_DAYS * 86_400,
+        httponly=True,
+        samesite="lax",
+        secure=request.url.is_secure or link_to(request, "").startswith("https:"),
+    )
+
+
+def forget_session(response: Response) -> None:
+    response.delete_cookie(SESSION_COOKIE, httponly=True, samesite="lax")

@@ -1,0 +1,81 @@
+"""What changed for a reader since their cursor.
+
+A cursor is the random id of the last entry that changed something that the reader sees, so it
+stands still while others whisper.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from tirada.store import log
+from tirada.store.lens import Lens
+from tirada.table.events import PostChange
+from tirada.table.gate import post_for
+from tirada.table.posts import Post
+from tirada.table.records import Member
+from tirada.table.state import State
+
+START = ""
+MOST_CHANGES = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """A change to a post, as one reader sees it."""
+
+    post: Post
+    fresh: bool  # it goes to the end of its scene, rather than changing in place
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    seen: tuple[Seen, ...]
+    cursor: str
+    more: bool
+
+
+def seen_by(state: State, reader: Member, changes: Iterable[PostChange]) -> tuple[Seen, ...]:
+    """The changes that make a difference to this reader."""
+    seen = []
+    for change in changes:
+        post = post_for(state, reader, change.post)
+        if post and not (change.before and post == post_for(state, reader, change.before)):
+            seen.append(Seen(post, change.fresh))
+    return tuple(seen)
+
+
+def cursor_now(connection: Connection, lens: Lens) -> str:
+    seq = lens.seq
+    while some := log.entries_back_from(connection, lens.table_id, seq):
+        for logged in some:
+            if seen_by(lens.state, lens.reader, logged.changes):
+                return logged.entry.id
+        seq = some[-1].seq - 1
+    return START
+
+
+def changes_since(connection: Connection, lens: Lens, cursor: str) -> Changes | None:
+    """Each changed post once, as it stands now. None when this log has no such cursor."""
+    seq = 0 if cursor == START else log.seq_of(connection, lens.table_id, cursor)
+    if seq is None:
+        return None
+    fresh: dict[str, bool] = {}
+    more = False
+    while not more and seq < lens.seq:
+        some = log.entries_after(connection, lens.table_id, seq, min(lens.seq - seq, MOST_CHANGES))
+        for logged in some:
+            seen = seen_by(lens.state, lens.reader, logged.changes)
+            if more := bool(seen) and len(fresh) >= MOST_CHANGES:
+                break
+            for change in seen:
+                cursor = logged.entry.id
+                if change.fresh:
+                    fresh.pop(change.post.id, None)
+                fresh.setdefault(change.post.id, change.fresh)
+        seq = some[-1].seq
+    # Never the versions in the log: they may have been edited or removed since.
+    now = log.load_posts(connection, lens.table_id, fresh)
+    seen = tuple(Seen(post, new) for id, new in fresh.items() if (post := lens.show(now[id])))
+    return Changes(seen, cursor, more)

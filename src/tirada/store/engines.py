@@ -1,0 +1,140 @@
+"""Connecting to either database, and the little SQL that differs between them."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from tirada.language import Refusal
+
+CONNECTIONS = 6
+_ROWS_A_STATEMENT = 100
+
+
+def sqlite_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path.absolute()))
+
+
+def database_url(text: str | None, folder: Path) -> URL:
+    """The database that an operator named, or SQLite in the data folder."""
+    if text is None:
+        return sqlite_url(folder / "tirada.db")
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise Refusal("storage.bad_url") from None
+    if url.drivername == "sqlite" and url.database and url.database != ":memory:":
+        return sqlite_url(Path(url.database))
+    if url.drivername not in ("postgres", "postgresql", "postgresql+psycopg"):
+        raise Refusal("storage.bad_url")
+    if find_spec("psycopg") is None:
+        raise Refusal("storage.needs_postgres_extra")
+    return url.set(drivername="postgresql")
+
+
+def sqlite_file(url: URL) -> Path | None:
+    return Path(url.database) if url.drivername == "sqlite" and url.database else None
+
+
+def describe(url: URL) -> str:
+    """The database's name, without any password."""
+    return str(sqlite_file(url) or url.set(query={}).render_as_string(hide_password=True))
+
+
+def open_engine(url: URL) -> Engine:
+    # Parameters are users' text and secrets, which must stay out of errors and logs.
+    options = {"pool_size": CONNECTIONS, "hide_parameters": True}
+    if sqlite_file(url) is None:
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"),
+            pool_pre_ping=True,
+            connect_args={"connect_timeout": 5, "client_encoding": "utf8"},
+            **options,
+        )
+    engine = create_engine(url, connect_args={"timeout": 30}, **options)
+    event.listen(engine, "connect", _configure_sqlite)
+    return engine
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.isolation_level = None  # `writing` and `reading` begin their own transactions
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA synchronous = FULL")
+
+
+def is_sqlite(connection: Connection) -> bool:
+    return connection.dialect.name == "sqlite"
+
+
+@contextmanager
+def writing(engine: Engine) -> Iterator[Connection]:
+    with engine.begin() as connection:
+        if is_sqlite(connection):
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        yield connection
+
+
+@contextmanager
+def reading(engine: Engine) -> Iterator[Connection]:
+    """A transaction that sees the database as it was at one moment."""
+    with engine.connect() as connection:
+        if is_sqlite(connection):
+            connection.exec_driver_sql("BEGIN")
+        else:
+            connection.execution_options(isolation_level="REPEATABLE READ")
+        yield connection
+        connection.commit()  # a rollback would make psycopg forget its prepared statements
+
+
+@contextmanager
+def opened(url: URL) -> Iterator[Engine]:
+    """An engine for one job of the command line, whose failures name the database."""
+    engine = open_engine(url)
+    try:
+        yield engine
+    except DBAPIError as error:
+        raise Refusal("storage.unusable", database=describe(url), cause=cause_of(error)) from error
+    finally:
+        engine.dispose()
+
+
+def cause_of(error: DBAPIError) -> str:
+    # PostgreSQL's later lines may quote a row.
+    return str(error.orig).partition("\n")[0]
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that takes an ON CONFLICT clause."""
+    return sqlite.insert(table) if is_sqlite(connection) else postgresql.insert(table)
+
+
+def insert_rows(
+    connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]], on_conflict: str
+) -> int:
+    """Insert whole rows, many to a statement, and count those that went in.
+
+    `executemany` would give up the interpreter's lock for every row, and under load each
+    wait to get it back costs more than the row.
+    """
+    inserted = 0
+    for start in range(0, len(rows), _ROWS_A_STATEMENT):
+        some = rows[start : start + _ROWS_A_STATEMENT]
+        sql = _insert_sql(table, len(some), "?" if is_sqlite(connection) else "%s", on_conflict)
+        inserted += connection.exec_driver_sql(sql, tuple(chain.from_iterable(some))).rowcount
+    return inserted
+
+
+@cache
+def _insert_sql(table: Table, rows: int, placeholder: str, on_conflict: str) -> str:
+    names = table.columns.keys()
+    values = ", ".join([f"({', '.join([placeholder] * len(names))})"] * rows)
+    columns = ", ".join(names)
+    return f"INSERT INTO {table.name} ({columns}) VALUES {values} ON CONFLICT {on_conflict}"

@@ -1,0 +1,164 @@
+"""Pages of a scene, and how far each member has read.
+
+Pages are filled and posts are counted after the gate, so no size or count moves because of a
+post that the reader may not see.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from sqlalchemy import Connection, bindparam, select
+
+from tirada.store.engines import upsert
+from tirada.store.lens import Lens
+from tirada.store.schema import posts, read_marks, seats
+from tirada.table import codec
+from tirada.table.gate import scenes_for
+from tirada.table.posts import Post
+
+PAGE_SIZE = 50
+MANY_UNREAD = 100
+"""Counting stops here."""
+
+_LEAD_IN = 5  # posts shown above the one that a page opens at
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    posts: tuple[Post, ...]
+    earlier: bool
+    later: bool
+    first_unread: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Placed:
+    """A post as its reader sees it. Its position never leaves the server."""
+
+    position: int
+    post: Post
+
+
+def find(connection: Connection, lens: Lens, post_id: str) -> Placed | None:
+    row = connection.execute(
+        select(posts.c.position, posts.c.data).where(
+            posts.c.table_id == lens.table_id, posts.c.id == post_id
+        )
+    ).first()
+    if row is None:
+        return None
+    post = lens.show(codec.decode_post(row.data))
+    return None if post is None else Placed(row.position, post)
+
+
+_BETWEEN = (
+    select(posts.c.position, posts.c.data)
+    .where(
+        posts.c.table_id == bindparam("table_id"),
+        posts.c.scene == bindparam("scene"),
+        posts.c.position > bindparam("low"),
+        posts.c.position < bindparam("high"),
+    )
+    .limit(PAGE_SIZE + 10)
+)
+_FORWARDS = _BETWEEN.order_by(posts.c.position)
+_BACKWARDS = _BETWEEN.order_by(posts.c.position.desc())
+
+
+def walk(
+    connection: Connection, lens: Lens, scene: str, start: int, *, forwards: bool
+) -> Iterator[Placed]:
+    """What the reader sees of a scene, from just beyond that position."""
+    while True:
+        low, high = (start, lens.horizon + 1) if forwards else (0, min(start, lens.horizon + 1))
+        bounds = {"table_id": lens.table_id, "scene": scene, "low": low, "high": high}
+        rows = connection.execute(_FORWARDS if forwards else _BACKWARDS, bounds).all()
+        if not rows:
+            return
+        for start, data in rows:
+            if (post := lens.show(codec.decode_post(data))) is not None:
+                yield Placed(start, post)
+
+
+def stretch(connection: Connection, lens: Lens, scene: str, start: int) -> list[Placed]:
+    """The next posts of a scene, for reading it whole."""
+    return list(islice(walk(connection, lens, scene, start, forwards=True), PAGE_SIZE))
+
+
+def page_before(connection: Connection, lens: Lens, scene: str, position: int | None) -> Page:
+    """The posts just before that position, or the scene's last."""
+    start = lens.horizon + 1 if position is None else position
+    found = list(islice(walk(connection, lens, scene, start, forwards=False), PAGE_SIZE + 1))
+    shown = tuple(placed.post for placed in reversed(found[:PAGE_SIZE]))
+    return Page(shown, earlier=len(found) > PAGE_SIZE, later=position is not None)
+
+
+def page_after(connection: Connection, lens: Lens, scene: str, position: int) -> Page:
+    found = list(islice(walk(connection, lens, scene, position, forwards=True), PAGE_SIZE + 1))
+    shown = tuple(placed.post for placed in found[:PAGE_SIZE])
+    return Page(shown, earlier=True, later=len(found) > PAGE_SIZE)
+
+
+def page_around(connection: Connection, lens: Lens, placed: Placed) -> Page:
+    scene = placed.post.scene
+    below = page_after(connection, lens, scene, placed.position - 1)
+    wanted = max(_LEAD_IN, PAGE_SIZE - len(below.posts))
+    above = list(islice(walk(connection, lens, scene, placed.position, forwards=False), wanted + 1))
+    shown = (*(it.post for it in reversed(above[:wanted])), *below.posts)
+    return Page(shown, earlier=len(above) > wanted, later=below.later)
+
+
+def page_from_unread(connection: Connection, lens: Lens, scene: str) -> Page:
+    first = next(_unread(connection, lens, scene, _marks(connection, lens).get(scene, 0)), None)
+    if first is None:
+        return page_before(connection, lens, scene, None)
+    return replace(page_around(connection, lens, first), first_unread=first.post.id)
+
+
+def unread_counts(connection: Connection, lens: Lens) -> dict[str, int]:
+    """By scene, for those that the reader sees."""
+    return {
+        scene: sum(1 for _ in islice(_unread(connection, lens, scene, mark), MANY_UNREAD))
+        for scene, mark in _marks(connection, lens).items()
+    }
+
+
+def _unread(connection: Connection, lens: Lens, scene: str, mark: int) -> Iterator[Placed]:
+    for placed in walk(connection, lens, scene, mark, forwards=True):
+        if placed.post.author != lens.reader.id and not placed.post.removed:
+            yield placed
+
+
+def _marks(connection: Connection, lens: Lens) -> dict[str, int]:
+    since = connection.scalar(
+        select(seats.c.since).where(
+            seats.c.table_id == lens.table_id, seats.c.member_id == lens.reader.id
+        )
+    )
+    marked = select(read_marks.c.scene, read_marks.c.position).where(
+        read_marks.c.table_id == lens.table_id, read_marks.c.member_id == lens.reader.id
+    )
+    marks = {row.scene: row.position for row in connection.execute(marked)}
+    return {
+        scene.id: max(marks.get(scene.id, 0), since or 0)
+        for scene in scenes_for(lens.state, lens.reader)
+    }
+
+
+def mark_read(connection: Connection, lens: Lens, placed: Placed) -> None:
+    """A mark only moves forwards, since a member reads on several devices."""
+    connection.execute(
+        upsert(connection, read_marks)
+        .values(
+            table_id=lens.table_id,
+            member_id=lens.reader.id,
+            scene=placed.post.scene,
+            position=placed.position,
+        )
+        .on_conflict_do_update(
+            index_elements=["table_id", "member_id", "scene"],
+            set_={"position": placed.position},
+            where=read_marks.c.position < placed.position,
+        )
+    )

@@ -1,0 +1,25 @@
+"""One reader's sight of one table at one moment, which every read of posts is given."""
+
+from dataclasses import dataclass
+
+from tirada.store.log import last_position
+from tirada.table.gate import post_for
+from tirada.table.posts import Post
+from tirada.table.records import Member
+from tirada.table.state import State
+
+
+@dataclass(frozen=True, slots=True)
+class Lens:
+    table_id: str
+    seq: int
+    state: State
+    reader: Member
+
+    @property
+    def horizon(self) -> int:
+        """Later posts are left for later: this state cannot say who may see them."""
+        return last_position(self.seq)
+
+    def show(self, post: Post) -> Post | None:
+        return post_for(self.state, self.reader, post)

@@ -1,0 +1,243 @@
+"""A table's log: appending to it, reading it back, and the snapshots that make it quick to open."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+
+from tirada.games import GAMES
+from tirada.language import Refusal
+from tirada.store import schema
+from tirada.store.engines import insert_rows, upsert
+from tirada.store.schema import entries, posts, snapshots, tables
+from tirada.table import codec
+from tirada.table.deadlines import due_at
+from tirada.table.events import Dropped, Entry, PostChange, changed_posts
+from tirada.table.gate import picture_ids
+from tirada.table.posts import Post
+from tirada.table.records import Member
+from tirada.table.state import State, evolve, tag_of
+
+SNAPSHOT_EVERY = 200
+ENTRIES_AT_ONCE = 200
+_POSITION_BITS = 20
+_MEMBER = tag_of(Member)
+
+
+@dataclass(frozen=True, slots=True)
+class Logged:
+    """An entry at its place in the log, with what it did to the posts."""
+
+    seq: int
+    entry: Entry
+    changes: Sequence[PostChange]
+
+
+@dataclass(frozen=True, slots=True)
+class Append:
+    """An entry that was decided on `before`. It goes in only if its `seq` is still free."""
+
+    table_id: str
+    logged: Logged
+    before: State
+    after: State
+    command_id: str | None = None
+    answer: str | None = None
+
+
+def last_position(seq: int) -> int:
+    """Every post made by the entries up to `seq` stands at or before this position."""
+    return ((seq + 1) << _POSITION_BITS) - 1
+
+
+def create_table(connection: Connection, table_id: str, state: State) -> None:
+    """After its first entries: until this row exists, nothing can open the table."""
+    connection.execute(insert(tables).values(id=table_id, game=state.game.id, due_at=due_at(state)))
+
+
+def erase_table(connection: Connection, table_id: str) -> None:
+    for table in (*schema.metadata.sorted_tables, schema.search_words):
+        if "table_id" in table.c:
+            connection.execute(delete(table).where(table.c.table_id == table_id))
+    connection.execute(delete(tables).where(tables.c.id == table_id))
+
+
+def append(connection: Connection, appends: Sequence[Append]) -> list[bool]:
+    """Store each entry with all that follows from it, unless its seq or command id is taken."""
+    # In one order, so that two servers' groups never wait for each other.
+    rows = sorted(map(_entry_row, appends))
+    stored = [True] * len(appends)
+    if insert_rows(connection, entries, rows, "DO NOTHING") < len(rows):
+        stored = [seq_of(connection, it.table_id, it.logged.entry.id) is not None for it in appends]
+    winners = [it for it, won in zip(appends, stored, strict=True) if won]
+    _project_posts(connection, winners)
+    for it in winners:
+        if it.after.records is not it.before.records:
+            _project_state(connection, it)
+        if it.logged.seq % SNAPSHOT_EVERY == 0:
+            _save_snapshot(connection, it.table_id, it.logged.seq, it.after)
+    return stored
+
+
+def extend(
+    connection: Connection, table_id: str, seq: int, state: State, more: Sequence[Entry]
+) -> State:
+    """Append after `seq` to a table that nobody has open yet, and return the state it ends in."""
+    known = load_posts(connection, table_id, {id for entry in more for id in entry.amended()})
+    appends = []
+    for entry in more:
+        seq += 1
+        changes = changed_posts(entry, known)
+        known.update((change.post.id, change.post) for change in changes)
+        before, state = state, evolve(state, entry)
+        appends.append(Append(table_id, Logged(seq, entry, changes), before, state))
+    if not all(append(connection, appends)):
+        raise ValueError("two entries have the same id")
+    return state
+
+
+def _entry_row(it: Append) -> tuple[Any, ...]:
+    entry = it.logged.entry
+    earlier = [_json(change.before) for change in it.logged.changes if change.before]
+    return (
+        it.table_id,
+        it.logged.seq,
+        entry.id,
+        it.command_id and _command_key(str(entry.member), it.command_id),
+        _json(entry),
+        "\n".join(earlier) or None,
+        it.answer,
+    )
+
+
+def _json(value: Entry | Post) -> str:
+    return codec.encode(value).decode()
+
+
+def _command_key(member_id: str, command_id: str) -> str:
+    return f"{member_id} {command_id}"
+
+
+def _project_posts(connection: Connection, appends: Iterable[Append]) -> None:
+    # By post, since one statement may not touch a row twice. A position of 0 leaves it in place.
+    rows: dict[tuple[str, str], tuple[str, str, str, int, str]] = {}
+    uses: list[tuple[str, str, str]] = []
+    for it in appends:
+        for index, change in enumerate(it.logged.changes):
+            post = change.post
+            key = it.table_id, post.id
+            position = rows[key][3] if key in rows else 0
+            if change.fresh:
+                position = it.logged.seq << _POSITION_BITS | index
+            rows[key] = (*key, post.scene, position, _json(post))
+            uses.extend((it.table_id, picture, post.id) for picture in picture_ids(post))
+    insert_rows(
+        connection,
+        posts,
+        list(rows.values()),
+        "(table_id, id) DO UPDATE SET data = excluded.data,"
+        " position = coalesce(nullif(excluded.position, 0), posts.position)",
+    )
+    insert_rows(connection, schema.picture_uses, uses, "DO NOTHING")
+
+
+def _project_state(connection: Connection, it: Append) -> None:
+    if (due := due_at(it.after)) != due_at(it.before):
+        connection.execute(update(tables).where(tables.c.id == it.table_id).values(due_at=due))
+    for event in it.logged.entry.events:
+        if isinstance(event, Dropped) and event.key[0] == _MEMBER:
+            for table in (schema.seats, schema.invitations, schema.read_marks):
+                theirs = table.c.table_id == it.table_id, table.c.member_id == event.key[1]
+                connection.execute(delete(table).where(*theirs))
+
+
+def _save_snapshot(connection: Connection, table_id: str, seq: int, state: State) -> None:
+    values = {"seq": seq, "data": codec.encode_state(state).decode()}
+    connection.execute(
+        upsert(connection, snapshots)
+        .values(table_id=table_id, **values)
+        .on_conflict_do_update(index_elements=["table_id"], set_=values)
+    )
+
+
+def load_state(connection: Connection, table_id: str) -> tuple[int, State] | None:
+    """The last seq and the state after it, or None when there is no such table."""
+    game = connection.scalar(select(tables.c.game).where(tables.c.id == table_id))
+    if game is None:
+        return None
+    if game not in GAMES:
+        raise Refusal("storage.newer_table")
+    seq, state = 0, State(GAMES[game])
+    if row := connection.execute(select(snapshots).where(snapshots.c.table_id == table_id)).first():
+        with suppress(msgspec.DecodeError):  # from another release: the log rebuilds it
+            seq, state = row.seq, codec.decode_state(state.game, row.data)
+    while some := entries_after(connection, table_id, seq):
+        for logged in some:
+            state = evolve(state, logged.entry)
+        seq = some[-1].seq
+    return seq, state
+
+
+_LOGGED = select(entries.c.seq, entries.c.data, entries.c.earlier).where(
+    entries.c.table_id == bindparam("table_id")
+)
+_AFTER = (
+    _LOGGED.where(entries.c.seq > bindparam("seq")).order_by(entries.c.seq).limit(bindparam("most"))
+)
+_UP_TO = _LOGGED.where(entries.c.seq <= bindparam("seq")).order_by(entries.c.seq.desc()).limit(20)
+
+
+def entries_after(
+    connection: Connection, table_id: str, seq: int, most: int = ENTRIES_AT_ONCE
+) -> list[Logged]:
+    rows = connection.execute(_AFTER, {"table_id": table_id, "seq": seq, "most": most})
+    return [_logged(row) for row in rows.all()]
+
+
+def entries_back_from(connection: Connection, table_id: str, seq: int) -> list[Logged]:
+    """A few entries, from that one towards the first."""
+    rows = connection.execute(_UP_TO, {"table_id": table_id, "seq": seq})
+    return [_logged(row) for row in rows.all()]
+
+
+def _logged(row: Row[*tuple[Any, ...]]) -> Logged:
+    try:
+        entry = codec.decode_entry(row.data)
+        earlier = map(codec.decode_post, row.earlier.split("\n") if row.earlier else ())
+        return Logged(row.seq, entry, changed_posts(entry, {post.id: post for post in earlier}))
+    except msgspec.DecodeError as error:
+        raise Refusal("storage.newer_table") from error
+
+
+def seq_of(connection: Connection, table_id: str, entry_id: str) -> int | None:
+    found = select(entries.c.seq).where(entries.c.table_id == table_id, entries.c.id == entry_id)
+    seq: int | None = connection.scalar(found)
+    return seq
+
+
+def first_answer(
+    connection: Connection, table_id: str, member_id: str, command_id: str
+) -> tuple[Logged, str | None] | None:
+    """What that command did and what its sender was told, if it is in the log."""
+    row = connection.execute(
+        select(entries).where(
+            entries.c.table_id == table_id,
+            entries.c.command == _command_key(member_id, command_id),
+        )
+    ).first()
+    return None if row is None else (_logged(row), row.answer)
+
+
+def load_posts(connection: Connection, table_id: str, ids: Iterable[str]) -> dict[str, Post]:
+    """Those that exist, as they stand now. They have not been through the gate."""
+    found = select(posts.c.id, posts.c.data).where(
+        posts.c.table_id == table_id, posts.c.id.in_(list(ids))
+    )
+    return {id: codec.decode_post(data) for id, data in connection.execute(found).all()}
+
+
+def tables_due(connection: Connection, now: int) -> list[str]:
+    return list(connection.scalars(select(tables.c.id).where(tables.c.due_at <= now)))

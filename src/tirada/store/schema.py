@@ -1,0 +1,171 @@
+"""The tables as they are today. Any change here needs a migration.
+
+Times are milliseconds since 1970, UTC. No key is drawn from a sequence, so rows can be copied
+between databases as they are.
+"""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Index,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    column,
+    table,
+)
+
+metadata = MetaData()
+
+settings = Table(
+    "settings",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("folded_name", Text, nullable=False),
+    Column("password_hash", Text),  # a guest has none
+    Column("language", Text, nullable=False),
+    Column("is_owner", Boolean, nullable=False),
+    Column("may_create", Boolean, nullable=False),
+    Index("accounts_by_name", "folded_name", unique=True),
+)
+
+credentials = Table(
+    "credentials",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("secret_hash", Text, nullable=False),
+    Column("account_id", Text, nullable=False),
+    Column("label", Text),  # an API token has one, and a browser's session has none
+    Column("created_at", BigInteger, nullable=False),
+    Column("expires_at", BigInteger),
+    Index("credentials_by_secret", "secret_hash", unique=True),
+    Index("credentials_by_account", "account_id"),
+)
+
+tables = Table(
+    "tables",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("game", Text, nullable=False),
+    Column("due_at", BigInteger),  # its next deadline or reminder
+    Index("tables_by_due", "due_at"),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("member_id", Text, primary_key=True),
+    Column("account_id", Text, nullable=False),
+    Column("since", BigInteger, nullable=False),  # older posts never count as unread
+    Index("seats_by_account", "account_id", "table_id", unique=True),
+)
+
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("token", Text, primary_key=True),
+    Column("table_id", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("member_id", Text),  # the seat that it gives back, in an imported table
+    Column("for_guests", Boolean, nullable=False),
+    Column("created_at", BigInteger, nullable=False),
+    Index("invitations_by_table", "table_id"),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("seq", BigInteger, primary_key=True, autoincrement=False),
+    Column("id", Text, nullable=False),
+    Column("command", Text),  # the member's id and the id that their client gave the line
+    Column("data", Text, nullable=False),
+    Column("earlier", Text),  # the posts that it amends, as they stood before, one a line
+    Column("answer", Text),  # what its sender was told, if that was more than "done"
+    Index("entries_by_id", "table_id", "id", unique=True),
+    Index("entries_by_command", "table_id", "command", unique=True),
+)
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("seq", BigInteger, nullable=False),
+    Column("data", Text, nullable=False),
+)
+
+posts = Table(
+    "posts",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("scene", Text, nullable=False),
+    Column("position", BigInteger, nullable=False),
+    Column("data", Text, nullable=False),
+    Index("posts_in_order", "table_id", "scene", "position"),
+)
+
+read_marks = Table(
+    "read_marks",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("member_id", Text, primary_key=True),
+    Column("scene", Text, primary_key=True),
+    Column("position", BigInteger, nullable=False),
+)
+
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("uploader", Text, nullable=False),
+    Column("media_type", Text, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+picture_uses = Table(
+    "picture_uses",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("picture_id", Text, primary_key=True),
+    Column("post_id", Text, primary_key=True),
+)
+
+push_subscriptions = Table(
+    "push_subscriptions",
+    metadata,
+    Column("endpoint", Text, primary_key=True),
+    Column("credential_id", Text, nullable=False),  # it lasts as long as that session
+    Column("p256dh", Text, nullable=False),
+    Column("auth", Text, nullable=False),
+    Index("push_subscriptions_by_credential", "credential_id"),
+)
+
+rate_limits = Table(
+    "rate_limits",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("full_at", BigInteger, nullable=False),  # when its whole burst is available again
+)
+
+search_marks = Table(
+    "search_marks",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("seq", BigInteger, nullable=False),  # the last entry whose posts are indexed
+)
+
+# Outside the metadata, because each database builds it its own way: FTS5, or a GIN index.
+search_words = table("search_words", column("table_id"), column("post_id"), column("words"))

@@ -1,0 +1,84 @@
+"""Fixtures that every area may use: real databases and real servers."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.postgres import Postgres, missing_postgres
+from tests.servers import Server
+
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("repeatable")
+
+
+def _no_skips_in_ci(report):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI") == "true":
+        report.outcome = "failed"
+        report.longrepr = f"CI must run every test. {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _no_skips_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _no_skips_in_ci((yield))
+
+
+@pytest.fixture(scope="session")
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """One cluster for each pytest process, so that a test may restart it."""
+    if reason := missing_postgres():
+        pytest.skip(reason)
+    with Postgres() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    with postgres.new_database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, tmp_path):
+    """An empty database of each kind."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/data/tirada.db"
+    return request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Starts `tirada serve` with those flags. A traceback in its log fails the test."""
+    servers = []
+
+    def start(*flags):
+        servers.append(Server(tmp_path / "data", *flags))
+        return servers[-1].start()
+
+    yield start
+    for each in servers:
+        each.stop()
+    for each in servers:
+        assert "Traceback" not in each.log, each.log
+
+
+@pytest.fixture
+def server(start_server):
+    return start_server()

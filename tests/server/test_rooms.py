@@ -1,0 +1,213 @@
+import asyncio
+import gc
+import weakref
+
+import pytest
+from sqlalchemy.exc import OperationalError
+
+from tests.groups import PATIENCE, next_news, prose, say
+from tirada.language import Refusal
+from tirada.server import feeds, limits, rooms
+from tirada.server.feeds import Ending, Presence, Typing
+from tirada.server.refusals import Forbidden, NotFound, TooFast
+from tirada.store import StorageFailed, log
+from tirada.table.records import Turns
+
+pytestmark = pytest.mark.anyio
+
+
+async def texts(visit, scene):
+    return prose((await visit.history(scene)).posts)
+
+
+async def test_a_line_is_in_the_log_by_the_time_anyone_hears_it(group):
+    async with group["Kerr"].listen() as feed:
+        sending = asyncio.create_task(say(group["Ana"], "hola"))
+        [seen] = (await next_news(feed)).seen
+        stored = await group.services.database.read(log.load_posts, group.table_id, [seen.post.id])
+
+    assert tuple(stored.values()) == (seen.post,) == (await sending).posts
+
+
+async def test_a_resent_line_gets_its_first_answer_even_when_it_would_now_be_refused(group):
+    await say(group["Marta"], "/turnos Ana, Kerr")
+    lines = [("Ana", "/tiro 20d100"), ("Ana", "/siguiente"), ("Marta", "/deshacer")]
+    for number, (name, text) in enumerate(lines):
+        answers = await asyncio.gather(*(group[name].send(f"x{number}", text) for _ in range(3)))
+        assert answers[0].posts
+        assert answers[0] == answers[1] == answers[2]
+
+    page = await group["Kerr"].history(group.scene)
+    assert sum(len(list(post.card.rolls())) for post in page.posts) == 1
+
+
+async def test_a_sender_who_hangs_up_mid_commit_is_still_heard_once(group):
+    async with group["Kerr"].listen() as feed:
+        sending = asyncio.create_task(group["Ana"].send("x", "hola"))
+        await asyncio.sleep(0)
+        sending.cancel()
+        await group["Ana"].send("x", "hola")
+        await say(group["Ana"], "adiós")
+        heard = [(await next_news(feed)).seen[0].post for _ in range(2)]
+
+    assert prose(heard) == await texts(group["Kerr"], group.scene) == ["hola", "adiós"]
+
+
+async def test_a_failed_write_is_told_to_its_sender_and_kept_nowhere(group, monkeypatch):
+    append = log.append
+
+    def append_and_fail(connection, appends):
+        append(connection, appends)
+        raise OperationalError("", None, OSError("the disk is full"))
+
+    async with group["Kerr"].listen() as feed:
+        with monkeypatch.context() as patch, pytest.raises(StorageFailed):
+            patch.setattr(log, "append", append_and_fail)
+            await group["Marta"].send("x", "perdido\n/turnos Ana, Kerr")
+        assert not group["Marta"].state.all(Turns)
+        await group["Marta"].send("x", "a la segunda")
+
+        assert prose(it.post for it in (await next_news(feed)).seen) == ["a la segunda"]
+    assert await texts(group["Kerr"], group.scene) == ["a la segunda"]
+
+
+async def test_a_feed_takes_over_where_its_missed_changes_stop(group):
+    cursor = await group["Kerr"].cursor()
+    lines = [f"línea {number}" for number in range(20)]
+
+    async def talk():
+        for line in lines:
+            await say(group["Ana"], line)
+
+    await say(group["Ana"], "antes")
+    talking = asyncio.create_task(talk())
+    async with group["Kerr"].listen(cursor) as feed:
+        heard = list(feed.missed.seen)
+        while len(heard) <= len(lines):
+            heard += (await next_news(feed)).seen
+    await talking
+
+    assert prose(it.post for it in heard) == ["antes", *lines]
+
+
+async def test_a_whisper_and_its_alert_reach_only_those_it_is_for(group):
+    async with group["Ana"].listen() as anas, group["Kerr"].listen() as kerrs:
+        await say(group["Marta"], "/susurro Ana: secreto")
+        await say(group["Marta"], "en voz alta")
+        for_ana, for_kerr = await next_news(anas), await next_news(kerrs)
+
+    assert [alert.kind for alert in for_ana.alerts] == ["whisper"]
+    assert (prose(it.post for it in for_kerr.seen), for_kerr.alerts) == (["en voz alta"], ())
+
+
+async def test_typing_in_a_hidden_scene_shows_only_to_its_cast(group):
+    hidden = (await say(group["Marta"], "/paralela Sótano: oculta Ana")).go_to
+    marta, ana, kerr = (visit.member.id for visit in group.visits.values())
+    async with group["Ana"].listen() as anas, group["Kerr"].listen() as kerrs:
+        group["Kerr"].typing(hidden)
+        group["Marta"].typing(hidden)
+        group["Ana"].typing(group.scene)
+
+        assert (await next_news(kerrs, Presence)).members == {ana, kerr}
+        assert await next_news(anas, Typing) == Typing(marta, hidden)
+        assert await next_news(kerrs, Typing) == Typing(ana, group.scene)
+    assert group["Marta"].present() == set()
+
+
+async def test_a_feed_that_is_not_read_is_dropped_and_the_table_goes_on(group, monkeypatch):
+    monkeypatch.setattr(feeds, "MOST_WAITING", 5)
+    async with group["Kerr"].listen() as unread:
+        for number in range(6):
+            await say(group["Ana"], f"línea {number}")
+
+        assert await unread.ended() is Ending.TOO_SLOW
+        assert [news async for news in unread] == []
+
+
+async def test_removal_ends_the_feed_and_every_way_in(group):
+    kerr = group["Kerr"]
+    async with kerr.listen() as feed:
+        await say(group["Marta"], "/expulsar Kerr\nya no lo oye")
+
+        assert await feed.ended() is Ending.REMOVED
+        assert [news async for news in feed] == []
+    for attempt in (
+        say(kerr, "sigo aquí"),
+        kerr.history(group.scene),
+        kerr.search("oye"),
+        group.services.tables.visit(kerr.login, group.table_id),
+    ):
+        with pytest.raises(NotFound):
+            await attempt
+    assert await group.services.tables.overview(kerr.login) == []
+
+
+async def test_a_gm_borrows_a_players_view_to_read_only(group):
+    await say(group["Marta"], "/susurro Ana: secreto")
+    as_kerr = group["Marta"].seen_as(group["Kerr"].member.id)
+
+    assert await as_kerr.history(group.scene) == await group["Kerr"].history(group.scene)
+    with pytest.raises(Forbidden):
+        await say(as_kerr, "soy Kerr")
+    with pytest.raises(Forbidden):
+        group["Kerr"].seen_as(group["Ana"].member.id)
+
+
+async def test_a_flood_is_refused_but_a_resend_is_still_answered(group, monkeypatch):
+    frozen = limits.now()
+    monkeypatch.setattr(limits, "now", lambda: frozen)
+    answers = [await group["Ana"].send(f"x{number}", "hola") for number in range(30)]
+
+    with pytest.raises(TooFast, match="30 commands in a burst, and then 5 a second"):
+        await say(group["Ana"], "una más")
+    assert await group["Ana"].send("x29", "hola") == answers[-1]
+    assert (await say(group["Kerr"], "yo sí")).posts
+
+
+@pytest.mark.parametrize(("id", "text"), [("", "a"), ("a b", "a"), ("x", "\ud800"), ("x", "a\0")])
+async def test_what_cannot_be_stored_is_refused(group, id, text):
+    with pytest.raises(Refusal) as refused:
+        await group["Ana"].send(id, text)
+
+    assert type(refused.value) is Refusal
+
+
+async def test_all_posts_come_in_the_order_of_play_across_scenes(group):
+    aside = (await say(group["Marta"], "/paralela Patio")).go_to
+    lines = [f"/ooc línea {number}" for number in range(120)]
+    for start in range(0, 120, 30):
+        await say(
+            group["Marta"], "\n".join(lines[start : start + 30]), aside if start % 60 else None
+        )
+
+    posts = [post async for post in group["Kerr"].all_posts()]
+
+    assert prose(posts) == [line.removeprefix("/ooc ") for line in lines]
+
+
+async def test_an_idle_table_is_let_go_and_its_deadline_still_fires(group, monkeypatch):
+    services, login, scene = group.services, group["Marta"].login, group.scene
+    await say(group["Marta"], "/turnos Ana, Kerr\n/plazo 2 s")
+    room, ana = weakref.ref(group["Marta"]._room), group["Marta"].state.all(Turns)[scene].current
+    group.visits.clear()
+    monkeypatch.setattr(rooms, "IDLE_SECONDS", 0)
+    await services.tables._rooms._make_rounds()
+    gc.collect()
+    assert room() is None
+
+    async with asyncio.timeout(PATIENCE):
+        while True:
+            _, state = await services.database.read(log.load_state, group.table_id)
+            if state.all(Turns)[scene].current != ana:
+                break
+            await asyncio.sleep(0.1)
+    assert (await services.tables.overview(login))[0].unread >= 2
+
+
+async def test_the_home_page_knows_whose_turn_it_is(group):
+    await say(group["Marta"], "/turnos Ana, Kerr")
+
+    [anas] = await group.services.tables.overview(group["Ana"].login)
+    [kerrs] = await group.services.tables.overview(group["Kerr"].login)
+
+    assert (anas.name, anas.my_turn, kerrs.my_turn) == ("La cripta", True, False)

@@ -1,0 +1,77 @@
+import random
+
+import pytest
+
+from tirada.dice.source import RandomDice
+from tirada.games import GAMES
+from tirada.store import engines, log, seats, upgrades
+from tirada.store.lens import Lens
+from tirada.table.records import TABLE, Campaign, Role
+from tirada.table.state import State
+from tirada.table.transcript import MemoryTable
+
+
+class StoredTable:
+    """A table played in memory, which is the model, and copied to a database line by line."""
+
+    def __init__(self, engine, id):
+        self.engine, self.id = engine, id
+        self.model = MemoryTable(GAMES["generic"], RandomDice(random.Random(7).randrange))
+        self.seq, self._stored = 0, State(GAMES["generic"])
+        for name, role in (("Marta", Role.GM), ("Ana", Role.PLAYER), ("Kerr", Role.PLAYER)):
+            self.model.seat(name, role)
+        self._store()
+        self.write(log.create_table, id, self._stored)
+        for name in ("Marta", "Ana", "Kerr"):
+            self.write(seats.seat, id, self.model.member(name).id, name, self.seq)
+
+    @property
+    def scene(self):
+        return self.model.state.all(Campaign)[TABLE].scene
+
+    def play(self, name, *lines):
+        """Returns the last post that they made or changed."""
+        for line in lines:
+            played = self.model.play(self.model.member(name), line)
+            assert played.refusal is None, played.refusal
+        self._store()
+        return played.changes[-1].post if played.changes else None
+
+    def lens(self, name):
+        return Lens(self.id, self.seq, self.model.state, self.model.member(name))
+
+    def read(self, work, *arguments):
+        with engines.reading(self.engine) as connection:
+            return work(connection, *arguments)
+
+    def write(self, work, *arguments):
+        with engines.writing(self.engine) as connection:
+            return work(connection, *arguments)
+
+    def _store(self):
+        new = self.model.log[self.seq :]
+        self._stored = self.write(log.extend, self.id, self.seq, self._stored, new)
+        self.seq += len(new)
+
+
+@pytest.fixture
+def url(database_url, tmp_path):
+    url = engines.database_url(database_url, tmp_path)
+    upgrades.upgrade(url, tmp_path)
+    return url
+
+
+@pytest.fixture
+def engine(url):
+    with engines.opened(url) as engine:
+        yield engine
+
+
+@pytest.fixture
+def table(engine):
+    return StoredTable(engine, "crypt")
+
+
+@pytest.fixture
+def other_table(engine):
+    return StoredTable(engine, "tower")

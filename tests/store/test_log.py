@@ -1,0 +1,109 @@
+import asyncio
+
+import pytest
+from sqlalchemy import update
+
+from tirada.language import Refusal
+from tirada.store import Database, log, schema, seats
+from tirada.store.group_commit import GroupCommit
+from tirada.store.log import Append, Logged
+from tirada.table import engine
+from tirada.table.events import changed_posts
+from tirada.table.state import evolve
+
+
+def pending(table, name, text, command_id=None, seq=None):
+    """An entry decided on the table as it is, and not yet stored."""
+    state, line = table.model.state, engine.Line(table.model.member(name).id, text)
+    entry = engine.decide(state, line, table.model.sources).entry
+    logged = Logged(seq or table.seq + 1, entry, changed_posts(entry, {}))
+    return Append(table.id, logged, state, evolve(state, entry), command_id)
+
+
+def post_ids(*appends):
+    return [it.logged.changes[0].post.id for it in appends]
+
+
+def test_of_two_entries_for_one_place_only_the_first_leaves_a_trace(table, other_table):
+    first, late = pending(table, "Ana", "uno"), pending(table, "Kerr", "dos")
+    elsewhere = pending(other_table, "Ana", "tres")
+
+    assert table.write(log.append, [first]) == [True]
+    assert table.write(log.append, [late, elsewhere]) == [False, True]
+
+    assert list(table.read(log.load_posts, table.id, post_ids(first, late))) == post_ids(first)
+    assert table.read(log.entries_after, table.id, table.seq) == [first.logged]
+
+
+def test_a_command_id_is_used_once_by_each_member(table):
+    first = pending(table, "Ana", "/tiro 1d6", "a")
+    again = pending(table, "Ana", "/tiro 1d6", "a", table.seq + 2)
+    anothers = pending(table, "Kerr", "/tiro 1d6", "a", table.seq + 2)
+
+    assert [table.write(log.append, [it])[0] for it in (first, again, anothers)] == [
+        True,
+        False,
+        True,
+    ]
+    ana = table.model.member("Ana").id
+    assert table.read(log.first_answer, table.id, ana, "a") == (first.logged, None)
+
+
+def test_opening_a_long_table_reads_only_the_entries_after_its_snapshot(table):
+    table.play("Marta", "/turnos Ana, Kerr", *["/siguiente", "/tiro 2d6"] * 110, "/deshacer")
+    assert table.seq > log.SNAPSHOT_EVERY
+    spoil = update(schema.entries).where(schema.entries.c.seq <= log.SNAPSHOT_EVERY)
+    table.write(lambda connection: connection.execute(spoil.values(data="unreadable")))
+
+    assert table.read(log.load_state, table.id) == (table.seq, table.model.state)
+
+
+def test_an_unreadable_snapshot_is_rebuilt_from_the_log(table):
+    table.play("Marta", "/turnos Ana, Kerr", *["/siguiente"] * log.SNAPSHOT_EVERY)
+    spoil = update(schema.snapshots).values(data='{"format": 0}')
+    assert table.write(lambda connection: connection.execute(spoil).rowcount) == 1
+
+    assert table.read(log.load_state, table.id) == (table.seq, table.model.state)
+
+
+def test_an_entry_from_a_newer_release_is_refused_rather_than_misread(table):
+    newer = update(schema.entries).values(data='{"format":99,"id":"x","at":0,"events":[]}')
+    table.write(lambda connection: connection.execute(newer))
+
+    with pytest.raises(Refusal, match="needs an upgrade"):
+        table.read(log.load_state, table.id)
+
+
+def test_a_removed_member_loses_their_seat_there_and_nowhere_else(table, other_table):
+    table.play("Marta", "/expulsar Ana")
+
+    assert list(table.read(seats.seats_of, "Ana")) == [other_table.id]
+
+
+def test_a_table_is_due_from_its_reminder_until_the_deadline_is_lifted(table):
+    table.play("Marta", "/turnos Ana, Kerr", "/plazo 8 h")
+    reminder = 6 * 3_600_000
+
+    assert table.read(log.tables_due, reminder - 1) == []
+    assert table.read(log.tables_due, reminder) == [table.id]
+    table.play("Marta", "/plazo no")
+    assert table.read(log.tables_due, reminder) == []
+
+
+@pytest.mark.anyio
+async def test_a_bad_entry_does_not_fail_its_group(url, table, other_table):
+    database = Database(url)
+    commits = GroupCommit(database, lambda it: it.table_id)
+    appends = [
+        pending(table, "Ana", "goes alone"),
+        pending(table, "Ana", "cannot be stored", "\ud800", table.seq + 2),
+        pending(other_table, "Ana", "shares a group with it"),
+    ]
+
+    first, bad, innocent = await asyncio.gather(
+        *map(commits.append, appends), return_exceptions=True
+    )
+    database.close()
+
+    assert (first, innocent) == (True, True)
+    assert isinstance(bad, Refusal)
