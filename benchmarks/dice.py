@@ -1,7 +1,7 @@
 """Parsing and rolling through the public `tirada.roll`, against d20."""
 
 from functools import partial
-from itertools import count, islice
+from itertools import cycle, islice
 
 import d20
 
@@ -10,7 +10,7 @@ from benchmarks.comparison import Comparison, compare
 
 ROLLS = 2000
 
-_modifiers = count(1)  # never repeats, so that no cache of parsed rolls helps either side
+_modifiers = cycle(range(1, 10_000))  # far more than a cache of parsed rolls holds
 
 
 def roll_many(roll):

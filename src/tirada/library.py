@@ -1,16 +1,18 @@
 """Rolling and odds without a table. What `tirada` exports from here is public."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from random import SystemRandom
+from secrets import randbelow
 
+from tirada.dice.limits import MAX_LENGTH
 from tirada.dice.result import Kind, Outcome, Roll
 from tirada.dice.source import Dice, GivenDice, RandomDice
 from tirada.games import game_named
 from tirada.language import Refusal
-from tirada.table.attempt import read_attempt
+from tirada.table.attempt import Attempt, Pool, read_attempt
 from tirada.table.draft import Draft, Sources
 from tirada.table.odds import Prospect, prospect
 from tirada.table.records import Scene
@@ -18,7 +20,10 @@ from tirada.table.rolling import roll_plain, tests_of
 from tirada.table.state import State
 from tirada.table.waiting import TIMEKEEPER
 
-FAIR_DICE = RandomDice(SystemRandom().randrange)
+FAIR_DICE = RandomDice(randbelow)
+
+# `4d10+5 (label)`. A bracket that starts like `dif` may hold options instead.
+_USUAL_ROLL = re.compile(r'([0-9]+d[0-9]+(?: ?[+-] ?[0-9]+)*)(?: ?\((?!\s*(?i:dif))([^()#"]*)\))?')
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +64,13 @@ def odds(text: str, game: str = "generic") -> OddsResult:
 
 def throw(text: str, game: str, faces: Iterable[int] | None) -> Roll:
     dice: Dice = FAIR_DICE if faces is None else GivenDice(faces)
-    draft = _no_table(game, dice)
-    attempt = read_attempt(draft, text)
+    attempt = _read(text, game)
     if attempt.is_plain:
         rolled = roll_plain(attempt, dice)
     elif attempt.rival:
         raise Refusal("attempt.contest_needs_table")
     else:
+        draft = _no_table(game, dice)
         rolled = tests_of(draft).throw(draft, None, attempt).roll
     if isinstance(dice, GivenDice) and dice.left:
         raise Refusal("given.too_many", left=len(dice.left))
@@ -100,6 +105,17 @@ def odds_of(found: Prospect) -> OddsResult:
         {"win": contest.win, "tie": contest.tie, "lose": contest.lose} if contest else None,
         found.done_within,
     )
+
+
+def _read(text: str, game: str) -> Attempt:
+    """As `read_attempt`, which would take most of the time of a usual roll to find its words."""
+    usual = _USUAL_ROLL.fullmatch(text) if len(text) <= MAX_LENGTH else None
+    if usual is None:
+        return read_attempt(_no_table(game, FAIR_DICE), text)
+    what, label = usual.groups("")
+    attempt = Attempt(Pool(notation=what), what, label=label.strip() or None)
+    tests = game_named(game).tests
+    return tests.recognise(attempt) if tests else attempt
 
 
 @cache

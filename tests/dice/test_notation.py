@@ -191,3 +191,8 @@ def test_any_text_gives_a_result_or_a_refusal(text):
     else:
         assert total in found.totals
         assert sum(found.totals.values()) + found.omitted == 1
+
+
+@pytest.mark.parametrize("text", ["2d6", "0d10+5", "004d10-007", "999d999999+999999999", "1d06"])
+def test_the_usual_roll_parses_as_any_other(text):
+    assert parse(text) == parse(f" {text}")

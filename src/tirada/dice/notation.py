@@ -6,6 +6,8 @@ signed  = {"+" | "-"} (number | pool | "(" sum ")")
 pool    = [number] "d" (number | "%" | "f") {modifier}
 """
 
+import re
+
 from tirada.dice.limits import MAX_DEPTH, MAX_SIDES, check_dice
 from tirada.dice.modifiers import with_modifiers
 from tirada.dice.result import FUDGE, Kind
@@ -16,10 +18,18 @@ from tirada.language import Refusal
 _ADDING = {"+": "+", "-": "−"}
 _MULTIPLYING = {"*": "×", "/": "/"}
 _NAMED_SIDES = {"%": 100, "f": FUDGE}
+# Most rolls are like 2d6+3, with numbers too short to pass any limit.
+_USUAL = re.compile(r"([0-9]{1,3})d([1-9][0-9]{0,5})(?:([+-])([0-9]{1,9}))?")
 
 
 def parse(text: str) -> Expression:
     """The whole text as a dice expression. Refusals count positions from 1."""
+    if usual := _USUAL.fullmatch(text):
+        count, sides, sign, modifier = usual.groups()
+        pool = Pool(int(count), int(sides))
+        return Expression(
+            Chain(pool, ((_ADDING[sign], int(modifier)),)) if sign else pool, Kind.SUM
+        )
     parser = _Parser(text)
     if parser.next == END:
         raise Refusal("dice.empty")
