@@ -13,6 +13,8 @@ import httpx
 
 TIRADA = Path(sys.executable).with_name("tirada")
 PATIENCE = 60
+# Without cached bytecode, each start would take seconds to compile the libraries again.
+_ENVIRONMENT = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
 
 
 def spare_port():
@@ -22,7 +24,9 @@ def spare_port():
 
 def run_tirada(*arguments):
     command = [TIRADA, *map(str, arguments), "--lang", "en"]
-    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=PATIENCE, env=_ENVIRONMENT
+    )
 
 
 def eventually(condition):
@@ -61,6 +65,7 @@ class Server:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
+                env=_ENVIRONMENT,
             )
         with httpx.Client(trust_env=False, verify=False) as client:
             eventually(lambda: self._is_ready(client))

@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+
 import httpx
 import pytest
 
@@ -13,6 +16,19 @@ async def services(database_url, tmp_path):
 @pytest.fixture
 async def group(services):
     return await gather(services)
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    """A self-signed certificate for localhost, and its key."""
+    if shutil.which("openssl") is None:
+        pytest.skip("openssl is not installed")
+    files = tmp_path / "fullchain.pem", tmp_path / "privkey.pem"
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"
+    names = "-subj /CN=localhost -addext subjectAltName=DNS:localhost"
+    command = [*request.split(), *names.split(), "-out", files[0], "-keyout", files[1]]
+    subprocess.run(command, check=True, capture_output=True)
+    return files
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import typer
 
 from tirada.cli.options import Lang
 from tirada.cli.serve import Data, DatabaseUrl, announce, data_folder
-from tirada.language import phrase
+from tirada.language import Refusal, phrase
 
 if TYPE_CHECKING:
     from sqlalchemy import URL
@@ -75,6 +75,8 @@ def _copy(source: URL, target: URL, folder: Path, replace: bool) -> None:
     from tirada.store.locks import unserved
     from tirada.store.upgrades import copy
 
+    if source == target:
+        raise Refusal("backup.same_database")
     with unserved(target):
         replaced = copy(source, target, folder, replace=replace)
     if replaced:

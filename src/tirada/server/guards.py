@@ -1,5 +1,6 @@
 """What every request passes through: the Origin check, body limits, security headers, the log."""
 
+import asyncio
 import logging
 import time
 
@@ -11,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tirada.language import Refusal
 from tirada.server import paths, pictures
-from tirada.server.refusals import Forbidden, TooLarge, status_of
+from tirada.server.refusals import Forbidden, Stopping, TooLarge, status_of
 from tirada.server.web import address_of, language_of
 
 MOST_BODY_BYTES = 256 * 1024
@@ -73,21 +74,27 @@ class Guards:
         return False
 
     async def _guard_request(self, scope: Scope, receive: Receive, send: Send) -> None:
-        connection, began = HTTPConnection(scope), time.monotonic()
+        connection, began, answered = HTTPConnection(scope), time.monotonic(), False
 
         async def send_with_headers(message: Message) -> None:
+            nonlocal answered
             if message["type"] == "http.response.start":
+                answered = True
                 headers = MutableHeaders(scope=message)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
                 _log(connection, message["status"], began)
             await send(message)
 
+        refusal: Refusal = Forbidden("server.foreign_origin")
         if scope["method"] in ("GET", "HEAD") or self._is_from_our_page(scope):
-            await self._app(scope, _limited(connection, receive), send_with_headers)
-        else:
-            response = refusal_response(connection, Forbidden("server.foreign_origin"))
-            await response(scope, receive, send_with_headers)
+            try:
+                await self._app(scope, _limited(connection, receive), send_with_headers)
+                return
+            except asyncio.CancelledError:  # how a stopping server ends a long wait
+                refusal = Stopping("server.stopping")
+        if not answered:
+            await refusal_response(connection, refusal)(scope, receive, send_with_headers)
 
 
 class BodyTooLarge(HTTPException):

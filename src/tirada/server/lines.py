@@ -14,9 +14,11 @@ from tirada.store.catch_up import seen_by
 from tirada.store.log import Logged
 from tirada.table import engine
 from tirada.table.engine import Decision, Line
+from tirada.table.events import Entry, Posted, Put
 from tirada.table.layout import Blocks, Text
-from tirada.table.posts import Post
-from tirada.table.records import Member
+from tirada.table.posts import Picture, Post
+from tirada.table.records import Member, Portrait
+from tirada.table.state import State
 
 _COMMAND_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
@@ -57,7 +59,7 @@ async def submit(room: Room, command_id: str, line: Line) -> Answer:
             except Refusal as refusal:
                 outcome = refusal
             if isinstance(outcome, Decision) and outcome.entry:
-                await _require_own_pictures(room, line)
+                await _require_own_pictures(room, basis.state, line.member, outcome.entry)
                 told = _told(outcome)
                 logged = await room.commit(basis, outcome.entry, command_id=command_id, answer=told)
                 if logged:
@@ -81,10 +83,18 @@ async def _with_post(room: Room, line: Line) -> Line:
     return replace(line, about=found.get(post_id))
 
 
-async def _require_own_pictures(room: Room, line: Line) -> None:
-    named = engine.pictures_named_in(line.text)
-    if named and not await room.database.read(
-        pictures.uploaded_all, room.table_id, line.member, named
+async def _require_own_pictures(room: Room, state: State, member_id: str, entry: Entry) -> None:
+    placed = set()
+    for event in entry.events:
+        if isinstance(event, Posted) and isinstance(event.post.card, Picture):
+            placed.add(event.post.card.picture)
+        elif isinstance(event, Put) and isinstance(event.record, Portrait):
+            placed.add(event.record.picture)
+    if placed and state.all(Member)[member_id].is_gm:
+        # A copy of a character keeps its portrait, whoever uploaded it.
+        placed -= {portrait.picture for portrait in state.all(Portrait).values()}
+    if placed and not await room.database.read(
+        pictures.uploaded_all, room.table_id, member_id, placed
     ):
         raise Refusal("upload.not_yours")
 

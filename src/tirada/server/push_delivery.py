@@ -105,6 +105,7 @@ def _address_to_call(endpoint: str, to_loopback: bool) -> str | None:
         addresses = [ip_address(it[4][0]) for it in found]
     except (ValueError, OSError):
         return None
+    addresses = [getattr(it, "ipv4_mapped", None) or it for it in addresses]
     public = url.scheme == "https" and all(it.is_global and not it.is_multicast for it in addresses)
     loopback = to_loopback and all(it.is_loopback for it in addresses)
     return str(addresses[0]) if public or loopback else None

@@ -24,6 +24,10 @@ class TooFast(Refusal):
     pass
 
 
+class Stopping(Refusal):
+    pass
+
+
 class Fault(Refusal):
     """A bug of ours, which has been logged."""
 
@@ -35,6 +39,7 @@ _STATUSES: dict[type[Refusal], int] = {
     TooLarge: 413,
     TooFast: 429,
     Fault: 500,
+    Stopping: 503,
     StorageFailed: 503,
 }
 

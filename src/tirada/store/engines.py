@@ -16,6 +16,14 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from tirada.language import Refusal
 
 CONNECTIONS = 6
+# So that a database that has vanished without a word fails its senders, rather than hanging them.
+POSTGRES_PATIENCE: dict[str, Any] = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 2,
+    "tcp_user_timeout": 20_000,
+}
 _ROWS_A_STATEMENT = 100
 
 
@@ -51,12 +59,12 @@ def describe(url: URL) -> str:
 
 def open_engine(url: URL) -> Engine:
     # Parameters are users' text and secrets, which must stay out of errors and logs.
-    options = {"pool_size": CONNECTIONS, "hide_parameters": True}
+    options = {"pool_size": CONNECTIONS, "max_overflow": 0, "hide_parameters": True}
     if sqlite_file(url) is None:
         return create_engine(
             url.set(drivername="postgresql+psycopg"),
             pool_pre_ping=True,
-            connect_args={"connect_timeout": 5, "client_encoding": "utf8"},
+            connect_args={"client_encoding": "utf8", **POSTGRES_PATIENCE},
             **options,
         )
     engine = create_engine(url, connect_args={"timeout": 30}, **options)

@@ -9,9 +9,10 @@ from collections.abc import Callable, Sequence
 
 from sqlalchemy import URL, Connection, text
 
+from tirada.store.engines import POSTGRES_PATIENCE
+
 LISTENER_NAME = "tirada-listener"
 _NOTIFY = text("SELECT pg_notify('tirada', signal) FROM unnest(CAST(:signals AS text[])) signal")
-_QUIET_SECONDS = 10
 _RETRY_SECONDS = 0.5
 
 logger = logging.getLogger("tirada.store")
@@ -34,16 +35,12 @@ async def listen(
                 url.render_as_string(hide_password=False),
                 autocommit=True,
                 application_name=LISTENER_NAME,
-                connect_timeout=5,
-                tcp_user_timeout=_QUIET_SECONDS * 1000,
+                **POSTGRES_PATIENCE,
             ) as connection:
                 await connection.execute("LISTEN tirada")
                 logger.info("Listening to PostgreSQL")
                 on_connect()
-                while True:
-                    async for signal in connection.notifies(timeout=_QUIET_SECONDS):
-                        on_signal(signal.payload)
-                    # A connection that was cut without a word only shows it when used.
-                    await connection.execute("SELECT 1")
+                async for signal in connection.notifies():
+                    on_signal(signal.payload)
         except psycopg.Error:
             await asyncio.sleep(_RETRY_SECONDS)

@@ -82,8 +82,6 @@ def back_up_into(url: URL, folder: Path, occasion: str) -> Path:
 def copy(source_url: URL, target_url: URL, folder: Path, *, replace: bool) -> Path | None:
     """Make the target hold what the source does. Returns the backup of whatever it replaced."""
     require_data(source_url)
-    if source_url == target_url:
-        raise Refusal("backup.same_database")
     upgrade(target_url, folder)
     with opened(target_url) as engine, reading(engine) as target:
         in_use = any(

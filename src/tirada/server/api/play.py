@@ -1,24 +1,27 @@
 """Listing tables, sending commands and reading events."""
 
 import asyncio
+from collections.abc import Coroutine
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Query, Request
+from starlette.requests import ClientDisconnect
 
 from tirada.render.data import post_json
 from tirada.render.text import blocks_text
 from tirada.server.api import shapes
 from tirada.server.api.access import Asker, Seat
 from tirada.server.feeds import Ending, Update
-from tirada.server.lines import Answer
 from tirada.server.refusals import NotLoggedIn
 from tirada.server.tables import summary_of
 from tirada.server.visits import Visit
 from tirada.server.web import services_of
 from tirada.store.catch_up import START
 from tirada.table import engine, gate
+
+T = TypeVar("T")
 
 router = APIRouter()
 
@@ -44,10 +47,9 @@ async def read_table(visit: Seat) -> shapes.Table:
 @router.post("/tables/{table}/commands")
 async def send_command(request: Request, visit: Seat, command: shapes.Command) -> shapes.Answer:
     """Say something, or give any command. It is on disk before the answer comes."""
-    if engine.is_heavy(visit.state, command.text):
-        answer = await _ask_while_connected(request, visit, command)
-    else:
-        answer = await visit.send(command.id, command.text, command.scene)
+    sending = visit.send(command.id, command.text, command.scene)
+    is_heavy = engine.is_heavy(visit.state, command.text)
+    answer = await (_while_connected(request, sending) if is_heavy else sending)
     language = visit.login.account.language
     posts = [post_json(post, language) for post in answer.posts]
     return shapes.Answer(reply=blocks_text(answer.reply, language), posts=posts)
@@ -55,6 +57,7 @@ async def send_command(request: Request, visit: Seat, command: shapes.Command) -
 
 @router.get("/tables/{table}/events")
 async def read_events(
+    request: Request,
     visit: Seat,
     cursor: Annotated[str, Query(description="Empty to read from the start.")] = START,
     wait: Annotated[float, Query(ge=0, le=50, description="Seconds to wait for news.")] = 0,
@@ -63,7 +66,7 @@ async def read_events(
     changes = await visit.changes_since(cursor)
     if wait and not changes.seen:
         with suppress(TimeoutError):
-            await asyncio.wait_for(_news(visit, cursor), wait)
+            await _while_connected(request, asyncio.wait_for(_news(visit, cursor), wait))
             changes = await visit.changes_since(cursor)
     language = visit.login.account.language
     events = [shapes.Event(new=it.fresh, post=post_json(it.post, language)) for it in changes.seen]
@@ -81,13 +84,19 @@ async def _news(visit: Visit, cursor: str) -> None:
             raise NotLoggedIn("account.log_in_first")
 
 
-async def _ask_while_connected(request: Request, visit: Visit, command: shapes.Command) -> Answer:
+async def _while_connected(request: Request, work: Coroutine[Any, Any, T]) -> T:
     """Hanging up cancels the work."""
-    asking = asyncio.create_task(visit.send(command.id, command.text, command.scene))
-    hanging_up = asyncio.ensure_future(request.receive())
+
+    async def hang_up() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+
+    working, hanging_up = asyncio.create_task(work), asyncio.create_task(hang_up())
     try:
-        await asyncio.wait([asking, hanging_up], return_when=asyncio.FIRST_COMPLETED)
-        return asking.result() if asking.done() else Answer()
+        await asyncio.wait([working, hanging_up], return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise ClientDisconnect
+        return working.result()
     finally:
-        asking.cancel()
+        working.cancel()
         hanging_up.cancel()

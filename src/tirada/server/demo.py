@@ -1,0 +1,66 @@
+"""Ready tables for `serve --demo`, where a link is all that a newcomer needs."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from sqlalchemy import Connection
+
+from tirada.games import GAMES
+from tirada.games.demo import demo_lines, demo_welcome
+from tirada.language import Language, Phrase, Refusal, phrase, say
+from tirada.server import paths
+from tirada.server.room import Room
+from tirada.server.sources import new_id, new_secret, now, sources
+from tirada.store import log, seats
+from tirada.store.seats import Invitation
+from tirada.table import engine, membership
+from tirada.table.events import Entry
+from tirada.table.game import Game
+from tirada.table.records import TABLE, Campaign, Member, Role
+from tirada.table.state import State, evolve
+
+
+def open_tables(connection: Connection, language: Language) -> None:
+    """Once: a later start finds them as they were left."""
+    if not seats.guest_invitations(connection):
+        for game in GAMES.values():
+            _open_table(connection, game, language)
+
+
+def links(connection: Connection, base: str) -> Iterator[Phrase]:
+    yield phrase("serve.demo")
+    for invitation in seats.guest_invitations(connection):
+        url = base + paths.invitation(invitation.token)
+        if invitation.role is Role.GM:
+            yield phrase("serve.demo_gm", url=url)
+        elif loaded := log.load_state(connection, invitation.table_id):
+            yield phrase("serve.demo_table", name=loaded[1].all(Campaign)[TABLE].name, url=url)
+
+
+async def welcome(room: Room, name: str, language: Language) -> None:
+    """The GM fills in a new player's sheet, and asks for a first roll."""
+    state = room.moment.state
+    for text in demo_welcome(state.game.id, language, state, name):
+        with suppress(Refusal):  # earlier visitors may have left the table in any state
+            await room.record(partial(_as_gm, text=text))
+
+
+def _open_table(connection: Connection, game: Game, language: Language) -> None:
+    table_id, gm_id, empty = new_id(), new_id(), State(game)
+    name = say(phrase("serve.demo_name", game=game.name), language)
+    gm_name = say(phrase("serve.demo_gm_name"), language)
+    entries = [membership.open_table(empty, name, gm_id, gm_name, sources())]
+    state = evolve(empty, entries[0])
+    for text in demo_lines(game.id, language):
+        if entry := _as_gm(state, text):
+            entries.append(entry)
+            state = evolve(state, entry)
+    log.create_table(connection, table_id, log.extend(connection, table_id, 0, empty, entries))
+    for role in (Role.PLAYER, Role.GM):
+        seats.invite(connection, Invitation(new_secret(), table_id, role, for_guests=True), now())
+
+
+def _as_gm(state: State, text: str) -> Entry | None:
+    gm = next(member for member in state.all(Member).values() if member.is_gm)
+    return engine.decide(state, engine.Line(gm.id, text), sources()).entry

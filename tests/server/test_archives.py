@@ -1,0 +1,120 @@
+import gzip
+import re
+
+import pytest
+from sqlalchemy import func, select
+from sqlalchemy.exc import OperationalError
+
+from tests.groups import ADDRESS, PASSWORD, owner_of, prose, say, services_on
+from tests.server.samples import picture_file
+from tirada.language import Language, Refusal
+from tirada.server.refusals import Forbidden, NotFound
+from tirada.store import StorageFailed, log, schema
+
+pytestmark = pytest.mark.anyio
+
+
+async def exported(services, visit):
+    return b"".join([chunk async for chunk in services.archives.export(visit)])
+
+
+async def imported(services, login, archive):
+    async def chunks():
+        for start in range(0, len(archive), 1000):
+            yield archive[start : start + 1000]
+
+    return await services.archives.import_table(login, chunks())
+
+
+async def rows_kept(services):
+    kept = (schema.tables, schema.entries, schema.posts, schema.pictures, schema.invitations)
+    counts = [select(func.count()).select_from(table) for table in kept]
+    return await services.database.read(lambda it: [it.scalar(count) for count in counts])
+
+
+@pytest.fixture
+async def archive(group):
+    picture = await group.services.pictures.upload(group["Ana"], "mapa.png", picture_file())
+    [draft] = (await say(group["Ana"], "borrador")).posts
+    for line in (f"/editar #{draft.id} en limpio", f"/imagen img:{picture}", "/secreta 3d6"):
+        await say(group["Ana"], line)
+    for line in ("/susurro Ana: solo para ti", "/turnos Ana, Kerr", "/siguiente", "/deshacer"):
+        await say(group["Marta"], line)
+    return await exported(group.services, group["Marta"])
+
+
+async def test_a_table_moves_unchanged_and_its_members_take_their_seats_back(
+    group, archive, tmp_path
+):
+    async with services_on(None, tmp_path / "elsewhere") as there:
+        owner = await owner_of(there, "Luz")
+        gm = await there.tables.visit(owner, await imported(there, owner, archive))
+        assert gm.member == group["Marta"].member
+        assert await exported(there, gm) == archive
+
+        links = {it.member_id: it.token for it in await there.invitations.of_table(gm)}
+        assert set(links) == {group["Ana"].member.id, group["Kerr"].member.id}
+        link = links[group["Ana"].member.id]
+        secret, _ = await there.invitations.sign_up(
+            link, "Ana", PASSWORD, Language.SPANISH, ADDRESS
+        )
+        ana = await there.tables.visit(await there.accounts.login_for(secret), gm.table_id)
+
+        assert await ana.history(group.scene) == await group["Ana"].history(group.scene)
+        assert prose((await ana.search("solo")).posts) == ["solo para ti"]
+        assert (await say(ana, "/siguiente")).posts
+        with pytest.raises(NotFound):
+            await there.invitations.welcome(link)
+
+
+async def test_only_a_gm_exports_and_only_a_creator_imports(group, archive):
+    with pytest.raises(Forbidden):
+        await exported(group.services, group["Ana"])
+    with pytest.raises(Forbidden):
+        await imported(group.services, group["Ana"].login, archive)
+
+
+async def test_a_damaged_archive_is_refused_and_nothing_of_it_is_kept(group, archive):
+    text = gzip.decompress(archive)
+    lines = text.splitlines(keepends=True)
+    damaged = [
+        b"".join(lines[:-1]),
+        b"".join(lines[:4] + lines[5:]),
+        b"".join([*lines[:3], lines[2], *lines[4:]]),
+        b"".join([*lines[:-2], b'{"end":%d}\n' % (len(lines) - 3)]),
+        text + lines[1],
+        text.replace(b'"role":"gm"', b'"role":"player"'),
+        text.replace(b'"type":"prose"', b'"type":"poem"'),
+        text.replace(b"member.joined_as", b"no.such.phrase"),
+        text.replace(b"image/webp", b"text/html"),
+        text.replace(group.scene.encode(), b"<script>"),
+        re.sub(rb'"at":\d+', b'"at":99999999999999999', text),
+        lines[0] + b"[" * 100_000 + b"\n",
+        lines[0] + b" " * 20_000_000 + b"\n",
+    ]
+    cases = [(gzip.compress(each, 1), "damaged at line") for each in damaged] + [
+        (archive[:-20], "damaged at line"),
+        (gzip.compress(text.replace(b'"tirada_archive":1', b'"tirada_archive":2')), "newer"),
+        (text, "not a Tirada"),
+        (b"", "not a Tirada"),
+    ]
+    before = await rows_kept(group.services)
+
+    for data, reason in cases:
+        with pytest.raises(Refusal, match=reason):
+            await imported(group.services, group["Marta"].login, data)
+
+    assert await rows_kept(group.services) == before
+
+
+async def test_an_import_that_the_database_fails_is_taken_back(group, archive, monkeypatch):
+    def fail(*_):
+        raise OperationalError("", None, OSError("the disk is full"))
+
+    before = await rows_kept(group.services)
+    monkeypatch.setattr(log, "create_table", fail)
+
+    with pytest.raises(StorageFailed):
+        await imported(group.services, group["Marta"].login, archive)
+
+    assert await rows_kept(group.services) == before

@@ -1,0 +1,79 @@
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from tests.groups import say
+from tests.server.samples import picture_file
+from tirada.language import Refusal
+from tirada.server.refusals import Forbidden, NotFound
+from tirada.table.records import Role
+
+pytestmark = pytest.mark.anyio
+
+
+async def viewers(group, picture_id):
+    names = []
+    for name, visit in group.visits.items():
+        try:
+            await group.services.pictures.shown(visit, picture_id)
+        except NotFound:
+            continue
+        names.append(name)
+    return names
+
+
+async def test_a_picture_obeys_the_posts_that_hold_it(group):
+    picture = await group.services.pictures.upload(group["Ana"], "mapa.png", picture_file())
+    assert await viewers(group, picture) == ["Ana"]
+
+    await say(group["Ana"], f"/susurro Marta: /imagen img:{picture}")
+    assert await viewers(group, picture) == ["Marta", "Ana"]
+    for command in ("/imagen", "/retrato"):
+        with pytest.raises(Refusal, match="that you uploaded"):
+            await say(group["Kerr"], f"{command} img:{picture}")
+    assert (await say(group["Kerr"], f"en prosa, img:{picture} es solo texto")).posts
+
+    [post] = (await say(group["Ana"], f"/imagen img:{picture}")).posts
+    assert await viewers(group, picture) == ["Marta", "Ana", "Kerr"]
+    await say(group["Marta"], f"/borrar #{post.id}")
+    assert await viewers(group, picture) == ["Marta", "Ana"]
+
+
+async def test_a_hidden_characters_portrait_is_hidden_with_it(group):
+    picture = await group.services.pictures.upload(group["Marta"], "cara.png", picture_file())
+    await say(group["Marta"], f"/pnj Sombra: oculto\n/retrato Sombra: img:{picture}")
+    await say(group["Marta"], "/como Sombra: os observo")
+    assert await viewers(group, picture) == ["Marta"]
+
+    await say(group["Marta"], "/mostrar Sombra")
+    assert await viewers(group, picture) == ["Marta", "Ana", "Kerr"]
+
+
+async def test_a_photo_is_turned_upright_and_loses_its_metadata(group):
+    exif = Image.Exif()
+    exif[0x0112], exif[0x010E] = 6, "taken at home"
+    photo = picture_file("JPEG", (6000, 300), exif=exif)
+
+    picture = await group.services.pictures.upload(group["Ana"], "foto.jpg", photo)
+    kept = await group.services.pictures.shown(group["Ana"], picture)
+
+    assert b"at home" in photo
+    assert b"at home" not in kept.data
+    assert Image.open(BytesIO(kept.data)).size == (128, 2560)
+
+
+async def test_what_is_no_acceptable_picture_is_refused_by_name(group):
+    files = {
+        "logo.svg": (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "not a JPEG"),
+        "empty.png": (b"", "not a JPEG"),
+        "cut.png": (picture_file(size=(500, 500))[:200], "damaged"),
+        "vast.png": (picture_file(size=(6000, 6000), mode="1"), "25 megapixels"),
+        "heavy.png": (bytes(5 * 1024 * 1024 + 1), "5 MB"),
+    }
+    for name, (data, reason) in files.items():
+        with pytest.raises(Refusal, match=f"{name}.*{reason}"):
+            await group.services.pictures.upload(group["Ana"], name, data)
+    with pytest.raises(Forbidden):
+        spectator = await group.seat("Sol", Role.SPECTATOR)
+        await group.services.pictures.upload(spectator, "mapa.png", picture_file())
