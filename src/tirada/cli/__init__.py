@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tirada.cli import dice, play
+from tirada.cli import admin, dice, play, serve
 from tirada.cli.options import language
 from tirada.language import Refusal
 
@@ -19,10 +19,15 @@ app = typer.Typer(
 # A roll may start with a minus sign, or hold one between spaces.
 _ROLLS = {"ignore_unknown_options": True}
 
+app.command()(serve.serve)
 app.command(context_settings=_ROLLS)(dice.roll)
 app.command(context_settings=_ROLLS)(dice.odds)
 app.command()(play.play)
 app.command()(play.forecast)
+app.command()(admin.reset_password)
+app.command()(admin.backup)
+app.command()(admin.restore)
+app.command()(admin.move)
 
 
 def main() -> None:
