@@ -113,9 +113,10 @@ def _read(text: str, game: str) -> Attempt:
     if usual is None:
         return read_attempt(_no_table(game, FAIR_DICE), text)
     what, label = usual.groups("")
-    attempt = Attempt(Pool(notation=what), what, label=label.strip() or None)
-    tests = game_named(game).tests
-    return tests.recognise(attempt) if tests else attempt
+    pool = Pool(notation=what)
+    if tests := game_named(game).tests:
+        pool = tests.recognise(pool, has_difficulty=False)
+    return Attempt(pool, what, label=label.strip() or None)
 
 
 @cache
