@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from secrets import randbelow
+from os import urandom
 
 from tirada.dice.limits import MAX_LENGTH
 from tirada.dice.result import Kind, Outcome, Roll
@@ -20,7 +20,17 @@ from tirada.table.rolling import roll_plain, tests_of
 from tirada.table.state import State
 from tirada.table.waiting import TIMEKEEPER
 
-FAIR_DICE = RandomDice(randbelow)
+
+def _fair_below(limit: int) -> int:
+    """As `secrets.randbelow`, with spare bits so that a second system call is seldom needed."""
+    size = limit.bit_length() // 8 + 2
+    fair = 256**size // limit * limit
+    while (number := int.from_bytes(urandom(size))) >= fair:
+        pass
+    return number % limit
+
+
+FAIR_DICE = RandomDice(_fair_below)
 
 # `4d10+5 (label)`. A bracket that starts like `dif` may hold options instead.
 _USUAL_ROLL = re.compile(r'([0-9]+d[0-9]+(?: ?[+-] ?[0-9]+)*)(?: ?\((?!\s*(?i:dif))([^()#"]*)\))?')
@@ -70,7 +80,7 @@ def throw(text: str, game: str, faces: Iterable[int] | None) -> Roll:
     elif attempt.rival:
         raise Refusal("attempt.contest_needs_table")
     else:
-        draft = _no_table(game, dice)
+        draft = _fair_table(game) if faces is None else _no_table(game, dice)
         rolled = tests_of(draft).throw(draft, None, attempt).roll
     if isinstance(dice, GivenDice) and dice.left:
         raise Refusal("given.too_many", left=len(dice.left))
@@ -111,7 +121,7 @@ def _read(text: str, game: str) -> Attempt:
     """As `read_attempt`, which would take most of the time of a usual roll to find its words."""
     usual = _USUAL_ROLL.fullmatch(text) if len(text) <= MAX_LENGTH else None
     if usual is None:
-        return read_attempt(_no_table(game, FAIR_DICE), text)
+        return read_attempt(_fair_table(game), text)
     what, label = usual.groups("")
     pool = Pool(notation=what)
     if tests := game_named(game).tests:
@@ -122,6 +132,12 @@ def _read(text: str, game: str) -> Attempt:
 @cache
 def _empty(game: str) -> tuple[State, Scene]:
     return State(game_named(game)), Scene("", "")
+
+
+@cache
+def _fair_table(game: str) -> Draft:
+    """A roll by no character writes nothing to its draft, so one serves them all."""
+    return _no_table(game, FAIR_DICE)
 
 
 def _no_table(game: str, dice: Dice) -> Draft:
