@@ -1,0 +1,40 @@
+"""The light Markdown of posts: no HTML, no remote pictures, and nothing that swallows text."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markupsafe import Markup, escape
+
+_MAY_BE_MARKED_UP = re.compile(r"[*_`~\[<\\\r\n\0]|://|^\s|\s$|^(?:[-+>#]|\d+[.)])")
+
+
+def prose_html(text: str) -> Markup:
+    # Most lines of talk have no markup, and parsing one costs more than storing it.
+    if text and not _MAY_BE_MARKED_UP.search(text):
+        return Markup(f"<p>{escape(text)}</p>\n")
+    return Markup(parser().render(text))
+
+
+@cache
+def parser() -> MarkdownIt:
+    markdown = MarkdownIt("zero", {"breaks": True, "linkify": True, "maxNesting": 100})
+    markdown.enable(["newline", "escape", "emphasis", "strikethrough", "backticks", "fence"])
+    markdown.enable(["link", "autolink", "linkify", "blockquote", "list", "heading"])
+    # Addresses are found by the inline rule. This one also guesses at them, and is slow.
+    markdown.core.ruler.disable("linkify")
+    markdown.core.ruler.push("fit_in_page", _fit_in_page)
+    return markdown
+
+
+def _fit_in_page(state: StateCore) -> None:
+    """A post's headings stay out of the page's outline, and its links leave the table open."""
+    for token in state.tokens:
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = "p"
+        if token.type == "heading_open":
+            token.attrSet("class", "title")
+        for child in token.children or ():
+            if child.type == "link_open":
+                child.attrs.update(target="_blank", rel="noopener noreferrer nofollow")

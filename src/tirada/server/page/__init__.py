@@ -1,0 +1,17 @@
+"""What people see in a browser: pages rendered here, and kept fresh over a socket."""
+
+from fastapi import FastAPI
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from tirada.language import Refusal
+from tirada.server.page import account, assets, entrance, home, seats, socket, table
+from tirada.server.page.responses import error_page
+
+
+def install(app: FastAPI) -> None:
+    app.router.add_websocket_route("/t/{table_id}/socket", socket.attend)
+    for routes in (assets, entrance, home, account, table, seats):
+        app.include_router(routes.router)
+    for kind in (Refusal, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, error_page)

@@ -1,0 +1,103 @@
+"""One's own account: language, look, password, API tokens and push. The owner's page, too."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from tirada.language import Language, Refusal, phrase
+from tirada.server.page.access import LoggedIn, Typed
+from tirada.server.page.responses import THEME_COOKIE, THEMES, page, redirect
+from tirada.server.refusals import status_of
+from tirada.server.web import address_of, services_of
+from tirada.store.credentials import Login
+
+_YEAR = 365 * 86_400
+
+router = APIRouter()
+
+
+async def _account_page(
+    request: Request, login: Login, status: int = 200, **news: object
+) -> Response:
+    tokens = await services_of(request).accounts.tokens(login)
+    context = {"tokens": tokens, "new_token": None, "done": None} | news
+    return page(request, "account.html", status, **context)
+
+
+@router.get("/account")
+async def account(request: Request, login: LoggedIn) -> Response:
+    return await _account_page(request, login)
+
+
+@router.post("/account/preferences")
+async def set_preferences(
+    request: Request,
+    login: LoggedIn,
+    language: Annotated[Language | None, Form()] = None,
+    theme: Typed = "",
+    next: Typed = "/account",
+) -> Response:
+    """The language goes with the account, and the theme with the device."""
+    response = redirect(next)
+    if language:
+        await services_of(request).accounts.set_language(login, language)
+    if theme in THEMES:
+        response.set_cookie(THEME_COOKIE, theme, max_age=_YEAR, httponly=True, samesite="lax")
+    return response
+
+
+@router.post("/account/password")
+async def change_password(
+    request: Request, login: LoggedIn, old: Typed = "", new: Typed = ""
+) -> Response:
+    try:
+        await services_of(request).accounts.change_password(login, old, new, address_of(request))
+    except Refusal as refusal:
+        return await _account_page(request, login, status_of(refusal), problem=refusal.phrase)
+    return await _account_page(request, login, done=phrase("page.account.password_changed"))
+
+
+@router.post("/account/tokens")
+async def create_token(request: Request, login: LoggedIn, label: Typed = "") -> Response:
+    try:
+        secret = await services_of(request).accounts.create_token(login, label)
+    except Refusal as refusal:
+        return await _account_page(request, login, status_of(refusal), problem=refusal.phrase)
+    return await _account_page(request, login, new_token=secret)
+
+
+@router.post("/account/tokens/revoke")
+async def revoke_token(request: Request, login: LoggedIn, token: Typed = "") -> Response:
+    await services_of(request).accounts.revoke_token(login, token)
+    return redirect("/account")
+
+
+@router.post("/account/push", status_code=204)
+async def subscribe(
+    request: Request, login: LoggedIn, endpoint: Typed = "", p256dh: Typed = "", auth: Typed = ""
+) -> None:
+    await services_of(request).push.subscribe(login, endpoint, p256dh, auth)
+
+
+@router.delete("/account/push", status_code=204)
+async def unsubscribe(request: Request, login: LoggedIn) -> None:
+    await services_of(request).push.unsubscribe(login)
+
+
+@router.get("/people")
+async def people(request: Request, login: LoggedIn) -> Response:
+    accounts = services_of(request).accounts
+    everyone, is_open = await accounts.everyone(login), await accounts.everyone_may_create()
+    return page(request, "people.html", everyone=everyone, is_open=is_open)
+
+
+@router.post("/people")
+async def let_create(
+    request: Request, login: LoggedIn, allowed: Annotated[bool, Form()], account: Typed = ""
+) -> Response:
+    accounts = services_of(request).accounts
+    if account:
+        await accounts.let_create(login, account, allowed)
+    else:
+        await accounts.let_everyone_create(login, allowed)
+    return redirect("/people")

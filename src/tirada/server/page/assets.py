@@ -1,0 +1,58 @@
+"""Styles and scripts, served from memory under an address that changes when they do."""
+
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from fastapi import APIRouter, Response
+
+from tirada.render.html import stylesheet
+from tirada.server.refusals import NotFound
+
+_HERE = Path(__file__).parent
+_STYLES = "controls", "site", "table", "dock", "panels"
+_TYPES = {
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
+
+router = APIRouter()
+
+
+@cache
+def _files() -> dict[str, bytes]:
+    paths = sorted([*(_HERE / "scripts").iterdir(), *(_HERE / "static").iterdir()])
+    files = {path.name: path.read_bytes() for path in paths if path.suffix in _TYPES}
+    own = ((_HERE / "styles" / f"{name}.css").read_text("utf-8") for name in _STYLES)
+    return files | {"tirada.css": "\n".join([stylesheet(), *own]).encode()}
+
+
+@cache
+def _version() -> str:
+    return sha256(b"".join(_files().values())).hexdigest()[:10]
+
+
+def address(name: str) -> str:
+    return f"/static/{_version()}/{name}"
+
+
+def modules() -> list[str]:
+    """The table's page names them all, to fetch them at once rather than import by import."""
+    return [name for name in _files() if name.endswith(".js") and name != "service-worker.js"]
+
+
+@router.get("/static/{version}/{name}")
+async def asset(version: str, name: str) -> Response:
+    if name not in _files():
+        raise NotFound("page.not_found")
+    lasting = {"Cache-Control": "public, max-age=31536000, immutable"}
+    headers = lasting if version == _version() else None
+    return Response(_files()[name], headers=headers, media_type=_TYPES[Path(name).suffix])
+
+
+@router.get("/service-worker.js")
+async def service_worker() -> Response:
+    """At the root, because a worker looks after the pages below its own address."""
+    return Response(_files()["service-worker.js"], media_type=_TYPES[".js"])

@@ -1,0 +1,39 @@
+"""One's own tables, and making a new one."""
+
+from fastapi import APIRouter, Request, Response
+
+from tirada.games import GAMES
+from tirada.language import Refusal
+from tirada.server import paths
+from tirada.server.page.access import LoggedIn, Typed
+from tirada.server.page.responses import page, redirect, refused
+from tirada.server.web import services_of
+from tirada.store.credentials import Login
+
+router = APIRouter()
+
+
+async def _overview(request: Request, login: Login) -> dict[str, object]:
+    services = services_of(request)
+    return {
+        "tables": await services.tables.overview(login),
+        "may_create": await services.accounts.may_create_tables(login.account),
+        # Games with rules come before plain dice.
+        "games": sorted(GAMES.values(), key=lambda game: game.tests is None),
+    }
+
+
+@router.get("/")
+async def home(request: Request, login: LoggedIn) -> Response:
+    return page(request, "home.html", 200, name="", chosen="", **await _overview(request, login))
+
+
+@router.post("/")
+async def create_table(
+    request: Request, login: LoggedIn, name: Typed = "", game: Typed = ""
+) -> Response:
+    try:
+        return redirect(paths.table(await services_of(request).tables.create(login, name, game)))
+    except Refusal as refusal:
+        overview = await _overview(request, login)
+        return refused(request, "home.html", refusal, name=name, chosen=game, **overview)

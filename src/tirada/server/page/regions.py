@@ -1,0 +1,170 @@
+"""The parts of the table's page that follow the state. Each is drawn from a member's view."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import msgspec
+
+from tirada.language import Language, Refusal, say
+from tirada.server.page.responses import fragment
+from tirada.table import waiting
+from tirada.table.layout import Blocks, Meter
+from tirada.table.panels import gm, order, rules, sheets, status
+from tirada.table.records import Character, Member, Scene
+from tirada.table.undo import scene_name
+from tirada.table.view import View
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What drawing a region takes besides the view."""
+
+    table_id: str
+    language: Language
+    borrowed: str  # the member whose view a GM has borrowed, or empty
+
+    def scene_link(self, scene: Scene) -> str:
+        link = f"/t/{self.table_id}?scene={scene.id}"
+        return f"{link}&as={self.borrowed}" if self.borrowed else link
+
+    def draw(self, macro: str, *arguments: object) -> str:
+        return fragment("regions.html", macro, self.language, *arguments)
+
+
+Region: TypeAlias = Callable[[View, Setting], str]
+
+
+def _status(view: View, setting: Setting) -> str:
+    sequel = _sequel(view)
+    link = sequel and setting.scene_link(sequel)
+    return setting.draw("status_bar", status.status(view), link)
+
+
+def _sequel(view: View) -> Scene | None:
+    """The open scene where play went after this one, if this member sees the way there."""
+    if not view.scene.closed:
+        return None
+    unvisited = {each.id: each for each in view.scenes()}
+    scene: Scene | None = view.scene
+    while scene and scene.closed:
+        scene = unvisited.pop(scene.successor or "", None)
+    return scene
+
+
+def _scenes(view: View, setting: Setting) -> str:
+    def awaited(scene: Scene) -> bool:
+        there = view.from_scene(scene)
+        return any(waiting.is_owed_by(there, wait, view.member) for wait in waiting.pending(there))
+
+    listed = [
+        (each, scene_name(each), setting.scene_link(each), awaited(each))
+        for each in sorted(view.scenes(), key=lambda scene: scene.off_topic)
+    ]
+    return setting.draw("scenes", listed, view.scene.id)
+
+
+def _people(view: View, setting: Setting) -> str:
+    characters = [each for each in view.characters() if not each.vehicle]
+    members = [
+        (member, tuple(each.name for each in characters if each.owner == member.id))
+        for member in view.all(Member).values()
+    ]
+    return setting.draw("people", members, view.member, setting.scene_link(view.scene))
+
+
+def _speakers(view: View, setting: Setting) -> str:
+    """Empty for whoever has no choice."""
+    if view.scene.off_topic:
+        return ""
+    playable = view.characters() if view.member.is_gm else view.own_characters()
+    choices = [each for each in playable if not each.vehicle]
+    if len(choices) + view.member.is_gm < 2:
+        return ""
+    return setting.draw("speakers", choices, view.member.is_gm)
+
+
+def _recipients(view: View, setting: Setting) -> str:
+    others = [each for each in view.all(Member).values() if each.id != view.member.id]
+    return setting.draw("recipients", others)
+
+
+def _tasks(view: View, setting: Setting) -> str:
+    meters = [block for block in order.task_bars(view) if isinstance(block, Meter)]
+    return setting.draw("blocks", meters) if meters else ""
+
+
+def completions(view: View, setting: Setting) -> str:
+    """JSON, unlike the others."""
+    found, language = status.completions(view), setting.language
+    commands = [
+        {
+            "key": each.key,
+            "name": each.name(language),
+            "names": each.spanish + each.english,
+            "usage": say(each.text("usage"), language),
+            "about": say(each.text("about"), language),
+        }
+        for each in found.commands
+    ]
+    return msgspec.json.encode(
+        {
+            "commands": commands,
+            "names": list(dict.fromkeys(found.characters + found.members)),
+            "traits": [say(each, language) for each in found.traits],
+            "options": [say(each, language) for each in found.options + found.tasks],
+        }
+    ).decode()
+
+
+ALWAYS_SHOWN: dict[str, Region] = {
+    "status": _status,
+    "scenes": _scenes,
+    "people": _people,
+    "speakers": _speakers,
+    "recipients": _recipients,
+    "tasks": _tasks,
+}
+
+_PLAIN_PANELS: dict[str, Callable[[View], Blocks]] = {
+    "turns": lambda view: order.tracker(view) + order.task_bars(view),
+    "desk": gm.desk,
+    "episode": gm.episode_end,
+    "rules": rules.house_rules,
+}
+
+
+def panel_named(name: str) -> Region:
+    """One of the plain panels, `characters`, `sheet:ID`, or `sheet` for the member's own."""
+    kind, _, character = name.partition(":")
+    if name in _PLAIN_PANELS:
+        return lambda view, setting: setting.draw(
+            "panel", name, _PLAIN_PANELS[name](view), view.member.is_gm
+        )
+    if name == "characters":
+        return _characters
+    if kind == "sheet":
+        return lambda view, setting: _sheet(view, setting, character)
+    raise Refusal("socket.no_such_panel")
+
+
+def _characters(view: View, setting: Setting) -> str:
+    own = next(iter(view.own_characters()), None) if not view.member.is_gm else None
+    builder = sheets.builder(view, own.id if own else None) if view.member.is_gm or own else ()
+    return setting.draw("characters", sheets.roster(view), builder, setting.table_id)
+
+
+def _sheet(view: View, setting: Setting, id: str) -> str:
+    if not id and not view.member.is_gm:
+        id = next((each.id for each in view.own_characters()), "")
+    listed = next((each for each in sheets.roster(view) if each.who.id == id), None)
+    if listed is None:
+        return _characters(view, setting)
+    character = view.need(Character, id)
+    can = {
+        "export": listed.has_sheet and view.game.sheets is not None,
+        "import": sheets.may_edit(view, character) and view.game.sheets is not None,
+        "portray": view.controls(character),
+    }
+    blocks, builder = sheets.sheet(view, id), sheets.builder(view, id)
+    return setting.draw("sheet", listed, blocks, builder, can, setting.table_id)

@@ -1,0 +1,83 @@
+"""Whole pages, their fragments, redirects and the error page."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment
+from markupsafe import Markup
+from starlette.exceptions import HTTPException
+
+from tirada.language import Language, Refusal, phrase
+from tirada.language.catalog import wordings
+from tirada.render.html import environment
+from tirada.server import paths
+from tirada.server.page import assets
+from tirada.server.refusals import NotLoggedIn, status_of
+from tirada.server.web import language_of, login_of
+
+THEME_COOKIE = "tirada_theme"
+THEMES = "auto", "dark", "light"
+
+
+@cache
+def templates(language: Language) -> Environment:
+    found = environment(language, Path(__file__).with_name("templates"))
+    texts = {key: text[language] for key, text in wordings().items() if key.startswith("browser.")}
+    found.globals.update(assets=assets, paths=paths, browser_texts=texts, themes=THEMES)
+    return found
+
+
+@cache
+def _macros(template: str, language: Language) -> Any:
+    return templates(language).get_template(template).module
+
+
+def fragment(template: str, macro: str, language: Language, *arguments: object) -> Markup:
+    html: Markup = getattr(_macros(template, language), macro)(*arguments)
+    return html
+
+
+def page(request: Request, template: str, status: int = 200, **context: object) -> HTMLResponse:
+    """`game` chooses the look, and `problem` is the phrase of a refusal to show."""
+    login, theme = request.scope.get("tirada.login"), request.cookies.get(THEME_COOKIE)
+    query = request.url.query
+    usual = {
+        "account": login and login.account,
+        "theme": theme if theme in THEMES else THEMES[0],
+        "here": f"{request.url.path}?{query}" if query else request.url.path,
+        "game": "generic",
+        "problem": None,
+    }
+    html = templates(language_of(request)).get_template(template).render(usual | context)
+    return HTMLResponse(html, status)
+
+
+def refused(request: Request, template: str, refusal: Refusal, **context: object) -> HTMLResponse:
+    """The form again, with the reason."""
+    return page(request, template, status_of(refusal), problem=refusal.phrase, **context)
+
+
+def redirect(path: str) -> RedirectResponse:
+    """Only ever within this site, whatever a `next` parameter asked for."""
+    is_ours = path.startswith("/") and not path.startswith("//") and "\\" not in path
+    return RedirectResponse(path if is_ours and path.isprintable() else "/", 303)
+
+
+async def error_page(request: Request, error: Exception) -> Response:
+    match error:
+        case NotLoggedIn():
+            back = f"{request.url.path}?{request.url.query}".removesuffix("?")
+            comes_back = request.method == "GET" and back != "/"
+            return redirect(f"/login?{urlencode({'next': back})}" if comes_back else "/login")
+        case Refusal():
+            return refused(request, "error.html", error)
+        case HTTPException(status_code=404 | 405):
+            await login_of(request)
+            return page(request, "error.html", error.status_code, problem=phrase("page.not_found"))
+    assert isinstance(error, RequestValidationError | HTTPException)
+    return page(request, "error.html", 400, problem=phrase("page.bad_request"))

@@ -1,0 +1,84 @@
+"""What one browser is showing, so that it is sent only what has changed."""
+
+from collections.abc import Mapping
+
+from tirada.language import Language
+from tirada.render.html import blocks_html
+from tirada.server.page.regions import ALWAYS_SHOWN, Region, Setting
+from tirada.server.visits import Visit
+from tirada.table import engine
+from tirada.table.layout import Blocks
+from tirada.table.panels.status import offers
+from tirada.table.records import Character, Member, Scene
+from tirada.table.state import tag_of
+from tirada.table.view import View
+
+_OFFERS = "offers"
+# A view is made of these, and so depends on them without consulting them.
+_UNDERLYING = frozenset((tag_of(Member), tag_of(Scene), tag_of(Character)))
+
+
+class Screen:
+    """It compares what the reader gets, never the state, so a secret change sends nothing."""
+
+    def __init__(self, visit: Visit, scene_id: str, language: Language) -> None:
+        reader = visit.reader.id
+        self._visit = visit
+        self._scene_id = scene_id
+        self._setting = Setting(
+            visit.table_id, language, "" if reader == visit.member.id else reader
+        )
+        self._regions = dict(ALWAYS_SHOWN)
+        self._records: Mapping[str, object] = {}
+        self._fresh: dict[str, frozenset[str]] = {}  # by region: the tags that would make it stale
+        self._fingerprints: dict[str, int] = {}
+        self._offers: dict[str, Blocks] = {}
+
+    @property
+    def is_current(self) -> bool:
+        return self._visit.state.records is self._records
+
+    def show(self, name: str, region: Region | None) -> None:
+        """Start keeping that region up to date or, with none, stop."""
+        self._fresh.pop(name, None)
+        self._fingerprints.pop(name, None)
+        self._regions.pop(name, None)
+        if region:
+            self._regions[name] = region
+
+    def changed_regions(self) -> dict[str, str]:
+        self._forget_stale()
+        changed = {}
+        for name, region in self._regions.items():
+            if name not in self._fresh:
+                view = self._view()
+                html = region(view, self._setting)
+                self._fresh[name] = _UNDERLYING | view.consulted
+                if self._fingerprints.get(name) != hash(html):
+                    self._fingerprints[name] = hash(html)
+                    changed[name] = html
+        return changed
+
+    def changed_offers(self) -> dict[str, str]:
+        """By post. An offer that is gone is empty."""
+        self._forget_stale()
+        if _OFFERS in self._fresh:
+            return {}
+        view = self._view()
+        before, self._offers = self._offers, offers(view)
+        self._fresh[_OFFERS] = _UNDERLYING | view.consulted
+        changed = {post: "" for post in before if post not in self._offers}
+        for post, blocks in self._offers.items():
+            if blocks != before.get(post):
+                changed[post] = blocks_html(blocks, self._setting.language)
+        return changed
+
+    def _view(self) -> View:
+        return engine.view_of(self._visit.state, self._visit.reader, self._scene_id)
+
+    def _forget_stale(self) -> None:
+        before, now = self._records, self._visit.state.records
+        if now is not before:
+            changed = [tag for tag, records in now.items() if records is not before.get(tag)]
+            self._fresh = {name: on for name, on in self._fresh.items() if on.isdisjoint(changed)}
+            self._records = now

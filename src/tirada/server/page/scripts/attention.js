@@ -1,0 +1,99 @@
+/** What has been read, what has not, and what calls for the reader: in the page and in its tab. */
+
+import { on, send } from "./connection.js";
+import { all, byId, create } from "./dom.js";
+import { announce, showToast } from "./feedback.js";
+import { posts } from "./log.js";
+import { notify } from "./notifications.js";
+import { idOf } from "./post-menu.js";
+import { onRedrawn } from "./regions.js";
+import { scroller } from "./scrolling.js";
+import { address, setup } from "./setup.js";
+import { say } from "./texts.js";
+import { isLogInView, onLogShown } from "./views.js";
+
+const MARK_EVERY = 1_500;
+const title = document.title;
+
+/** By scene, this one aside. @type {Map<string, number>} */
+let unread = new Map();
+let missedHere = 0;
+let lastAlert = "";
+let lastSeen = "";
+let marked = "";
+let timer = 0;
+
+/**
+ * @param {HTMLElement} element
+ * @param {number} count
+ */
+function showCount(element, count) {
+  const words = Object.assign(create("span", ` ${say("browser.unread")}`), { className: "unseen" });
+  element.replaceChildren(...(count ? [count > 99 ? "99+" : String(count), words] : []));
+}
+
+function showCounts() {
+  unread.delete(setup.scene);
+  let elsewhere = 0;
+  for (const element of all("[data-unread]", HTMLElement)) {
+    const count = unread.get(element.dataset.unread ?? "") ?? 0;
+    showCount(element, count);
+    elsewhere += count;
+  }
+  showCount(byId("unread"), elsewhere);
+  const total = elsewhere + missedHere;
+  const call = lastAlert || document.querySelector(".holder.mine .badge")?.textContent;
+  document.title = [total && `(${total})`, call && `${call} ·`, title].filter(Boolean).join(" ");
+}
+
+/** Note the last post that has come into view, and tell the server in a while. */
+function look() {
+  if (document.hidden || !isLogInView()) return;
+  const { bottom } = scroller.getBoundingClientRect();
+  const last = posts().findLast((post) => post.getBoundingClientRect().top < bottom);
+  lastSeen = last ? idOf(last) : "";
+  if (lastSeen !== marked) timer ||= setTimeout(mark, MARK_EVERY);
+}
+
+function mark() {
+  clearTimeout(timer);
+  timer = 0;
+  if (lastSeen && lastSeen !== marked) send({ type: "read", post: (marked = lastSeen) });
+}
+
+on("update", ({ posts: changes = [], elsewhere = [], alerts = [], unread: counts }) => {
+  if (counts) unread = new Map(Object.entries(counts));
+  for (const scene of elsewhere) unread.set(scene, (unread.get(scene) ?? 0) + 1);
+  if (document.hidden) missedHere += changes.filter((change) => change.fresh).length;
+  for (const { scene, text } of setup.borrowed ? [] : alerts) {
+    const link = address("", { scene });
+    announce(text);
+    if (scene !== setup.scene) showToast(text, link);
+    if (document.hidden) lastAlert = text;
+    if (!document.hasFocus()) notify(text, link);
+  }
+  showCounts();
+  look();
+});
+
+on("opened", () => {
+  marked = "";
+  look();
+});
+
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return mark();
+  missedHere = 0;
+  lastAlert = "";
+  showCounts();
+  look();
+});
+
+// Earlier than `pagehide`, by when the socket is closed.
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof Element && target.closest("a")) mark();
+});
+
+onRedrawn((element) => element.id === "scenes" && showCounts());
+onLogShown(look);
+scroller.addEventListener("scroll", look, { passive: true });

@@ -1,0 +1,80 @@
+/** Buttons and dots, each of which sends a line that one could type. */
+
+import { confirmed } from "./confirm.js";
+import { isOpen } from "./connection.js";
+import { delegate } from "./dom.js";
+import { showTrouble } from "./feedback.js";
+import { submit } from "./outbox.js";
+import { say } from "./texts.js";
+
+const DOUBLE_TAP = 400;
+
+/** @type {Record<string, number>} */
+const STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
+
+/**
+ * A tap answers what is on screen, so unlike typing it does not wait for the connection.
+ * @param {string} line
+ * @returns {Promise<boolean>} whether it was done
+ */
+export async function command(line) {
+  showTrouble(null);
+  const refusal = isOpen() ? await submit(line) : say("browser.unreachable");
+  showTrouble(refusal);
+  return !refusal;
+}
+
+/**
+ * The button is deaf until the answer has come, and for as long as a double tap takes.
+ * @param {HTMLElement} button
+ * @param {string} line
+ */
+export async function press(button, line) {
+  if (button.ariaDisabled || !(await confirmed(button))) return false;
+  button.ariaDisabled = "true";
+  const settled = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP));
+  const done = await command(line);
+  settled.then(() => (button.ariaDisabled = null));
+  return done;
+}
+
+// A second click may land on another button, which has taken the place of the first.
+delegate("click", "[data-command]", HTMLElement, (button, event) => {
+  if (event.detail < 2) press(button, button.dataset.command ?? "");
+});
+
+/**
+ * @param {HTMLElement} dots
+ * @param {number} value
+ */
+function showRating(dots, value) {
+  dots.ariaValueNow = String(value);
+  [...dots.children].forEach((dot, place) => dot.classList.toggle("on", place < value));
+}
+
+/**
+ * @param {HTMLElement} dots
+ * @param {number} wanted
+ */
+async function rate(dots, wanted) {
+  const before = Number(dots.ariaValueNow);
+  const value = Math.min(Math.max(wanted, Number(dots.ariaValueMin)), Number(dots.ariaValueMax));
+  if (value === before) return;
+  showRating(dots, value);
+  const line = (dots.dataset.edit ?? "").replace("{}", String(value));
+  if (!(await command(line))) showRating(dots, before);
+}
+
+// Tapping the last filled dot empties it.
+delegate("click", "[data-edit] > i", HTMLElement, (dot, event) => {
+  const dots = dot.parentElement ?? dot;
+  const tapped = [...dots.children].indexOf(dot) + 1;
+  if (tapped !== Number(dots.ariaValueNow)) rate(dots, tapped);
+  else if (event.detail < 2) rate(dots, tapped - 1);
+});
+
+delegate("keydown", "[data-edit]", HTMLElement, (dots, event) => {
+  if (!(event.key in STEPS)) return;
+  event.preventDefault();
+  rate(dots, Number(dots.ariaValueNow) + STEPS[event.key]);
+});

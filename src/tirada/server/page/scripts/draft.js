@@ -1,0 +1,118 @@
+/** What is in the composer, how it is kept, and the message that it makes. */
+
+import { all, byId, find } from "./dom.js";
+import { seat } from "./setup.js";
+import { keep, recall } from "./storage.js";
+
+/**
+ * @typedef {object} Draft
+ * @property {string} text
+ * @property {string} voice the command that goes before plain text
+ * @property {string} speaker a character, or empty for whoever the table picks
+ * @property {string[]} recipients
+ * @property {string} rolls
+ * @property {string} note
+ * @property {string} picture
+ * @property {string} caption
+ */
+
+/** What sending takes out of the composer. Who speaks and to whom stay as they are. */
+export const BLANK = { text: "", rolls: "", note: "", picture: "", caption: "" };
+
+export const text = find("#text", HTMLTextAreaElement);
+const rolls = find("#rolls", HTMLTextAreaElement);
+const note = find("#note", HTMLInputElement);
+const caption = find("#caption", HTMLInputElement);
+const voices = all("[name=voice]", HTMLInputElement);
+const recipients = () => all("#recipients input", HTMLInputElement);
+const speaker = () => all("#speaker", HTMLSelectElement).at(0);
+let picture = "";
+/** Not read from the boxes: if a recipient left, the whisper would go to everyone. @type {string[]} */
+let whisperTo = [];
+
+byId("recipients").addEventListener("input", () => {
+  whisperTo = recipients().filter((box) => box.checked).map((box) => box.value);
+});
+
+/** @returns {Draft} */
+export function currentDraft() {
+  return {
+    text: text.value,
+    voice: voices.find((each) => each.checked)?.value ?? "",
+    speaker: speaker()?.value ?? "",
+    recipients: whisperTo,
+    rolls: rolls.value,
+    note: note.value,
+    picture,
+    caption: caption.value,
+  };
+}
+
+/** @param {Partial<Draft>} changes */
+export function fill(changes) {
+  const draft = { ...currentDraft(), ...changes };
+  text.value = draft.text;
+  rolls.value = draft.rolls;
+  note.value = draft.note;
+  caption.value = draft.caption;
+  picture = draft.picture;
+  whisperTo = draft.recipients;
+  for (const each of voices) each.checked = each.value === draft.voice;
+  for (const box of recipients()) box.checked = draft.recipients.includes(box.value);
+  for (const option of speaker()?.options ?? []) option.selected = option.value === draft.speaker;
+}
+
+/** @param {Draft} draft */
+export const hasExtras = (draft) => Boolean(draft.rolls || draft.note || draft.picture);
+
+/**
+ * Empty when there is nothing to send.
+ * @param {Draft} draft
+ */
+export function messageOf(draft) {
+  const body = draft.text.trim();
+  const isCommand = /^(\/(?!\/)|[-–—]{2}[-–— ]*(\(|$))/.test(body.split("\n")[0]);
+  const parts = [
+    body && (isCommand ? body : draft.voice + body),
+    draft.picture && `/picture img:${draft.picture} ${draft.caption}`,
+    ...draft.rolls.split("\n").map((roll) => roll.trim().replace(/^(?=[^/])/, "/roll ")),
+    draft.note.trim() && `/ooc ${draft.note}`,
+  ];
+  const message = parts.filter(Boolean).join("\n");
+  const names = draft.recipients.map((name) => `"${name}"`).join(", ");
+  return message && names ? `/whisper ${names}: ${message}` : message;
+}
+
+/**
+ * @param {string} scene
+ * @param {Draft | null} draft
+ */
+export const keepDraft = (scene, draft) => keep(`${seat}draft:${scene}`, draft);
+
+/**
+ * @param {string} scene
+ * @returns {Draft | null}
+ */
+export const keptDraft = (scene) => recall(`${seat}draft:${scene}`);
+
+/**
+ * Two drafts as one, so that giving one back never overwrites what was written since.
+ * @param {Draft} first
+ * @param {Draft | null} second
+ * @returns {Draft}
+ */
+export function joined(first, second) {
+  if (!second) return first;
+  const both = (/** @type {"text" | "rolls" | "note"} */ part, /** @type {string} */ between) =>
+    [first[part], second[part]].filter(Boolean).join(between);
+  const pictured = first.picture ? first : second;
+  return {
+    ...first,
+    text: both("text", "\n"),
+    rolls: both("rolls", "\n"),
+    note: both("note", " "),
+    recipients: first.recipients.length ? first.recipients : second.recipients,
+    picture: pictured.picture,
+    caption: pictured.caption,
+  };
+}

@@ -1,0 +1,53 @@
+/** Short messages beside the composer, and those for a screen reader alone. */
+
+import { all, byId, create, find } from "./dom.js";
+
+const TOAST_TIME = 5_000;
+const MOST_ANNOUNCED = 20;
+
+const trouble = byId("trouble");
+const toast = find("#toast", HTMLAnchorElement);
+let fading = 0;
+
+/** @param {string | null} message null to clear it */
+export function showTrouble(message) {
+  trouble.hidden = !message;
+  find("p", HTMLElement, trouble).textContent = message;
+}
+
+find("button", HTMLElement, trouble).addEventListener("click", () => showTrouble(null));
+
+/**
+ * @param {string} message
+ * @param {string} [link] where tapping it goes. By default, to the log.
+ */
+export function showToast(message, link) {
+  toast.textContent = message;
+  toast.href = link ?? "#scroller";
+  if (link) delete toast.dataset.show;
+  else toast.dataset.show = "log";
+  toast.hidden = false;
+  clearTimeout(fading);
+  fading = setTimeout(hideToast, TOAST_TIME);
+}
+
+export function hideToast() {
+  toast.hidden = true;
+}
+
+/** @param {string} message */
+export function announce(message) {
+  const announcer = byId("announcer");
+  announcer.append(create("p", message));
+  if (announcer.children.length > MOST_ANNOUNCED) announcer.firstElementChild?.remove();
+}
+
+/** What an element says, without its drawings and controls. @param {Element} element */
+export function inWords(element) {
+  const copy = /** @type {Element} */ (element.cloneNode(true));
+  const silent = "[aria-hidden], [data-added], time, button, form, .aside, .working, .reading";
+  for (const each of all(silent, Element, copy)) each.remove();
+  for (const picture of all("img", HTMLImageElement, copy)) picture.replaceWith(picture.alt);
+  for (const each of all("p, th, td, header", Element, copy)) each.append(" ");
+  return copy.textContent.replace(/\s+/g, " ").trim();
+}

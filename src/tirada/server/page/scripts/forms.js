@@ -1,0 +1,107 @@
+/** Forms that build a line from their fields, as `Form` in table/layout.py describes. */
+
+import { press } from "./buttons.js";
+import { all, byId, delegate, find } from "./dom.js";
+import { preview } from "./previews.js";
+import { onRedrawn } from "./regions.js";
+import { fold } from "./texts.js";
+
+const FORM = "form[data-start]";
+const POOL = ".builder :is([data-input=trait], [data-input=traits])";
+
+/** The ticked boxes, in the order ticked. @param {ParentNode} field */
+function ticked(field) {
+  const rank = (/** @type {HTMLElement} */ box) => Number(box.parentElement?.dataset.rank ?? 0);
+  return all(":checked", HTMLInputElement, field).sort((one, other) => rank(one) - rank(other));
+}
+
+/** @param {HTMLElement} field */
+function piece(field) {
+  const { input, pattern = "" } = field.dataset;
+  if (input === "toggle") return ticked(field).length ? pattern : "";
+  const boxes = input === "several" && ticked(field).map((box) => box.value);
+  const control = field.querySelector("select") ?? field.querySelector("input");
+  const value = boxes ? boxes.join(", ") : control?.value.trim();
+  return value ? pattern.replace("{}", () => value) : "";
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {number} from the place of the first field to use
+ */
+function pieces(form, from) {
+  const place = (/** @type {HTMLElement} */ field) => Number(field.dataset.place);
+  const fields = all("[data-place]", HTMLElement, form).filter((field) => place(field) >= from);
+  return fields.sort((one, other) => place(one) - place(other)).map(piece).join("");
+}
+
+/** @param {HTMLFormElement} form */
+function refresh(form) {
+  for (const field of all("[data-required]", HTMLElement, form)) {
+    const first = field.querySelector("input");
+    if (first) first.required = !ticked(field).length;
+  }
+  if (form.matches(".builder")) markPicked();
+  const { preview: start, previewFrom, brief } = form.dataset;
+  if (start === undefined || !form.checkVisibility()) return;
+  const text = start + pieces(form, Number(previewFrom));
+  const query = form.matches(":valid") ? { text, brief: brief !== undefined } : null;
+  preview(find(".preview", HTMLElement, form), query);
+}
+
+/** The builder's field for what is rolled, if the panel has one. */
+function pool() {
+  const [field] = all(POOL, HTMLElement, byId("panel"));
+  if (!field) return null;
+  const input = find("input", HTMLInputElement, field);
+  const terms = input.value.split("+").map((term) => term.trim()).filter(Boolean);
+  return { input, terms, adds: field.dataset.input === "traits" };
+}
+
+function markPicked() {
+  const picked = pool()?.terms.map(fold) ?? [];
+  for (const button of all("[data-trait]", HTMLElement)) {
+    button.ariaPressed = String(picked.includes(fold(button.dataset.trait ?? "")));
+  }
+}
+
+delegate("click", "[data-trait]", HTMLElement, (button) => {
+  const { input, terms = [], adds } = pool() ?? {};
+  if (!input?.form) return;
+  const trait = button.dataset.trait ?? "";
+  const others = terms.filter((term) => fold(term) !== fold(trait));
+  const picked = others.length < terms.length ? others : [...(adds ? terms : []), trait];
+  input.value = picked.join(" + ");
+  refresh(input.form);
+  button.scrollIntoView({ block: "nearest" });
+});
+
+delegate("input", "[data-input=several] input", HTMLInputElement, (box) => {
+  const field = box.closest("fieldset") ?? box;
+  const order = [...ticked(field).filter((each) => each !== box), ...(box.checked ? [box] : [])];
+  for (const chip of all(".chip", HTMLElement, field)) delete chip.dataset.rank;
+  order.forEach((each, place) => each.parentElement?.setAttribute("data-rank", String(place + 1)));
+});
+
+delegate("input", FORM, HTMLFormElement, refresh);
+
+delegate("submit", FORM, HTMLFormElement, async (form, event) => {
+  event.preventDefault();
+  const button = find(":scope > button, .launch > button", HTMLElement, form);
+  if (!(await press(button, form.dataset.start + pieces(form, 0)))) return;
+  form.reset();
+  for (const chip of all("[data-rank]", HTMLElement, form)) delete chip.dataset.rank;
+  refresh(form);
+});
+
+/** @param {ParentNode} root */
+const refreshAll = (root) => all(FORM, HTMLFormElement, root).forEach(refresh);
+
+onRedrawn(refreshAll);
+
+// A form in a closed group is not previewed until it is opened. The event does not bubble.
+document.addEventListener(
+  "toggle",
+  ({ target }) => target instanceof HTMLDetailsElement && target.open && refreshAll(target),
+  { capture: true },
+);

@@ -1,0 +1,155 @@
+/** The scene's posts: new ones, changed ones, their offers, and pages in both directions. */
+
+import { on } from "./connection.js";
+import { all, byId, create, find, parse } from "./dom.js";
+import { announce, inWords, showToast, showTrouble } from "./feedback.js";
+import { reportTo, request } from "./http.js";
+import { morph } from "./morph.js";
+import { addPostButton, idOf } from "./post-menu.js";
+import { redraw } from "./regions.js";
+import { goTo, goToEnd, hasTheEnd, holdingStill, scroller } from "./scrolling.js";
+import { address, setup } from "./setup.js";
+import { say } from "./texts.js";
+import { day, localiseTimes } from "./times.js";
+import { isLogInView } from "./views.js";
+
+/** @typedef {import("./connection.js").Shown} Shown */
+
+const SAME_BREATH = 5 * 60_000;
+
+const log = byId("log");
+/** By post, also for those that are not loaded yet. @type {Map<string, string>} */
+const offers = new Map();
+/** Changes that came while a page was on its way, which may be older. @type {Shown[] | null} */
+let sinceAsked = null;
+
+export const posts = () => all(".post", HTMLElement, log);
+
+/** @param {string} id */
+const postWith = (id) => document.getElementById(`post-${id}`);
+
+/** @param {HTMLElement} post */
+function equip(post) {
+  localiseTimes(post, false);
+  addPostButton(post);
+  const html = offers.get(idOf(post));
+  const offer = post.querySelector(".offer");
+  if (!html && offer?.contains(document.activeElement)) scroller.focus({ preventScroll: true });
+  if (!html) return offer?.remove();
+  const holder = offer instanceof HTMLElement ? offer : post.appendChild(create("div"));
+  holder.className = "offer blocks";
+  holder.dataset.added = "";
+  redraw(holder, html);
+}
+
+/** Name each day once, and drop the header of a post that carries on from the one above. */
+function link() {
+  let before = { at: NaN, day: "", voice: "" };
+  for (const post of posts()) {
+    const time = post.querySelector("time");
+    if (!time) {
+      before.voice = "";
+      continue;
+    }
+    const at = Date.parse(time.dateTime);
+    const plain = !post.querySelector(".mark") && !post.classList.contains("off_topic");
+    const speaker = post.querySelector(".speaker")?.textContent;
+    const voice = [post.dataset.author, speaker, post.matches(".narration")].join();
+    const now = { at, day: new Date(at).toDateString(), voice: plain ? voice : "" };
+    const newDay = now.day !== before.day;
+    if (newDay) post.dataset.day = day.format(at);
+    else delete post.dataset.day;
+    const carriesOn = plain && !newDay && voice === before.voice && at - before.at < SAME_BREATH;
+    post.toggleAttribute("data-continued", carriesOn && post.previousElementSibling?.id !== "first-unread");
+    before = now;
+  }
+}
+
+/**
+ * @param {Shown} change
+ * @returns {HTMLElement} the post, whether or not it is in the log
+ */
+function apply({ id, html, fresh }) {
+  const model = find(".post", HTMLElement, parse(html));
+  const post = postWith(id) ?? model;
+  if (post !== model) morph(post, model);
+  if (fresh && hasTheEnd()) log.append(post);
+  else if (fresh) post.remove();
+  equip(post);
+  return post;
+}
+
+/** @param {Shown} change */
+function receive(change) {
+  sinceAsked?.push(change);
+  const post = apply(change);
+  if (!change.fresh && !post.isConnected) return;
+  const words = inWords(post);
+  if (change.fresh) post.classList.add("arriving");
+  announce(change.fresh ? words : say("browser.changed", { post: words }));
+  if (!isLogInView()) showToast(words);
+}
+
+/** @param {HTMLElement} button "earlier" or "later" */
+async function turnPage(button) {
+  if (sinceAsked || button.hidden) return;
+  const back = button.id === "earlier";
+  const edge = posts().at(back ? 0 : -1);
+  if (!edge) return goToEnd();
+  const missed = (sinceAsked = /** @type {Shown[]} */ ([]));
+  const asked = address("/posts", { [back ? "before" : "after"]: idOf(edge) });
+  const html = await request(asked).catch(reportTo(showTrouble));
+  sinceAsked = null;
+  if (!html) return;
+  const page = find("div", HTMLElement, parse(html));
+  const added = all(".post", HTMLElement, page).filter((post) => !postWith(idOf(post)));
+  holdingStill(() => {
+    log[back ? "prepend" : "append"](...added);
+    button.hidden = !("more" in page.dataset);
+    added.forEach(equip);
+    missed.forEach(apply);
+    link();
+  });
+  nearEdge.unobserve(button);
+  nearEdge.observe(button);
+}
+
+const nearEdge = new IntersectionObserver(
+  (entries) => {
+    for (const { isIntersecting, target } of entries) {
+      if (isIntersecting && target instanceof HTMLElement) turnPage(target);
+    }
+  },
+  { root: scroller, rootMargin: "150px 0px" },
+);
+
+on("lost", () => offers.clear());
+on("opened", () => holdingStill(() => posts().forEach(equip)));
+
+on("update", ({ posts: changes = [], offers: offered = {} }) => {
+  if (!changes.length && !Object.keys(offered).length) return;
+  holdingStill(() => {
+    for (const [id, html] of Object.entries(offered)) {
+      if (html) offers.set(id, html);
+      else offers.delete(id);
+    }
+    changes.forEach(receive);
+    for (const post of Object.keys(offered).map(postWith)) if (post) equip(post);
+    link();
+  });
+  if (changes.length) document.querySelector(".welcome")?.remove();
+});
+
+export function start() {
+  posts().forEach(equip);
+  link();
+  const sought = postWith(setup.sought);
+  sought?.classList.add("sought");
+  const opening = sought ?? document.getElementById("first-unread");
+  if (opening) goTo(opening);
+  else goToEnd();
+  for (const button of [byId("earlier"), byId("later")]) {
+    button.addEventListener("click", () => turnPage(button));
+    nearEdge.observe(button);
+  }
+}

@@ -1,0 +1,142 @@
+/**
+ * Lines on their way to the server, one at a time and in order. Each is kept, with an id made
+ * here, until it is answered, so that neither a reload nor an outage loses or doubles it.
+ */
+
+import { on, send } from "./connection.js";
+import { byId, create } from "./dom.js";
+import { showTrouble } from "./feedback.js";
+import { seat, setup } from "./setup.js";
+import { keep, recallAll } from "./storage.js";
+import { say } from "./texts.js";
+
+/**
+ * @typedef {object} Line
+ * @property {string} id
+ * @property {number} at
+ * @property {string} text
+ * @property {string} scene
+ * @property {string | null} character
+ * @property {import("./draft.js").Draft} [draft] what was in the composer, to give it back
+ */
+
+const PAUSE_BEFORE_RETRY = 3_000;
+const PREFIX = `${seat}outbox:`;
+
+/** @type {Line[]} */
+const lines = recallAll(PREFIX).sort((one, other) => one.at - other.at);
+/** @type {Map<string, (refusal: string | null) => void>} */
+const awaited = new Map();
+/** @type {Line | undefined} */
+let inFlight;
+/** @type {string | undefined} */
+let query;
+/** @type {(line: Line) => void} */
+let giveBack;
+
+/**
+ * @param {string} text
+ * @param {import("./draft.js").Draft} [draft]
+ * @returns {Promise<string | null>} why it was refused, if it was
+ */
+export function submit(text, draft) {
+  const length = [...text].length;
+  if (length > setup.longestMessage) {
+    return Promise.resolve(say("browser.too_long", { length, limit: setup.longestMessage }));
+  }
+  const id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
+  const at = Math.max(Date.now(), (lines.at(-1)?.at ?? 0) + 1);
+  const character = draft?.speaker || null;
+  const line = { id, at, text: text.toWellFormed(), scene: setup.scene, character, draft };
+  lines.push(line);
+  keep(PREFIX + id, line);
+  advance();
+  return new Promise((answered) => awaited.set(id, answered));
+}
+
+/** @param {(line: Line) => void} restore takes a refused line that was typed before a reload */
+export function start(restore) {
+  giveBack = restore;
+  advance();
+}
+
+function advance() {
+  const typed = lines.filter((line) => line.draft && line.scene === setup.scene);
+  const waiting = say("browser.waiting");
+  byId("pending").replaceChildren(
+    ...typed.map((line) => create("p", create("small", waiting), line.draft?.text || line.text)),
+  );
+  if (inFlight || !lines.length) return;
+  inFlight = lines[0];
+  const { id, text, scene, character } = inFlight;
+  send({ type: "send", id, text, scene, character });
+}
+
+function sendAgain() {
+  inFlight = undefined;
+  advance();
+}
+
+function removeFirst() {
+  keep(PREFIX + lines[0].id, null);
+  lines.shift();
+  sendAgain();
+}
+
+/**
+ * @param {string} id
+ * @param {string | null} refusal
+ * @returns {boolean} whether anything was waiting for it, which nothing is after a reload
+ */
+function answer(id, refusal) {
+  awaited.get(id)?.(refusal);
+  return awaited.delete(id);
+}
+
+/** @param {string | null} refusal */
+function settle(refusal) {
+  if (!answer(lines[0].id, refusal) && refusal) {
+    showTrouble(refusal);
+    giveBack(lines[0]);
+  }
+  removeFirst();
+}
+
+on("opened", sendAgain);
+
+on("lost", () => endQuery(say("browser.unreachable")));
+
+on("done", ({ id }) => {
+  if (id === inFlight?.id) settle(null);
+  else if (id === query) endQuery(null);
+});
+
+on("refused", ({ id, message, retry }) => {
+  if (id && id === query) return endQuery(message);
+  if (!id || id !== inFlight?.id) return showTrouble(message);
+  if (!retry) return settle(message);
+  showTrouble(message);
+  setTimeout(sendAgain, PAUSE_BEFORE_RETRY);
+});
+
+// A query changes nothing and may take long, so it leaves the outbox and lets later lines past.
+on("working", ({ id }) => {
+  if (id !== inFlight?.id) return;
+  endQuery(null);
+  query = id;
+  removeFirst();
+});
+
+export function cancelQuery() {
+  if (query) send({ type: "cancel" });
+  endQuery(null);
+}
+
+/** The id of the query that is being worked out, if any. */
+export const runningQuery = () => query;
+
+/** @param {string | null} refusal */
+function endQuery(refusal) {
+  if (query) answer(query, refusal);
+  query = undefined;
+}

@@ -1,0 +1,63 @@
+/** Answers for the sender alone: help, odds, a sheet, a forecast and its progress. */
+
+import { on } from "./connection.js";
+import { byId, find, parse } from "./dom.js";
+import { announce, inWords } from "./feedback.js";
+import { cancelQuery, runningQuery } from "./outbox.js";
+import { redraw } from "./regions.js";
+import { goTo, goToEnd, scroller } from "./scrolling.js";
+import { address, setup } from "./setup.js";
+import { show } from "./views.js";
+
+const reply = byId("reply");
+const blocks = find(".blocks", HTMLElement, reply);
+const working = find(".working", HTMLElement, reply);
+const progress = find("progress", HTMLProgressElement, reply);
+
+/** @param {string} html empty while it is being worked out */
+function open(html) {
+  blocks.replaceChildren();
+  redraw(blocks, html);
+  reply.hidden = false;
+  working.hidden = html !== "";
+  show("log");
+  goTo(reply);
+}
+
+/** A query that is still running is left to finish. */
+export function dismissReply() {
+  if (working.hidden) reply.hidden = true;
+}
+
+function stopWorking() {
+  if (!working.hidden) reply.hidden = working.hidden = true;
+}
+
+reply.addEventListener("click", ({ target }) => {
+  if (!(target instanceof Element && target.closest("#reply > .row button"))) return;
+  cancelQuery();
+  reply.hidden = working.hidden = true;
+  scroller.focus({ preventScroll: true });
+});
+
+on("working", ({ id, done = 0, total }) => {
+  if (id !== runningQuery()) return;
+  if (working.hidden) open("");
+  if (total) progress.value = done / total;
+  else progress.removeAttribute("value");
+});
+
+on("done", ({ reply: html, go_to: scene, card }) => {
+  if (scene && scene !== setup.scene) return location.assign(address("", { scene }));
+  if (html) {
+    open(html);
+    announce(inWords(find("*", Element, parse(html))));
+  } else if (card) {
+    dismissReply();
+    show("log");
+    goToEnd();
+  }
+});
+
+on("refused", () => runningQuery() || stopWorking());
+on("lost", stopWorking);

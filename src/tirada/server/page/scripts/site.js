@@ -1,0 +1,54 @@
+/** What every page does: plain forms, copying a link, and importing an archive. */
+
+import { confirmed } from "./confirm.js";
+import { byId, delegate, find } from "./dom.js";
+import { reportTo, request } from "./http.js";
+import { say } from "./texts.js";
+import { localiseTimes } from "./times.js";
+
+const DOUBLE_TAP = 1_500;
+
+if (document.body.classList.contains("site")) localiseTimes(document, true);
+
+/** @type {HTMLElement | null} */
+let approved = null;
+
+delegate("submit", "form[method=post]", HTMLFormElement, async (form, event) => {
+  const button = event.submitter;
+  if (!button) return;
+  if (button.ariaDisabled) return event.preventDefault();
+  if (button.classList.contains("bad") && button !== approved) {
+    event.preventDefault();
+    if (await confirmed(button)) form.requestSubmit((approved = button));
+    return;
+  }
+  button.ariaDisabled = "true";
+  setTimeout(() => (button.ariaDisabled = null), DOUBLE_TAP);
+});
+
+delegate("click", "[data-copy]", HTMLButtonElement, async (button) => {
+  const input = find("input", HTMLInputElement, button.parentElement ?? document);
+  input.select();
+  try {
+    await navigator.clipboard.writeText(input.value);
+  } catch {
+    // On a home network there is no HTTPS, and so no clipboard interface.
+    if (!document.execCommand("copy")) return;
+  }
+  button.textContent = say("browser.copied");
+});
+
+delegate("submit", "#archive", HTMLFormElement, async (form, event) => {
+  event.preventDefault();
+  const button = find("button", HTMLButtonElement, form);
+  const body = find("input", HTMLInputElement, form).files?.[0];
+  button.disabled = true;
+  const answer = await request("/api/v1/archives", { method: "POST", body }).catch(
+    reportTo((message) => {
+      byId("problem").textContent = message;
+      byId("problem").scrollIntoView();
+    }),
+  );
+  button.disabled = false;
+  if (answer) location.assign(`/t/${JSON.parse(answer).id}`);
+});

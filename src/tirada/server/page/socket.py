@@ -1,0 +1,79 @@
+"""One browser's connection to a table. `frames` describes what travels over it."""
+
+import asyncio
+from contextlib import suppress
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from tirada.language import Refusal
+from tirada.server.feeds import Ending, Feed
+from tirada.server.page.channel import Channel
+from tirada.server.page.errands import Errands
+from tirada.server.page.frames import Closing
+from tirada.server.page.newscast import Newscast
+from tirada.server.page.screen import Screen
+from tirada.server.visits import Visit
+from tirada.server.web import require_login, services_of
+from tirada.store import StorageFailed
+from tirada.table import engine
+
+_TRY_AGAIN_LATER = 1013
+_SECONDS_TO_CLOSE = 5
+
+
+async def attend(socket: WebSocket) -> None:
+    await socket.accept()
+    code: int
+    try:
+        code = await _serve(socket, await _visit(socket))
+    except StorageFailed:
+        code = _TRY_AGAIN_LATER
+    except Refusal:
+        code = Closing.SHUT_OUT
+    except WebSocketDisconnect:
+        return
+    # The browser may be gone already, or may have stopped reading.
+    with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):
+        await asyncio.wait_for(socket.close(code), _SECONDS_TO_CLOSE)
+
+
+async def _visit(socket: WebSocket) -> Visit:
+    login = await require_login(socket)
+    visit = await services_of(socket).tables.visit(login, socket.path_params["table_id"])
+    reader = socket.query_params.get("as")
+    return visit.seen_as(reader) if reader else visit
+
+
+async def _serve(socket: WebSocket, visit: Visit) -> Closing:
+    asked = socket.query_params
+    try:
+        scene = engine.view_of(visit.state, visit.reader, asked.get("scene")).scene.id
+        channel = Channel(socket, visit, scene, visit.login.account.language)
+        async with visit.listen(asked.get("cursor")) as feed:
+            return Closing.RELOAD if feed.missed.more else await _converse(channel, feed)
+    except StorageFailed:
+        raise
+    except Refusal:
+        # The cursor, the scene or the seat is no more. Loading the page shows what there is.
+        return Closing.RELOAD
+
+
+async def _converse(channel: Channel, feed: Feed) -> Closing:
+    """Until the browser goes, the feed ends, or the page is no longer the right one."""
+    screen = Screen(channel.visit, channel.scene, channel.language)
+    newscast, errands = Newscast(channel, screen), Errands(channel, screen)
+    ended = asyncio.create_task(feed.ended())
+    tasks: list[asyncio.Task[object]] = [ended]
+    try:
+        unread = await channel.visit.unread()
+        tasks += map(asyncio.create_task, (newscast.run(feed, unread), errands.run()))
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    if not ended.cancelled():
+        return Closing.TOO_SLOW if ended.result() is Ending.TOO_SLOW else Closing.SHUT_OUT
+    for task in done:
+        task.result()
+    return Closing.RELOAD

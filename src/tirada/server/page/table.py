@@ -1,0 +1,127 @@
+"""The table's page, pages of its log, and search."""
+
+from functools import partial
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse, PlainTextResponse
+
+from tirada.language import Refusal
+from tirada.render.markdown import prose_html
+from tirada.server import paths
+from tirada.server.page.access import Reading, Typed, Visiting
+from tirada.server.page.responses import fragment, page, redirect, refused
+from tirada.server.page.screen import Screen
+from tirada.server.tables import name_of
+from tirada.server.visits import Visit
+from tirada.server.web import language_of, services_of
+from tirada.table import engine, gate, waiting
+from tirada.table.posts import Prose
+from tirada.table.records import Member, Scene
+from tirada.table.undo import scene_name
+
+router = APIRouter(prefix="/t/{table_id}")
+
+
+def _scene_to_open(visit: Visit, asked: str) -> Scene | None:
+    """With none asked for: where the reader is awaited, or else where the story is."""
+    state, reader = visit.state, visit.reader
+    if asked:
+        scene = state.get(Scene, asked)
+        return scene if scene and gate.sees_scene(state, reader, scene) else None
+    owed = waiting.owes(state, reader)
+    return owed[0][0] if owed else engine.view_of(state, reader).scene
+
+
+def _about(visit: Visit) -> dict[str, object]:
+    return {
+        "game": visit.state.game.id,
+        "table_id": visit.table_id,
+        "table_name": name_of(visit.state),
+        "address_of": partial(paths.picture, visit.table_id),
+    }
+
+
+@router.get("")
+async def table(
+    request: Request, visit: Reading, scene: str = "", post: str = "", latest: bool = False
+) -> Response:
+    """It opens at the first unread post, unless it is asked for a `post` or for the `latest`."""
+    cursor, reader = await visit.cursor(), visit.reader
+    borrowed = reader.id != visit.member.id
+    opened = _scene_to_open(visit, (await visit.post(post)).scene if post else scene)
+    if opened is None:
+        return redirect(paths.table(visit.table_id) + (f"?as={reader.id}" if borrowed else ""))
+    if post:
+        history = await visit.history_around(post)
+    else:
+        history = await (visit.history if latest else visit.history_from_unread)(opened.id)
+    setup = {
+        "table": visit.table_id,
+        "scene": opened.id,
+        "member": reader.id,
+        "isGm": reader.is_gm,
+        "borrowed": borrowed,
+        "cursor": cursor,
+        "sought": post,
+        "longestMessage": engine.LONGEST_MESSAGE,
+        "pushKey": services_of(request).push.public_key,
+    }
+    return page(
+        request,
+        "table.html",
+        200,
+        setup=setup,
+        reader=reader,
+        rules=visit.state.game,
+        scene=opened,
+        scene_name=scene_name(opened),
+        history=history,
+        alone=len(visit.state.all(Member)) == 1,
+        regions=Screen(visit, opened.id, language_of(request)).changed_regions(),
+        **_about(visit),
+    )
+
+
+@router.get("/posts")
+async def posts(
+    request: Request,
+    visit: Reading,
+    scene: str,
+    before: str | None = None,
+    after: str | None = None,
+) -> Response:
+    history = await visit.history(scene, before, after)
+    more = history.later if after else history.earlier
+    address_of = partial(paths.picture, visit.table_id)
+    html = fragment("log.html", "stretch", language_of(request), history.posts, more, address_of)
+    return HTMLResponse(html)
+
+
+@router.get("/posts/{post_id}/text")
+async def post_text(visit: Visiting, post_id: str) -> Response:
+    """As its author typed it, to edit it."""
+    card = (await visit.post(post_id)).card
+    if not isinstance(card, Prose):
+        raise Refusal("post.not_text")
+    return PlainTextResponse(card.text)
+
+
+@router.post("/preview")
+async def preview(visit: Visiting, text: Typed = "") -> Response:
+    if len(text) > engine.LONGEST_MESSAGE:
+        raise Refusal("message.too_long", length=len(text), limit=engine.LONGEST_MESSAGE)
+    return HTMLResponse(prose_html(text))
+
+
+@router.get("/search")
+async def search(
+    request: Request, visit: Visiting, words: str = "", before: str | None = None
+) -> Response:
+    try:
+        found = await visit.search(words, before) if words.strip() else None
+    except Refusal as refusal:
+        return refused(request, "search.html", refusal, words=words, found=None, **_about(visit))
+    scenes = {each.id: scene_name(each) for each in gate.scenes_for(visit.state, visit.reader)}
+    return page(
+        request, "search.html", 200, words=words, found=found, scenes=scenes, **_about(visit)
+    )
