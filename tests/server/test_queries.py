@@ -16,8 +16,10 @@ LONG_FORECAST = f"/pronóstico {MOST_FIGHTS}"
 @pytest.fixture
 async def group(tmp_path):
     async with services_on(None, tmp_path) as services:
-        group = await gather(services, "werewolf")
-        await say(group["Marta"], "/pnj Lobo: Fuerza 2, Pelea 1\n/combate Ana, Kerr contra Lobo")
+        group = await gather(services, "cthulhutech")
+        await say(
+            group["Marta"], "/pnj Sectario: Fuerza 5, Pelea 1\n/combate Ana, Kerr contra Sectario"
+        )
         yield group
     assert workers() == []
 
@@ -53,7 +55,7 @@ async def test_play_and_previews_go_on_during_a_forecast_and_cancelling_kills_it
     [busy] = workers()
 
     assert (await say(group["Ana"], "/ooc sigo aquí")).posts
-    assert await group["Marta"].preview("/prob 5 dif 6")
+    assert await group["Marta"].preview("/prob 4d10+5 dif 16")
     assert (await say(group["Kerr"], "/prob 2d6")).reply
     assert not asking.done()
 

@@ -20,7 +20,7 @@ class StoredTable:
         self.seq, self._stored = 0, State(GAMES["generic"])
         for name, role in (("Marta", Role.GM), ("Ana", Role.PLAYER), ("Kerr", Role.PLAYER)):
             self.model.seat(name, role)
-        self._store()
+        self.store()
         self.write(log.create_table, id, self._stored)
         for name in ("Marta", "Ana", "Kerr"):
             self.write(seats.seat, id, self.model.member(name).id, name, self.seq)
@@ -34,7 +34,7 @@ class StoredTable:
         for line in lines:
             played = self.model.play(self.model.member(name), line)
             assert played.refusal is None, played.refusal
-        self._store()
+        self.store()
         return played.changes[-1].post if played.changes else None
 
     def lens(self, name):
@@ -48,7 +48,7 @@ class StoredTable:
         with engines.writing(self.engine) as connection:
             return work(connection, *arguments)
 
-    def _store(self):
+    def store(self):
         new = self.model.log[self.seq :]
         self._stored = self.write(log.extend, self.id, self.seq, self._stored, new)
         self.seq += len(new)

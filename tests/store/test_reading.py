@@ -1,5 +1,7 @@
 """History, unread counts, catching up and search: right, and blind to what others keep secret."""
 
+import random
+
 from tests.groups import prose
 from tirada.store import catch_up, history, search
 from tirada.store.history import MANY_UNREAD, PAGE_SIZE
@@ -100,6 +102,31 @@ def test_catching_up_in_steps_gives_every_post_once_and_never_removed_text(table
     assert "arrepiento" not in repr(steps)
     assert steps[-1].cursor == table.read(catch_up.cursor_now, table.lens("Kerr"))
     assert table.read(catch_up.changes_since, table.lens("Kerr"), "unknown") is None
+
+
+def test_an_old_view_and_its_changes_make_the_same_view_as_a_fresh_read(table):
+    chance, views, cursors = random.Random(1), {}, {}
+    lines = ["hola", "/susurro Ana: psst", "/secreta 1d6", "/oculta 1d6", "/tiro 1d6", "/revelar"]
+    lines += ["/deshacer", "/editar #{} otra cosa", "/borrar #{}"]
+    for _ in range(300):
+        name = chance.choice(["Marta", "Marta", "Ana", "Kerr"])
+        line = chance.choice(lines).format(chance.choice(list(table.model.posts)[-8:]))
+        table.model.play(table.model.member(name), line)  # many are refused, which is fine
+        if chance.random() < 0.2:
+            table.store()
+            lens, view = table.lens(name), views.setdefault(name, {})
+            changes = table.read(catch_up.changes_since, lens, cursors.get(name, catch_up.START))
+            cursors[name] = changes.cursor
+            for seen in changes.seen:
+                if seen.fresh:
+                    view.pop(seen.post.id, None)
+                view[seen.post.id] = seen.post
+            page = table.read(history.page_before, lens, table.scene, None)
+            assert list(view.values()) == visible(table, name)
+            assert list(page.posts) == visible(table, name)[-PAGE_SIZE:]
+
+    posts = table.model.posts.values()
+    assert all(any(getattr(it, flag) for it in posts) for flag in ("struck", "revealed", "removed"))
 
 
 def test_unread_counts_others_posts_after_a_mark_that_only_moves_forwards(table):

@@ -40,6 +40,8 @@ def app_for_worker() -> FastAPI:
     # Full collections would otherwise walk every imported module, with all tables waiting.
     gc.collect()
     gc.freeze()
+    # A post allocates much and leaves no cycles, so collect less often.
+    gc.set_threshold(20_000, 10, 10)
     return app
 
 

@@ -7,8 +7,8 @@ from functools import partial
 from sqlalchemy import Connection
 
 from tirada.games import GAMES
-from tirada.games.demo import demo_lines, demo_welcome
-from tirada.language import Language, Phrase, Refusal, phrase, say
+from tirada.games.demo import demo_for
+from tirada.language import Language, Phrase, Refusal, phrase
 from tirada.server import paths
 from tirada.server.room import Room
 from tirada.server.sources import new_id, new_secret, now, sources
@@ -40,19 +40,17 @@ def links(connection: Connection, base: str) -> Iterator[Phrase]:
 
 async def welcome(room: Room, name: str, language: Language) -> None:
     """The GM fills in a new player's sheet, and asks for a first roll."""
-    state = room.moment.state
-    for text in demo_welcome(state.game.id, language, state, name):
+    for text in demo_for(room.moment.state.game.id, language).welcome(name):
         with suppress(Refusal):  # earlier visitors may have left the table in any state
             await room.record(partial(_as_gm, text=text))
 
 
 def _open_table(connection: Connection, game: Game, language: Language) -> None:
     table_id, gm_id, empty = new_id(), new_id(), State(game)
-    name = say(phrase("serve.demo_name", game=game.name), language)
-    gm_name = say(phrase("serve.demo_gm_name"), language)
-    entries = [membership.open_table(empty, name, gm_id, gm_name, sources())]
+    demo = demo_for(game.id, language)
+    entries = [membership.open_table(empty, demo.title, gm_id, demo.gm, sources())]
     state = evolve(empty, entries[0])
-    for text in demo_lines(game.id, language):
+    for text in demo.lines:
         if entry := _as_gm(state, text):
             entries.append(entry)
             state = evolve(state, entry)

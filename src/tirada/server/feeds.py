@@ -2,9 +2,10 @@
 
 import asyncio
 from collections import deque
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self, TypeAlias
+
+import msgspec
 
 from tirada.store.catch_up import START, Changes, Seen
 from tirada.store.credentials import Login
@@ -15,8 +16,7 @@ from tirada.table.state import State
 MOST_WAITING = 500
 
 
-@dataclass(frozen=True, slots=True)
-class Update:
+class Update(msgspec.Struct, frozen=True):
     """One entry. The states have not been through the gate, and may differ only in secrets."""
 
     before: State
@@ -27,13 +27,11 @@ class Update:
     alerts: tuple[Alert, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Presence:
+class Presence(msgspec.Struct, frozen=True):
     members: frozenset[str]
 
 
-@dataclass(frozen=True, slots=True)
-class Typing:
+class Typing(msgspec.Struct, frozen=True):
     member: str
     scene: str
 

@@ -1,7 +1,7 @@
 """A line's way from its sender to the log: decided once, however often it is sent."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import msgspec
 
@@ -23,8 +23,7 @@ from tirada.table.state import State
 _COMMAND_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
-@dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(msgspec.Struct, frozen=True):
     reply: Blocks = ()  # for the sender alone
     go_to: str | None = None  # the scene that the sender should see next
     posts: tuple[Post, ...] = ()  # those that the line made or changed, as its sender sees them

@@ -65,8 +65,8 @@ class Queries:
     async def _run(
         self, lane: _Lane, account_id: str, state: State, line: Line, on_progress: OnProgress | None
     ) -> Blocks:
-        question = framed((State(state.game, state.records), line))  # undo's steps stay behind
         async with lane.turn_of(account_id), lane.places:
+            question = framed((State(state.game, state.records), line))  # undo's steps stay behind
             work = asyncio.create_task(self._consult(question, on_progress))
             try:
                 await asyncio.wait([work], timeout=lane.seconds)

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+import msgspec
 from sqlalchemy import Connection
 
 from tirada.server import limits
@@ -26,16 +26,14 @@ _RETRY_SECONDS = 0.5
 _RECENT = limits.COMMANDS.burst * limits.COMMANDS.interval
 
 
-@dataclass(frozen=True, slots=True)
-class Moment:
+class Moment(msgspec.Struct, frozen=True):
     """The state after the entry with this seq."""
 
     seq: int
     state: State
 
 
-@dataclass(frozen=True, slots=True)
-class Utilities:
+class Utilities(msgspec.Struct, frozen=True):
     """What all rooms share."""
 
     database: Database

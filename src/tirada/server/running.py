@@ -76,6 +76,7 @@ def serve(
             ws="websockets-sansio",
             ws_max_size=LONGEST_FRAME,
             ws_per_message_deflate=False,
+            timeout_keep_alive=30,
             timeout_graceful_shutdown=3,
             server_header=False,
             access_log=False,

@@ -5,8 +5,8 @@ stands still while others whisper.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+import msgspec
 from sqlalchemy import Connection
 
 from tirada.store import log
@@ -21,16 +21,14 @@ START = ""
 MOST_CHANGES = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Seen:
+class Seen(msgspec.Struct, frozen=True):
     """A change to a post, as one reader sees it."""
 
     post: Post
     fresh: bool  # it goes to the end of its scene, rather than changing in place
 
 
-@dataclass(frozen=True, slots=True)
-class Changes:
+class Changes(msgspec.Struct, frozen=True):
     seen: tuple[Seen, ...]
     cursor: str
     more: bool

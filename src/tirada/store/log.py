@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -27,8 +26,7 @@ _POSITION_BITS = 20
 _MEMBER = tag_of(Member)
 
 
-@dataclass(frozen=True, slots=True)
-class Logged:
+class Logged(msgspec.Struct, frozen=True):
     """An entry at its place in the log, with what it did to the posts."""
 
     seq: int
@@ -36,8 +34,7 @@ class Logged:
     changes: Sequence[PostChange]
 
 
-@dataclass(frozen=True, slots=True)
-class Append:
+class Append(msgspec.Struct, frozen=True):
     """An entry that was decided on `before`. It goes in only if its `seq` is still free."""
 
     table_id: str
