@@ -95,17 +95,16 @@ def _load(file: Path) -> Transcript:
 
 
 def _print_line(number: int, played: Played, reader: Member | None) -> None:
-    """Another member's line is listed only if the reader saw something of it."""
-    own = reader in (TIMEKEEPER, played.member)
-    if reader and (own or played.seen_by(reader)):
-        print_json(
-            {
-                "line": number,
-                "ok": played.refusal is None,
-                "error": played.refusal and played.refusal.message(language()),
-                "rolls": [roll_json(roll) for roll in played.rolls(reader)],
-            }
-        )
+    """The reason for a refusal is for its sender alone."""
+    told = played.refusal if reader in (TIMEKEEPER, played.member) else None
+    print_json(
+        {
+            "line": number,
+            "ok": played.refusal is None,
+            "error": told and told.message(language()),
+            "rolls": [roll_json(roll) for roll in played.rolls(reader)] if reader else [],
+        }
+    )
 
 
 def _print_text(number: int, played: Played, reader: Member) -> None:

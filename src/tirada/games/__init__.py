@@ -1,10 +1,17 @@
 """The games that Tirada knows. A new one is a folder beside these and a line here."""
 
+from tirada.games.cthulhutech import CthulhuTech
 from tirada.games.generic import Generic
 from tirada.language import Refusal
 from tirada.table.game import Game
 
-GAMES: dict[str, Game] = {game.id: game for game in (Generic(),)}
+GAMES: dict[str, Game] = {
+    game.id: game
+    for game in (
+        CthulhuTech(),
+        Generic(),
+    )
+}
 
 
 def game_named(name: str) -> Game:

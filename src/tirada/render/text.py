@@ -79,7 +79,7 @@ def post_text(post: Post, language: Language, updated: bool = False) -> str:
         rule = "==" if card.heading else "--"
         return f"{rule} {say(card.phrase, language)}{aside}"
     body = blocks_text(card.layout(), language).replace("\n", "\n  ")
-    return f"{name}{aside}:\n  {body}"
+    return f"{name}{aside}:\n  {body}" if name else f"--{aside} {body}"
 
 
 def _notes(post: Post, updated: bool) -> Iterator[Phrase]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from tirada.dice.limits import MAX_LENGTH
 from tirada.language import Label, Refusal, phrase
+from tirada.table.game import Tests
 from tirada.table.records import Character
 from tirada.table.tasks import task_names
 from tirada.table.values import Value
@@ -70,6 +71,7 @@ class Attempt(Value, frozen=True):
     rival: Rival | None = None
     label: str | None = None
     asked: bool = False  # the GM asked for it
+    purpose: tuple[str, ...] = ()  # what a game does with the result, when a command rolls it
 
     @property
     def is_plain(self) -> bool:
@@ -92,7 +94,7 @@ def read_attempt(view: View, text: str, plain: bool = False) -> Attempt:
     attempt = Attempt(pool, what, options={"extended": 1} if extended else {}, label=label)
     attempt = read_options(view, words, attempt, plain)
     if tests:
-        attempt = tests.recognise(attempt)
+        attempt = _recognised(tests, attempt)
     if attempt.is_plain and (attempt.options or attempt.task or attempt.rival):
         raise Refusal("attempt.plain_options")
     return attempt
@@ -133,6 +135,17 @@ def read_options(view: View, words: Words, attempt: Attempt, plain: bool = False
     return attempt
 
 
+def read_own_options(view: View, words: Words, attempt: Attempt, allowed: str = "") -> Attempt:
+    """For a roll that a command makes: options only, and with `allowed` only those keys."""
+    read = read_options(view, words, attempt)
+    added = set(read.options) - set(attempt.options)
+    if replace(read, options=attempt.options) != attempt or (
+        allowed and added - set(allowed.split())
+    ):
+        raise Refusal("attempt.not_here")
+    return read
+
+
 def read_difficulty(view: View, words: Words, plain: bool = False) -> tuple[int, bool]:
     """A number, a grade, or someone's traits; and whether those are hidden from this member."""
     tests = None if plain else view.game.tests
@@ -162,6 +175,16 @@ def describe(view: View, pool: Pool) -> Label:
     if pool.modifier:
         return phrase("attempt.modified", terms=terms, modifier=pool.modifier)
     return phrase("attempt.terms", terms=terms)
+
+
+def _recognised(tests: Tests, attempt: Attempt) -> Attempt:
+    rival = attempt.rival
+    if rival:
+        rival = replace(rival, pool=tests.recognise(rival.pool, rival.difficulty is not None))
+        if rival.pool.notation is not None:
+            raise Refusal("attempt.plain_rival")
+    pool = tests.recognise(attempt.pool, attempt.difficulty is not None)
+    return replace(attempt, pool=pool, rival=rival)
 
 
 @cache
@@ -223,6 +246,9 @@ def _terms(view: View, words: Words) -> Pool:
     traits: list[str] = []
     modifier, sign = 0, 1
     while True:
+        if sign > 0 and words.peek() == "-" and words.at:
+            sign = -1
+            words.at += 1
         if words.peek().isdigit():
             modifier += sign * words.number(phrase("attempt.modifier"), 0, LARGEST_NUMBER)
         else:

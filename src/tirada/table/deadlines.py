@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from tirada.table import turns, waiting
 from tirada.table.draft import Draft, Sources
 from tirada.table.events import Entry
-from tirada.table.fight import Fight
 from tirada.table.game import Wait
 from tirada.table.records import Floor, Scene, Turns
 from tirada.table.roll_card import Asks
@@ -106,5 +105,5 @@ def _go_on(draft: Draft, waits: list[Wait]) -> None:
         draft.tell("floor.freed")
     if "turn" in reasons:
         turns.move_on(draft)
-    elif reasons - {"roll", "spotlight"} and draft.here(Fight):
-        draft.combat.settle(draft)
+    elif reasons - {"roll", "spotlight"}:
+        turns.settle(draft)

@@ -117,6 +117,11 @@ class Draft(View):
         self.events.append(Posted(post))
         return post
 
+    def announce(self, card: AnyCard, audience: Audience | None = None) -> None:
+        """Post a card that is the table's own, whoever's line set it off."""
+        post = self.post(card, audience=audience)
+        self.events[-1] = Posted(replace(post, author=None, author_name=""))
+
     def revise(self, post: Post, card: AnyCard) -> Post:
         """Change a card in place. However often a line does so, the log holds the last version."""
         revised = replace(post, card=card)

@@ -5,6 +5,7 @@ from typing import Self
 
 from tirada.dice.result import Roll
 from tirada.language import Refusal, phrase
+from tirada.table.game import Wait
 from tirada.table.gate import roll_for
 from tirada.table.layout import Blocks, Text, Throw, Tone
 from tirada.table.posts import Card, Who
@@ -62,6 +63,12 @@ def fight_here(view: View, character: Character | None = None) -> Fight:
     if character and character.id not in fight.sides:
         raise Refusal("fight.not_in", name=character.name)
     return fight
+
+
+def fight_waits(view: View) -> list[Wait]:
+    """The decision that holds the fight up, if there is one."""
+    exchange = view.combat.exchange(view) if view.here(Fight) else None
+    return [Wait(view.need(Character, exchange.awaited), exchange.reason)] if exchange else []
 
 
 def fighters(view: View) -> list[Character]:

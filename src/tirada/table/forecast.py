@@ -8,7 +8,7 @@ from statistics import fmean, stdev
 from tirada.language import Label, Refusal, phrase
 from tirada.table import engine, turns
 from tirada.table.draft import Draft
-from tirada.table.fight import fight_here, fighters, standing_sides
+from tirada.table.fight import fight_here, fight_waits, fighters, standing_sides
 from tirada.table.layout import Block, Blocks, Grid, Group, Meter, Text, Tone
 from tirada.table.odds_layout import decimal, percent
 from tirada.table.records import Character
@@ -95,7 +95,6 @@ def _play_out(start: Draft, forecast: Forecast) -> None:
             break
         last = order.round
         draft = _move(draft, draft.need(Character, order.current))
-    draft.combat.settle(draft)
     forecast.wins[standing.pop() if len(standing) == 1 else None] += 1
     forecast.rounds.append(last - first + 1)
     for character in fighters(draft):
@@ -105,8 +104,8 @@ def _play_out(start: Draft, forecast: Forecast) -> None:
 
 def _move(draft: Draft, character: Character) -> Draft:
     """The first of the character's lines that the rules allow or, failing all, the next turn."""
-    if draft.combat.waits(draft):
-        draft.combat.settle(draft)
+    if fight_waits(draft):
+        turns.settle(draft)
         return draft
     for line in draft.combat.tactic(draft, character):
         attempt = draft.sequel()

@@ -16,9 +16,10 @@ from tirada.table.rule_book import RuleBook
 from tirada.table.words import Vocabulary, Words
 
 if TYPE_CHECKING:
-    from tirada.table.attempt import Attempt, Option
+    from tirada.table.attempt import Attempt, Option, Pool
     from tirada.table.command import Command
     from tirada.table.draft import Draft
+    from tirada.table.exchange import Exchange
     from tirada.table.roll_card import LastRoll
     from tirada.table.tasks import Effect, Task
     from tirada.table.view import View
@@ -68,7 +69,7 @@ class Tests(ABC):
     def grade_names(self) -> Vocabulary[str]: ...
 
     @abstractmethod
-    def recognise(self, attempt: Attempt) -> Attempt:
+    def recognise(self, pool: Pool, has_difficulty: bool) -> Pool:
         """Turn dice notation into a pool, where this game reads it as one."""
 
     @abstractmethod
@@ -98,7 +99,7 @@ class Tests(ABC):
     def effect(self, view: View, task: Task, result: Result) -> Effect: ...
 
     @abstractmethod
-    def harder(self, view: View, failed: Roll) -> int:
+    def harder(self, view: View, failed: LastRoll) -> int:
         """The difficulty of trying again, or a refusal."""
 
     @abstractmethod
@@ -142,8 +143,8 @@ class Sheets(ABC):
     @abstractmethod
     def remove(self, draft: Draft, character: Character) -> None: ...
 
-    def handed_over(self, draft: Draft, character: Character) -> None:  # noqa: B027
-        """It has a new player, or none."""
+    def follow(self, draft: Draft, character: Character) -> None:  # noqa: B027
+        """Its player or its visibility changed, and what it carries may have to follow."""
 
     @abstractmethod
     def damage(self, draft: Draft, character: Character, words: Words) -> None: ...
@@ -184,6 +185,8 @@ class Combat(ABC):
     """What happens inside the turns of a fight. The table keeps the order."""
 
     tactic_described: ClassVar[Phrase]
+    habits: ClassVar[dict[str, tuple[str, ...]]]
+    """The questions that a standing choice can answer, worded under `habit`."""
 
     @abstractmethod
     def fighter(self, view: View, character: Character) -> Character:
@@ -195,6 +198,10 @@ class Combat(ABC):
     @abstractmethod
     def is_standing(self, view: View, character: Character) -> bool:
         """Whether it still counts for its side."""
+
+    def condition(self, view: View, character: Character) -> Phrase:
+        """How hurt it looks in the tracker, to anyone."""
+        return view.sheets.condition(view, character)
 
     @abstractmethod
     def initiative(self, draft: Draft, character: Character) -> tuple[Roll, int]:
@@ -212,16 +219,34 @@ class Combat(ABC):
         """Forget what it had declared, and any exchange that it is in."""
 
     @abstractmethod
-    def waits(self, view: View) -> list[Wait]:
-        """The decisions that hold the fight up."""
+    def has_turn(self, view: View, character: Character) -> bool:
+        """Whether it has anything left to do with a turn in this round."""
+
+    @abstractmethod
+    def declare(self, draft: Draft, character: Character, words: Words) -> int:
+        """Read and set its number of actions."""
+
+    @abstractmethod
+    def spend_action(self, draft: Draft, character: Character) -> None: ...
+
+    @abstractmethod
+    def attack(self, draft: Draft, attacker: Character, defender: Character, words: Words) -> None:
+        """Start an exchange, and take it as far as it goes without anyone's decision."""
+
+    @abstractmethod
+    def exchange(self, view: View) -> Exchange | None:
+        """The one that this scene's fight is waiting on."""
+
+    @abstractmethod
+    def defend(self, draft: Draft, defender: Character, words: Words) -> None: ...
+
+    @abstractmethod
+    def overrule(self, draft: Draft, damage: int | None) -> None:
+        """End the exchange with that damage or, with none, as a miss."""
 
     @abstractmethod
     def settle(self, draft: Draft) -> None:
-        """Take those decisions by standing choice or by default."""
-
-    @abstractmethod
-    def before_action(self, draft: Draft) -> None:
-        """Someone is about to act, which may answer what was being waited for."""
+        """Take the decision that the exchange waits for, by default."""
 
     @abstractmethod
     def status(self, view: View, character: Character) -> Blocks:
@@ -242,6 +267,9 @@ class Combat(ABC):
     @abstractmethod
     def tactic(self, view: View, character: Character) -> list[str]:
         """The lines that it would try in a forecast, best first."""
+
+    def before_action(self, draft: Draft) -> None:  # noqa: B027
+        """Someone is about to act, which may answer what was being waited for."""
 
     def may_interject(self, view: View, character: Character) -> bool:
         """Whether it may act in someone else's turn."""

@@ -1,5 +1,6 @@
 """Odds, laid out for a reader."""
 
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from tirada.dice.odds import Odds
@@ -40,7 +41,7 @@ def headline(found: Prospect) -> Phrase:
     for outcome, chance in odds.outcomes.items():
         if outcome in ("fumble", "botch") and chance:
             parts.append(phrase(f"odds.to_{outcome}", chance=percent(chance)))
-    return phrase("odds.headline", parts=tuple(parts))
+    return phrase("list.terms", terms=tuple(parts))
 
 
 def layout(found: Prospect) -> Blocks:
@@ -87,3 +88,27 @@ def _chart(odds: Odds) -> Chart:
     )
     mark = None if odds.difficulty is None else phrase("odds.mark", difficulty=odds.difficulty)
     return Chart(phrase(f"odds.chart.{odds.kind}"), bars, mark)
+
+
+def attack_preview(
+    by_actions: Mapping[int, Sequence[tuple[Fraction, Fraction]]],
+    declared: int,
+    used: int,
+    note: Label,
+) -> Blocks:
+    """By number of actions: for each attack, the chance to hit and the mean damage."""
+    attacks = by_actions[declared if declared in by_actions else max(by_actions)]
+    hit, mean = attacks[min(used, len(attacks) - 1)]
+    rows = tuple(
+        (
+            str(actions),
+            phrase(
+                "list.terms", terms=tuple(map(percent, dict.fromkeys(hit for hit, _ in attacks)))
+            ),
+            decimal(sum(mean for _, mean in attacks)),
+        )
+        for actions, attacks in by_actions.items()
+    )
+    header = phrase("fight.actions"), phrase("fight.to_hit"), phrase("fight.expected_total")
+    headline = phrase("fight.expected", chance=percent(hit), mean=decimal(mean))
+    return Text(headline, Tone.STRONG), Grid(rows, header), Text(note, Tone.QUIET)

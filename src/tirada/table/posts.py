@@ -103,7 +103,7 @@ class Post(Value, frozen=True):
     scene: str
     at: int  # milliseconds since 1970, UTC
     card: AnyCard
-    author: str | None = None  # a member; None when a deadline fired
+    author: str | None = None  # a member; None for the table's own cards, and when a deadline fired
     author_name: str = ""
     speaker: Who | None = None
     audience: Audience | None = None  # None: everyone who sees the scene

@@ -12,12 +12,14 @@ from tirada.table.fight import (
     InitiativeCard,
     fight_here,
     fight_of,
+    fight_waits,
     fighters,
     standing_sides,
 )
 from tirada.table.posts import GM_ONLY
 from tirada.table.records import Character, Turns
 from tirada.table.view import View
+from tirada.table.waiting import require_settled
 
 MOST_FIGHTERS = 60
 
@@ -62,15 +64,27 @@ def give(draft: Draft, character: Character) -> None:
     if character.id not in turns.order:
         raise Refusal("turn.not_listed", name=character.name)
     done = tuple(id for id in turns.done if id != character.id)
+    if draft.here(Fight):
+        require_settled(draft)
+        if not draft.combat.has_turn(draft, character):
+            raise Refusal("fight.no_actions", name=character.name)
     draft.put(replace(turns, current=character.id, done=done))
     draft.tell("turn.of", name=character)
+
+
+def settle(draft: Draft) -> None:
+    """Take the decision that the fight waits for, and any that follows, as if unanswered."""
+    while fight_waits(draft):
+        draft.combat.settle(draft)
+    pass_if_spent(draft)
 
 
 def move_on(draft: Draft) -> None:
     """Settle whatever is pending, and end the turn unless that ended it already."""
     before = turns_here(draft)
     if draft.here(Fight):
-        draft.combat.settle(draft)
+        if fight_waits(draft):
+            settle(draft)
         after = turns_here(draft)
         if (after.current, after.round) != (before.current, before.round):
             return
@@ -89,11 +103,12 @@ def advance(draft: Draft) -> None:
     draft.tell("turn.of", name=draft.need(Character, current))
 
 
-def skip_if_down(draft: Draft) -> None:
-    """Pass the turn on from someone who can no longer take it."""
-    if draft.here(Fight) and not draft.combat.waits(draft):
-        able = [each.id for each in fighters(draft) if draft.combat.can_act(draft, each)]
-        if able and turns_here(draft).current not in able:
+def pass_if_spent(draft: Draft) -> None:
+    """Pass the turn on from someone who has nothing left to do with it."""
+    if draft.here(Fight) and not fight_waits(draft):
+        current = draft.need(Character, turns_here(draft).current)
+        anyone = any(draft.combat.can_act(draft, each) for each in fighters(draft))
+        if anyone and not draft.combat.has_turn(draft, current):
             advance(draft)
 
 
@@ -129,7 +144,7 @@ def add(draft: Draft, character: Character, beside: Character | None = None) -> 
         place = len(turns.order)
         draft.tell("turn.added", name=character)
     draft.put(replace(turns, order=(*turns.order[:place], character.id, *turns.order[place:])))
-    skip_if_down(draft)
+    pass_if_spent(draft)
 
 
 def remove(draft: Draft, character: Character) -> None:
@@ -145,10 +160,13 @@ def remove(draft: Draft, character: Character) -> None:
         initiative = {id: rolled for id, rolled in fight.initiative.items() if id in sides}
         draft.put(Fight(fight.id, sides, initiative))
     if turns.current == character.id:
+        # An exchange between others belongs to the turn that is ending.
+        while fight_waits(draft):
+            draft.combat.settle(draft)
         advance(draft)
     turns = turns_here(draft)
     draft.put(replace(turns, order=tuple(id for id in turns.order if id != character.id)))
-    skip_if_down(draft)
+    pass_if_spent(draft)
 
 
 def end(draft: Draft) -> None:
@@ -167,7 +185,7 @@ def _from_current(turns: Turns) -> tuple[str, ...]:
 
 def _advance_fight(draft: Draft, turns: Turns) -> None:
     done = tuple(dict.fromkeys((*turns.done, turns.current)))
-    able = {each.id for each in fighters(draft) if draft.combat.can_act(draft, each)}
+    able = {each.id for each in fighters(draft) if draft.combat.has_turn(draft, each)}
     following = next((id for id in turns.order if id in able and id not in done), None)
     if following is None and (again := draft.combat.encore(draft)):
         following = again.id
@@ -227,7 +245,7 @@ def _roll_initiative(draft: Draft, characters: Sequence[Character], round: int) 
     draft.put(replace(fight, initiative=initiative))
     if throws:
         unseen = all(each.who.hidden for each in throws)
-        draft.post(InitiativeCard(round, tuple(throws)), audience=GM_ONLY if unseen else None)
+        draft.announce(InitiativeCard(round, tuple(throws)), GM_ONLY if unseen else None)
 
 
 def _by_initiative(view: View) -> tuple[str, ...]:

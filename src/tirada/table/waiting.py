@@ -2,7 +2,7 @@
 
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table import gate
-from tirada.table.fight import Fight
+from tirada.table.fight import fight_waits
 from tirada.table.game import Wait
 from tirada.table.records import Character, Floor, Member, Role, Scene, Turns
 from tirada.table.roll_card import Asks
@@ -20,7 +20,7 @@ def pending(view: View) -> list[Wait]:
     floor, turns = view.here(Floor), view.here(Turns)
     if floor and not floor.spotlight:
         return [Wait(None, "description")]
-    found = view.combat.waits(view) if view.here(Fight) else []
+    found = fight_waits(view)
     if floor:
         found += [Wait(each, "spotlight") for each in view.characters_of(floor.spotlight)]
     elif turns and not found:
@@ -67,5 +67,5 @@ def owes(state: State, member: Member) -> list[tuple[Scene, Phrase]]:
 
 def require_settled(view: View) -> None:
     """Nothing new starts while the fight waits for a decision."""
-    for wait in view.combat.waits(view):
+    for wait in fight_waits(view):
         raise Refusal("fight.waiting", wait=describe(view, wait) or "")

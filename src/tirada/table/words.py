@@ -153,6 +153,16 @@ class Words:
             raise Refusal("words.needs_number", name=name, lowest=lowest, highest=highest)
         return within(name, value, lowest, highest)
 
+    def modifier(self, name: Label, largest: int) -> int:
+        """Consume `+2`, `-2`, or the `+ -2` that a form gives."""
+        if self.peek() == "+" and self.peek(1) == "-":
+            self.at += 1
+        return self.number(name, -largest, largest)
+
+    def switch(self) -> bool:
+        """Consume `sí` or `no`. Saying neither is a yes."""
+        return self.take("sí|yes|on") or not self.take("no|off")
+
     def until(self, *stops: str) -> str:
         """Consume free text, up to one of those symbols. Quotes keep them from stopping it."""
         first = self.at

@@ -5,10 +5,11 @@ import re
 from msgspec.structs import replace
 
 from tirada.language import Refusal, phrase
-from tirada.table import membership, turns
+from tirada.table import floor, membership, turns
 from tirada.table.command import Access, command
 from tirada.table.commands.talk import own_character
 from tirada.table.draft import Draft
+from tirada.table.exchange import Habits
 from tirada.table.fight import Fight
 from tirada.table.layout import Group, Text
 from tirada.table.posts import GM_ONLY, Notice
@@ -27,7 +28,7 @@ _VISIBILITY = keywords(
 def edit_sheet(draft: Draft, character: Character, words: Words) -> None:
     if changes := draft.sheets.edit(draft, character, words):
         draft.confide(character, "sheet.edited", by=draft.member.name, changes=tuple(changes))
-    turns.skip_if_down(draft)
+    turns.pass_if_spent(draft)
 
 
 @command("sheet", "ficha", "sheet", Access.ANYONE)
@@ -45,14 +46,18 @@ def sheet(draft: Draft, words: Words) -> None:
         draft.reply.append(Group("sheet", character.name, blocks))
         return
     words.at = start
-    if draft.member.role is Role.SPECTATOR:
-        raise Refusal("access.spectator")
     if id is None and draft.character is None and ":" in words.text:
         draft.named(words)
+    edit_sheet(draft, editable(draft, words), words)
+
+
+def editable(draft: Draft, words: Words) -> Character:
+    """Consume an optional `NAME:`, for a sheet that this member may change."""
+    floor.require(draft, Access.FREE)
     character = own_character(draft, words)
     if draft.get(SheetLock, character.id) and not draft.member.is_gm:
         raise Refusal("sheet.locked", name=character.name)
-    edit_sheet(draft, character, words)
+    return character
 
 
 def npc_named(draft: Draft, words: Words, vehicle: bool = False) -> Character:
@@ -83,10 +88,19 @@ def _set_visibility(draft: Draft, character: Character, choice: str) -> Characte
     if choice == "hidden":
         if character.owner:
             raise Refusal("character.players_stay_visible")
-        return draft.put(replace(character, hidden=True))
-    if choice == "visible":
-        return draft.put(replace(character, hidden=False, home=None))
-    return draft.put(replace(character, open=choice == "open"))
+        character = replace(character, hidden=True)
+    elif choice == "visible":
+        character = replace(character, hidden=False, home=None)
+    else:
+        character = replace(character, open=choice == "open")
+    return _changed(draft, character)
+
+
+def _changed(draft: Draft, character: Character) -> Character:
+    draft.put(character)
+    if draft.game.sheets:
+        draft.sheets.follow(draft, character)
+    return character
 
 
 @command("hide", "ocultar", "hide", Access.GM)
@@ -112,9 +126,7 @@ def give_character(draft: Draft, words: Words) -> None:
     owner = None if member.is_gm else member.id
     if id := draft.names().get(name):
         old = draft.need(Character, id)
-        character = draft.put(replace(old, owner=owner, hidden=False, home=None))
-        if draft.game.sheets:
-            draft.sheets.handed_over(draft, character)
+        character = _changed(draft, replace(old, owner=owner, hidden=False, home=None))
     else:
         character = membership.create_character(draft, name, owner)
     draft.tell("character.given", name=character, member=member.name)
@@ -142,7 +154,7 @@ def retire(draft: Draft, words: Words) -> None:
         draft.confide(character, "character.retired")
         if draft.game.sheets:
             draft.sheets.remove(draft, character)
-        for record in (Asks, LastRoll, Character):
+        for record in (Asks, LastRoll, Habits, Character):
             draft.drop(record, character.id)
 
 
@@ -166,6 +178,8 @@ def copy_character(draft: Draft, original: Character) -> Character:
     new = draft.put(replace(original, id=new.id, name=new.name, owner=None))
     if portrait := draft.get(Portrait, original.id):
         draft.put(Portrait(new.id, portrait.picture))
+    if habits := draft.get(Habits, original.id):
+        draft.put(replace(habits, id=new.id))
     draft.sheets.copy(draft, original, new)
     return new
 
@@ -214,7 +228,7 @@ def damage(draft: Draft, words: Words) -> None:
     character = draft.named(words)
     words.take(":")
     draft.sheets.damage(draft, character, words)
-    turns.skip_if_down(draft)
+    turns.pass_if_spent(draft)
 
 
 @command("heal", "curar", "heal", Access.GM)
@@ -222,7 +236,7 @@ def heal(draft: Draft, words: Words) -> None:
     character = draft.named(words)
     words.take(":")
     draft.sheets.heal(draft, character, words)
-    turns.skip_if_down(draft)
+    turns.pass_if_spent(draft)
 
 
 COMMANDS = (npc, hide, show, give_character, rename, retire)

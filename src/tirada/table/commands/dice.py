@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tirada.dice import notation
 from tirada.language import Label, Refusal, phrase
 from tirada.table import floor, gate, odds, odds_layout, rolling
-from tirada.table.attempt import Attempt, describe, read_attempt, read_options
+from tirada.table.attempt import Attempt, describe, read_attempt, read_own_options
 from tirada.table.command import Access, command
 from tirada.table.commands.talk import named_post
 from tirada.table.draft import Draft
@@ -163,10 +163,9 @@ def answer(draft: Draft, words: Words) -> None:
         else:
             draft.tell("ask.declined", name=draft.actor)
         return
-    attempt = read_options(draft, words, ask.attempt, ask.attempt.is_plain)
-    if replace(attempt, options=ask.attempt.options) != ask.attempt:
-        raise Refusal("ask.fixed")
-    _answer(draft, ask, attempt)
+    if ask.attempt.is_plain:
+        words.finish()
+    _answer(draft, ask, read_own_options(draft, words, ask.attempt))
 
 
 @command("retry", "reintentar", "retry", Access.ACTION)
@@ -175,9 +174,7 @@ def retry(draft: Draft, words: Words) -> None:
     if last is None:
         raise Refusal("retry.nothing")
     attempt = second_try(draft, last)
-    again = read_options(draft, words, attempt)
-    if replace(again, options=attempt.options) != attempt:
-        raise Refusal("ask.fixed")
+    again = read_own_options(draft, words, attempt)
     rolling.make(draft, again, rolling.as_now(draft, last).audience)
 
 
@@ -188,19 +185,20 @@ def second_try(view: View, last: LastRoll) -> Attempt:
         raise Refusal("retry.blind")
     if last.attempt.rival:
         raise Refusal("retry.contest")
-    if last.side.roll.succeeded or last.side.roll.difficulty is None:
+    if last.closed or last.side.roll.succeeded or last.side.roll.difficulty is None:
         raise Refusal("retry.nothing")
     tests = rolling.tests_of(view)
     lasting = {option.key for option in tests.options if option.lasting}
     options = {key: value for key, value in last.attempt.options.items() if key in lasting}
-    return replace(last.attempt, difficulty=tests.harder(view, last.side.roll), options=options)
+    return replace(last.attempt, difficulty=tests.harder(view, last), options=options)
 
 
 @command("odds", "prob", "odds", Access.ANYONE, undoable=False, heavy=True)
 def show_odds(draft: Draft, words: Words) -> None:
     """Of a roll; of an attack; or, for the GM, of one roll for each of several characters."""
     if draft.game.combat and words.take("atacar|attack|/atacar|/attack"):
-        draft.reply += draft.combat.preview(draft, draft.actor, words)
+        attacker = draft.combat.fighter(draft, draft.actor)
+        draft.reply += draft.combat.preview(draft, attacker, words)
     elif draft.member.is_gm and _names_characters(draft, words):
         characters = _addressees(draft, words)
         words.expect(":")

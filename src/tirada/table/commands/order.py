@@ -3,8 +3,9 @@
 from tirada.language import Refusal, phrase
 from tirada.table import forecast, turns, waiting
 from tirada.table.command import Access, command
+from tirada.table.commands.combat import ready_to_act
 from tirada.table.draft import Draft
-from tirada.table.fight import Fight, fight_here
+from tirada.table.fight import Fight, fight_here, fight_waits
 from tirada.table.panels.order import order_of_play
 from tirada.table.records import Character
 from tirada.table.words import Words, keywords
@@ -51,7 +52,7 @@ def next_turn(draft: Draft, words: Words) -> None:
         current = draft.need(Character, turns.turns_here(draft).current)
         if not draft.controls(current):
             raise Refusal("turn.not_theirs", name=draft.actor.name)
-        for wait in draft.combat.waits(draft) if draft.here(Fight) else ():
+        for wait in fight_waits(draft):
             if not waiting.is_owed_by(draft, wait, draft.member):
                 raise Refusal("fight.waiting", wait=waiting.describe(draft, wait) or "")
     turns.move_on(draft)
@@ -73,10 +74,9 @@ def combat(draft: Draft, words: Words) -> None:
 
 @command("flee", "huir", "flee", Access.ACTION)
 def flee(draft: Draft, words: Words) -> None:
-    turns.require_turn(draft, draft.actor)
-    waiting.require_settled(draft)
-    draft.tell("fight.fled", name=draft.actor)
-    turns.remove(draft, draft.actor)
+    character = ready_to_act(draft)
+    draft.tell("fight.fled", name=character)
+    turns.remove(draft, character)
 
 
 @command("forecast", "pronóstico", "forecast", Access.GM, undoable=False, heavy=True)

@@ -68,7 +68,7 @@ def rule(draft: Draft, words: Words) -> None:
         _renumber(draft, chosen, words)
     if draft.events and not draft.member.is_gm:
         raise Refusal("access.gm_only")
-    turns.skip_if_down(draft)
+    turns.pass_if_spent(draft)
 
 
 def _choose(draft: Draft, house: HouseRule, words: Words) -> None:

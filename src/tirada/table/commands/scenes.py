@@ -183,7 +183,7 @@ def episode(draft: Draft, words: Words) -> None:
 
 @command("stress", "tensión estrés", "stress", Access.GM)
 def stress(draft: Draft, words: Words) -> None:
-    if words.done or words.choose(keywords("sí|yes|on", "no|off|fin|end"), "option") == "sí":
+    if words.switch():
         draft.put(Stress(draft.scene.id))
         draft.tell("scene.stressful")
     else:

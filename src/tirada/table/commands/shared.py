@@ -1,6 +1,16 @@
 """The groups of commands that a game picks from."""
 
-from tirada.table.commands import characters, dice, help, order, running, scenes, talk, tasks
+from tirada.table.commands import (
+    characters,
+    combat,
+    dice,
+    help,
+    order,
+    running,
+    scenes,
+    talk,
+    tasks,
+)
 
 EVERY_GAME = (
     *dice.COMMANDS,
@@ -11,5 +21,11 @@ EVERY_GAME = (
     *running.COMMANDS,
     *help.COMMANDS,
 )
-WITH_RULES = (dice.retry, *tasks.COMMANDS, *characters.SHEET_COMMANDS, *order.FIGHT_COMMANDS)
+WITH_RULES = (
+    dice.retry,
+    *tasks.COMMANDS,
+    *characters.SHEET_COMMANDS,
+    *order.FIGHT_COMMANDS,
+    *combat.COMMANDS,
+)
 """For a game with tests, sheets and combat."""

@@ -48,7 +48,7 @@ def order_of_play(view: View) -> Blocks:
         note: Label | None = None
         if fight:
             known = view.knows(each)
-            condition = Text(view.sheets.condition(view, each))
+            condition = Text(view.combat.condition(view, each))
             blocks = view.combat.status(view, each) if known else (condition,)
             if each.id in fight.initiative:
                 note = phrase("fight.initiative_of", total=fight.initiative[each.id][0])

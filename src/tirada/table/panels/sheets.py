@@ -87,7 +87,7 @@ def roll_fields(view: View, with_options: bool) -> list[Field]:
     if tests is None:
         dice = Field(phrase("roll.dice"), value="1d20", required=True)
         return [dice, number_field(phrase("attempt.difficulty"), " dif {}"), label]
-    grades = [
+    grades: list[tuple[Label, Label]] = [
         (phrase("roll.grade", name=Phrase(key), number=number), str(number))
         for key, number in tests.grades(view).items()
     ]
@@ -98,7 +98,7 @@ def roll_fields(view: View, with_options: bool) -> list[Field]:
     ]
     under_way = [t for t in tasks.tasks(view) if tasks.progress(view, t).state == "open"]
     if under_way:
-        names = [
+        names: list[tuple[Label, Label]] = [
             (phrase("roll.no_task"), ""),
             *((each.name, quoted(each.name)) for each in under_way),
         ]

@@ -1,0 +1,20 @@
+"""CthulhuTech, and its Framewerk system."""
+
+from pathlib import Path
+
+from tirada.games.cthulhutech import drama, equipment, repairs
+from tirada.games.cthulhutech.combat import FramewerkCombat
+from tirada.games.cthulhutech.framewerk import Framewerk
+from tirada.games.cthulhutech.sheets import FramewerkSheets
+from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
+from tirada.table.game import Game
+from tirada.table.rule_book import RuleBook
+
+
+class CthulhuTech(Game):
+    id = "cthulhutech"
+    rule_book = RuleBook("ct", Path(__file__).with_name("tables.toml"))
+    commands = (*EVERY_GAME, *WITH_RULES, *drama.COMMANDS, *equipment.COMMANDS, repairs.repair)
+    tests = Framewerk()
+    sheets = FramewerkSheets()
+    combat = FramewerkCombat()

@@ -1,0 +1,107 @@
+"""What more Drama dice would do for an open roll, exactly, and the buttons that add them."""
+
+from fractions import Fraction
+from functools import lru_cache
+from math import inf
+
+from tirada.dice.result import Outcome, Roll
+from tirada.games.cthulhutech import checks
+from tirada.games.cthulhutech.bodies import Person
+from tirada.games.cthulhutech.checks import Check
+from tirada.games.cthulhutech.distribution import readings_after
+from tirada.games.cthulhutech.reading import SIDES
+from tirada.language import Label, phrase
+from tirada.table import gate, rolling
+from tirada.table.game import Result
+from tirada.table.layout import Block, Blocks, Button, Buttons, Grid, Group, Tone
+from tirada.table.odds_layout import percent
+from tirada.table.panels.fields import quoted
+from tirada.table.records import Character
+from tirada.table.roll_card import LastRoll
+from tirada.table.view import View, acting
+
+MOST_ADVISED = 3
+_LONGEST_HAND = 60
+
+
+def standing(result: Result) -> float:
+    """A side that fumbles loses, and two that do tie."""
+    return -inf if result[1] is Outcome.FUMBLE else result[0]
+
+
+@lru_cache(maxsize=4096)
+def _counts(faces: tuple[int, ...], more: int, halve: bool, needed: float) -> tuple[int, int]:
+    counted = readings_after(faces, more)
+    good = (
+        weight
+        for reading, weight in counted.sound.items()
+        if (checks.halved(reading) if halve else reading) >= needed
+    )
+    return sum(good), sum(counted.fumbled.values())
+
+
+def with_more_dice(roll: Roll, more: int, target: float) -> tuple[Fraction, Fraction]:
+    """The chance that the total then reaches the target with no fumble, and that of a fumble."""
+    check = Check.of(roll)
+    good, fumbled = _counts(tuple(sorted(roll.faces)), more, check.unskilled, target - check.bonus)
+    return Fraction(good, SIDES**more), Fraction(fumbled, SIDES**more)
+
+
+def advice(roll: Roll, target: float) -> Blocks:
+    if len(roll.hand) > _LONGEST_HAND:
+        return ()
+    rows: list[tuple[Label, ...]] = [
+        (f"+{more}", *map(percent, with_more_dice(roll, more, target)))
+        for more in range(1, MOST_ADVISED + 1)
+    ]
+    header = phrase("roll.dice"), phrase("outcome.success"), phrase("outcome.fumble")
+    note = phrase("ct.advice.note", chance=rows[0][1])
+    return (
+        Group("advice", phrase("ct.advice.title"), (Grid(tuple(rows), header),), note, folded=True),
+    )
+
+
+def drama_buttons(view: View, roller: Character) -> list[Button]:
+    """One for each of this member's characters that has a point to give."""
+    givers = view.own_characters() or ([roller] if view.member.is_gm and not roller.owner else [])
+    buttons = []
+    for giver in givers:
+        person = view.get(Person, giver.id)
+        if person and person.drama:
+            key = "own" if giver == roller else "ally" if len(givers) == 1 else "from"
+            label = phrase(
+                f"ct.drama.button.{key}", name=roller.name, giver=giver.name, left=person.drama
+            )
+            line = acting(giver, f"/drama for {quoted(roller.name)}")
+            buttons.append(Button(label, line, Tone.STRONG if giver == roller else Tone.PLAIN))
+    return buttons
+
+
+def offers(view: View, last: LastRoll) -> Blocks:
+    roller = view.get(Character, last.id)
+    if roller is None or not view.sees(roller) or rolling.open_roll(view, roller) is None:
+        return ()
+    roll, blocks = last.side.roll, list[Block]()
+    buttons = (
+        drama_buttons(view, roller) if roll.hand and (roller.owner or view.member.is_gm) else []
+    )
+    if buttons and gate.shows_result(rolling.as_now(view, last).audience, view.member):
+        target = _target(last)
+        blocks += advice(roll, target) if target is not None else ()
+    if view.member.is_gm and not last.as_rival:
+        buttons += [
+            Button(phrase(f"ct.strike.{key}"), f"/strike {quoted(roller.name)}: {key}", Tone.QUIET)
+            for key in ("time", "limit")
+            if key in last.attempt.options
+        ]
+    return (Buttons(tuple(buttons)), *blocks) if buttons else ()
+
+
+def _target(last: LastRoll) -> float | None:
+    """The total that the roll still falls short of, if it does."""
+    card, roll = last.card, last.side.roll
+    if card.rival is None:
+        return None if roll.succeeded else roll.difficulty
+    other = (card.side if last.as_rival else card.rival).roll
+    theirs = standing((other.total, other.outcome))
+    return None if standing((roll.total, roll.outcome)) > theirs else theirs + 1

@@ -1,0 +1,190 @@
+"""Commands for mechas, their pilots, weapons and systems, and a table's own skills."""
+
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from tirada.games.cthulhutech.bodies import (
+    CLOSE_SKILLS,
+    WOUNDED,
+    Level,
+    Mech,
+    Person,
+    Scale,
+    System,
+    Weapon,
+    sheet_of,
+)
+from tirada.games.cthulhutech.editing import MECH_RANGES, PERSON_FIELDS
+from tirada.games.cthulhutech.exchanges import Blow
+from tirada.games.cthulhutech.traits import ATTRIBUTES, NAMES, SKILLS
+from tirada.language import Refusal, phrase
+from tirada.table import gear, turns
+from tirada.table.command import Access, command
+from tirada.table.commands.characters import edit_sheet, editable, npc_named
+from tirada.table.commands.talk import own_character
+from tirada.table.draft import Draft
+from tirada.table.fight import Fight
+from tirada.table.records import Character
+from tirada.table.skills import add_skill
+from tirada.table.words import Vocabulary, Words, keywords, spelling_of
+
+SYSTEM_MODIFIERS = tuple(key for key in MECH_RANGES if key not in ("integrity", "scale"))
+
+_CODE = "code|código"
+_WEAPON_TERMS = keywords(
+    "damage|daño",
+    "trauma",
+    "projectile|proyectil",
+    "vitality|vitalidad",
+    "integrity|integridad",
+    "hybrid|híbrida|híbrido",
+    "ranges|alcances|alcance",
+    _CODE,
+)
+
+
+@command("ct.mech", "mecha", "mech", Access.GM)
+def mech(draft: Draft, words: Words) -> None:
+    machine = npc_named(draft, words, vehicle=True)
+    if not words.done:
+        edit_sheet(draft, machine, words)
+
+
+@command("ct.pilot", "pilotar", "pilot", Access.ACTION)
+def pilot(draft: Draft, words: Words) -> None:
+    start = words.at
+    named = words.match(draft.names()) and words.take(":")
+    words.at = start
+    character = own_character(draft, words) if named else draft.actor
+    if character.vehicle:
+        raise Refusal("ct.mech.no_pilot_itself", name=character.name)
+    machine = None if words.take_all("no|nada|none") else draft.named(words)
+    if any(character.id in (blow.attacker, blow.defender) for blow in draft.all(Blow).values()):
+        raise Refusal("ct.mech.in_exchange", name=character.name)
+    if left := dismount(draft, draft.need(Person, character.id)):
+        draft.tell("ct.mech.dismounted", name=character, mech=left)
+    if machine:
+        _mount(draft, character, machine)
+    turns.pass_if_spent(draft)
+
+
+def dismount(draft: Draft, person: Person) -> Character | None:
+    if person.mech is None:
+        return None
+    draft.put(replace(draft.need(Mech, person.mech), pilot=None))
+    draft.put(replace(person, mech=None))
+    return draft.need(Character, person.mech)
+
+
+def _mount(draft: Draft, character: Character, machine: Character) -> None:
+    if not machine.vehicle:
+        raise Refusal("ct.mech.not_one", name=machine.name)
+    if not draft.controls(machine):
+        raise Refusal("character.not_yours")
+    if draft.need(Mech, machine.id).pilot:
+        raise Refusal("ct.mech.has_pilot", name=machine.name)
+    if any(machine.id in fight.sides for fight in draft.all(Fight).values()):
+        raise Refusal("character.busy_in_fight", name=machine.name)
+    seat_pilot(draft, character, machine)
+    draft.tell("ct.mech.mounted", name=character, mech=draft.need(Character, machine.id))
+
+
+def seat_pilot(draft: Draft, character: Character, machine: Character) -> None:
+    """A mecha has its pilot's player, and is as hidden as its pilot."""
+    draft.put(replace(draft.need(Mech, machine.id), pilot=character.id))
+    draft.put(replace(draft.need(Person, character.id), mech=machine.id))
+    draft.put(replace(character, id=machine.id, name=machine.name, vehicle=True))
+
+
+@command("ct.weapon", "arma", "weapon", Access.FREE)
+def weapon(draft: Draft, words: Words) -> None:
+    owner = editable(draft, words)
+    body = sheet_of(draft, owner)
+    weapons = gear.edit(
+        draft, owner, body.weapons, words, lambda name: _weapon(draft, body, name, words)
+    )
+    _equip(draft, replace(body, weapons=weapons))
+
+
+@command("ct.system", "sistema", "system", Access.FREE)
+def system(draft: Draft, words: Words) -> None:
+    owner = editable(draft, words)
+    body = sheet_of(draft, owner)
+    if not isinstance(body, Mech):
+        raise Refusal("ct.mech.not_one", name=owner.name)
+    systems = gear.edit(draft, owner, body.systems, words, lambda name: _system(draft, name, words))
+    _equip(draft, replace(body, systems=systems))
+
+
+def _equip(draft: Draft, body: Person | Mech) -> None:
+    if isinstance(body, Mech):
+        names = [str(part.name) for part in body.parts]
+        for name in names:
+            if sum(spelling_of(name) == spelling_of(other) for other in names) > 1:
+                raise Refusal("name.taken", name=name)
+        down = [spelling_of(name) for name in body.down]
+        coded = (str(part.name) for part in body.parts if part.code)
+        body = replace(body, down=tuple(name for name in coded if spelling_of(name) in down))
+    draft.put(body)
+    turns.pass_if_spent(draft)
+
+
+def _weapon(draft: Draft, body: Person | Mech, name: str, words: Words) -> Weapon:
+    skills = NAMES.vocabulary(draft, tuple(SKILLS))
+    skill = words.choose(skills, "trait")
+    impact = "trauma" if skill in CLOSE_SKILLS else "projectile"
+    new = Weapon(
+        name, skill, 0, impact, Scale.INTEGRITY if isinstance(body, Mech) else Scale.VITALITY
+    )
+    for term in words.listing(_WEAPON_TERMS, "option"):
+        if term == "damage":
+            new = replace(new, dice=words.number(phrase("sheet.damage"), -5, 30))
+            words.take("d10|dados|dice")
+        elif term == "code":
+            if not isinstance(body, Mech):
+                raise Refusal("ct.weapon.code_needs_mech")
+            new = replace(new, code=_code(words))
+        elif term == "ranges":
+            new = replace(new, ranges=_ranges(words))
+        elif term in ("trauma", "projectile"):
+            new = replace(new, impact=term)
+        else:
+            new = replace(new, scale=Scale(term))
+    return new
+
+
+def _ranges(words: Words) -> tuple[int, ...]:
+    ends = [words.number(phrase("ct.part.range"), 1, 999_999)]
+    while words.take("/"):
+        ends.append(words.number(phrase("ct.part.range"), 1, 999_999))
+    words.take("m")
+    if len(ends) != 4 or any(near >= far for near, far in pairwise(ends)):
+        raise Refusal("ct.weapon.bad_ranges")
+    return tuple(ends)
+
+
+def _code(words: Words) -> Level:
+    return words.choose(Vocabulary((level.label, level) for level in WOUNDED), "level")
+
+
+def _system(draft: Draft, name: str, words: Words) -> System:
+    modifiers, code = {}, None
+    terms = NAMES.vocabulary(draft, SYSTEM_MODIFIERS, added=False).names + keywords(_CODE).names
+    for term in words.listing(Vocabulary(terms), "trait"):
+        if term == "code":
+            code = _code(words)
+        else:
+            modifiers[term] = words.number(phrase(f"ct.trait.{term}"), -10, 20)
+    return System(name, modifiers, code)
+
+
+@command("ct.skill", "habilidad", "skill", Access.GM)
+def skill(draft: Draft, words: Words) -> None:
+    name = words.until(":")
+    words.expect(":")
+    attribute = words.choose(NAMES.vocabulary(draft, ATTRIBUTES, added=False), "trait")
+    add_skill(draft, NAMES.vocabulary(draft, (*PERSON_FIELDS, *MECH_RANGES)), name, attribute)
+
+
+COMMANDS = (weapon, mech, system, pilot, skill)

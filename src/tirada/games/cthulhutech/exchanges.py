@@ -1,0 +1,232 @@
+"""An exchange, step by step: the attack, the defence, Drama, damage and armour."""
+
+from msgspec.structs import replace
+
+from tirada.dice.result import Outcome, Part, Roll
+from tirada.games.cthulhutech import blows, checks, framewerk, harm, ledger, stance
+from tirada.games.cthulhutech.blows import Aim
+from tirada.games.cthulhutech.bodies import (
+    Level,
+    Mech,
+    Person,
+    at_level,
+    body_of,
+    capacity,
+    level_of,
+)
+from tirada.games.cthulhutech.checks import Check
+from tirada.games.cthulhutech.traits import NAMES
+from tirada.language import Label, Refusal, phrase
+from tirada.table.attempt import Attempt, Pool, read_own_options
+from tirada.table.draft import Draft
+from tirada.table.exchange import Exchange, Result, post_attack
+from tirada.table.layout import Tone
+from tirada.table.panels.combat import habit
+from tirada.table.records import Character
+from tirada.table.roll_card import Side
+from tirada.table.rolling import close_roll
+from tirada.table.view import View
+from tirada.table.words import Words
+
+
+class Blow(Exchange, frozen=True, tag="ct.blow"):
+    aim: Aim
+    defence_step: int | None = None  # its place on the card; the attack comes first
+
+    def step_of(self, character: Character) -> int | None:
+        """Where that character's roll is, while Drama can still change it."""
+        if self.reason != "drama":
+            return None
+        return {self.attacker: 0, self.defender: self.defence_step}.get(character.id)
+
+    @property
+    def margin(self) -> int | None:
+        attack = self.card.steps[0].roll
+        defence = None if self.defence_step is None else self.card.steps[self.defence_step].roll
+        answer = (defence.total, defence.outcome) if defence else None
+        return blows.margin((attack.total, attack.outcome), answer, attack.difficulty)
+
+
+def attack(draft: Draft, attacker: Character, defender: Character, words: Words) -> None:
+    aim = blows.read_aim(draft, attacker, words)
+    require_target(draft, defender)
+    framewerk.require_leave(draft, aim.attempt, unskilled=False)
+    blows.attack_check(draft, attacker, defender, aim)
+    stance.spend_action(draft, attacker)
+    _pay(draft, attacker, aim.attempt, aim.weapon.name)
+    tags = (
+        []
+        if aim.weapon.is_close
+        else [phrase("ct.tag.range", range=phrase(f"ct.range.{aim.range}"))]
+    )
+    tags += [phrase("ct.tag.surprise")] if aim.surprise else []
+    post = post_attack(draft, attacker, defender, aim.weapon.name, tuple(tags))
+    blow = Blow(draft.scene.id, post, attacker.id, defender.id, defender.id, "defence", aim)
+    can_answer = stance.can_act(draft, defender) and not aim.surprise
+    if can_answer and habit(draft, defender, "defence") == "ask":
+        draft.put(blow)
+    else:
+        defend_unasked(draft, blow)
+
+
+def require_target(view: View, defender: Character) -> None:
+    body = body_of(view, defender)
+    if level_of(view, body) is Level.DEAD:
+        key = "ct.mech.wrecked" if isinstance(body, Mech) else "character.dead"
+        raise Refusal(key, name=view.need(Character, body.id).name)
+
+
+def defend(draft: Draft, blow: Blow, defender: Character, words: Words) -> None:
+    if words.take_all("no"):
+        _roll(draft, blow, None)
+        return
+    skill = words.match(draft.sheets.traits(draft)) or blows.best_defence(
+        draft, defender, blow.aim.weapon
+    )
+    if skill not in (usable := blows.defences(blow.aim.weapon)):
+        names = tuple(NAMES.label(draft, each) for each in usable)
+        raise Refusal("ct.exchange.no_such_defence", skill=NAMES.label(draft, skill), usable=names)
+    if not stance.can_act(draft, defender):
+        raise Refusal("fight.cannot_act", name=defender.name)
+    attempt = read_own_options(draft, words, Attempt(Pool((skill,))), blows.EFFORT)
+    framewerk.require_leave(draft, attempt, unskilled=False)
+    _pay(draft, defender, attempt, NAMES.label(draft, skill))
+    _roll(draft, blow, attempt)
+
+
+def defend_unasked(draft: Draft, blow: Blow) -> None:
+    defender = draft.need(Character, blow.defender)
+    _roll(draft, blow, usual_defence(draft, defender, blow.aim))
+
+
+def usual_defence(view: View, defender: Character, aim: Aim) -> Attempt | None:
+    """Its standing choice or, with none, its best defence."""
+    if aim.surprise or not stance.can_act(view, defender):
+        return None
+    choice = habit(view, defender, "defence")
+    if choice == "none":
+        return None
+    skill = "dodge" if choice == "dodge" else blows.best_defence(view, defender, aim.weapon)
+    return Attempt(Pool((skill,)))
+
+
+def _pay(draft: Draft, character: Character, attempt: Attempt, title: Label) -> None:
+    if points := attempt.options.get("drama"):
+        ledger.spend(draft, character, ledger.on_roll(title, None), points)
+
+
+def _roll(draft: Draft, blow: Blow, defence: Attempt | None) -> None:
+    attacker, defender = draft.need(Character, blow.attacker), draft.need(Character, blow.defender)
+    if (
+        not stance.can_act(draft, attacker)
+        or level_of(draft, body_of(draft, defender)) is Level.DEAD
+    ):
+        close(draft, blow, [Result(phrase("fight.void"), Tone.QUIET)])
+        return
+    check = blows.attack_check(draft, attacker, defender, _still_valid(draft, attacker, blow.aim))
+    check = check if defence else blows.unopposed(draft, check, blow.aim)
+    steps = _throw(draft, attacker, check, blow.aim.attempt, phrase("fight.attack_roll"))
+    if defence:
+        stance.fix(draft, defender)
+        blow = replace(blow, defence_step=len(steps))
+        check = blows.defence_check(draft, defender, defence)
+        title = phrase("ct.exchange.defence", skill=NAMES.label(draft, defence.pool.traits[0]))
+        side, *price = _throw(draft, defender, check, defence, title)
+        steps += [replace(side, roll=as_defence(draft, side.roll)), *price]
+    weigh(draft, with_steps(draft, blow, steps))
+
+
+def _still_valid(view: View, attacker: Character, aim: Aim) -> Aim:
+    """A specialty struck from the sheet while the attack waited must not jam the fight."""
+    if aim.weapon.skill in view.need(Person, attacker.id).specialties:
+        return aim
+    options = {key: value for key, value in aim.attempt.options.items() if key != "specialty"}
+    return replace(aim, attempt=replace(aim.attempt, options=options))
+
+
+def _throw(
+    draft: Draft, character: Character, check: Check, attempt: Attempt, title: Label
+) -> list[Side]:
+    who = draft.who(character)
+    close_roll(draft, character.id)
+    tags = framewerk.tags(attempt.options, check)
+    steps = [Side(who, checks.throw(draft, character, check), title, tags)]
+    if "limit" in attempt.options and (price := framewerk.strain(draft, character)):
+        steps.append(Side(who, price, phrase("roll.price")))
+    return steps
+
+
+def as_defence(view: View, roll: Roll) -> Roll:
+    """A fumbled defence reads 0."""
+    if roll.outcome is not Outcome.FUMBLE:
+        return roll
+    return checks.scored(view, Check.of(roll), roll.hand, Part(phrase("outcome.fumble"), 0), True)
+
+
+def with_steps(draft: Draft, blow: Blow, steps: list[Side]) -> Blow:
+    return replace(blow, post=draft.revise(blow.post, replace(blow.card, steps=tuple(steps))))
+
+
+def weigh(draft: Draft, blow: Blow) -> None:
+    """Wait before damage for a player who is losing, has a roll in it and has Drama left."""
+    missed = blow.margin is None
+    loser = draft.need(Character, blow.attacker if missed else blow.defender)
+    rolled = missed or blow.defence_step is not None
+    may_spend = rolled and loser.owner and draft.need(Person, loser.id).drama
+    if may_spend and stance.can_act(draft, loser) and habit(draft, loser, "drama") == "wait":
+        draft.put(replace(blow, awaited=loser.id, reason="drama"))
+    else:
+        land(draft, blow)
+
+
+def land(draft: Draft, blow: Blow) -> None:
+    by = blow.margin
+    if by is None:
+        close(draft, blow, [Result(phrase("fight.miss"), Tone.QUIET)])
+        return
+    attacker, defender = draft.need(Character, blow.attacker), draft.need(Character, blow.defender)
+    body, weapon = body_of(draft, defender), blow.aim.weapon
+    target, impact = draft.need(Character, body.id), blows.impact(draft, weapon, body)
+    results = [Result(phrase("ct.exchange.hit", margin=by))]
+    if impact.kills:
+        draft.put(replace(body, damage=max(body.damage, capacity(draft, body) + 1)))
+        close(
+            draft,
+            blow,
+            [*results, Result(phrase("ct.exchange.killed", name=target.name), Tone.BAD)],
+        )
+        return
+    damage = checks.d10s(draft, blows.damage_dice(draft, attacker, weapon, by))
+    steps, stopped = [Side(draft.who(attacker), damage, phrase("sheet.damage"))], 0
+    if impact.armour:
+        armour = checks.d10s(draft, (Part(phrase("ct.exchange.armour"), impact.armour),))
+        steps.append(Side(draft.who(target), armour, phrase("ct.exchange.armour")))
+        stopped = armour.total
+    points = impact.points(damage.total, stopped)
+    if working := _working(impact, damage.total, stopped, points):
+        results.append(
+            Result(phrase("ct.exchange.working", sum=working), Tone.QUIET, draft.who(target))
+        )
+    blow = with_steps(draft, blow, [*blow.card.steps, *steps])
+    close(draft, blow, results + strike(draft, body, points))
+
+
+def _working(impact: blows.Impact, rolled: int, stopped: int, points: int) -> str:
+    factor = f" × {impact.times}" if impact.times > 1 else ""
+    factor += f" ÷ {impact.divisor}" if impact.divisor > 1 else ""
+    factor += f" − {stopped}" if stopped else ""
+    return f"{rolled}{factor} → {points}" if factor else ""
+
+
+def strike(draft: Draft, body: Person | Mech, points: int) -> list[Result]:
+    """A badly damaged mecha passes part of each further hit on to its pilot."""
+    share = points * at_level(draft, body, "pilot", 0) // 100
+    results = harm.wound(draft, body, points)
+    if isinstance(body, Mech) and body.pilot and share:
+        results += harm.wound(draft, draft.need(Person, body.pilot), share)
+    return results
+
+
+def close(draft: Draft, blow: Blow, results: list[Result]) -> None:
+    draft.revise(blow.post, replace(blow.card, results=tuple(results)))
+    draft.drop(Blow, blow.id)

@@ -1,0 +1,199 @@
+"""Framewerk tests at the table: their options, contests, tasks and second chances."""
+
+import re
+from fractions import Fraction
+from functools import cache
+
+from tirada.dice.result import Kind, Outcome, Part, Roll
+from tirada.games.cthulhutech import advice, checks, harm, ledger, repairs, stance
+from tirada.games.cthulhutech.bodies import Person, is_conscious
+from tirada.games.cthulhutech.checks import Check
+from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.table import turns
+from tirada.table.attempt import Attempt, Option, Pool, describe
+from tirada.table.commands.combat import ready_to_act
+from tirada.table.draft import Draft
+from tirada.table.fight import Fight, fight_of
+from tirada.table.game import Chances, Result, Tests, Thrown
+from tirada.table.layout import Blocks, Field, Input
+from tirada.table.panels.fields import choice_field, number_field, toggle
+from tirada.table.records import Character
+from tirada.table.roll_card import LastRoll
+from tirada.table.tasks import Effect, Setback, Task
+from tirada.table.view import View
+from tirada.table.words import Vocabulary
+
+_TEST = re.compile(
+    r"\s*([0-9]{0,9})\s*d\s*10((?:\s*(?:\+\s*)?[-+−–]\s*[0-9]{1,9})*)\s*", re.IGNORECASE
+)
+_TERM = re.compile(r"([-+−–])\s*([0-9]+)")
+_GRADES = {
+    "easy": ("sencilla", "fácil"),
+    "average": ("media",),
+    "challenging": ("complicada",),
+    "hard": ("dura",),
+    "incredibly_hard": (),
+    "legendary": ("legendaria",),
+}
+
+
+class Framewerk(Tests):
+    difficulties = (1, 999)
+    options = (
+        Option("auto|auto|automático|automática|automatic"),
+        Option("time|tiempo", (2, 4), "x", lasting=True),
+        Option("limit|límite|límites|push"),
+        Option("drama|drama", (1, 99)),
+        Option("specialty|especialidad|especialización|specialisation", lasting=True),
+        Option("action|acción"),
+    )
+
+    def grades(self, view: View) -> dict[str, int]:
+        return {f"ct.grade.{row}": number for row, number in view.numbers("difficulty").items()}
+
+    def grade_names(self) -> Vocabulary[str]:
+        return _grade_names()
+
+    def recognise(self, pool: Pool, has_difficulty: bool) -> Pool:
+        match = _TEST.fullmatch(pool.notation or "")
+        if match is None:
+            return pool
+        terms = _TERM.findall(match[2])
+        modifier = sum([int(digits) if sign == "+" else -int(digits) for sign, digits in terms])
+        return Pool(dice=int(match[1] or 1), modifier=modifier)
+
+    def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:
+        check = _allowed(draft, character, attempt)
+        if "action" in attempt.options:
+            stance.spend_action(draft, ready_to_act(draft))
+        if "auto" in attempt.options:
+            roll = checks.automatic(draft, check)
+        else:
+            if character and "drama" in attempt.options:
+                on = ledger.on_roll(describe(draft, attempt.pool), attempt.label)
+                ledger.spend(draft, character, on, attempt.options["drama"])
+            roll = checks.throw(draft, character, check)
+        price = strain(draft, character) if character and "limit" in attempt.options else None
+        return Thrown(roll, tags(attempt.options, check), price)
+
+    def after(self, draft: Draft, character: Character, attempt: Attempt) -> None:
+        repairs.follow(draft, character)
+        turns.pass_if_spent(draft)
+
+    def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances:
+        check = _possible(view, character, attempt)
+        if "auto" not in attempt.options:
+            return checks.chances(view, checks.hindered(view, character, check))
+        roll = checks.automatic(view, check)
+        certain = {(roll.total, roll.outcome): Fraction(1)}
+        return Chances(Kind.FRAMEWERK, certain, checks.outcomes(check), check.difficulty)
+
+    def standing(self, result: Result) -> float:
+        return advice.standing(result)
+
+    def victory(self, winner: Roll, loser: Roll) -> Phrase | None:
+        return None
+
+    def needed(self, view: View, difficulty: int | None, given: int | None) -> int:
+        if difficulty is None:
+            raise Refusal("ct.test.task_needs_difficulty")
+        return given or max(1, sum(grade <= difficulty for grade in self.grades(view).values()))
+
+    def effect(self, view: View, task: Task, result: Result) -> Effect:
+        if result[1] is Outcome.FUMBLE:
+            return Effect(setback=Setback.RESET)
+        return Effect(2 if result[1] is Outcome.CRITICAL else int(result[1] is Outcome.SUCCESS))
+
+    def harder(self, view: View, failed: LastRoll) -> int:
+        last = failed.side.roll.difficulty or 0
+        above = [grade for grade in self.grades(view).values() if grade > last]
+        if not above:
+            raise Refusal("retry.too_hard")
+        return above[0]
+
+    def offers(self, view: View, last: LastRoll) -> Blocks:
+        return advice.offers(view, last)
+
+    def pool_fields(self) -> tuple[Field, ...]:
+        skill = Field(phrase("ct.test.what"), input=Input.TRAIT, required=True)
+        return skill, number_field(phrase("attempt.modifier"), " + {}")
+
+    def option_fields(self, view: View) -> tuple[Field, ...]:
+        times: list[tuple[Label, Label]] = [(phrase("ct.test.usual_time"), "")]
+        times += [(phrase("ct.tag.time", factor=factor), str(factor)) for factor in (2, 4)]
+        return (
+            *effort_fields(),
+            toggle(phrase("ct.tag.auto"), " auto"),
+            choice_field(phrase("ct.part.time"), " time x{}", times),
+        )
+
+
+def effort_fields() -> tuple[Field, ...]:
+    """The options that an attack takes too."""
+    points: list[tuple[Label, Label]] = [("0", ""), *((str(n), str(n)) for n in range(1, 6))]
+    return (
+        choice_field(phrase("ct.trait.drama"), " drama {}", points),
+        toggle(phrase("ct.tag.limit"), " limit"),
+        toggle(phrase("ct.trait.specialty"), " specialty"),
+    )
+
+
+def tags(options: dict[str, int], check: Check) -> tuple[Phrase, ...]:
+    """What the GM may want to disallow, so the card shows it."""
+    found = [phrase("ct.part.unskilled")] if check.unskilled else []
+    found += [phrase(f"ct.tag.{key}") for key in ("auto", "limit") if key in options]
+    if "time" in options:
+        found.append(phrase("ct.tag.time", factor=options["time"]))
+    if "drama" in options:
+        found.append(phrase("ct.tag.drama", points=options["drama"]))
+    return tuple(found)
+
+
+def strain(draft: Draft, character: Character) -> Roll | None:
+    """The price of pushing the limits, which no armour stops."""
+    if character.vehicle:
+        return None
+    price = checks.d10s(draft, (Part(checks.LIMIT, 1),))
+    harm.wound(draft, draft.need(Person, character.id), price.total)
+    return price
+
+
+def require_leave(view: View, attempt: Attempt, unskilled: bool) -> None:
+    """Under one house rule, the GM's allowances work only in a roll that the GM asked for."""
+    uses = unskilled or {"auto", "time", "limit"} & set(attempt.options)
+    if uses and view.rule("allowances") == "asked" and not (attempt.asked or view.member.is_gm):
+        raise Refusal("ct.test.not_asked")
+
+
+def _allowed(view: View, character: Character | None, attempt: Attempt) -> Check:
+    check = _possible(view, character, attempt)
+    if "rival" not in attempt.options:
+        require_leave(view, attempt, check.unskilled)
+    if (
+        character
+        and not character.vehicle
+        and not is_conscious(view, view.need(Person, character.id))
+    ):
+        raise Refusal("fight.cannot_act", name=character.name)
+    return check
+
+
+def _possible(view: View, character: Character | None, attempt: Attempt) -> Check:
+    check, options = checks.check_for(view, character, attempt), attempt.options
+    if "extended" in options:
+        raise Refusal("attempt.not_here")
+    if "auto" in options or "time" in options:
+        if fight_of(view, character) if character else view.here(Fight):
+            raise Refusal("ct.test.not_in_combat")
+        if "auto" in options and (check.unskilled or attempt.rival or "drama" in options):
+            raise Refusal("ct.test.not_automatic")
+    return check
+
+
+@cache
+def _grade_names() -> Vocabulary[str]:
+    names: list[tuple[Label, str]] = []
+    for row, aliases in _GRADES.items():
+        key = f"ct.grade.{row}"
+        names += [(Phrase(key), key), *((alias, key) for alias in aliases)]
+    return Vocabulary(names)

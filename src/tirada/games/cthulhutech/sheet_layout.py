@@ -1,0 +1,261 @@
+"""How a person's and a mecha's sheets are laid out, with their editors."""
+
+from tirada.games.cthulhutech import equipment_layout, harm, ledger
+from tirada.games.cthulhutech.bodies import (
+    SIZES,
+    Mech,
+    Person,
+    at_level,
+    base_rating,
+    capacity,
+    rating,
+    sheet_of,
+    trait,
+)
+from tirada.games.cthulhutech.editing import MECH_RANGES
+from tirada.games.cthulhutech.traits import (
+    ARMOUR,
+    ATTRIBUTES,
+    DERIVED,
+    HIGHEST_ATTRIBUTE,
+    HIGHEST_SKILL,
+    NAMES,
+    skills,
+)
+from tirada.language import Label, phrase
+from tirada.table.layout import (
+    Block,
+    Blocks,
+    Button,
+    Buttons,
+    Dots,
+    Field,
+    Form,
+    Grid,
+    Group,
+    Meter,
+    Tags,
+    Text,
+    Tone,
+)
+from tirada.table.panels.combat import habit_buttons, wound_forms
+from tirada.table.panels.fields import choice_field, names_field, number_field, quoted
+from tirada.table.panels.gm import folded, name_field
+from tirada.table.panels.sheets import may_edit
+from tirada.table.records import Character
+from tirada.table.view import View, acting
+
+
+def layout(view: View, character: Character) -> Blocks:
+    body = sheet_of(view, character)
+    start = f"/sheet {quoted(character.name)}:" if may_edit(view, character) else None
+    if isinstance(body, Mech):
+        blocks = _mech(view, character, body, start)
+    else:
+        blocks = _person(view, character, body, start)
+    return (*blocks, wound_forms(character)) if view.member.is_gm else tuple(blocks)
+
+
+def damage_track(view: View, body: Person | Mech, label: Label) -> list[Block]:
+    most = capacity(view, body)
+    note = phrase(
+        "ct.sheet.damage", level=harm.condition(view, body), damage=body.damage, most=most
+    )
+    if penalty := at_level(view, body, "penalty", 0):
+        note = phrase("ct.sheet.penalty", note=note, penalty=penalty)
+    blocks: list[Block] = [Meter(label, min(body.damage, most), most, note, Tone.BAD)]
+    if isinstance(body, Mech) and body.down:
+        blocks.append(
+            Tags(tuple(Text(phrase("ct.sheet.down", name=n), Tone.BAD) for n in body.down))
+        )
+    return blocks
+
+
+def _person(view: View, character: Character, person: Person, start: str | None) -> list[Block]:
+    def dots(key: str, lowest: int, highest: int, note: Label | None = None) -> Dots:
+        edit = start and f"{start} {NAMES.typed(view, key)} {{}}"
+        return Dots(
+            NAMES.label(view, key), trait(view, person, key), highest, lowest, edit, True, note
+        )
+
+    def skill(key: str) -> Dots:
+        extra = person.specialties.get(key)
+        return dots(
+            key, 0, HIGHEST_SKILL, phrase("ct.sheet.specialty", dice=extra) if extra else None
+        )
+
+    known = {key: attribute for key, attribute in skills(view).items() if person.traits.get(key)}
+    others = tuple(
+        Group(f"skills-{attribute}", NAMES.label(view, attribute), listed)
+        for attribute in ATTRIBUTES
+        if (
+            listed := tuple(
+                skill(k) for k, a in skills(view).items() if a == attribute and k not in known
+            )
+        )
+    )
+    values = tuple(
+        (NAMES.label(view, key), str(trait(view, person, key))) for key in (*DERIVED, *ARMOUR)
+    )
+    details: list[Block] = [Grid(values)]
+    if start:
+        details += _person_forms(view, person, start, tuple(known))
+    blocks = [
+        *damage_track(view, person, phrase("sheet.damage")),
+        *_drama(view, character, person),
+        Group(
+            "attributes",
+            phrase("sheet.attributes"),
+            tuple(dots(k, 1, HIGHEST_ATTRIBUTE) for k in ATTRIBUTES),
+        ),
+        Group(
+            "skills",
+            phrase("ct.sheet.skills"),
+            (*map(skill, known), Group("more", phrase("sheet.more"), others, folded=True)),
+        ),
+        Group("details", phrase("sheet.details"), tuple(details), folded=True),
+        equipment_layout.weapons(view, character, person, start is not None),
+        *_cockpit(view, character, person),
+    ]
+    return [*blocks, habit_buttons(view, character)] if view.controls(character) else blocks
+
+
+def _person_forms(view: View, person: Person, start: str, known: tuple[str, ...]) -> list[Block]:
+    fields = [
+        number_field(
+            NAMES.label(view, key), f" {NAMES.typed(view, key)} {{}},", person.traits.get(key)
+        )
+        for key in (*DERIVED, *ARMOUR)
+    ]
+    giant = [(phrase("form.no"), "no"), (phrase("form.yes"), "yes")]
+    fields += [
+        _size_field(person, SIZES),
+        choice_field(phrase("ct.trait.giant"), " giant {}", giant, "yes" if person.giant else "no"),
+    ]
+    derive = Button(phrase("ct.sheet.derive"), f"{start} reflex auto, vitality auto, actions auto")
+    forms: list[Block] = [Form(start, tuple(fields), phrase("form.save"))]
+    if any(key in person.traits for key in DERIVED):
+        forms.append(Buttons((derive,)))
+    if known:
+        choices = [(NAMES.label(view, key), NAMES.typed(view, key)) for key in known]
+        specialty = (
+            choice_field(phrase("ct.trait.specialty"), " specialty {}", choices),
+            choice_field(phrase("roll.dice"), " {}", [(n, n) for n in "120"]),
+        )
+        forms.append(Form(start, specialty, phrase("form.save")))
+    return forms
+
+
+def _size_field(body: Person | Mech, sizes: tuple[str, ...]) -> Field:
+    choices = [(phrase(f"ct.size.{size}"), size) for size in sizes]
+    return choice_field(phrase("ct.trait.size"), " size {},", choices, body.size)
+
+
+def _drama(view: View, character: Character, person: Person) -> list[Block]:
+    if not (character.owner or person.drama):
+        return []
+    book, most = ledger.ledger_of(view, character.id), view.number("drama", "most")
+    blocks: list[Block] = [
+        Meter(phrase("ct.trait.drama"), min(person.drama, most), most, str(person.drama), Tone.GOOD)
+    ]
+    inner: list[Block] = [Grid(tuple((str(n), each.on) for n, each in enumerate(book.spends, 1)))]
+    inner = (
+        inner
+        if book.spends
+        else [Text(phrase("ct.drama.no_spends", name=character.name), Tone.QUIET)]
+    )
+    buttons = []
+    if book.buyable and view.controls(character):
+        label = phrase("ct.drama.buy", cost=view.number("drama", "cost"), buyable=book.buyable)
+        buttons.append(Button(label, acting(character, "/drama buy 1")))
+    if buttons:
+        inner.append(Buttons(tuple(buttons)))
+    enemies = [each for each in view.characters() if not each.owner and not each.vehicle]
+    if enemies and view.controls(character):
+        field = choice_field(
+            phrase("ct.drama.enemy"), " {}", [(e.name, quoted(e.name)) for e in enemies]
+        )
+        inner.append(
+            Form(acting(character, "/drama against"), (field,), phrase("ct.drama.take_die"))
+        )
+    note = phrase("ct.sheet.xp", xp=person.xp)
+    return [*blocks, Group("ledger", phrase("ct.drama.ledger"), tuple(inner), note, folded=True)]
+
+
+def _cockpit(view: View, character: Character, person: Person) -> list[Block]:
+    line = f"/pilot {quoted(character.name)}:"
+    buttons = [
+        Button(each.name, f"{line} {quoted(each.name)}", pressed=each.id == person.mech)
+        for each in view.characters()
+        if each.vehicle
+        and view.controls(each)
+        and view.need(Mech, each.id).pilot in (None, person.id)
+    ]
+    if not buttons or not view.controls(character):
+        return []
+    on_foot = Button(phrase("ct.mech.on_foot"), f"{line} no", pressed=person.mech is None)
+    note = view.need(Character, person.mech).name if person.mech else None
+    return [
+        Group("cockpit", phrase("ct.mech.name"), (Buttons((on_foot, *buttons)),), note, folded=True)
+    ]
+
+
+def _mech(view: View, character: Character, mech: Mech, start: str | None) -> list[Block]:
+    rows: list[tuple[Label, Label]] = [(phrase("ct.trait.size"), phrase(f"ct.size.{mech.size}"))]
+    rows += [(phrase(f"ct.trait.{key}"), str(rating(view, mech, key))) for key in MECH_RANGES]
+    if mech.pilot:
+        rows.insert(0, (phrase("ct.mech.pilot"), view.need(Character, mech.pilot).name))
+    blocks = [*damage_track(view, mech, phrase("sheet.damage")), Grid(tuple(rows))]
+    if start:
+        fields = (
+            number_field(
+                phrase(f"ct.trait.{key}"),
+                f" {NAMES.typed(view, key)} {{}},",
+                base_rating(view, mech, key),
+            )
+            for key in MECH_RANGES
+        )
+        form = Form(start, (_size_field(mech, SIZES[1:]), *fields), phrase("form.save"))
+        blocks.append(folded("form.edit", form))
+    return [
+        *blocks,
+        *equipment_layout.repairs(view, character, mech),
+        equipment_layout.weapons(view, character, mech, start is not None),
+        equipment_layout.systems(character, mech, start is not None),
+    ]
+
+
+def gm_tools(view: View) -> Blocks:
+    integrity = number_field(phrase("ct.trait.integrity"), " integrity {}", 10)
+    attributes = [(NAMES.label(view, key), key) for key in ATTRIBUTES]
+    attribute = choice_field(phrase("sheet.attributes"), " {}", attributes)
+    return (
+        folded("ct.mech.new", Form("/mech", (name_field(), integrity), phrase("form.save"))),
+        folded("sheet.new_skill", Form("/skill", (name_field(), attribute), phrase("form.save"))),
+    )
+
+
+def episode_review(view: View) -> Blocks:
+    """Each spend of the episode, which the GM ticks if it was dramatic."""
+    blocks: list[Block] = [Text(phrase("ct.drama.review"), Tone.QUIET)]
+    players = [each for each in view.characters() if each.owner and not each.vehicle]
+    for character in filter(view.controls, players):
+        spends, rows = ledger.ledger_of(view, character.id).spends, list[Block]()
+        for place, spend in enumerate(spends, 1):
+            line = f"/dramatic {quoted(character.name)}: {place}" + (
+                " no" if spend.dramatic else ""
+            )
+            tick = Button(phrase("ct.drama.dramatic"), line, pressed=spend.dramatic)
+            rows.append(Buttons((tick,), spend.on) if view.member.is_gm else Text(spend.on))
+        back = sum(spend.dramatic for spend in spends)
+        note = phrase("ct.drama.coming_back", back=back, spent=len(spends))
+        blocks.append(Group(f"spends-{character.id}", character.name, tuple(rows), note))
+    if view.member.is_gm:
+        fields = (
+            names_field(phrase("turn.who"), players, " {}:"),
+            number_field(phrase("ct.trait.drama"), " {}", 1, required=True),
+        )
+        blocks.append(
+            folded("ct.drama.award", Form("/drama give", fields, phrase("ct.drama.award")))
+        )
+    return tuple(blocks)

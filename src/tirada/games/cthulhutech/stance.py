@@ -1,0 +1,78 @@
+"""A combatant's actions in a turn, and their penalty."""
+
+from msgspec.structs import replace
+
+from tirada.games.cthulhutech.bodies import (
+    Level,
+    Mech,
+    Person,
+    at_level,
+    is_conscious,
+    level_of,
+    rating,
+    trait,
+)
+from tirada.language import Refusal
+from tirada.table.draft import Draft
+from tirada.table.records import Character
+from tirada.table.values import Record
+from tirada.table.view import View
+
+
+class Stance(Record, frozen=True, tag="ct.stance"):
+    """By character, while it is in a fight."""
+
+    declared: int = 1  # stays from turn to turn
+    fixed: int = 0  # this turn's number, once an attack or a defence has fixed it
+    used: int = 0
+
+
+def stance_of(view: View, character: Character) -> Stance:
+    return view.get(Stance, character.id) or Stance(character.id)
+
+
+def can_act(view: View, character: Character) -> bool:
+    """A machine needs a pilot, and the pilot of a wreck is out of the fight until they leave it."""
+    if character.vehicle:
+        return False
+    person = view.need(Person, character.id)
+    wrecked = person.mech and level_of(view, view.need(Mech, person.mech)) is Level.DEAD
+    return is_conscious(view, person) and not wrecked
+
+
+def most_actions(view: View, character: Character) -> int:
+    person = view.need(Person, character.id)
+    most = trait(view, person, "actions")
+    if person.mech:
+        mech = view.need(Mech, person.mech)
+        most += rating(view, mech, "actions")
+        most = min(most, at_level(view, mech, "actions", most))
+    return max(1, min(most, at_level(view, person, "actions", most)))
+
+
+def declared(view: View, character: Character) -> int:
+    stance = stance_of(view, character)
+    return stance.fixed or min(stance.declared, most_actions(view, character))
+
+
+def actions_left(view: View, character: Character) -> int:
+    """A wound taken in mid-turn can cut them, though the penalty stays."""
+    usable = min(declared(view, character), most_actions(view, character))
+    return max(0, usable - stance_of(view, character).used)
+
+
+def penalty(view: View, actions: int) -> int:
+    row = ("one", "two", "three")[min(actions, 3) - 1]
+    more = max(0, actions - 3) * view.number("action_penalty", "each_more")
+    return view.number("action_penalty", row) + more
+
+
+def fix(draft: Draft, character: Character) -> Stance:
+    return draft.put(replace(stance_of(draft, character), fixed=declared(draft, character)))
+
+
+def spend_action(draft: Draft, character: Character) -> None:
+    if not actions_left(draft, character):
+        raise Refusal("fight.no_actions", name=character.name)
+    stance = fix(draft, character)
+    draft.put(replace(stance, used=stance.used + 1))

@@ -1,0 +1,123 @@
+"""The tracker's rows and buttons in a CthulhuTech fight."""
+
+from tirada.games.cthulhutech import advice, blows, stance
+from tirada.games.cthulhutech.bodies import RANGES, Person, body_of, mech_of, sheet_of
+from tirada.games.cthulhutech.exchanges import Blow
+from tirada.games.cthulhutech.framewerk import effort_fields
+from tirada.games.cthulhutech.sheet_layout import damage_track
+from tirada.games.cthulhutech.traits import NAMES
+from tirada.language import Label, phrase
+from tirada.table import waiting
+from tirada.table.fight import fight_waits
+from tirada.table.layout import Block, Blocks, Button, Buttons, Text, Tone
+from tirada.table.panels.combat import attack_form, declare_buttons, overrule_form, turn_buttons
+from tirada.table.panels.fields import choice_field, quoted, toggle
+from tirada.table.records import Character, Turns
+from tirada.table.view import View, acting
+
+
+def status(view: View, character: Character) -> Blocks:
+    blocks: list[Block] = []
+    mech = mech_of(view, character)
+    if mech:
+        blocks += damage_track(view, mech, view.need(Character, mech.id).name)
+    sheet = sheet_of(view, character)
+    if isinstance(sheet, Person) and (sheet.damage or not mech):
+        blocks += damage_track(view, sheet, phrase("ct.mech.pilot" if mech else "sheet.damage"))
+    if stance.can_act(view, character):
+        left, declared = stance.actions_left(view, character), stance.declared(view, character)
+        blocks.append(Text(phrase("fight.actions_left", left=left, declared=declared), Tone.QUIET))
+    return tuple(blocks)
+
+
+def _declaration(view: View, character: Character) -> Blocks:
+    most = stance.most_actions(view, character)
+    if most == 1 or stance.stance_of(view, character).fixed:
+        return ()
+    labels: dict[int, Label] = {
+        count: phrase("ct.fight.declare", actions=count, penalty=stance.penalty(view, count))
+        for count in range(1, most + 1)
+    }
+    return (declare_buttons(character, labels, stance.declared(view, character)),)
+
+
+def actions(view: View, character: Character) -> Blocks:
+    if not stance.can_act(view, character):
+        return ()
+    blow, turns = view.here(Blow), view.need(Turns, view.scene.id)
+    held_up = blow and (blow.reason, blow.awaited) != ("drama", character.id)
+    if held_up or turns.current != character.id or not stance.actions_left(view, character):
+        return _declaration(view, character)
+    weapons = [
+        (weapon.name, quoted(weapon.name) if isinstance(weapon.name, str) else "unarmed")
+        for weapon in blows.working(body_of(view, character))
+    ]
+    ranges: list[tuple[Label, Label]] = [(phrase("ct.range.usual"), "")]
+    ranges += [(phrase(f"ct.range.{each}"), each) for each in RANGES if each != "medium"]
+    options = (
+        choice_field(phrase("ct.part.range"), " range {}", ranges),
+        toggle(phrase("ct.tag.surprise"), " surprise"),
+        *effort_fields(),
+    )
+    form = attack_form(view, character, weapons, options)
+    return (*_declaration(view, character), *form, Buttons(turn_buttons(character)))
+
+
+def prompt(view: View) -> Blocks:
+    blow = view.here(Blow)
+    if blow is None:
+        return ()
+    awaited, blocks = view.need(Character, blow.awaited), list[Block]()
+    owed = any(waiting.is_owed_by(view, wait, view.member) for wait in fight_waits(view))
+    buttons = []
+    if blow.reason == "defence":
+        if view.controls(awaited):
+            blocks += _declaration(view, awaited) if owed else ()
+            buttons += _defences(view, blow, awaited)
+        buttons += _hindrances(view, view.need(Character, blow.attacker))
+    elif view.sees(awaited):
+        buttons += advice.drama_buttons(view, awaited)
+        if view.controls(awaited):
+            buttons.append(Button(phrase("ct.fight.accept"), acting(awaited, "/accept")))
+    if buttons:
+        blocks.append(Buttons(tuple(buttons)))
+    if blow.reason == "drama" and buttons:
+        blocks += _advice(blow, awaited)
+    return (*blocks, overrule_form()) if view.member.is_gm else tuple(blocks)
+
+
+def _defences(view: View, blow: Blow, defender: Character) -> list[Button]:
+    best = blows.best_defence(view, defender, blow.aim.weapon)
+    buttons = [
+        Button(
+            NAMES.label(view, skill),
+            acting(defender, f"/defend {NAMES.typed(view, skill)}"),
+            Tone.STRONG if skill == best else Tone.PLAIN,
+        )
+        for skill in blows.defences(blow.aim.weapon)
+    ]
+    return [*buttons, Button(phrase("fight.no_defence"), acting(defender, "/defend no"))]
+
+
+def _hindrances(view: View, attacker: Character) -> list[Button]:
+    if attacker.owner or not view.sees(attacker):
+        return []
+    line = f"/drama against {quoted(attacker.name)}"
+    return [
+        Button(phrase("ct.drama.button.against", name=attacker.name), acting(each, line))
+        for each in view.own_characters()
+        if view.need(Person, each.id).drama
+    ]
+
+
+def _advice(blow: Blow, loser: Character) -> Blocks:
+    """Both totals are on the card, so the target gives nothing away."""
+    attack = blow.card.steps[0].roll
+    defence = None if blow.defence_step is None else blow.card.steps[blow.defence_step].roll
+    if defence and loser.id == blow.defender:
+        return advice.advice(defence, attack.total)
+    if attack.difficulty is not None:
+        return advice.advice(attack, attack.difficulty)
+    return advice.advice(
+        attack, advice.standing((defence.total, defence.outcome)) + 1 if defence else 1
+    )

@@ -1,0 +1,93 @@
+"""Pieces of sheets and of the tracker that every game with combat has."""
+
+from collections.abc import Iterable
+
+from tirada.language import Label, Phrase, phrase
+from tirada.table.exchange import Habits
+from tirada.table.fight import fighters, foes
+from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Group, Text, Tone
+from tirada.table.panels.fields import choice_field, number_field, quoted
+from tirada.table.records import Character
+from tirada.table.view import View, acting
+
+
+def habit(view: View, character: Character, question: str) -> str:
+    """Its standing choice. The first answer is a player's default, and the second the GM's."""
+    habits = view.get(Habits, character.id)
+    answers = view.combat.habits[question]
+    usual = answers[question == "defence" and character.owner is None]
+    return habits.choices.get(question, usual) if habits else usual
+
+
+def habit_buttons(view: View, character: Character) -> Group:
+    rows = []
+    for question, answers in view.combat.habits.items():
+        buttons = []
+        for answer in answers:
+            label = Phrase(f"habit.{question}.{answer}")
+            line = phrase("habit.line", name=character.name, choice=label)
+            buttons.append(Button(label, line, pressed=answer == habit(view, character, question)))
+        rows.append(Buttons(tuple(buttons), Phrase(f"habit.{question}.name")))
+    return Group("habits", phrase("sheet.habits"), tuple(rows), folded=True)
+
+
+def declare_buttons(character: Character, labels: dict[int, Label], declared: int) -> Buttons:
+    buttons = (
+        Button(label, acting(character, f"/actions {count}"), pressed=count == declared)
+        for count, label in labels.items()
+    )
+    return Buttons(tuple(buttons), phrase("fight.actions"))
+
+
+def attack_form(
+    view: View, character: Character, weapons: Iterable[tuple[Label, str]], options: Iterable[Field]
+) -> Blocks:
+    """Foes come first. The rest are there for a betrayal, or a frenzy."""
+    others = (each for each in fighters(view) if each != character and view.sees(each))
+    standing = [each for each in others if view.combat.is_standing(view, each)]
+    enemies = foes(view, character)
+    targets = [(each.name, quoted(each.name)) for each in dict.fromkeys(enemies + standing)]
+    if not targets:
+        return ()
+    fields = (
+        choice_field(phrase("fight.target"), " {}", targets),
+        choice_field(phrase("fight.weapon"), " with {}", weapons),
+        *options,
+    )
+    line, preview = acting(character, "/attack"), acting(character, "/odds attack")
+    return (Form(line, fields, phrase("fight.attack"), preview),)
+
+
+def turn_buttons(character: Character) -> tuple[Button, ...]:
+    return (
+        Button(phrase("fight.other_action"), acting(character, "/act")),
+        Button(phrase("fight.flee"), acting(character, "/flee"), Tone.BAD),
+    )
+
+
+def overrule_form() -> Group:
+    points = number_field(phrase("sheet.damage"), " {}", required=True)
+    miss = Buttons((Button(phrase("fight.overrule_miss"), "/resolve miss"),))
+    hit = Form("/resolve", (points,), phrase("fight.overrule_hit"))
+    return Group("overrule", phrase("fight.overrule"), (miss, hit), folded=True)
+
+
+def wound_forms(character: Character, *more: Field) -> Group:
+    """The GM's way to harm or heal directly."""
+    verbs = [(phrase("sheet.harm"), "/damage"), (phrase("sheet.heal"), "/heal")]
+    fields = (
+        choice_field(phrase("sheet.wounds"), "{}", verbs),
+        number_field(phrase("sheet.damage"), f" {quoted(character.name)}: {{}}", 1, required=True),
+        *more,
+    )
+    form = Form("", fields, phrase("form.apply"))
+    return Group("wounds", phrase("sheet.wounds"), (form,), folded=True)
+
+
+def gear(key: str, name: str, summary: Label, form: Form | None, removal: str) -> Group:
+    """A weapon or a system on a sheet, with its editor for those who may use it."""
+    blocks: tuple[Block, ...] = (Text(summary, Tone.QUIET),)
+    if form:
+        remove = Buttons((Button(phrase("sheet.remove"), removal, Tone.BAD),))
+        blocks += (Group(f"{key}-edit", phrase("form.edit"), (form, remove), folded=True),)
+    return Group(key, name, blocks)
