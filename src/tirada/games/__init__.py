@@ -2,6 +2,7 @@
 
 from tirada.games.cthulhutech import CthulhuTech
 from tirada.games.generic import Generic
+from tirada.games.werewolf import Werewolf
 from tirada.language import Refusal
 from tirada.table.game import Game
 
@@ -9,6 +10,7 @@ GAMES: dict[str, Game] = {
     game.id: game
     for game in (
         CthulhuTech(),
+        Werewolf(),
         Generic(),
     )
 }

@@ -151,6 +151,13 @@ class Draft(View):
         state = State(self.game, {**self.state.records, **copies})
         return Draft(state, self.member, self.scene, self.sources)
 
+    def disclose(self, character: Character, key: str, /, **args: Argument) -> None:
+        """Post a notice that gives away a statistic: to everyone, unless it is one of the GM's."""
+        if self.is_guarded(character):
+            self.confide(character, key, **args)
+        else:
+            self.tell(key, name=character, **args)
+
     def entry(self) -> Entry | None:
         events: list[Event] = []
         for key in self._written:

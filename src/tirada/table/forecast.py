@@ -98,7 +98,7 @@ def _play_out(start: Draft, forecast: Forecast) -> None:
     forecast.wins[standing.pop() if len(standing) == 1 else None] += 1
     forecast.rounds.append(last - first + 1)
     for character in fighters(draft):
-        forecast.deaths[character.name] += draft.sheets.is_dead(draft, character)
+        forecast.deaths[character.name] += draft.combat.is_lost(draft, character)
         forecast.falls[character.name] += not draft.combat.is_standing(draft, character)
 
 

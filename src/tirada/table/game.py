@@ -54,6 +54,14 @@ class Wait:
     reason: str  # a key under `wait`
 
 
+@dataclass(frozen=True, slots=True)
+class Preset:
+    """A ready roll for the GM to ask for, worded under its key: `when` it applies, and its `roll`."""
+
+    key: str
+    opposed: bool  # its roll names an `npc`
+
+
 class Tests(ABC):
     """How a game reads and resolves a roll."""
 
@@ -88,7 +96,7 @@ class Tests(ABC):
         """In a contest, the higher standing wins."""
 
     @abstractmethod
-    def victory(self, winner: Roll, loser: Roll) -> Phrase | None:
+    def victory(self, view: View, winner: Roll, loser: Roll) -> Phrase | None:
         """How well a contest was won."""
 
     @abstractmethod
@@ -113,8 +121,7 @@ class Tests(ABC):
     @abstractmethod
     def option_fields(self, view: View) -> tuple[Field, ...]: ...
 
-    def presets(self) -> tuple[tuple[Phrase, Phrase], ...]:
-        """Ready rolls for the GM to ask for: a situation, and its roll."""
+    def presets(self) -> tuple[Preset, ...]:
         return ()
 
 
@@ -270,6 +277,10 @@ class Combat(ABC):
 
     def before_action(self, draft: Draft) -> None:  # noqa: B027
         """Someone is about to act, which may answer what was being waited for."""
+
+    def is_lost(self, view: View, character: Character) -> bool:
+        """Whether a forecast counts it as dead."""
+        return view.sheets.is_dead(view, character)
 
     def may_interject(self, view: View, character: Character) -> bool:
         """Whether it may act in someone else's turn."""

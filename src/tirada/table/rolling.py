@@ -207,7 +207,7 @@ def _conclude(draft: Draft, post: Post, card: RollCard, attempt: Attempt) -> Pos
         mine, theirs = card.side.roll, card.rival.roll
         first, second = (tests.standing((each.total, each.outcome)) for each in (mine, theirs))
         winner = (first > second) - (first < second)
-        victory = tests.victory(*(mine, theirs)[::winner]) if winner else None
+        victory = tests.victory(draft, *(mine, theirs)[::winner]) if winner else None
         card = replace(card, winner=winner, victory=victory)
     if attempt.task:
         task = _contribute(draft, draft.need(Task, attempt.task), post, card)

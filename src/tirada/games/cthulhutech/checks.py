@@ -191,12 +191,3 @@ def outcomes(check: Check) -> tuple[Outcome, ...]:
     if check.difficulty is None:
         return (Outcome.FUMBLE,)
     return Outcome.CRITICAL, Outcome.SUCCESS, Outcome.FAILURE, Outcome.FUMBLE
-
-
-def d10s(draft: Draft, pool: tuple[Part, ...], bonuses: tuple[Part, ...] = ()) -> Roll:
-    """Dice that are simply added up, at least one: initiative, damage and armour."""
-    count = max(1, sum(part.value for part in pool))
-    check_dice(count)
-    hand = tuple(Die(face, SIDES, Mark.COUNTED) for face in draft.dice.draw(count, SIDES))
-    parts = (Part(phrase("ct.part.d10s", count=count), sum(die.face for die in hand)), *bonuses)
-    return Roll(Kind.SUM, hand, sum(part.value for part in parts), pool=pool, parts=parts)

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from tirada.dice.result import Part, Roll
-from tirada.games.cthulhutech import blows, checks, exchanges, harm, preview, stance, tracker
+from tirada.dice.tally import add_up
+from tirada.games.cthulhutech import blows, exchanges, harm, preview, stance, tracker
 from tirada.games.cthulhutech.bodies import (
     Level,
     Mech,
@@ -64,7 +65,7 @@ class FramewerkCombat(Combat):
         bonuses = [Part(phrase("ct.trait.reflex"), reflex)]
         if (mech := mech_of(draft, character)) and (modifier := rating(draft, mech, "initiative")):
             bonuses.append(Part(phrase("ct.mech.name"), modifier))
-        return checks.d10s(draft, (), tuple(bonuses)), reflex
+        return add_up(draft.dice, (), tuple(bonuses)), reflex
 
     def rerolls_initiative(self, view: View) -> bool:
         return view.rule("initiative") == "each_turn"

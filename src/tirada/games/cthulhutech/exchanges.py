@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tirada.dice.result import Outcome, Part, Roll
+from tirada.dice.tally import add_up
 from tirada.games.cthulhutech import blows, checks, framewerk, harm, ledger, stance
 from tirada.games.cthulhutech.blows import Aim
 from tirada.games.cthulhutech.bodies import (
@@ -196,10 +197,10 @@ def land(draft: Draft, blow: Blow) -> None:
             [*results, Result(phrase("ct.exchange.killed", name=target.name), Tone.BAD)],
         )
         return
-    damage = checks.d10s(draft, blows.damage_dice(draft, attacker, weapon, by))
+    damage = add_up(draft.dice, blows.damage_dice(draft, attacker, weapon, by))
     steps, stopped = [Side(draft.who(attacker), damage, phrase("sheet.damage"))], 0
     if impact.armour:
-        armour = checks.d10s(draft, (Part(phrase("ct.exchange.armour"), impact.armour),))
+        armour = add_up(draft.dice, (Part(phrase("ct.exchange.armour"), impact.armour),))
         steps.append(Side(draft.who(target), armour, phrase("ct.exchange.armour")))
         stopped = armour.total
     points = impact.points(damage.total, stopped)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cache
 
 from tirada.dice.result import Kind, Outcome, Part, Roll
+from tirada.dice.tally import add_up
 from tirada.games.cthulhutech import advice, checks, harm, ledger, repairs, stance
 from tirada.games.cthulhutech.bodies import Person, is_conscious
 from tirada.games.cthulhutech.checks import Check
@@ -91,7 +92,7 @@ class Framewerk(Tests):
     def standing(self, result: Result) -> float:
         return advice.standing(result)
 
-    def victory(self, winner: Roll, loser: Roll) -> Phrase | None:
+    def victory(self, view: View, winner: Roll, loser: Roll) -> Phrase | None:
         return None
 
     def needed(self, view: View, difficulty: int | None, given: int | None) -> int:
@@ -153,7 +154,7 @@ def strain(draft: Draft, character: Character) -> Roll | None:
     """The price of pushing the limits, which no armour stops."""
     if character.vehicle:
         return None
-    price = checks.d10s(draft, (Part(checks.LIMIT, 1),))
+    price = add_up(draft.dice, (Part(checks.LIMIT, 1),))
     harm.wound(draft, draft.need(Person, character.id), price.total)
     return price
 

@@ -59,10 +59,7 @@ def awaiting(draft: Draft, reason: str) -> tuple[Exchange, Character]:
 def declare(draft: Draft, words: Words) -> None:
     character = combatant(draft)
     count = draft.combat.declare(draft, character, words)
-    if draft.is_guarded(character):
-        draft.confide(character, "fight.declared", actions=count)
-    else:
-        draft.tell("fight.declared", name=character, actions=count)
+    draft.disclose(character, "fight.declared", actions=count)
 
 
 @command("attack", "atacar", "attack", Access.ACTION)

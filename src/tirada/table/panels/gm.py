@@ -88,12 +88,26 @@ def _ask(view: View) -> Group:
     secrecy = choice_field(phrase("roll.how.name"), "{}", how)
     fields = (who, secrecy, *roll_fields(view, with_options=False))
     blocks: list[Block] = [Form("/ask", fields, phrase("ask.submit"), "/odds")]
-    if presets := view.game.tests.presets() if view.game.tests else ():
+    if presets := _presets(view):
         field = choice_field(phrase("ask.situation"), "{}", presets)
-        blocks.append(
-            folded("ask.presets", Form("/ask", (who, field), phrase("ask.submit"), "/odds"))
-        )
+        form = Form("/ask", (who, field), phrase("ask.submit"), "/odds")
+        blocks.append(folded("ask.presets", form))
     return folded("ask.title", *blocks)
+
+
+def _presets(view: View) -> list[tuple[Label, Label]]:
+    """One that needs an opponent is offered once for each of the GM's characters."""
+    npcs = [each.name for each in view.characters() if not each.owner]
+    found: list[tuple[Label, Label]] = []
+    for preset in view.game.tests.presets() if view.game.tests else ():
+        when, roll = phrase(f"{preset.key}.when"), f"{preset.key}.roll"
+        if preset.opposed:
+            for name in npcs:
+                label = phrase("attempt.labelled", roll=when, label=name)
+                found.append((label, phrase(roll, npc=quoted(name))))
+        else:
+            found.append((when, phrase(roll)))
+    return found
 
 
 def _npc(view: View) -> Group:

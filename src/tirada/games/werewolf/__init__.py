@@ -1,0 +1,28 @@
+"""Werewolf: the Apocalypse, and its Storyteller system."""
+
+from pathlib import Path
+
+from tirada.games.werewolf import editing, garou, small_actions
+from tirada.games.werewolf.combat import StorytellerCombat
+from tirada.games.werewolf.sheets import StorytellerSheets
+from tirada.games.werewolf.storyteller import Storyteller
+from tirada.table.commands.scenes import stress
+from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
+from tirada.table.game import Game
+from tirada.table.rule_book import RuleBook
+
+
+class Werewolf(Game):
+    id = "werewolf"
+    rule_book = RuleBook("ww", Path(__file__).with_name("tables.toml"))
+    commands = (
+        *EVERY_GAME,
+        *WITH_RULES,
+        *garou.COMMANDS,
+        *small_actions.COMMANDS,
+        *editing.COMMANDS,
+        stress,
+    )
+    tests = Storyteller()
+    sheets = StorytellerSheets()
+    combat = StorytellerCombat()

@@ -1,0 +1,176 @@
+"""Werewolf's combat, as the table's turn order drives it."""
+
+from msgspec.structs import replace
+
+from tirada.dice.result import Part, Roll
+from tirada.dice.tally import add_up
+from tirada.games.werewolf import (
+    consequences,
+    exchanges,
+    garou,
+    health,
+    pools,
+    preview,
+    stance,
+    tracker,
+)
+from tirada.games.werewolf.exchanges import Strike
+from tirada.games.werewolf.sheet import Weapon, rating, sheet_of
+from tirada.games.werewolf.stance import MOST_ACTIONS, Stance, stance_of
+from tirada.language import Phrase, Refusal, phrase
+from tirada.table.draft import Draft
+from tirada.table.exchange import Exchange, Result
+from tirada.table.fight import foes
+from tirada.table.game import Combat
+from tirada.table.layout import Blocks, Tone
+from tirada.table.panels.combat import habit
+from tirada.table.panels.fields import quoted
+from tirada.table.posts import GM_ONLY
+from tirada.table.records import Character, Turns
+from tirada.table.roll_card import RollCard, Side
+from tirada.table.view import View
+from tirada.table.words import Words
+
+
+class StorytellerCombat(Combat):
+    tactic_described = Phrase("ww.fight.tactic")
+    habits = {"defence": ("ask", "none", "dodge"), "regenerate": ("by_hand", "always")}  # noqa: RUF012
+
+    def fighter(self, view: View, character: Character) -> Character:
+        return character
+
+    def can_act(self, view: View, character: Character) -> bool:
+        return not sheet_of(view, character).is_down
+
+    def is_standing(self, view: View, character: Character) -> bool:
+        return self.can_act(view, character)
+
+    def has_turn(self, view: View, character: Character) -> bool:
+        """A player keeps the turn for as long as Rage could buy another action."""
+        if not self.can_act(view, character):
+            return False
+        may_buy = character.owner is not None and stance.could_buy(view, character)
+        return stance_of(view, character).left > 0 or may_buy
+
+    def may_interject(self, view: View, character: Character) -> bool:
+        """One who passed, or who buys an action with Rage after their turn is over."""
+        held = view.get(Stance, character.id)
+        if held is None or not held.left or not self.can_act(view, character):
+            return False
+        over = character.id in view.need(Turns, view.scene.id).done
+        return held.passed or (over and held.rage > 0)
+
+    def encore(self, view: View) -> Character | None:
+        for character in view.characters_of(view.need(Turns, view.scene.id).order):
+            held = view.get(Stance, character.id)
+            if held and held.recalled and self.may_interject(view, character):
+                return character
+        return None
+
+    def end_turn(self, draft: Draft, character: Character) -> None:
+        draft.put(replace(stance_of(draft, character), passed=False, recalled=False))
+
+    def initiative(self, draft: Draft, character: Character) -> tuple[Roll, int]:
+        sheet = sheet_of(draft, character)
+        keys = "dexterity", "wits"
+        traits = tuple(Part(phrase(f"ww.trait.{key}"), rating(draft, sheet, key)) for key in keys)
+        return add_up(draft.dice, (), traits), pools.size(traits)
+
+    def rerolls_initiative(self, view: View) -> bool:
+        return True
+
+    def end_round(self, draft: Draft, character: Character) -> None:
+        held = stance_of(draft, character)
+        if habit(draft, character, "regenerate") == "always" and "regenerate" not in held.once:
+            _regenerate(draft, character)
+        draft.put(Stance(character.id, prone=held.prone, unready=held.unready))
+
+    def leave(self, draft: Draft, character: Character) -> None:
+        draft.drop(Stance, character.id)
+        strike = draft.here(Strike)
+        if strike and character.id in (strike.attacker, strike.defender):
+            exchanges.close(draft, strike, [], [Result(phrase("fight.void"), Tone.QUIET)])
+
+    def declare(self, draft: Draft, character: Character, words: Words) -> int:
+        count, held = (
+            words.number(phrase("fight.actions"), 1, MOST_ACTIONS),
+            stance_of(draft, character),
+        )
+        if held.used:
+            raise Refusal("fight.actions_fixed", name=character.name)
+        draft.put(replace(held, declared=count))
+        return count
+
+    def spend_action(self, draft: Draft, character: Character) -> None:
+        stance.spend_action(draft, character)
+
+    def attack(self, draft: Draft, attacker: Character, defender: Character, words: Words) -> None:
+        exchanges.attack(draft, attacker, defender, words)
+
+    def exchange(self, view: View) -> Exchange | None:
+        return view.here(Strike)
+
+    def defend(self, draft: Draft, defender: Character, words: Words) -> None:
+        exchanges.defend(draft, draft.need(Strike, draft.scene.id), defender, words)
+
+    def overrule(self, draft: Draft, damage: int | None) -> None:
+        strike = draft.need(Strike, draft.scene.id)
+        steps, results = list[Side](), [Result(phrase("fight.miss"))]
+        if damage is not None:
+            defender = draft.need(Character, strike.defender)
+            harm, _ = health.effect_on(sheet_of(draft, defender), strike.weapon)
+            steps, results = health.wound(draft, defender, damage, harm)
+        exchanges.close(
+            draft, strike, steps, [Result(phrase("fight.overruled"), Tone.QUIET), *results]
+        )
+
+    def settle(self, draft: Draft) -> None:
+        exchanges.defend_unasked(draft, draft.need(Strike, draft.scene.id))
+
+    def status(self, view: View, character: Character) -> Blocks:
+        return tracker.status(view, character)
+
+    def prompt(self, view: View) -> Blocks:
+        return tracker.prompt(view)
+
+    def actions(self, view: View, character: Character) -> Blocks:
+        return tracker.actions(view, character)
+
+    def preview(self, view: View, character: Character, words: Words) -> Blocks:
+        return preview.preview(view, character, words)
+
+    def is_lost(self, view: View, character: Character) -> bool:
+        sheet = sheet_of(view, character)
+        return sheet.dead or sheet.dying
+
+    def tactic(self, view: View, character: Character) -> list[str]:
+        targets = foes(view, character)
+        if not targets or not stance_of(view, character).left:
+            return []
+        target = max(targets, key=lambda each: sheet_of(view, each).damage)
+
+        def promise(weapon: Weapon) -> int:
+            skill = sheet_of(view, character).base(weapon.ability) - weapon.difficulty
+            soaked = health.effect_on(sheet_of(view, target), weapon)[1]
+            return (
+                pools.size(exchanges.damage_pool(view, character, weapon, 1)) + skill - 2 * soaked
+            )
+
+        ranked = sorted(exchanges.arsenal(view, character), key=promise, reverse=True)
+        return [f"/attack {quoted(target.name)} with {tracker.typed(each)}" for each in ranked]
+
+
+def _regenerate(draft: Draft, character: Character) -> None:
+    """The standing choice, at the end of a turn. One who is down is at rest."""
+    sheet = sheet_of(draft, character)
+    if health.why_not_regenerate(sheet):
+        return
+    if not sheet.is_down:
+        attempt = garou.regeneration(draft)
+        parts = pools.parts_of(draft, character, attempt.pool, wounds=False)
+        roll = pools.throw(draft, parts, pools.reckoning(draft, attempt))
+        side = Side(draft.who(character), roll, phrase("ww.health.regenerate"))
+        draft.post(RollCard(side), character, GM_ONLY if draft.is_hidden(character) else None)
+        if not roll.succeeded:
+            return
+    consequences.regenerate(draft, character)

@@ -1,0 +1,196 @@
+"""An exchange: attack, dodge, damage and soak."""
+
+from msgspec.structs import replace
+
+from tirada.dice.result import Part
+from tirada.games.werewolf import health, pools, stance
+from tirada.games.werewolf.pools import Parts
+from tirada.games.werewolf.sheet import Harm, Weapon, rating, sheet_of
+from tirada.games.werewolf.traits import NAMES
+from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.table.attempt import Attempt, Pool, read_options, read_own_options
+from tirada.table.draft import Draft
+from tirada.table.exchange import Exchange, Result, post_attack
+from tirada.table.layout import Tone
+from tirada.table.panels.combat import habit
+from tirada.table.records import Character
+from tirada.table.roll_card import Side
+from tirada.table.rolling import close_roll
+from tirada.table.view import View
+from tirada.table.words import Vocabulary, Words
+
+EFFORT = "willpower specialty"
+_NATURAL = {"claws": Harm.AGGRAVATED, "bite": Harm.AGGRAVATED, "punch": Harm.BASHING}
+_ALIASES = {
+    "garra": "claws",
+    "claw": "claws",
+    "mordedura": "bite",
+    "puños": "punch",
+    "puño": "punch",
+}
+
+
+class Strike(Exchange, frozen=True, tag="ww.strike"):
+    """Its pool was settled when it was declared, with the action that it cost."""
+
+    weapon: Weapon
+    attempt: Attempt
+    pool: Parts
+
+
+def natural(view: View, key: str) -> Weapon:
+    difficulty, dice = view.number("natural_difficulty", key), view.number("natural_damage", key)
+    return Weapon(Phrase(f"ww.natural.{key}"), "brawl", difficulty, dice, _NATURAL[key], True)
+
+
+def arsenal(view: View, character: Character) -> list[Weapon]:
+    """What is on offer. A GM may allow claws or a bite to anyone, so they can always be typed."""
+    sheet = sheet_of(view, character)
+    keys = ("punch",) if sheet.form in ("homid", "glabro") else tuple(_NATURAL)
+    own = [natural(view, key) for key in keys]
+    return [*sheet.weapons, *own] if len(own) == 1 else [*own, *sheet.weapons]
+
+
+def read_attack(view: View, attacker: Character, words: Words) -> tuple[Weapon, Attempt]:
+    """`[con WEAPON] [±N] [dif N] [voluntad] [especialidad]`."""
+    names: list[tuple[Label, Weapon]] = [
+        (each.name, each) for each in sheet_of(view, attacker).weapons
+    ]
+    names += [(Phrase(f"ww.natural.{key}"), natural(view, key)) for key in _NATURAL]
+    names += [(alias, natural(view, key)) for alias, key in _ALIASES.items()]
+    weapon = (
+        words.choose(Vocabulary(names), "weapon")
+        if words.take("con|with")
+        else arsenal(view, attacker)[0]
+    )
+    modifier = words.modifier(phrase("attempt.modifier"), 99) if words.peek() in ("+", "-") else 0
+    pool = Pool(("dexterity", weapon.ability), modifier)
+    attempt = read_options(view, words, Attempt(pool, difficulty=weapon.difficulty))
+    if attempt.task or attempt.rival or set(attempt.options) - set(EFFORT.split()):
+        raise Refusal("attempt.not_here")
+    return weapon, attempt
+
+
+def attack(draft: Draft, attacker: Character, defender: Character, words: Words) -> None:
+    weapon, attempt = read_attack(draft, attacker, words)
+    if sheet_of(draft, defender).dead:
+        raise Refusal("character.dead", name=defender.name)
+    held = stance.stance_of(draft, attacker)
+    if weapon.name in held.unready:
+        raise Refusal("ww.act.not_ready", weapon=weapon.name)
+    if weapon.name in held.loaded:
+        raise Refusal("ww.act.just_loaded", weapon=weapon.name)
+    pool = _pay(draft, attacker, attempt)
+    post = post_attack(draft, attacker, defender, weapon.name, ())
+    strike = Strike(
+        draft.scene.id,
+        post,
+        attacker.id,
+        defender.id,
+        defender.id,
+        "defence",
+        weapon,
+        attempt,
+        pool,
+    )
+    if not sheet_of(draft, defender).is_down and habit(draft, defender, "defence") == "ask":
+        draft.put(strike)
+    else:
+        defend_unasked(draft, strike)
+
+
+def _pay(draft: Draft, character: Character, attempt: Attempt) -> Parts:
+    """Spend an action, and give the pool that is left to it."""
+    split = stance.stance_of(draft, character).penalty
+    stance.spend_action(draft, character)
+    parts = pools.require_dice(pools.parts_of(draft, character, attempt.pool, split))
+    if "willpower" in attempt.options:
+        stance.spend_willpower(draft, character)
+    close_roll(draft, character.id)
+    return parts
+
+
+def dodge_attempt(view: View) -> Attempt:
+    return Attempt(
+        Pool(("dexterity", view.rule("dodge"))), difficulty=view.number("rolls", "dodge")
+    )
+
+
+def dodge_dice(view: View, defender: Character) -> int:
+    """Zero when it cannot dodge."""
+    held = stance.stance_of(view, defender)
+    if not held.left or sheet_of(view, defender).is_down:
+        return 0
+    return max(
+        0, pools.size(pools.parts_of(view, defender, dodge_attempt(view).pool, held.penalty))
+    )
+
+
+def defend(draft: Draft, strike: Strike, defender: Character, words: Words) -> None:
+    if words.take_all("no"):
+        _resolve(draft, strike, None)
+        return
+    words.match(NAMES.vocabulary(draft, ("dodge", draft.rule("dodge")), added=False))
+    if sheet_of(draft, defender).is_down:
+        raise Refusal("fight.cannot_act", name=defender.name)
+    _resolve(draft, strike, read_own_options(draft, words, dodge_attempt(draft), EFFORT))
+
+
+def will_dodge(view: View, defender: Character) -> bool:
+    return habit(view, defender, "defence") == "dodge" and dodge_dice(view, defender) > 0
+
+
+def defend_unasked(draft: Draft, strike: Strike) -> None:
+    dodges = will_dodge(draft, draft.need(Character, strike.defender))
+    _resolve(draft, strike, dodge_attempt(draft) if dodges else None)
+
+
+def _resolve(draft: Draft, strike: Strike, dodge: Attempt | None) -> None:
+    attacker, defender = (draft.need(Character, id) for id in (strike.attacker, strike.defender))
+    if sheet_of(draft, attacker).is_down or sheet_of(draft, defender).dead:
+        close(draft, strike, [], [Result(phrase("fight.void"), Tone.QUIET)])
+        return
+    dodge_pool = _pay(draft, defender, dodge) if dodge else ()
+    roll = pools.throw(draft, strike.pool, pools.reckoning(draft, strike.attempt))
+    title = phrase("fight.attack_roll")
+    steps, net = (
+        [Side(draft.who(attacker), roll, title, pools.tags(strike.attempt.options))],
+        roll.total,
+    )
+    if dodge:
+        roll = pools.throw(draft, dodge_pool, pools.reckoning(draft, dodge))
+        steps.append(
+            Side(draft.who(defender), roll, phrase("ww.fight.dodge"), pools.tags(dodge.options))
+        )
+        net -= roll.total
+    if net <= 0:
+        close(draft, strike, steps, [Result(phrase("fight.miss"), Tone.QUIET)])
+        return
+    roll = pools.throw(
+        draft,
+        damage_pool(draft, attacker, strike.weapon, net),
+        pools.wound_reckoning(draft, "damage"),
+    )
+    steps.append(Side(draft.who(attacker), roll, phrase("sheet.damage")))
+    levels, sheet = roll.total, sheet_of(draft, defender)
+    harm, soaks = health.effect_on(sheet, strike.weapon)
+    if levels and soaks and (stamina := rating(draft, sheet, "stamina")):
+        pool = (Part(phrase("ww.trait.stamina"), stamina),)
+        roll = pools.throw(draft, pool, pools.wound_reckoning(draft, "soak"))
+        steps.append(Side(draft.who(defender), roll, phrase("ww.fight.soak")))
+        levels = max(0, levels - roll.total)
+    rally, results = health.wound(draft, defender, levels, harm)
+    close(draft, strike, steps + rally, results)
+
+
+def damage_pool(view: View, attacker: Character, weapon: Weapon, net: int) -> Parts:
+    parts = [Part(weapon.name, weapon.dice), Part(phrase("ww.fight.extra"), net - 1)]
+    if weapon.adds_strength:
+        strength = rating(view, sheet_of(view, attacker), "strength")
+        parts.insert(0, Part(phrase("ww.trait.strength"), strength))
+    return tuple(part for part in parts if part.value)
+
+
+def close(draft: Draft, strike: Strike, steps: list[Side], results: list[Result]) -> None:
+    draft.revise(strike.post, replace(strike.card, steps=tuple(steps), results=tuple(results)))
+    draft.drop(Strike, strike.id)

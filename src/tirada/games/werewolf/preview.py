@@ -1,0 +1,74 @@
+"""The exact odds of an attack, for each number of actions that could be declared."""
+
+from collections import defaultdict
+from fractions import Fraction
+from functools import lru_cache
+
+from tirada.games.werewolf import exchanges, health, pools, stance
+from tirada.games.werewolf.sheet import Weapon, rating, sheet_of
+from tirada.games.werewolf.successes import Reckoning
+from tirada.language import Refusal, phrase
+from tirada.table.attempt import Attempt
+from tirada.table.commands.combat import target_of
+from tirada.table.layout import Blocks
+from tirada.table.odds_layout import attack_preview
+from tirada.table.records import Character
+from tirada.table.view import View
+from tirada.table.words import Words
+
+_MOST_SHOWN = 4
+
+
+def preview(view: View, attacker: Character, words: Words) -> Blocks:
+    """Against a target that the member may not read, nothing is dodged or soaked."""
+    defender = target_of(view, attacker, words)
+    weapon, attempt = exchanges.read_attack(view, attacker, words)
+    if attempt.guarded:
+        raise Refusal("odds.hidden_difficulty")
+    known, held = defender if view.knows(defender) else None, stance.stance_of(view, attacker)
+    whole = pools.size(pools.parts_of(view, attacker, attempt.pool))
+    rows = {}
+    for actions in range(1, max(_MOST_SHOWN, held.declared) + 1):
+        places = range(1, actions + 1 + (held.rage if actions == held.declared else 0))
+        dice = [whole - stance.split_penalty(actions, place) for place in places]
+        if dice[0] > 0 or actions in (1, held.declared):
+            rows[actions] = [odds(view, attacker, known, weapon, attempt, each) for each in dice]
+    note = phrase("ww.fight.preview_known" if known else "ww.fight.preview_guessed")
+    return attack_preview(rows, held.declared, held.used, note)
+
+
+def odds(
+    view: View,
+    attacker: Character,
+    defender: Character | None,
+    weapon: Weapon,
+    attempt: Attempt,
+    dice: int,
+) -> tuple[Fraction, Fraction]:
+    """The chance to hit, and the mean health levels dealt with misses counted."""
+    dodge, soak = 0, 0
+    if defender:
+        sheet = sheet_of(view, defender)
+        dodge = exchanges.dodge_dice(view, defender) if exchanges.will_dodge(view, defender) else 0
+        soak = rating(view, sheet, "stamina") if health.effect_on(sheet, weapon)[1] else 0
+    dodging = pools.reckoning(view, exchanges.dodge_attempt(view))
+    nets = _excess(dice, pools.reckoning(view, attempt), dodge, dodging)
+    damaging, soaking = pools.wound_reckoning(view, "damage"), pools.wound_reckoning(view, "soak")
+    mean = Fraction()
+    for net, chance in nets.items():
+        pool = pools.size(exchanges.damage_pool(view, attacker, weapon, net))
+        levels = _excess(pool, damaging, soak, soaking)
+        mean += chance * sum(count * other for count, other in levels.items())
+    return sum(nets.values(), Fraction()), mean
+
+
+@lru_cache(maxsize=512)
+def _excess(dice: int, how: Reckoning, against: int, their_way: Reckoning) -> dict[int, Fraction]:
+    """The chance of each positive lead of one pool's successes over another's."""
+    leads: dict[int, Fraction] = defaultdict(Fraction)
+    theirs = pools.chances(against, their_way).results
+    for (mine, _), chance in pools.chances(dice, how).results.items():
+        for (other, _), answer in theirs.items():
+            if mine > other:
+                leads[mine - other] += chance * answer
+    return dict(leads)

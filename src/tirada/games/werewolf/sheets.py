@@ -1,0 +1,99 @@
+"""Werewolf's sheets, as the table sees them."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from tirada.games.werewolf import editing, health, sheet_layout
+from tirada.games.werewolf.sheet import Harm, Sheet, condition, rating, sheet_of
+from tirada.games.werewolf.traits import ATTRIBUTES, NAMES, POOLS, ROLLED
+from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.table.draft import Draft
+from tirada.table.exchange import report
+from tirada.table.game import Sheets
+from tirada.table.layout import Blocks
+from tirada.table.posts import GM_ONLY
+from tirada.table.records import Character
+from tirada.table.roll_card import RollCard
+from tirada.table.view import View
+from tirada.table.words import Vocabulary, Words, within
+
+_MOST_LEVELS = 99
+
+
+class StorytellerSheets(Sheets):
+    def traits(self, view: View) -> Vocabulary[str]:
+        return NAMES.vocabulary(view, ROLLED)
+
+    def label(self, view: View, trait: str) -> Label:
+        return NAMES.label(view, trait)
+
+    def rating(self, view: View, character: Character, trait: str) -> int:
+        return rating(view, sheet_of(view, character), trait)
+
+    def create(self, draft: Draft, character: Character) -> None:
+        draft.put(Sheet(character.id))
+
+    def edit(self, draft: Draft, character: Character, words: Words) -> list[Label]:
+        return editing.edit(draft, sheet_of(draft, character), words)
+
+    def copy(self, draft: Draft, original: Character, copy: Character) -> None:
+        sheet = sheet_of(draft, original)
+        full = {pool: sheet.base(pool) for pool in POOLS}
+        fresh = replace(sheet, wounds={}, dead=False, dying=False, rallied_in=None, frenzy=0)
+        draft.put(replace(fresh, id=copy.id, current=full, xp=0))
+
+    def remove(self, draft: Draft, character: Character) -> None:
+        draft.drop(Sheet, character.id)
+
+    def damage(self, draft: Draft, character: Character, words: Words) -> None:
+        levels = words.number(phrase("sheet.damage"), 1, _MOST_LEVELS)
+        harm = Harm.BASHING if words.done else words.choose(editing.harm_names(), "harm")
+        if self.is_dead(draft, character):
+            raise Refusal("character.dead", name=character.name)
+        steps, results = health.wound(draft, character, levels, harm)
+        report(draft, character, results[:1])
+        for side in steps:
+            draft.post(RollCard(side), character, GM_ONLY if draft.is_hidden(character) else None)
+        report(draft, character, results[1:])
+
+    def heal(self, draft: Draft, character: Character, words: Words) -> None:
+        levels = words.number(phrase("sheet.heal"), 1, _MOST_LEVELS)
+        kinds = health.ANY if words.done else (words.choose(editing.harm_names(), "harm"),)
+        report(draft, character, health.heal(draft, character, levels, kinds))
+
+    def award(self, draft: Draft, character: Character, experience: int) -> None:
+        sheet = sheet_of(draft, character)
+        draft.put(replace(sheet, xp=within(phrase("sheet.xp"), sheet.xp + experience, 0, 99_999)))
+
+    def is_dead(self, view: View, character: Character) -> bool:
+        return sheet_of(view, character).dead
+
+    def condition(self, view: View, character: Character) -> Phrase:
+        return condition(sheet_of(view, character))
+
+    def layout(self, view: View, character: Character) -> Blocks:
+        return sheet_layout.layout(view, character)
+
+    def data(self, view: View, character: Character) -> dict[str, Any]:
+        sheet = sheet_of(view, character)
+        return {
+            "traits": {key: sheet.base(key) for key in (*ATTRIBUTES, *POOLS, *sheet.traits)},
+            "damage": sheet.damage,
+            "wounds": {harm.value: sheet.wounds.get(harm, 0) for harm in Harm},
+            **{pool: sheet.current.get(pool, 0) for pool in POOLS},
+            "form": sheet.form,
+            "breed": sheet.breed,
+            "auspice": sheet.auspice,
+            "tribe": sheet.tribe or None,
+            "xp": sheet.xp,
+        }
+
+    def gm_tools(self, view: View) -> Blocks:
+        return sheet_layout.gm_tools(view)
+
+    def episode_review(self, view: View) -> Blocks:
+        return (sheet_layout.restoring(view),) if view.member.is_gm else ()
+
+    def end_episode(self, draft: Draft) -> None:
+        """Nothing comes back by itself: the GM gives Willpower and experience by hand."""

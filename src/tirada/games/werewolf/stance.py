@@ -1,0 +1,85 @@
+"""A combatant's turn: split actions, Rage actions, and what it may do only once."""
+
+from msgspec.structs import replace
+
+from tirada.games.werewolf.sheet import sheet_of, spend
+from tirada.language import Refusal
+from tirada.table.draft import Draft
+from tirada.table.fight import fight_of
+from tirada.table.records import Character
+from tirada.table.values import Record
+from tirada.table.view import View
+
+MOST_ACTIONS = 10
+
+
+class Stance(Record, frozen=True, tag="ww.stance"):
+    """By character, while it is in a fight. Only `prone` and `unready` outlast the turn."""
+
+    declared: int = 1
+    rage: int = 0  # actions bought, which come after the declared ones
+    used: int = 0
+    passed: bool = False
+    recalled: bool = False  # someone has acted since it passed
+    once: tuple[str, ...] = ()  # of willpower, regenerate, move, speech and fall
+    words: int = 0
+    loaded: tuple[str, ...] = ()  # firearms that take this turn to load
+    prone: bool = False
+    unready: tuple[str, ...] = ()  # weapons that it failed to ready
+
+    @property
+    def left(self) -> int:
+        return self.declared + self.rage - self.used
+
+    @property
+    def penalty(self) -> int:
+        """The dice that its next action loses."""
+        return split_penalty(self.declared, self.used + 1)
+
+
+def split_penalty(declared: int, place: int) -> int:
+    return declared + place - 1 if 1 < declared >= place else 0
+
+
+def stance_of(view: View, character: Character) -> Stance:
+    return view.get(Stance, character.id) or Stance(character.id)
+
+
+def spend_action(draft: Draft, character: Character) -> None:
+    stance = stance_of(draft, character)
+    if not stance.left:
+        raise Refusal("fight.no_actions", name=character.name)
+    draft.put(replace(stance, used=stance.used + 1))
+    fight = fight_of(draft, character)
+    for id in fight.sides if fight else ():
+        other = draft.all(Stance).get(id)
+        if other and other.passed and id != character.id:
+            draft.put(replace(draft.need(Stance, id), recalled=True))
+
+
+def do_once(draft: Draft, character: Character, what: str) -> None:
+    """Outside a fight nobody counts turns, so there is nothing to hold it to."""
+    if fight_of(draft, character):
+        stance = stance_of(draft, character)
+        if what in stance.once:
+            raise Refusal(f"ww.once.{what}", name=character.name)
+        draft.put(replace(stance, once=(*stance.once, what)))
+
+
+def spend_willpower(draft: Draft, character: Character) -> None:
+    spend(draft, character, "willpower")
+    do_once(draft, character, "willpower")
+
+
+def rage_allowed(view: View, character: Character) -> int | None:
+    """How many actions it may buy in a turn, where there is a limit."""
+    if view.rule("rage_limit") == "none":
+        return None
+    return (sheet_of(view, character).base("rage") + 1) // 2
+
+
+def could_buy(view: View, character: Character) -> bool:
+    stance, allowed = stance_of(view, character), rage_allowed(view, character)
+    if "speech" in stance.once or not sheet_of(view, character).current.get("rage"):
+        return False
+    return allowed is None or stance.rage < allowed

@@ -1,0 +1,239 @@
+"""Storyteller rolls at the table: their options, contests, tasks and second tries."""
+
+import re
+from fractions import Fraction
+from functools import cache
+
+from tirada.dice.result import Kind, Outcome, Roll
+from tirada.games.werewolf import consequences, pools, stance
+from tirada.games.werewolf.pools import Parts
+from tirada.games.werewolf.sheet import sheet_of
+from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.table import turns, waiting
+from tirada.table.attempt import Attempt, Option, Pool
+from tirada.table.draft import Draft
+from tirada.table.fight import Fight, fight_of
+from tirada.table.game import Chances, Preset, Result, Tests, Thrown
+from tirada.table.layout import Blocks, Field, Input
+from tirada.table.panels.fields import number_field, toggle
+from tirada.table.records import Character, Stress, Turns
+from tirada.table.roll_card import LastRoll
+from tirada.table.tasks import MOST_SUCCESSES, Effect, Setback, Task
+from tirada.table.view import View
+from tirada.table.words import Vocabulary
+
+PRESETS = (
+    "palm",
+    "lurker",
+    "cover_story",
+    "cow",
+    "chase",
+    "wrench",
+    "flee",
+    "flourish",
+    "manners",
+    "mob",
+    "dogs",
+    "faces",
+    "watch",
+    "speech",
+    "swerve",
+    "witness",
+    "paperwork",
+    "language",
+    "alarms",
+)
+
+_SIGNED = r"(?:\s*(?:\+\s*)?[-+−–]\s*[0-9]{1,9})"
+_NUMBERS = re.compile(rf"\s*([0-9]{{1,9}})({_SIGNED}*)\s*")
+_D10S = re.compile(rf"\s*([0-9]{{0,9}})\s*d\s*10({_SIGNED}*)\s*", re.IGNORECASE)
+_TERM = re.compile(r"([-+−–])\s*([0-9]+)")
+_GRADES = {
+    "easy": (),
+    "routine": ("rutinaria",),
+    "straightforward": ("sencilla",),
+    "standard": (),
+    "challenging": ("ardua",),
+    "difficult": (),
+    "extremely_difficult": ("dificilísima",),
+    "nearly_impossible": ("imposible", "impossible"),
+}
+
+
+class Storyteller(Tests):
+    difficulties = (2, 10)
+    options = (
+        Option("auto|auto|automático|automática|automatic"),
+        Option("willpower|voluntad|fuerza de voluntad"),
+        Option("specialty|especialidad|speciality", lasting=True),
+        Option(
+            "needed|necesarios|necesario|needs",
+            (1, MOST_SUCCESSES),
+            "éxitos|éxito|successes|success",
+        ),
+        Option("lead|ventaja", (1, MOST_SUCCESSES)),
+        Option("reflexive|refleja|reflejo", lasting=True),
+        Option("action|acción", lasting=True),
+    )
+
+    def grades(self, view: View) -> dict[str, int]:
+        return {f"ww.grade.{row}": number for row, number in view.numbers("difficulty").items()}
+
+    def grade_names(self) -> Vocabulary[str]:
+        return _grade_names()
+
+    def recognise(self, pool: Pool, has_difficulty: bool) -> Pool:
+        text = pool.notation or ""
+        if match := _NUMBERS.fullmatch(text):
+            terms = _TERM.findall(match[2])
+            modifier = sum(int(digits) if sign == "+" else -int(digits) for sign, digits in terms)
+            return Pool(dice=int(match[1]), modifier=modifier)
+        match = _D10S.fullmatch(text)
+        if match and not match[2]:
+            return Pool(dice=int(match[1] or 1))
+        if match and has_difficulty:
+            raise Refusal("ww.roll.ambiguous", text=text.strip())
+        return pool
+
+    def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:
+        acts = character is not None and takes_action(draft, character, attempt)
+        if character and acts:
+            waiting.require_settled(draft)
+            turns.require_turn(draft, character)
+            if not stance.stance_of(draft, character).left:
+                raise Refusal("fight.no_actions", name=character.name)
+        parts, how = _parts(draft, character, attempt), pools.reckoning(draft, attempt)
+        if character and acts:
+            stance.spend_action(draft, character)
+        if character and "willpower" in attempt.options:
+            stance.spend_willpower(draft, character)
+        if "auto" in attempt.options:
+            degree = pools.degree(draft, 1)
+            roll = Roll(
+                Kind.STORYTELLER,
+                (),
+                1,
+                how.difficulty,
+                Outcome.SUCCESS,
+                attempt.label,
+                pool=parts,
+                degree=degree,
+            )
+        else:
+            roll = pools.throw(draft, parts, how, attempt.label)
+        return Thrown(roll, pools.tags(attempt.options))
+
+    def after(self, draft: Draft, character: Character, attempt: Attempt) -> None:
+        if attempt.purpose:
+            roll = draft.need(LastRoll, character.id).side.roll
+            consequences.follow(draft, character, attempt.purpose, roll)
+        turns.pass_if_spent(draft)
+
+    def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances:
+        parts, how = _parts(view, character, attempt), pools.reckoning(view, attempt)
+        if "auto" in attempt.options:
+            certain: dict[Result, Fraction] = {(1, Outcome.SUCCESS): Fraction(1)}
+            return Chances(Kind.STORYTELLER, certain, pools.OUTCOMES, how.difficulty)
+        return pools.chances(pools.size(parts), how)
+
+    def standing(self, result: Result) -> float:
+        return result[0]
+
+    def victory(self, view: View, winner: Roll, loser: Roll) -> Phrase | None:
+        margin = winner.total - loser.total
+        return phrase("ww.roll.margin", margin=margin, degree=pools.degree(view, margin) or "")
+
+    def needed(self, view: View, difficulty: int | None, given: int | None) -> int:
+        if given is None:
+            raise Refusal("task.how_many")
+        return given
+
+    def effect(self, view: View, task: Task, result: Result) -> Effect:
+        total, outcome = result
+        if outcome is Outcome.BOTCH:
+            alone = task.team and view.rule("team_botch") == "share"
+            return Effect(setback=Setback.FORFEIT if alone else Setback.RUIN)
+        resets = not (task.team or task.opposed) and view.rule("extended_failure") == "reset"
+        return Effect(setback=Setback.RESET) if resets and not total else Effect(total)
+
+    def harder(self, view: View, failed: LastRoll) -> int:
+        roll = failed.side.roll
+        if roll.outcome is Outcome.BOTCH or failed.attempt.purpose:
+            raise Refusal("ww.roll.no_retry")
+        difficulty = roll.difficulty or 0
+        if _is_tense(view, view.get(Character, failed.id)):
+            return difficulty
+        if difficulty >= self.difficulties[1]:
+            raise Refusal("retry.too_hard")
+        return difficulty + 1
+
+    def offers(self, view: View, last: LastRoll) -> Blocks:
+        return ()
+
+    def pool_fields(self) -> tuple[Field, ...]:
+        traits = Field(phrase("ww.roll.what"), input=Input.TRAITS, required=True)
+        return traits, number_field(phrase("attempt.modifier"), " + {}")
+
+    def option_fields(self, view: View) -> tuple[Field, ...]:
+        if view.here(Fight):
+            return (*effort_fields(), toggle(phrase("ww.tag.reflexive"), " reflexive"))
+        return (*effort_fields(), toggle(phrase("ww.tag.auto"), " auto"))
+
+    def presets(self) -> tuple[Preset, ...]:
+        return tuple(Preset(f"ww.preset.{key}", key in ("palm", "chase")) for key in PRESETS)
+
+
+def effort_fields() -> tuple[Field, ...]:
+    return toggle(phrase("ww.tag.willpower"), " willpower"), toggle(
+        phrase("ww.tag.specialty"), " specialty"
+    )
+
+
+def takes_action(view: View, character: Character, attempt: Attempt) -> bool:
+    """In a fight, a roll in one's own turn is one of its actions, unless it is a reaction."""
+    fight, options = view.here(Fight), attempt.options
+    if fight is None or character.id not in fight.sides or {"reflexive", "rival"} & set(options):
+        return False
+    if "action" in options:
+        return True
+    if attempt.asked or pools.is_inner(attempt.pool):
+        return False
+    current = view.need(Turns, view.scene.id).current
+    return current == character.id or view.combat.may_interject(view, character)
+
+
+def _is_tense(view: View, character: Character | None) -> bool:
+    fighting = fight_of(view, character) if character else None
+    return bool(fighting or view.here(Fight) or view.here(Stress))
+
+
+def _parts(view: View, character: Character | None, attempt: Attempt) -> Parts:
+    """The pool, or a refusal. The other side of a contest may have no dice, and simply fails."""
+    regenerates, options = attempt.purpose == ("regenerate",), attempt.options
+    acts = character and takes_action(view, character, attempt)
+    split = stance.stance_of(view, character).penalty if character and acts else 0
+    parts = pools.parts_of(view, character, attempt.pool, split, wounds=not regenerates)
+    down = character and sheet_of(view, character).is_down
+    if "rival" in options:
+        return () if down else parts
+    if character and down and not (regenerates or pools.is_inner(attempt.pool)):
+        raise Refusal("fight.cannot_act", name=character.name)
+    pools.require_dice(parts)
+    if "auto" in options:
+        difficulty = pools.reckoning(view, attempt).difficulty
+        if _is_tense(view, character):
+            raise Refusal("ww.roll.not_automatic")
+        if "willpower" in options:
+            raise Refusal("ww.roll.automatic_willpower")
+        if pools.size(parts) < difficulty:
+            raise Refusal("ww.roll.pool_too_small", dice=pools.size(parts), difficulty=difficulty)
+    return parts
+
+
+@cache
+def _grade_names() -> Vocabulary[str]:
+    names: list[tuple[Label, str]] = []
+    for row, aliases in _GRADES.items():
+        key = f"ww.grade.{row}"
+        names += [(Phrase(key), key), *((alias, key) for alias in aliases)]
+    return Vocabulary(names)

@@ -1,0 +1,61 @@
+"""Werewolf's traits, forms, breeds and auspices."""
+
+from collections.abc import Iterable
+
+from tirada.language import Label, Phrase
+from tirada.table.skills import TraitNames
+from tirada.table.words import Vocabulary
+
+ATTRIBUTE_GROUPS = {
+    "physical": ("strength", "dexterity", "stamina"),
+    "social": ("charisma", "manipulation", "appearance"),
+    "mental": ("perception", "intelligence", "wits"),
+}
+ATTRIBUTES = tuple(key for group in ATTRIBUTE_GROUPS.values() for key in group)
+ABILITIES = tuple(
+    """
+    alertness athletics brawl dodge empathy expression intimidation primal_urge streetwise
+    subterfuge animal_ken crafts drive etiquette firearms leadership melee performance stealth
+    survival computer enigmas investigation law linguistics medicine occult politics rituals
+    science acting security repair larceny academics technology
+    """.split()  # noqa: SIM905
+)
+POOLS = ("rage", "gnosis", "willpower")
+HIGHEST_POOL = 10
+ROLLED = (*ATTRIBUTES, *ABILITIES, *POOLS)
+
+FORMS = ("homid", "glabro", "crinos", "hispo", "lupus")
+BREED_FORMS = {"homid": "homid", "metis": "crinos", "lupus": "lupus"}
+AUSPICE_MOONS = {
+    "ragabash": "new",
+    "theurge": "crescent",
+    "philodox": "half",
+    "galliard": "gibbous",
+    "ahroun": "full",
+}
+
+NAMES = TraitNames(
+    "ww",
+    {
+        "Fuerza de Voluntad": "willpower",
+        "Fuerza de Voluntad actual": "current_willpower",
+        "Primal-Urge": "primal_urge",
+        "Instinto Primario": "primal_urge",
+        "Armas C.C.": "melee",
+        "Pelea con Armas": "melee",
+        "Computers": "computer",
+        "Craft": "crafts",
+        "Rites": "rituals",
+        "Ciencias": "science",
+        "px": "xp",
+        "xp": "xp",
+    },
+)
+_FEMININE = {"homínida": "homid", "humana": "human"}
+
+
+def terms(prefix: str, keys: Iterable[str]) -> Vocabulary[str]:
+    """The words under `ww.<prefix>`: forms, breeds, moons."""
+    names: list[tuple[Label, str]] = [(Phrase(f"ww.{prefix}.{key}"), key) for key in keys]
+    known = {key for _, key in names}
+    return Vocabulary(names + [(word, key) for word, key in _FEMININE.items() if key in known])
