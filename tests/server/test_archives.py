@@ -5,8 +5,10 @@ import pytest
 from sqlalchemy import func, select
 from sqlalchemy.exc import OperationalError
 
-from tests.groups import ADDRESS, PASSWORD, owner_of, prose, say, services_on
+from tests.groups import ADDRESS, PASSWORD, gather, owner_of, prose, say, services_on
 from tests.server.samples import picture_file
+from tirada.games import GAMES
+from tirada.games.demo import demo_for
 from tirada.language import Language, Refusal
 from tirada.server.refusals import Forbidden, NotFound
 from tirada.store import StorageFailed, log, schema
@@ -65,6 +67,20 @@ async def test_a_table_moves_unchanged_and_its_members_take_their_seats_back(
         assert (await say(ana, "/siguiente")).posts
         with pytest.raises(NotFound):
             await there.invitations.welcome(link)
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_each_games_records_survive_an_archive(game, tmp_path):
+    async with services_on(None, tmp_path) as services:
+        group = await gather(services, game, players=("Ana",))
+        gm, demo = group["Marta"], demo_for(GAMES[game], Language.SPANISH)
+        for line in (*demo.lines, *demo_for(GAMES[game], Language.ENGLISH).welcome("Ana")):
+            await say(gm, line)
+        await say(group["Ana"], "/responder")
+
+        table_id = await imported(services, gm.login, await exported(services, gm))
+
+        assert (await services.tables.visit(gm.login, table_id)).state == gm.state
 
 
 async def test_only_a_gm_exports_and_only_a_creator_imports(group, archive):

@@ -1,7 +1,9 @@
 """Starting, stopping and looking after real servers."""
 
 import asyncio
+import re
 import socket
+from itertools import product
 
 import httpx
 import pytest
@@ -9,6 +11,7 @@ import pytest
 from tests.groups import ADDRESS, PATIENCE, services_on
 from tests.server.seeding import command, events, said, seed
 from tests.servers import run_tirada
+from tirada.games import GAMES
 
 pytestmark = pytest.mark.anyio
 
@@ -32,6 +35,22 @@ def test_a_server_prints_its_links_keeps_its_data_to_itself_and_stops_cleanly(se
 
     assert server.stop() == 0
     assert not (server.data / "tirada.db-wal").exists()
+
+
+def test_a_demo_link_gets_a_newcomer_rolling_at_once(start_server):
+    server = start_server("--demo")
+    links = re.findall(r"Play: +(\S+)", server.log)
+    assert len(links) == len(GAMES)
+
+    for link, language in product(links, ("es", "en")):
+        with httpx.Client(base_url=server.url, headers={"Accept-Language": language}) as guest:
+            table = guest.post(link).headers["location"].replace("/t/", "/api/v1/tables/")
+            assert guest.get(table).json()["my_turn"]
+            answer = guest.post(f"{table}/commands", json={"id": "a", "text": "/responder"})
+            assert any(post["rolls"] for post in answer.json()["posts"])
+
+    server.stop()
+    assert re.findall(r"Play: +(\S+)", server.start().log) == links * 2
 
 
 def test_what_cannot_be_served_is_refused_clearly(data, tmp_path):

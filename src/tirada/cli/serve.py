@@ -78,6 +78,6 @@ def serve(
         public_url=public_url,
         proxies=proxy or (),
         push_to_loopback=push_to_loopback,
-        demo=language() if demo else None,
+        demo_language=language() if demo else None,
         announce=announce,
     )

@@ -12,12 +12,13 @@ from tirada.language import Language, Phrase, Refusal, phrase
 from tirada.server import paths
 from tirada.server.room import Room
 from tirada.server.sources import new_id, new_secret, now, sources
+from tirada.server.tables import name_of
 from tirada.store import log, seats
 from tirada.store.seats import Invitation
 from tirada.table import engine, membership
 from tirada.table.events import Entry
 from tirada.table.game import Game
-from tirada.table.records import TABLE, Campaign, Member, Role
+from tirada.table.records import Member, Role
 from tirada.table.state import State, evolve
 
 
@@ -30,24 +31,29 @@ def open_tables(connection: Connection, language: Language) -> None:
 
 def links(connection: Connection, base: str) -> Iterator[Phrase]:
     yield phrase("serve.demo")
+    urls: dict[str, dict[Role, str]] = {}
     for invitation in seats.guest_invitations(connection):
-        url = base + paths.invitation(invitation.token)
-        if invitation.role is Role.GM:
-            yield phrase("serve.demo_gm", url=url)
-        elif loaded := log.load_state(connection, invitation.table_id):
-            yield phrase("serve.demo_table", name=loaded[1].all(Campaign)[TABLE].name, url=url)
+        by_role = urls.setdefault(invitation.table_id, {})
+        by_role[invitation.role] = base + paths.invitation(invitation.token)
+    for table_id, by_role in urls.items():
+        if loaded := log.load_state(connection, table_id):
+            yield phrase("serve.demo_table", name=name_of(loaded[1]), game=loaded[1].game.name)
+        if Role.PLAYER in by_role:
+            yield phrase("serve.demo_player", url=by_role[Role.PLAYER])
+        if Role.GM in by_role:
+            yield phrase("serve.demo_gm", url=by_role[Role.GM])
 
 
 async def welcome(room: Room, name: str, language: Language) -> None:
     """The GM fills in a new player's sheet, and asks for a first roll."""
-    for text in demo_for(room.moment.state.game.id, language).welcome(name):
+    for text in demo_for(room.moment.state.game, language).welcome(name):
         with suppress(Refusal):  # earlier visitors may have left the table in any state
             await room.record(partial(_as_gm, text=text))
 
 
 def _open_table(connection: Connection, game: Game, language: Language) -> None:
     table_id, gm_id, empty = new_id(), new_id(), State(game)
-    demo = demo_for(game.id, language)
+    demo = demo_for(game, language)
     entries = [membership.open_table(empty, demo.title, gm_id, demo.gm, sources())]
     state = evolve(empty, entries[0])
     for text in demo.lines:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from tirada.language import Language, Refusal, phrase, say
-from tirada.server import limits, passwords
+from tirada.server import demo, limits, passwords
 from tirada.server.accounts import register
 from tirada.server.refusals import NotFound
 from tirada.server.rooms import Rooms
@@ -140,4 +140,6 @@ class Invitations:
                 lambda state: membership.join(state, member_id, name, invitation.role, sources()),
                 also=take_seat,
             )
+        if invitation.for_guests and invitation.role is Role.PLAYER:
+            await demo.welcome(room, name, account.language)
         logger.info("Account %s took a seat at table %s", account.id, table_id)

@@ -6,7 +6,7 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ import uvicorn
 from sqlalchemy import URL
 
 from tirada.language import Language, Phrase, Refusal, phrase
-from tirada.server import paths
+from tirada.server import demo, paths
 from tirada.server.accounts import owner_token
 from tirada.server.options import ENVIRONMENT_VARIABLE, Options
 from tirada.store import engines, locks, upgrades
@@ -44,7 +44,7 @@ def serve(
     public_url: str | None,
     proxies: Sequence[str],
     push_to_loopback: bool,
-    demo: Language | None,
+    demo_language: Language | None,
     announce: Callable[[Phrase], None],
 ) -> None:
     """Returns when the server has been stopped."""
@@ -57,7 +57,7 @@ def serve(
     upgrades.create_folder(folder)
     with locks.serving(database):
         upgrades.upgrade(database, folder)
-        for line in _greeting(database, public_url or _own_url(host, port), demo):
+        for line in _greeting(database, public_url or _own_url(host, port), demo_language):
             announce(line)
         if host in _EVERY_ADDRESS and not public_url:
             announce(phrase("serve.every_address"))
@@ -84,13 +84,18 @@ def serve(
         )
 
 
-def _greeting(database: URL, base: str, demo: Language | None) -> Iterator[Phrase]:
+def _greeting(database: URL, base: str, demo_language: Language | None) -> list[Phrase]:
+    lines = [
+        phrase("serve.ready", url=base),
+        phrase("serve.data", database=engines.describe(database)),
+    ]
     with engines.opened(database) as engine, engines.writing(engine) as connection:
-        token = owner_token(connection)
-    yield phrase("serve.ready", url=base)
-    yield phrase("serve.data", database=engines.describe(database))
-    if token:
-        yield phrase("serve.owner_link", url=base + paths.owner_link(token))
+        if token := owner_token(connection):
+            lines.append(phrase("serve.owner_link", url=base + paths.owner_link(token)))
+        if demo_language:
+            demo.open_tables(connection, demo_language)
+            lines += demo.links(connection, base)
+    return lines
 
 
 def _own_url(host: str, port: int) -> str:

@@ -67,6 +67,8 @@ def open_engine(url: URL) -> Engine:
             connect_args={"client_encoding": "utf8", **POSTGRES_PATIENCE},
             **options,
         )
+    if sqlite3.sqlite_version_info < (3, 35):  # RETURNING
+        raise Refusal("storage.old_sqlite", found=sqlite3.sqlite_version)
     engine = create_engine(url, connect_args={"timeout": 30}, **options)
     event.listen(engine, "connect", _configure_sqlite)
     return engine

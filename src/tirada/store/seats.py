@@ -67,7 +67,7 @@ def invitations_to(connection: Connection, table_id: str) -> list[Invitation]:
 
 
 def guest_invitations(connection: Connection) -> list[Invitation]:
-    found = select(invitations).where(invitations.c.for_guests).order_by(invitations.c.created_at)
+    found = select(invitations).where(invitations.c.for_guests).order_by(invitations.c.table_id)
     return [_invitation_from(row) for row in connection.execute(found)]
 
 
