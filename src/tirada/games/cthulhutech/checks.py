@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -27,6 +28,7 @@ TIME = Phrase("ct.part.time")
 LIMIT = Phrase("ct.part.limit")
 
 _DICE, _BASE = Phrase("roll.dice"), Phrase("ct.part.base")
+_VALUE = attrgetter("value")
 _SHAPES = {shape: Phrase(f"ct.reading.{shape}") for shape in Shape}
 _MECH_BONUS = {"agility": "control", "perception": "sensors"}
 
@@ -41,11 +43,11 @@ class Check(Value, frozen=True):
 
     @property
     def dice(self) -> int:
-        return sum([part.value for part in self.pool])
+        return sum(map(_VALUE, self.pool))
 
     @property
     def bonus(self) -> int:
-        return sum([part.value for part in self.bonuses])
+        return sum(map(_VALUE, self.bonuses))
 
     @property
     def unskilled(self) -> bool:
@@ -119,19 +121,21 @@ def hindered(view: View, character: Character | None, check: Check) -> Check:
 
 
 def throw(draft: Draft, character: Character | None, check: Check) -> Roll:
-    thrown = hindered(draft, character, check)
+    thrown = check
     if character:
+        thrown = hindered(draft, character, check)
         ledger.lift_hindrance(draft, character.id, check.dice - thrown.dice)
-    check_dice(thrown.dice)
-    return score(draft, thrown, draft.dice.draw(thrown.dice, SIDES))
+    count = thrown.dice
+    check_dice(count)
+    return score(draft, thrown, draft.dice.draw(count, SIDES))
 
 
 def score(view: View, check: Check, faces: Sequence[int]) -> Roll:
     """Read a hand. Faces beyond the check's own dice were added to it afterwards."""
     reading, fumbled, own = read(faces), fumbles(faces), check.dice
-    hand = []
+    hand, counted, idle = [], Mark.COUNTED, Mark.IDLE  # looking up a member is slow
     for index, face in enumerate(faces):
-        mark = Mark.COUNTED if index in reading.counted else Mark.IDLE
+        mark = counted if index in reading.counted else idle
         hand.append(Die(face, SIDES, Mark.AGAINST if fumbled and face == 1 else mark, index >= own))
     shape, value = _SHAPES[reading.shape], reading.value
     if check.unskilled:

@@ -59,8 +59,9 @@ class Framewerk(Tests):
         match = _TEST.fullmatch(pool.notation or "")
         if match is None:
             return pool
-        terms = _TERM.findall(match[2])
-        modifier = sum([int(digits) if sign == "+" else -int(digits) for sign, digits in terms])
+        modifier = 0
+        for sign, digits in _TERM.findall(match[2]):
+            modifier += int(digits) if sign == "+" else -int(digits)
         return Pool(dice=int(match[1] or 1), modifier=modifier)
 
     def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:
@@ -142,6 +143,8 @@ def effort_fields() -> tuple[Field, ...]:
 def tags(options: dict[str, int], check: Check) -> tuple[Phrase, ...]:
     """What the GM may want to disallow, so the card shows it."""
     found = [phrase("ct.part.unskilled")] if check.unskilled else []
+    if not options:
+        return tuple(found)
     found += [phrase(f"ct.tag.{key}") for key in ("auto", "limit") if key in options]
     if "time" in options:
         found.append(phrase("ct.tag.time", factor=options["time"]))
@@ -168,7 +171,7 @@ def require_leave(view: View, attempt: Attempt, unskilled: bool) -> None:
 
 def _allowed(view: View, character: Character | None, attempt: Attempt) -> Check:
     check = _possible(view, character, attempt)
-    if "rival" not in attempt.options:
+    if (attempt.options or check.unskilled) and "rival" not in attempt.options:
         require_leave(view, attempt, check.unskilled)
     if (
         character
