@@ -91,6 +91,7 @@ def read_attempt(view: View, text: str, plain: bool = False) -> Attempt:
     start = words.position
     pool = _pool(view, words, with_traits=tests is not None)
     what = " ".join(body[start : words.position].split())
+    pool = tests.recognise(pool, has_difficulty=False) if tests else pool
     attempt = Attempt(pool, what, options={"extended": 1} if extended else {}, label=label)
     attempt = read_options(view, words, attempt, plain)
     if tests:
@@ -119,7 +120,9 @@ def read_options(view: View, words: Words, attempt: Attempt, plain: bool = False
             raise Refusal("attempt.repeated", text=words.text[: words.position].strip())
         given.add(slot)
         if key == "dif":
-            difficulty, guarded = read_difficulty(view, words, plain)
+            difficulty, guarded = read_difficulty(
+                view, words, plain or (attempt.is_plain and words.peek().isdigit())
+            )
             attempt = replace(attempt, guarded=attempt.guarded or guarded)
             if for_rival and attempt.rival:
                 attempt = replace(attempt, rival=replace(attempt.rival, difficulty=difficulty))

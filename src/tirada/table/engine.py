@@ -27,7 +27,6 @@ _COMMAND = re.compile(r"\s*/(?!/)([^\W\d_]*)\s*(.*)", re.DOTALL)
 _AS = re.compile(r"\A\s*/(?:como|as)\s[^:\n]*:", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 _POST = re.compile(r"\s*/\w+\s+#([A-Za-z0-9_-]{1,64})")
-_PICTURE = re.compile(r"img:([A-Za-z0-9_-]{1,64})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +72,6 @@ def answer(
 def post_named_in(text: str) -> str | None:
     match = _POST.match(text)
     return match[1] if match else None
-
-
-def pictures_named_in(text: str) -> list[str]:
-    """The uploads that the line would show, which must be its sender's own."""
-    return _PICTURE.findall(unicodedata.normalize("NFC", text)) if "img:" in text else []
 
 
 def view_of(state: State, member: Member, scene: str | None = None) -> View:

@@ -56,7 +56,7 @@ class Wait:
 
 @dataclass(frozen=True, slots=True)
 class Preset:
-    """A ready roll for the GM to ask for, worded under its key: `when` it applies, and its `roll`."""
+    """A ready roll for the GM, worded under its key: `when` it applies, and its `roll`."""
 
     key: str
     opposed: bool  # its roll names an `npc`

@@ -63,7 +63,7 @@ class MemoryTable:
         self.now = 0
         self.log: list[Entry] = []
         self.posts: dict[str, Post] = {}
-        self._scenes: dict[str, str] = {}
+        self.whereabouts: dict[str, str] = {}  # the scene that each member went to
         self._ids = count(1)
 
     @property
@@ -87,7 +87,7 @@ class MemoryTable:
 
     def view(self, member: Member) -> View:
         """From where that member is. Whoever was in a scene that ended follows the story."""
-        scene = self.state.get(Scene, self._scenes.get(member.id, ""))
+        scene = self.state.get(Scene, self.whereabouts.get(member.id, ""))
         while scene and scene.closed:
             scene = self.state.get(Scene, scene.successor or "")
         visible = scene and gate.sees_scene(self.state, member, scene)
@@ -105,7 +105,7 @@ class MemoryTable:
             return Played(member, text, self.state, refusal)
         changes = self.commit(decision.entry) if decision.entry else ()
         if decision.go_to:
-            self._scenes[member.id] = decision.go_to
+            self.whereabouts[member.id] = decision.go_to
         return Played(member, text, self.state, None, changes, decision.reply)
 
     def commit(self, entry: Entry) -> tuple[PostChange, ...]:

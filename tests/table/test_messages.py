@@ -1,0 +1,223 @@
+"""Messages of several lines, their limits, and changing a post."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.table.test_panels import demo_table
+from tests.tabletop import Table, shown
+from tirada.games import GAMES
+from tirada.language import Language, Refusal
+from tirada.library import FAIR_DICE
+from tirada.table import codec, gate
+from tirada.table.posts import Prose
+from tirada.table.records import Floor
+from tirada.table.transcript import Transcript
+
+
+@pytest.fixture
+def table():
+    return Table("cthulhutech", "Ana", "Bruno")
+
+
+def test_a_gm_message_is_taken_line_by_line(table):
+    played = table.say("Marta", "-----\nLlueve.\n\nMucho.\n----- (Ana)")
+    assert shown(played, table.member("Bruno")).splitlines() == [
+        "-- Marta takes the floor.",
+        "Marta (GM): Llueve.",
+        "",
+        "Mucho.",
+        "-- The floor goes to Ana.",
+    ]
+
+
+def test_one_bad_line_refuses_the_whole_message(table):
+    before = table.state
+    assert table.attempt("Marta", "---\nLlueve.\n/tiro 1d10\n--- (Nadie)", dice=[4]).refusal
+    assert table.state is before and list(table.dice.left) == [4]
+
+
+def test_a_whisper_covers_the_whole_message(table):
+    played = table.say("Marta", "/susurro Ana: uno\n---\ndos\n/ooc tres\n/tiro 1d6", dice=[4])
+    assert len(played.seen_by(table.member("Ana"))) == 3
+    assert played.seen_by(table.member("Bruno")) == []
+    assert table.view_of("Ana").here(Floor) is None
+
+
+def test_undo_strikes_an_attached_roll_and_leaves_the_text(table):
+    text, roll = table.say("Ana", "Salto.\n/tiro 2d10").changes
+    table.say("Marta", "/deshacer")
+    assert (table.posts[text.post.id].struck, table.posts[roll.post.id].struck) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("a" * 20_001, "limit is 20000"),
+        ("/tiro " + "1+" * 250 + "1", "at most 500"),
+        ("/tiro 1001d10", "1000"),
+        ("/tiro 1d10\n" * 51, "at most 50"),
+        ("hola\x00", "U+0000"),
+        ("hola\ud800", "U+D800"),
+        (" \n ", "empty"),
+        ("Hola\n/prob 2d10", "message of its own"),
+        ("/ficha Fuerza " + "9" * 5000, "too large"),
+    ],
+    ids=range(9),
+)
+def test_a_limit_is_named(table, text, reason):
+    assert reason in str(table.attempt("Ana", text).refusal).replace(",", "")
+
+
+def test_a_message_at_the_limit_is_posted(table):
+    assert len(table.say("Ana", "a" * 20_000).changes[0].post.card.text) == 20_000
+
+
+def test_only_the_author_edits_and_only_the_gm_sees_the_history(table):
+    text, roll = (each.post.id for each in table.say("Ana", "Salto.\n/tiro 2d10").changes)
+    assert "only your own" in str(table.attempt("Marta", f"/editar #{text} Tropiezo.").refusal)
+    assert "rolls never change" in str(table.attempt("Ana", f"/editar #{roll} 20").refusal)
+    table.say("Ana", f"/editar #{text} Vuelo.\n/tiro 9d10")
+    cards = {
+        n: gate.post_for(table.state, table.member(n), table.posts[text]).card
+        for n in ("Marta", "Bruno")
+    }
+    assert cards["Bruno"] == Prose("speech", "Vuelo.\n/tiro 9d10", edited=True)
+    assert cards["Marta"].earlier == ("Salto.",)
+
+
+def test_the_gm_removes_text_but_never_a_roll(table):
+    text, roll = (each.post.id for each in table.say("Ana", "Insulto.\n/tiro 2d10").changes)
+    assert table.attempt("Bruno", f"/borrar #{text}").refusal
+    assert "never removed" in str(table.attempt("Marta", f"/borrar #{roll}").refusal)
+    assert "Insulto" not in shown(table.say("Marta", f"/borrar #{text}"), table.member("Bruno"))
+
+
+def test_a_post_that_one_may_not_see_is_as_unknown_as_none(table):
+    secret = table.say("Ana", "/secreta 2d10").changes[0].post.id
+    for command in ("/revelar #{}", "/editar #{} x"):
+        refusals = {
+            str(table.attempt("Bruno", command.format(id)).refusal) for id in (secret, "zzz")
+        }
+        assert refusals == {"There is no such post."}
+
+
+_NAMES = sorted(
+    {f"/{n} " for game in GAMES.values() for c in game.commands for n in c.spanish}
+    - {"/pronóstico "}
+)
+_WORDS = [
+    *[
+        "Ana",
+        "Bruno",
+        "Marta",
+        "todos",
+        "Fuerza",
+        "Pelea",
+        "Voluntad",
+        "Raider",
+        "Spawn",
+        "Crab",
+        "dif",
+        "contra",
+        "tarea",
+        "con",
+        "de",
+        "fin",
+        "no\n",
+        "",
+        "",
+        "",
+        "quitar",
+        "añadir",
+        "daño",
+        "drama",
+        "oculta",
+        "necesarios",
+        "ventaja",
+        "tiempo",
+        "x",
+        "auto",
+        "0",
+        "1",
+        "3",
+        "10",
+        "99999",
+        "d",
+        "d10",
+        "img:a",
+        "h\n",
+        "",
+        "",
+        "",
+        ":",
+        ",",
+        ";",
+        "(",
+        ")",
+        "#",
+        '"',
+        "+",
+        "-",
+        "/",
+        "=",
+        ".",
+        "²",
+        "٣",
+        "İ",
+        "ß",
+        "\u200b",
+        "🎲",
+        "---",
+        "\n",
+    ],
+]
+_LINES = st.builds(
+    lambda name, words, joint: name + joint.join(words),
+    st.sampled_from(_NAMES),
+    st.lists(st.sampled_from(_WORDS) | st.text(max_size=3), max_size=7),
+    st.sampled_from([" ", " ", ""]),
+)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@settings(max_examples=40)
+@given(
+    lines=st.lists(st.tuples(st.sampled_from(["Marta", "Ana"]), _LINES), min_size=30, max_size=30)
+)
+def test_any_line_is_played_or_refused(game, lines):
+    table = demo_table(game)
+    for name, text in lines:
+        if any(member.name == name for member in table.state.records["member"].values()):
+            played = table.attempt(name, text)
+            shown(played, played.member, Language.SPANISH)
+    assert [codec.decode_entry(codec.encode(entry)) for entry in table.log] == table.log
+
+
+_PIECES = [
+    "@game ",
+    "@gm ",
+    "@player ",
+    "@dice ",
+    "<A> ",
+    "<B>",
+    "A",
+    "B",
+    "werewolf",
+    "3",
+    "-",
+    "#",
+    "/t d6",
+    "\n",
+    "\n",
+]
+
+
+@given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=2), max_size=20))
+def test_any_transcript_is_played_or_refused(pieces):
+    try:
+        transcript = Transcript("@gm A\n" + "".join(pieces), GAMES, FAIR_DICE)
+    except Refusal as refusal:
+        assert refusal.message("es").startswith("Línea ")
+    else:
+        assert all(number > 1 for number, _ in transcript.play())
