@@ -10,12 +10,23 @@ from playwright.sync_api import expect
 PASSWORD = "a long password"
 DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
-PATIENCE = 30_000
+PATIENCE = int(os.environ.get("PAT", 30_000))
 
 # What Chromium itself logs of a refusal, or of a server that a test has killed.
 _FROM_THE_NETWORK = re.compile(
     r"status of 4\d\d|net::ERR_(CONNECTION|INTERNET)_|WebSocket is closed before"
 )
+
+_IN_STEP = """async () => {
+  const socket = await import(document.querySelector("[href$='/connection.js']").href);
+  const isSending = () => Object.keys(localStorage).some((key) => key.includes(":outbox:"));
+  const roundTrip = () => new Promise((done) => {
+    for (const event of ["pong", "opened"]) socket.on(event, done);
+    socket.send({ type: "ping" });
+  });
+  while (isSending()) await roundTrip();
+  await roundTrip();
+}"""
 
 expect.set_options(timeout=PATIENCE)
 
@@ -99,9 +110,14 @@ class Person:
             self.answered()
 
     def answered(self):
+        """Nothing that they sent is unanswered or was refused, and they have all the news."""
         self.connected()
-        expect(self.page.locator("#pending p")).to_have_count(0)
+        self.page.evaluate(_IN_STEP)
         assert not self.trouble.is_visible(), self.trouble.inner_text()
+
+    def tap(self, within, name, exact=False):
+        button(within, name, exact).click()
+        self.answered()
 
     def back_to_log(self):
         if self.page.locator("body").get_attribute("data-view") != "log":

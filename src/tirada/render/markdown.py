@@ -8,13 +8,28 @@ from markdown_it.rules_core import StateCore
 from markupsafe import Markup, escape
 
 _MAY_BE_MARKED_UP = re.compile(r"[*_`~\[<\\\r\n\0]|://|^\s|\s$|^(?:[-+>#]|\d+[.)])")
+_MARK = re.compile(r"[*_`~\[<\n]|://")
+_DEEPLY_NESTED = re.compile(r"^(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t]){40}", re.MULTILINE)
+_MOST_MARKS = 1_500
+_MOST_BRACKETS = 100
 
 
 def prose_html(text: str) -> Markup:
     # Most lines of talk have no markup, and parsing one costs more than storing it.
     if text and not _MAY_BE_MARKED_UP.search(text):
         return Markup(f"<p>{escape(text)}</p>\n")
+    if _is_too_tangled(text):
+        return Markup("<p>{}</p>\n").format(Markup("<br>\n").join(text.splitlines()))
     return Markup(parser().render(text))
+
+
+def _is_too_tangled(text: str) -> bool:
+    """Such text is shown as typed: the parser would stall every table, or drop its deepest part."""
+    return (
+        text.count("[") > _MOST_BRACKETS
+        or len(_MARK.findall(text)) > _MOST_MARKS
+        or _DEEPLY_NESTED.search(text) is not None
+    )
 
 
 @cache

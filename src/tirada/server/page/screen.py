@@ -1,13 +1,14 @@
 """What one browser is showing, so that it is sent only what has changed."""
 
+import logging
 from collections.abc import Mapping
 
-from tirada.language import Language
+from tirada.language import Language, phrase
 from tirada.render.html import blocks_html
 from tirada.server.page.regions import ALWAYS_SHOWN, Region, Setting
 from tirada.server.visits import Visit
 from tirada.table import engine
-from tirada.table.layout import Blocks
+from tirada.table.layout import Blocks, Text, Tone
 from tirada.table.panels.status import offers
 from tirada.table.records import Character, Member, Scene
 from tirada.table.state import tag_of
@@ -16,6 +17,8 @@ from tirada.table.view import View
 _OFFERS = "offers"
 # A view is made of these, and so depends on them without consulting them.
 _UNDERLYING = frozenset((tag_of(Member), tag_of(Scene), tag_of(Character)))
+
+logger = logging.getLogger("tirada.server")
 
 
 class Screen:
@@ -52,7 +55,7 @@ class Screen:
         for name, region in self._regions.items():
             if name not in self._fresh:
                 view = self._view()
-                html = region(view, self._setting)
+                html = self._drawn(name, region, view)
                 self._fresh[name] = _UNDERLYING | view.consulted
                 if self._fingerprints.get(name) != hash(html):
                     self._fingerprints[name] = hash(html)
@@ -72,6 +75,14 @@ class Screen:
             if blocks != before.get(post):
                 changed[post] = blocks_html(blocks, self._setting.language)
         return changed
+
+    def _drawn(self, name: str, region: Region, view: View) -> str:
+        """A bug in one panel must not cut a member off from the rest of the table."""
+        try:
+            return region(view, self._setting)
+        except Exception:
+            logger.exception("The region %s failed at table %s", name, self._visit.table_id)
+            return blocks_html([Text(phrase("server.fault"), Tone.BAD)], self._setting.language)
 
     def _view(self) -> View:
         return engine.view_of(self._visit.state, self._visit.reader, self._scene_id)

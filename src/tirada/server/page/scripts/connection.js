@@ -23,6 +23,7 @@ import { say } from "./texts.js";
  * @property {{id: string, html: string}} previewed
  * @property {{members: string[]}} presence
  * @property {{member: string}} typing
+ * @property {{}} pong
  * @property {{}} opened not a frame: the socket is ready, and has caught up
  * @property {{}} lost not a frame: the socket is gone
  */
@@ -39,6 +40,7 @@ const listeners = new Map();
 let socket = null;
 let cursor = setup.cursor;
 let ready = false;
+let settled = false;
 let failures = 0;
 let watchdog = 0;
 let nextTry = 0;
@@ -82,7 +84,7 @@ function connect() {
   clearTimeout(nextTry);
   socket = new WebSocket(location.origin.replace(/^http/, "ws") + address("/socket", { cursor }));
   socket.onmessage = (event) => receive(JSON.parse(event.data));
-  socket.onclose = (event) => (MUST_RELOAD.includes(event.code) ? location.reload() : lose());
+  socket.onclose = (event) => (MUST_RELOAD.includes(event.code) ? reload() : lose());
   expectAnswer();
 }
 
@@ -93,12 +95,19 @@ function receive(frame) {
   cursor = frame.cursor ?? cursor;
   tell(frame.type, frame);
   if (ready) return;
-  ready = true;
+  ready = settled = true;
   failures = 0;
   clearTimeout(warning);
   byId("offline").textContent = "";
   document.body.dataset.connected = "";
   tell("opened", {});
+}
+
+/** Not at once if the reader is on their way elsewhere, or if reloading has just not helped. */
+function reload() {
+  ready = false;
+  clearTimeout(watchdog);
+  setTimeout(() => location.reload(), settled ? 0 : LONGEST_PAUSE);
 }
 
 function lose() {
@@ -130,5 +139,6 @@ export function start() {
   connect();
   setInterval(check, PING_EVERY);
   addEventListener("online", check);
+  addEventListener("beforeunload", () => (settled = false));
   document.addEventListener("visibilitychange", check);
 }

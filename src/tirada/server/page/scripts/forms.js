@@ -20,8 +20,8 @@ function piece(field) {
   const { input, pattern = "" } = field.dataset;
   if (input === "toggle") return ticked(field).length ? pattern : "";
   const boxes = input === "several" && ticked(field).map((box) => box.value);
-  const control = field.querySelector("select") ?? field.querySelector("input");
-  const value = boxes ? boxes.join(", ") : control?.value.trim();
+  const chosen = field.querySelector("select")?.value;
+  const value = boxes ? boxes.join(", ") : (chosen ?? field.querySelector("input")?.value.trim());
   return value ? pattern.replace("{}", () => value) : "";
 }
 
@@ -89,10 +89,23 @@ delegate("submit", FORM, HTMLFormElement, async (form, event) => {
   event.preventDefault();
   const button = find(":scope > button, .launch > button", HTMLElement, form);
   if (!(await press(button, form.dataset.start + pieces(form, 0)))) return;
+  startOver(form);
+});
+
+/**
+ * Options are cleared, since they may cost something. A choice that must be made, such as the
+ * target of an attack, stays for the next time.
+ * @param {HTMLFormElement} form
+ */
+function startOver(form) {
+  const choices = all(":scope > .field select", HTMLSelectElement, form)
+    .filter((select) => select.options[0]?.value)
+    .map((select) => ({ select, value: select.value }));
   form.reset();
+  for (const { select, value } of choices) select.value = value;
   for (const chip of all("[data-rank]", HTMLElement, form)) delete chip.dataset.rank;
   refresh(form);
-});
+}
 
 /** @param {ParentNode} root */
 const refreshAll = (root) => all(FORM, HTMLFormElement, root).forEach(refresh);

@@ -44,25 +44,26 @@ function equip(post) {
 
 /** Name each day once, and drop the header of a post that carries on from the one above. */
 function link() {
-  let before = { at: NaN, day: "", voice: "" };
+  let before = { at: NaN, date: "", voice: "" };
   for (const post of posts()) {
-    const time = post.querySelector("time");
-    if (!time) {
-      before.voice = "";
-      continue;
-    }
-    const at = Date.parse(time.dateTime);
-    const plain = !post.querySelector(".mark") && !post.classList.contains("off_topic");
-    const speaker = post.querySelector(".speaker")?.textContent;
-    const voice = [post.dataset.author, speaker, post.matches(".narration")].join();
-    const now = { at, day: new Date(at).toDateString(), voice: plain ? voice : "" };
-    const newDay = now.day !== before.day;
-    if (newDay) post.dataset.day = day.format(at);
-    else delete post.dataset.day;
-    const carriesOn = plain && !newDay && voice === before.voice && at - before.at < SAME_BREATH;
-    post.toggleAttribute("data-continued", carriesOn && post.previousElementSibling?.id !== "first-unread");
+    const at = Number(post.dataset.at);
+    const now = { at, date: new Date(at).toDateString(), voice: voiceOf(post) };
+    const sameDay = now.date === before.date;
+    if (sameDay) delete post.dataset.day;
+    else post.dataset.day = day.format(at);
+    const sameVoice = now.voice !== "" && now.voice === before.voice;
+    const adjoins = post.previousElementSibling?.id !== "first-unread";
+    const soon = sameDay && Math.abs(at - before.at) < SAME_BREATH;
+    post.toggleAttribute("data-continued", sameVoice && adjoins && soon);
     before = now;
   }
+}
+
+/** Empty for a post whose header has more to say than who speaks. @param {HTMLElement} post */
+function voiceOf(post) {
+  const speaker = post.querySelector(".speaker")?.textContent;
+  if (!speaker || post.matches(".off_topic, :has(.mark)")) return "";
+  return [post.dataset.author, speaker, post.matches(".narration")].join();
 }
 
 /**
