@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import cast
 
 from msgspec.structs import replace
 
@@ -50,15 +49,12 @@ class Draft(View):
         self._written: dict[Key, None] = {}
         self._reads: dict[Key, None] = {}
 
-    def all(self, kind: type[R]) -> Mapping[str, R]:
-        changed = self._changed.get(tag_of(kind))
-        return self.state.all(kind) if changed is None else cast("Mapping[str, R]", changed)
-
     def get(self, kind: type[R], id: str) -> R | None:
         key = tag_of(kind), id
         if kind.undoable and key not in self._written:
             self._reads[key] = None
-        return self.all(kind).get(id)
+        records = self._records.get(key[0])
+        return records.get(id) if records else None
 
     def put(self, record: R) -> R:
         self.write((tag_of(type(record)), record.id), record)
@@ -70,7 +66,8 @@ class Draft(View):
     def write(self, key: Key, record: AnyRecord | None) -> None:
         tag, id = key
         if tag not in self._changed:
-            self._changed[tag] = dict(self.state.records.get(tag, {}))
+            self._changed[tag] = dict(self._records.get(tag, {}))
+            self._records = {**self._records, tag: self._changed[tag]}
         if record is None:
             self._changed[tag].pop(id, None)
         else:

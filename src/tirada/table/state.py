@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from msgspec.structs import replace
@@ -47,8 +48,12 @@ class State:
         return cast("Mapping[str, R]", self.records.get(tag_of(kind), {}))
 
 
-def tag_of(kind: type[AnyRecord]) -> str:
+def _tag_of(kind: type[AnyRecord]) -> str:
     return cast("str", cast("type[Record]", kind).__struct_config__.tag)
+
+
+# Every look-up of a record starts here.
+tag_of: Callable[[type[AnyRecord]], str] = cache(_tag_of)
 
 
 def key_of(record: AnyRecord) -> Key:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tirada.language import Refusal
 from tirada.table import gate
@@ -26,10 +26,12 @@ class View:
         self.member = member
         self.scene = scene
         self.consulted: set[str] = set()
+        self._records: Mapping[str, Mapping[str, Any]] = state.records
 
     def all(self, kind: type[R]) -> Mapping[str, R]:
-        self.consulted.add(tag_of(kind))
-        return self.state.all(kind)
+        tag = tag_of(kind)
+        self.consulted.add(tag)
+        return self._records.get(tag) or {}
 
     def get(self, kind: type[R], id: str) -> R | None:
         return self.all(kind).get(id)

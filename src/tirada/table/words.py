@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from tirada.language import Label, Language, Refusal, fold, nearest, phrase, say
@@ -35,7 +35,13 @@ def spelling_of(name: str) -> tuple[str, ...]:
     return tuple(token.folded for token in tokens(name))
 
 
+# The same few names go into a vocabulary for nearly every command.
+_known_spelling = lru_cache(maxsize=8192)(spelling_of)
+
+
 def spellings(label: Label) -> tuple[str, ...]:
+    if isinstance(label, str):
+        return (label,)
     return tuple(dict.fromkeys(say(label, language) for language in Language))
 
 
@@ -44,7 +50,7 @@ class Vocabulary(Generic[T]):
 
     def __init__(self, names: Iterable[tuple[Label, T]]) -> None:
         self.names = [(name, meaning) for label, meaning in names for name in spellings(label)]
-        self.meanings = {spelling_of(name): meaning for name, meaning in reversed(self.names)}
+        self.meanings = {_known_spelling(name): meaning for name, meaning in reversed(self.names)}
         self.longest = max(map(len, self.meanings), default=0)
 
     def get(self, name: str) -> T | None:
