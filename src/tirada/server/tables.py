@@ -1,25 +1,27 @@
-"""Creating tables, listing one's own, and going in."""
+"""Creating and deleting tables, listing one's own, and going in."""
 
 import logging
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import Connection
 
 from tirada.games import game_named
-from tirada.language import fold
+from tirada.language import Refusal, fold
 from tirada.server import limits
 from tirada.server.accounts import Accounts
 from tirada.server.queries import Queries
 from tirada.server.refusals import Forbidden, NotFound
 from tirada.server.rooms import Rooms
-from tirada.server.sources import new_id, sources
+from tirada.server.sources import new_id, now, sources
 from tirada.server.visits import Visit
-from tirada.store import Database, log, seats
+from tirada.store import Database, deletion, log, seats
 from tirada.store.credentials import Login
 from tirada.store.history import MANY_UNREAD
 from tirada.table import membership, waiting
+from tirada.table.events import FORMAT, Dropped, Entry
 from tirada.table.records import TABLE, Campaign, Member, Role
-from tirada.table.state import State
+from tirada.table.state import State, key_of
 
 logger = logging.getLogger("tirada.server")
 
@@ -65,6 +67,21 @@ class Tables:
         await self._database.write(found)
         logger.info("Account %s created table %s", login.account.id, table_id)
         return table_id
+
+    async def delete(self, visit: Visit, typed_name: str) -> None:
+        """For good. Its last entry unseats everyone, which ends their connections everywhere."""
+
+        def unseat_everyone(state: State) -> Entry:
+            visit.require_gm()
+            if fold(typed_name) != fold(name_of(state)):
+                raise Refusal("server.name_to_delete", name=name_of(state))
+            gone = tuple(Dropped(key_of(member)) for member in state.all(Member).values())
+            return Entry(FORMAT, new_id(), now(), gone)
+
+        table_id = visit.table_id
+        room = await self._rooms.open(table_id)
+        await room.record(unseat_everyone, also=partial(deletion.erase_up_to, table_id=table_id))
+        logger.info("Account %s deleted table %s", visit.login.account.id, table_id)
 
     async def visit(self, login: Login, table_id: str) -> Visit:
         member_id = await self._database.read(seats.member_of, table_id, login.account.id)
