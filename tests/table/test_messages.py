@@ -62,11 +62,21 @@ def test_undo_strikes_an_attached_roll_and_leaves_the_text(table):
         (" \n ", "empty"),
         ("Hola\n/prob 2d10", "message of its own"),
         ("/ficha Fuerza " + "9" * 5000, "too large"),
+        ("/como Ana: " * 9 + "hola", "At most 3"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_limit_is_named(table, text, reason):
     assert reason in str(table.attempt("Ana", text).refusal).replace(",", "")
+
+
+def test_old_tasks_make_room_and_open_ones_do_not(table):
+    for number in range(200):
+        table.say("Marta", f"/tarea T{number}: dif 8")
+    assert "at most 200 open tasks" in str(table.attempt("Marta", "/tarea Otra: dif 8").refusal)
+    table.say("Ana", "/tiro 1d10 tarea T7", dice=[9])
+    table.say("Marta", "/tarea Otra: dif 8")
+    assert "not a known task" in str(table.attempt("Ana", "/tiro 1d10 tarea T7").refusal)
 
 
 def test_a_message_at_the_limit_is_posted(table):

@@ -23,6 +23,7 @@ from tirada.table.words import Words
 LONGEST_MESSAGE = 20_000
 MOST_PARTS = 50
 
+_MOST_NESTED = 3  # each one reads the rest of its line again
 _COMMAND = re.compile(r"\s*/(?!/)([^\W\d_]*)\s*(.*)", re.DOTALL)
 _AS = re.compile(r"\A\s*/(?:como|as)\s[^:\n]*:", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
@@ -120,6 +121,7 @@ def read(draft: Draft, text: str) -> None:
     lines = unicodedata.normalize("NFC", text).strip().splitlines()[::-1]
     if not lines:
         raise Refusal("message.empty")
+    nested = 0
     for _ in range(MOST_PARTS):
         line = lines.pop()
         if _is_rule_line(draft, line):
@@ -133,6 +135,9 @@ def read(draft: Draft, text: str) -> None:
             _run(draft, command, _argument(draft, command, match[2], lines))
         else:
             speak(draft, _with_prose(draft, _unescaped(line), lines))
+        nested = 0 if draft.then is None else nested + 1
+        if nested > _MOST_NESTED:
+            raise Refusal("message.too_nested", limit=_MOST_NESTED)
         if draft.then is not None:
             if not draft.then and not lines:
                 raise Refusal("message.empty")

@@ -24,7 +24,10 @@ class Result(Value, frozen=True):
 
 
 class ExchangeCard(Card, frozen=True, tag="exchange"):
-    """Its results may name the defender, but never the attacker, who may be hidden."""
+    """Everyone reads its steps' titles, so they name no trait.
+
+    Its results may name the defender, but never the attacker, who may be hidden.
+    """
 
     attacker: Who
     defender: Who
@@ -43,7 +46,7 @@ class ExchangeCard(Card, frozen=True, tag="exchange"):
             self,
             attacker=self.attacker.shown_to(reader),
             weapon="" if self.attacker.hidden else self.weapon,
-            steps=tuple(step.shown_to(reader) for step in self.steps),
+            steps=tuple(replace(step.shown_to(reader), title=step.title) for step in self.steps),
             results=tuple(results),
         )
 

@@ -11,7 +11,7 @@ from tirada.table.view import View
 from tirada.table.words import Words
 
 # Phones turn two hyphens into one long dash, so a long dash may stand for two of the three.
-_DASHES = re.compile(r"\s*((?:[-–—]\s*){3,}|[–—]-|-[–—]|——)\s*(?:\((.*)\)[-–—\s]*)?")
+_DASHES = re.compile(r"\s*+((?:[-–—]\s*+){3,}+|[–—]-|-[–—]|——)\s*+(?:\((.*)\)[-–—\s]*+)?")
 
 
 def is_rule_line(line: str) -> bool:

@@ -173,6 +173,8 @@ def _with_task(
     state = tasks.progress(draft, task).state
     if state is not TaskState.OPEN:
         raise Refusal(f"task.is_{state}", name=task.name)
+    if len(task.shares) >= tasks.MOST_ROLLS:
+        raise Refusal("task.too_long", name=task.name, limit=tasks.MOST_ROLLS)
     if attempt.rival and not task.opposed:
         raise Refusal("task.not_opposed", name=task.name)
     options = {k: v for k, v in attempt.options.items() if k not in ("needed", "lead", "extended")}
@@ -195,8 +197,8 @@ def _continued(
         if spelling_of(task.name) == spelling_of(implied.name):
             name = f"{implied.name} · {by}"
     scene = draft.scene.id if draft.scene.hidden else None
-    return draft.put(
-        replace(implied, id=id, name=name, opener=opener, audience=audience, scene=scene)
+    return tasks.add(
+        draft, replace(implied, id=id, name=name, opener=opener, audience=audience, scene=scene)
     )
 
 

@@ -53,7 +53,7 @@ def _tag_of(kind: type[AnyRecord]) -> str:
 
 
 # Every look-up of a record starts here.
-tag_of: Callable[[type[AnyRecord]], str] = cache(_tag_of)
+tag_of = cast("Callable[[type[AnyRecord]], str]", cache(_tag_of))
 
 
 def key_of(record: AnyRecord) -> Key:

@@ -4,8 +4,9 @@ moves no public bar, and a Drama die only has to replace its roll's share."""
 from collections.abc import Iterable
 from enum import StrEnum
 
-from tirada.language import Phrase, phrase
+from tirada.language import Phrase, Refusal, phrase
 from tirada.table import gate
+from tirada.table.draft import Draft
 from tirada.table.layout import Meter, Tone
 from tirada.table.posts import Audience
 from tirada.table.records import Scene, Unveiled
@@ -14,6 +15,8 @@ from tirada.table.view import View
 from tirada.table.words import Vocabulary
 
 MOST_SUCCESSES = 100
+MOST_TASKS = 200
+MOST_ROLLS = 500
 
 
 class Setback(StrEnum):
@@ -141,6 +144,17 @@ def tasks(view: View) -> list[Task]:
             or any(view.get(Unveiled, share.post) for share in task.shares)
         )
     ]
+
+
+def add(draft: Draft, task: Task) -> Task:
+    """At the limit, the oldest task that is over makes room."""
+    others = [each for each in draft.all(Task).values() if each.id != task.id]
+    if len(others) >= MOST_TASKS:
+        over = (each for each in others if fold(each, each.shares).state is not TaskState.OPEN)
+        if (oldest := next(over, None)) is None:
+            raise Refusal("task.too_many", limit=MOST_TASKS)
+        draft.drop(Task, oldest.id)
+    return draft.put(task)
 
 
 def task_names(view: View) -> Vocabulary[str]:

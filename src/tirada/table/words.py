@@ -9,7 +9,9 @@ from tirada.language import Label, Language, Refusal, fold, nearest, phrase, say
 
 T = TypeVar("T")
 
-_TOKEN = re.compile(r'"[^"]+"|“[^”]+”|«[^»]+»|[^\W\d_]+|[0-9]+|\S')
+LONGEST_NAME = 60
+
+_TOKEN = re.compile(r'"[^"]{1,200}"|“[^”]{1,200}”|«[^»]{1,200}»|[^\W\d_]+|[0-9]+|\S')
 _SAME = {"−": "-", "–": "-", "—": "-", "×": "x", "’": "'"}
 _QUOTES = '"“«'
 _LONGEST_NUMBER = 9
@@ -32,11 +34,13 @@ def tokens(text: str) -> list[Token]:
 
 def spelling_of(name: str) -> tuple[str, ...]:
     """What two spellings of one name have in common."""
-    return tuple(token.folded for token in tokens(name))
+    return _spelling_of(name) if len(name) <= 2 * LONGEST_NAME else (name,)
 
 
 # The same few names go into a vocabulary for nearly every command.
-_known_spelling = lru_cache(maxsize=8192)(spelling_of)
+@lru_cache(maxsize=8192)
+def _spelling_of(name: str) -> tuple[str, ...]:
+    return tuple(token.folded for token in tokens(name))
 
 
 def spellings(label: Label) -> tuple[str, ...]:
@@ -50,7 +54,7 @@ class Vocabulary(Generic[T]):
 
     def __init__(self, names: Iterable[tuple[Label, T]]) -> None:
         self.names = [(name, meaning) for label, meaning in names for name in spellings(label)]
-        self.meanings = {_known_spelling(name): meaning for name, meaning in reversed(self.names)}
+        self.meanings = {spelling_of(name): meaning for name, meaning in reversed(self.names)}
         self.longest = max(map(len, self.meanings), default=0)
 
     def get(self, name: str) -> T | None:
@@ -205,9 +209,6 @@ def within(name: Label, value: int, lowest: int, highest: int) -> int:
     if not lowest <= value <= highest:
         raise Refusal("words.out_of_range", name=name, value=value, lowest=lowest, highest=highest)
     return value
-
-
-LONGEST_NAME = 60
 
 
 def valid_name(name: str) -> str:

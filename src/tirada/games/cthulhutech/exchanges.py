@@ -131,9 +131,12 @@ def _roll(draft: Draft, blow: Blow, defence: Attempt | None) -> None:
         stance.fix(draft, defender)
         blow = replace(blow, defence_step=len(steps))
         check = blows.defence_check(draft, defender, defence)
-        title = phrase("ct.exchange.defence", skill=NAMES.label(draft, defence.pool.traits[0]))
-        side, *price = _throw(draft, defender, check, defence, title)
-        steps += [replace(side, roll=as_defence(draft, side.roll)), *price]
+        side, *price = _throw(draft, defender, check, defence, phrase("fight.defence_roll"))
+        skill = phrase("ct.exchange.defence", skill=NAMES.label(draft, defence.pool.traits[0]))
+        steps += [
+            replace(side, roll=as_defence(draft, side.roll), tags=(skill, *side.tags)),
+            *price,
+        ]
     weigh(draft, with_steps(draft, blow, steps))
 
 

@@ -67,7 +67,7 @@ def _open(draft: Draft, old: Task | None, name: str, words: Words) -> None:
     id = old.id if old else draft.sources.new_id()
     scene = draft.scene.id if draft.scene.hidden else None
     new = Task(id, name, difficulty, needed, opposed, team, scene=scene)
-    _tell(draft, draft.put(new), "task.opened")
+    _tell(draft, tasks.add(draft, new), "task.opened")
 
 
 COMMANDS = (task,)
