@@ -5,11 +5,13 @@ import time
 from tirada.server import limits
 from tirada.server.feeds import Feed, Presence, Typing
 from tirada.server.peers import Here, Peers, Typed
+from tirada.server.refusals import TooFast
 from tirada.table.gate import sees_scene
 from tirada.table.records import Member, Scene
 from tirada.table.state import State
 
 HEARTBEAT_SECONDS = 20
+MOST_CONNECTIONS = 20  # of one member to one table, in each process
 
 
 class Gathering:
@@ -22,6 +24,8 @@ class Gathering:
         self._typing = limits.Allowances(limits.TYPING)
 
     def add(self, feed: Feed) -> None:
+        if sum(each.member_id == feed.member_id for each in self.feeds) >= MOST_CONNECTIONS:
+            raise TooFast("limit.connections", most=MOST_CONNECTIONS)
         self.feeds.append(feed)
         if feed.is_person:
             self._peers.tell(Here(self._table_id, feed.member_id, present=True))

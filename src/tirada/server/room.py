@@ -146,7 +146,12 @@ class Room:
         while True:
             some = await self.database.read(log.entries_after, self.table_id, self.moment.seq)
             for logged in some:
-                if logged.seq == self.moment.seq + 1:
+                if logged.seq > self.moment.seq + 1:
+                    # Only deleting a table leaves a gap, and nobody has a seat after that.
+                    empty = State(self.moment.state.game)
+                    self.moment = Moment(logged.seq - 1, self.moment.state)
+                    self._advance(logged, empty)
+                elif logged.seq == self.moment.seq + 1:
                     entry = logged.entry
                     # No server appends without catching up, so all count a member's commands.
                     if entry.member and entry.at > now() - _RECENT:

@@ -9,21 +9,20 @@ from sqlalchemy import Connection, Row, bindparam, delete, insert, select, updat
 
 from tirada.games import GAMES
 from tirada.language import Refusal
-from tirada.store import schema
+from tirada.store import departures, schema
 from tirada.store.engines import insert_rows, upsert
 from tirada.store.schema import entries, posts, snapshots, tables
 from tirada.table import codec
 from tirada.table.deadlines import due_at
-from tirada.table.events import Dropped, Entry, PostChange, changed_posts
+from tirada.table.events import Entry, PostChange, changed_posts
 from tirada.table.gate import picture_ids
 from tirada.table.posts import Post
 from tirada.table.records import Member
-from tirada.table.state import State, evolve, tag_of
+from tirada.table.state import State, evolve
 
 SNAPSHOT_EVERY = 200
 ENTRIES_AT_ONCE = 200
 _POSITION_BITS = 20
-_MEMBER = tag_of(Member)
 
 
 class Logged(msgspec.Struct, frozen=True):
@@ -144,11 +143,8 @@ def _project_posts(connection: Connection, appends: Iterable[Append]) -> None:
 def _project_state(connection: Connection, it: Append) -> None:
     if (due := due_at(it.after)) != due_at(it.before):
         connection.execute(update(tables).where(tables.c.id == it.table_id).values(due_at=due))
-    for event in it.logged.entry.events:
-        if isinstance(event, Dropped) and event.key[0] == _MEMBER:
-            for table in (schema.seats, schema.invitations, schema.read_marks):
-                theirs = table.c.table_id == it.table_id, table.c.member_id == event.key[1]
-                connection.execute(delete(table).where(*theirs))
+    if it.after.all(Member) is not it.before.all(Member):
+        departures.settle(connection, it.table_id, it.before, it.after, it.logged.entry.member)
 
 
 def _save_snapshot(connection: Connection, table_id: str, seq: int, state: State) -> None:
