@@ -37,12 +37,16 @@ def create_app(options: Options) -> FastAPI:
 def app_for_worker() -> FastAPI:
     """Where uvicorn starts, in each of its processes."""
     app = create_app(msgspec.json.decode(os.environ[ENVIRONMENT_VARIABLE], type=Options))
+    tune_garbage_collector()
+    return app
+
+
+def tune_garbage_collector() -> None:
     # Full collections would otherwise walk every imported module, with all tables waiting.
     gc.collect()
     gc.freeze()
     # A post allocates much and leaves no cycles, so collect less often.
     gc.set_threshold(20_000, 10, 10)
-    return app
 
 
 async def _health(request: Request) -> Response:

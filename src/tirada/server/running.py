@@ -32,6 +32,16 @@ _LOGGING: dict[str, Any] = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"tirada": {"level": "INFO"}},
 }
+UVICORN_SETTINGS: dict[str, Any] = {
+    "ws": "websockets-sansio",
+    "ws_max_size": LONGEST_FRAME,
+    "ws_per_message_deflate": False,
+    "timeout_keep_alive": 30,
+    "timeout_graceful_shutdown": 3,
+    "server_header": False,
+    "access_log": False,
+    "log_config": _LOGGING,
+}
 
 
 def serve(
@@ -73,14 +83,7 @@ def serve(
             port=port,
             workers=workers,
             forwarded_allow_ips=trusted,
-            ws="websockets-sansio",
-            ws_max_size=LONGEST_FRAME,
-            ws_per_message_deflate=False,
-            timeout_keep_alive=30,
-            timeout_graceful_shutdown=3,
-            server_header=False,
-            access_log=False,
-            log_config=_LOGGING,
+            **UVICORN_SETTINGS,
         )
 
 
