@@ -104,6 +104,12 @@ def test_rolling_loads_neither_the_server_nor_the_database():
     assert "tirada.library" in loaded and not [name for name in loaded if name.startswith(heavy)]
 
 
+def test_every_command_has_help_in_both_languages():
+    assert "Hace una tirada" in run("--help", lang="es_ES.UTF-8").stdout
+    assert "dados de verdad" in run("roll", "--help", "--lang=es").stdout
+    assert "with real dice" in run("roll", "--help").stdout
+
+
 def test_play_in_json(transcript):
     *lines, last = objects("play", transcript)
     assert [

@@ -5,12 +5,12 @@ import sys
 
 import typer
 
-from tirada.cli import admin, dice, play, serve
-from tirada.cli.options import language
+from tirada.cli import admin, dice, play, serve, sheet
+from tirada.cli.manual import word_help
+from tirada.cli.options import language, preselect_language
 from tirada.language import Refusal
 
 app = typer.Typer(
-    help="A table for playing role-playing games in writing.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -24,6 +24,7 @@ app.command(context_settings=_ROLLS)(dice.roll)
 app.command(context_settings=_ROLLS)(dice.odds)
 app.command()(play.play)
 app.command()(play.forecast)
+app.command()(sheet.sheet)
 app.command()(admin.reset_password)
 app.command()(admin.backup)
 app.command()(admin.restore)
@@ -34,8 +35,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    command, arguments = typer.main.get_command(app), sys.argv[1:]
+    preselect_language(arguments)
+    if not arguments or "--help" in arguments:
+        word_help(command, language())
     try:
-        app()
+        command(prog_name="tirada")
     except Refusal as refusal:
         print(refusal.message(language()), file=sys.stderr)
         sys.exit(2)

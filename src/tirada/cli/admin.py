@@ -14,9 +14,7 @@ from tirada.language import Refusal, phrase
 if TYPE_CHECKING:
     from sqlalchemy import URL
 
-Replace = Annotated[
-    bool, typer.Option("--replace", help="Back up and replace the data that is already there.")
-]
+Replace = Annotated[bool, typer.Option("--replace")]
 
 
 def reset_password(
@@ -54,7 +52,7 @@ def restore(
 
 
 def move(
-    target: Annotated[str, typer.Argument(metavar="URL", help="The database to move to.")],
+    target: Annotated[str, typer.Argument(metavar="URL")],
     data: Data = None,
     database: DatabaseUrl = None,
     replace: Replace = False,

@@ -13,13 +13,13 @@ from tirada.table import odds_layout
 from tirada.table.layout import Throw
 from tirada.table.transcript import read_faces
 
-RollText = Annotated[list[str], typer.Argument(metavar="ROLL", help="For example 4d10+5 dif 12.")]
+RollText = Annotated[list[str], typer.Argument(metavar="ROLL")]
 
 
 def roll(
     text: RollText,
     game: GameName = "generic",
-    dice: Annotated[str | None, typer.Option(help="The faces you rolled, as 7,4,3.")] = None,
+    dice: str | None = None,
     as_json: Json = False,
     lang: Lang = None,
 ) -> None:

@@ -3,6 +3,7 @@
 import json
 import locale
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -25,20 +26,15 @@ def language() -> Language:
     return Language.SPANISH if name.lower().startswith(("es", "spanish")) else Language.ENGLISH
 
 
-def _remember(value: Language | None) -> Language | None:
-    if value:
-        _chosen.append(value)
-    return value
+def preselect_language(arguments: list[str]) -> None:
+    """Find `--lang` before the arguments are parsed, since help and refusals need it first."""
+    given = re.findall(r"(?:^|\0)--lang[\0=](es|en)(?=\0|$)", "\0".join(arguments))
+    _chosen[:] = map(Language, given)
 
 
-Lang = Annotated[
-    Language | None,
-    typer.Option(
-        "--lang", help="Language (default: the locale's).", callback=_remember, is_eager=True
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-GameName = Annotated[str, typer.Option("--game", help="cthulhutech, werewolf or generic.")]
+Lang = Annotated[Language | None, typer.Option("--lang")]
+Json = Annotated[bool, typer.Option("--json")]
+GameName = Annotated[str, typer.Option("--game")]
 
 
 def print_json(value: Any) -> None:

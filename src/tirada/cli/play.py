@@ -21,21 +21,17 @@ from tirada.table.transcript import Played, Transcript
 from tirada.table.waiting import TIMEKEEPER
 from tirada.table.words import within
 
-File = Annotated[Path, typer.Argument(help="A transcript, or - for standard input.")]
-
 
 def play(
-    file: File,
-    name: Annotated[
-        str | None, typer.Option("--as", help="Show only what this member sees.")
-    ] = None,
+    file: Path,
+    member: Annotated[str | None, typer.Option("--as", metavar="NAME")] = None,
     as_json: Json = False,
     lang: Lang = None,
 ) -> None:
     """Play a transcript at a table in memory."""
     transcript = _load(file)
     table = transcript.table
-    name = transcript.cast.member(name).name if name is not None else None
+    name = transcript.cast.member(member).name if member is not None else None
     for number, played in transcript.play():
         reader = _reader(table.state, name)
         if as_json:
@@ -48,10 +44,8 @@ def play(
 
 
 def forecast(
-    file: File,
-    fights: Annotated[
-        int, typer.Option(help="How many times to play it.")
-    ] = forecasting.USUAL_FIGHTS,
+    file: Path,
+    fights: int = forecasting.USUAL_FIGHTS,
     as_json: Json = False,
     lang: Lang = None,
 ) -> None:

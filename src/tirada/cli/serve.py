@@ -15,7 +15,6 @@ Data = Annotated[
         "--data",
         metavar="DIR",
         envvar="TIRADA_DATA",
-        help="The data folder (default: the user's).",
     ),
 ]
 DatabaseUrl = Annotated[
@@ -24,7 +23,6 @@ DatabaseUrl = Annotated[
         "--database",
         metavar="URL",
         envvar="TIRADA_DATABASE",
-        help="postgresql://user:password@host/name (default: SQLite in the data folder).",
     ),
 ]
 
@@ -38,30 +36,18 @@ def announce(news: Phrase) -> None:
 
 
 def serve(
-    host: Annotated[
-        str, typer.Option(metavar="H", help="0.0.0.0 lets other devices in.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int, typer.Option(metavar="N", min=0, max=65535, help="0 picks a free one.")
-    ] = 8000,
+    host: Annotated[str, typer.Option(metavar="H")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535)] = 8000,
     data: Data = None,
     database: DatabaseUrl = None,
-    workers: Annotated[
-        int, typer.Option(metavar="N", min=1, help="More than one needs PostgreSQL.")
-    ] = 1,
-    public_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="The address that players use.")
-    ] = None,
+    workers: Annotated[int, typer.Option(metavar="N", min=1)] = 1,
+    public_url: Annotated[str | None, typer.Option(metavar="URL")] = None,
     proxy: Annotated[
         list[str] | None,
-        typer.Option(metavar="ADDRESS", help="Trust a reverse proxy on another machine."),
+        typer.Option(metavar="ADDRESS"),
     ] = None,
-    push_to_loopback: Annotated[
-        bool, typer.Option("--push-to-loopback", help="Allow a push service on this machine.")
-    ] = False,
-    demo: Annotated[
-        bool, typer.Option("--demo", help="Open a ready table for each game, with no sign-up.")
-    ] = False,
+    push_to_loopback: Annotated[bool, typer.Option("--push-to-loopback")] = False,
+    demo: Annotated[bool, typer.Option("--demo")] = False,
     lang: Lang = None,
 ) -> None:
     """Run the server."""

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tirada.table.exchange import Exchange
     from tirada.table.roll_card import LastRoll
     from tirada.table.tasks import Effect, Task
+    from tirada.table.transfer import Transfer
     from tirada.table.view import View
 
 Result: TypeAlias = tuple[int, Outcome | None]
@@ -176,6 +177,10 @@ class Sheets(ABC):
     @abstractmethod
     def data(self, view: View, character: Character) -> dict[str, Any]:
         """The whole sheet as public JSON."""
+
+    @abstractmethod
+    def transfer(self) -> Transfer:
+        """How its sheets are read from files and written to them."""
 
     @abstractmethod
     def gm_tools(self, view: View) -> Blocks: ...
