@@ -79,7 +79,12 @@ def test_the_pages_around_it(server, person):
     marta.page.locator("[popovertarget=menu]").click()
     assert findings(marta) == []
     addresses = [f"{server.url}/{path}" for path in ("", "account", "people", "nowhere")]
-    for address in (*addresses, f"{table}/invitations", f"{table}/search?words=wind"):
+    for address in (
+        *addresses,
+        f"{table}/invitations",
+        f"{table}/delete",
+        f"{table}/search?words=wind",
+    ):
         marta.page.goto(address)
         assert findings(marta) == []
     stranger = person("Sol")

@@ -91,3 +91,15 @@ def test_a_token_is_shown_once_and_works_until_it_is_revoked(server, table):
     marta.confirm()
     expect(marta.page.get_by_text("Dice bot")).to_have_count(0)
     assert status() == 401
+
+
+def test_deleting_a_table_takes_its_name(table):
+    marta, ana = table("generic", "Ana")
+    marta.from_menu("Delete the table")
+    for name, outcome in (("The vault", "The crypt"), ("the crypt", "You have none yet")):
+        marta.page.get_by_label("Type the table's name").fill(name)
+        button(marta.page, "Delete for good").click()
+        with marta.page.expect_navigation():
+            marta.confirm()
+        expect(marta.page.locator("main")).to_contain_text(outcome)
+    expect(ana.page.locator("#problem")).to_contain_text("no such table")

@@ -19,7 +19,10 @@ def test_a_roll_is_built_from_the_sheet_and_drama_changes_its_card(table):
     dots(ana, "Computers").locator("i").nth(1).tap()
     ana.answered()
     dots(ana, "Computers").press("ArrowLeft")
-    expect(marta.log.locator(".notice").last).to_contain_text("Computers 1")
+    expect(button(marta.log, "3 changes to sheets")).to_be_visible()
+    expect(marta.post("Computers 1")).to_be_hidden()
+    button(marta.log, "3 changes to sheets").click()
+    expect(marta.post("Computers 1")).to_be_visible()
 
     button(ana.panel, "Computers").tap()
     ana.builder.get_by_label("Difficulty").select_option("12")

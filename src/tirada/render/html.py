@@ -70,6 +70,7 @@ def environment(language: Language, *folders: Path) -> Environment:
         percent=percent,
         moment=lambda milliseconds: _moment(milliseconds // 1000),
     )
+    templates.tests.update(bookkeeping=_is_bookkeeping)
     return templates
 
 
@@ -79,6 +80,11 @@ def _macro(template: str, name: str, language: Language) -> Callable[..., Markup
         environment(language).get_template(template).module, name
     )
     return macro
+
+
+def _is_bookkeeping(notice: Phrase) -> bool:
+    """Experience is news, though it too is written on a sheet."""
+    return notice.key.startswith(("sheet.", "character.")) and notice.key != "sheet.awarded"
 
 
 def _kind(value: Any) -> str:

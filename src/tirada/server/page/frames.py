@@ -131,11 +131,12 @@ class Pong(Frame):
 
 
 class Closing(IntEnum):
-    """After any other close code, the page reconnects."""
+    """After the first two the page reloads, and after any other it reconnects."""
 
     RELOAD = 4000  # it is too far behind, or the member's place at the table has changed
     SHUT_OUT = 4001  # logged out, removed, or never a member
     TOO_SLOW = 4002  # reconnect and catch up
+    TOO_MANY = 4003  # the member has too many connections to this table; try again
 
 
 # HTML comes as `Markup`, a subclass of `str` that msgspec does not take by itself.

@@ -1,13 +1,13 @@
-"""A table's invitation links, and leaving it."""
+"""A table's invitation links, leaving it and deleting it."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from tirada.language import Refusal
 from tirada.server import paths
-from tirada.server.page.access import Typed, Visiting
-from tirada.server.page.responses import page, redirect
-from tirada.server.tables import name_of
+from tirada.server.page.access import Typed, Visiting, about
+from tirada.server.page.responses import page, redirect, refused
 from tirada.server.web import link_to, services_of
 from tirada.table.records import Member, Role
 
@@ -20,15 +20,8 @@ async def invitations(request: Request, visit: Visiting) -> Response:
         (each, link_to(request, paths.invitation(each.token)))
         for each in await services_of(request).invitations.of_table(visit)
     ]
-    return page(
-        request,
-        "invitations.html",
-        game=visit.state.game.id,
-        table_id=visit.table_id,
-        table_name=name_of(visit.state),
-        links=links,
-        members=visit.state.all(Member),
-    )
+    members = visit.state.all(Member)
+    return page(request, "invitations.html", 200, links=links, members=members, **about(visit))
 
 
 @router.post("/invitations")
@@ -46,4 +39,20 @@ async def revoke(request: Request, visit: Visiting, token: Typed = "") -> Respon
 @router.post("/leave")
 async def leave(visit: Visiting) -> Response:
     await visit.leave()
+    return redirect("/")
+
+
+@router.get("/delete")
+async def deletion_form(request: Request, visit: Visiting) -> Response:
+    visit.require_gm()
+    return page(request, "delete.html", 200, **about(visit))
+
+
+@router.post("/delete")
+async def delete(request: Request, visit: Visiting, name: Typed = "") -> Response:
+    visit.require_gm()
+    try:
+        await services_of(request).tables.delete(visit, name)
+    except Refusal as refusal:
+        return refused(request, "delete.html", refusal, **about(visit))
     return redirect("/")

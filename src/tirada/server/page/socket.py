@@ -12,6 +12,7 @@ from tirada.server.page.errands import Errands
 from tirada.server.page.frames import Closing
 from tirada.server.page.newscast import Newscast
 from tirada.server.page.screen import Screen
+from tirada.server.refusals import TooFast
 from tirada.server.visits import Visit
 from tirada.server.web import require_login, services_of
 from tirada.store import StorageFailed
@@ -53,6 +54,8 @@ async def _serve(socket: WebSocket, visit: Visit) -> Closing:
             return Closing.RELOAD if feed.missed.more else await _converse(channel, feed)
     except StorageFailed:
         raise
+    except TooFast:
+        return Closing.TOO_MANY
     except Refusal:
         # The cursor, the scene or the seat is no more. Loading the page shows what there is.
         return Closing.RELOAD

@@ -8,10 +8,9 @@ from fastapi.responses import HTMLResponse, PlainTextResponse
 from tirada.language import Refusal
 from tirada.render.markdown import prose_html
 from tirada.server import paths
-from tirada.server.page.access import Reading, Typed, Visiting
+from tirada.server.page.access import Reading, Typed, Visiting, about
 from tirada.server.page.responses import fragment, page, redirect, refused
 from tirada.server.page.screen import Screen
-from tirada.server.tables import name_of
 from tirada.server.visits import Visit
 from tirada.server.web import language_of, services_of
 from tirada.table import engine, gate, waiting
@@ -30,15 +29,6 @@ def _scene_to_open(visit: Visit, asked: str) -> Scene | None:
         return scene if scene and gate.sees_scene(state, reader, scene) else None
     owed = waiting.owes(state, reader)
     return owed[0][0] if owed else engine.view_of(state, reader).scene
-
-
-def _about(visit: Visit) -> dict[str, object]:
-    return {
-        "game": visit.state.game.id,
-        "table_id": visit.table_id,
-        "table_name": name_of(visit.state),
-        "address_of": partial(paths.picture, visit.table_id),
-    }
 
 
 @router.get("")
@@ -78,7 +68,7 @@ async def table(
         history=history,
         alone=len(visit.state.all(Member)) == 1,
         regions=Screen(visit, opened.id, language_of(request)).changed_regions(),
-        **_about(visit),
+        **about(visit),
     )
 
 
@@ -120,8 +110,8 @@ async def search(
     try:
         found = await visit.search(words, before) if words.strip() else None
     except Refusal as refusal:
-        return refused(request, "search.html", refusal, words=words, found=None, **_about(visit))
+        return refused(request, "search.html", refusal, words=words, found=None, **about(visit))
     scenes = {each.id: scene_name(each) for each in gate.scenes_for(visit.state, visit.reader)}
     return page(
-        request, "search.html", 200, words=words, found=found, scenes=scenes, **_about(visit)
+        request, "search.html", 200, words=words, found=found, scenes=scenes, **about(visit)
     )

@@ -50,7 +50,11 @@ function showCounts() {
 function look() {
   if (document.hidden || !isLogInView()) return;
   const { bottom } = scroller.getBoundingClientRect();
-  const last = posts().findLast((post) => post.getBoundingClientRect().top < bottom);
+  // A post that is folded away has no place, and is read with the row that stands for it.
+  const unseen = (/** @type {HTMLElement} */ post) => post.getBoundingClientRect().top >= bottom;
+  const loaded = posts();
+  const end = loaded.findIndex(unseen);
+  const last = end < 0 ? loaded.at(-1) : loaded[end - 1];
   lastSeen = last ? idOf(last) : "";
   if (lastSeen !== marked) timer ||= setTimeout(mark, MARK_EVERY);
 }

@@ -29,6 +29,7 @@ import { say } from "./texts.js";
  */
 
 const MUST_RELOAD = [4000, 4001];
+const TOO_MANY_TABS = 4003;
 const LONGEST_PAUSE = 4_000;
 const PATIENCE = 10_000;
 const QUIET_OUTAGE = 1_000;
@@ -45,6 +46,7 @@ let failures = 0;
 let watchdog = 0;
 let nextTry = 0;
 let warning = 0;
+let outage = "browser.offline";
 
 /**
  * @template {keyof Frames} K
@@ -84,7 +86,11 @@ function connect() {
   clearTimeout(nextTry);
   socket = new WebSocket(location.origin.replace(/^http/, "ws") + address("/socket", { cursor }));
   socket.onmessage = (event) => receive(JSON.parse(event.data));
-  socket.onclose = (event) => (MUST_RELOAD.includes(event.code) ? reload() : lose());
+  socket.onclose = ({ code }) => {
+    outage = code === TOO_MANY_TABS ? "browser.too_many_tabs" : "browser.offline";
+    if (MUST_RELOAD.includes(code)) reload();
+    else lose();
+  };
   expectAnswer();
 }
 
@@ -121,7 +127,7 @@ function lose() {
   watchdog = 0;
   delete document.body.dataset.connected;
   if (!failures) {
-    warning = setTimeout(() => (byId("offline").textContent = say("browser.offline")), QUIET_OUTAGE);
+    warning = setTimeout(() => (byId("offline").textContent = say(outage)), QUIET_OUTAGE);
   }
   // At random, so that a restarted server does not get everyone at the same instant.
   const pause = Math.min(250 * 2 ** failures++, LONGEST_PAUSE) * (0.5 + Math.random() / 2);

@@ -1,5 +1,6 @@
 /** The scene's posts: new ones, changed ones, their offers, and pages in both directions. */
 
+import { foldBookkeeping } from "./bookkeeping.js";
 import { on } from "./connection.js";
 import { all, byId, create, find, parse } from "./dom.js";
 import { announce, inWords, showToast, showTrouble } from "./feedback.js";
@@ -7,7 +8,7 @@ import { reportTo, request } from "./http.js";
 import { morph } from "./morph.js";
 import { addPostButton, idOf } from "./post-menu.js";
 import { redraw } from "./regions.js";
-import { goTo, goToEnd, hasTheEnd, holdingStill, scroller } from "./scrolling.js";
+import { goTo, goToEnd, hasTheEnd, holdingStill, noteArrival, scroller } from "./scrolling.js";
 import { address, setup } from "./setup.js";
 import { say } from "./texts.js";
 import { day, localiseTimes } from "./times.js";
@@ -57,6 +58,7 @@ function link() {
     post.toggleAttribute("data-continued", sameVoice && adjoins && soon);
     before = now;
   }
+  foldBookkeeping(posts());
 }
 
 /** Empty for a post whose header has more to say than who speaks. @param {HTMLElement} post */
@@ -86,7 +88,10 @@ function receive(change) {
   const post = apply(change);
   if (!change.fresh && !post.isConnected) return;
   const words = inWords(post);
-  if (change.fresh) post.classList.add("arriving");
+  if (change.fresh) {
+    post.dataset.arriving = "";
+    noteArrival();
+  }
   announce(change.fresh ? words : say("browser.changed", { post: words }));
   if (!isLogInView()) showToast(words);
 }

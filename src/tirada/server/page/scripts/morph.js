@@ -13,6 +13,8 @@ const OWN_ATTRIBUTES = [
   "data-present",
   "data-continued",
   "data-day",
+  "data-tucked",
+  "data-arriving",
 ];
 
 /** @param {Node} node */

@@ -1,7 +1,7 @@
 /** Answers for the sender alone: help, odds, a sheet, a forecast and its progress. */
 
 import { on } from "./connection.js";
-import { byId, find, parse } from "./dom.js";
+import { all, byId, create, find } from "./dom.js";
 import { announce, inWords } from "./feedback.js";
 import { cancelQuery, runningQuery } from "./outbox.js";
 import { redraw } from "./regions.js";
@@ -18,6 +18,10 @@ const progress = find("progress", HTMLProgressElement, reply);
 function open(html) {
   blocks.replaceChildren();
   redraw(blocks, html);
+  // A sheet shown here has no roll builder to add traits to.
+  for (const trait of all("[data-trait]", HTMLElement, blocks)) {
+    trait.replaceWith(Object.assign(create("span", ...trait.childNodes), { className: "trait" }));
+  }
   reply.hidden = false;
   working.hidden = html !== "";
   show("log");
@@ -51,7 +55,7 @@ on("done", ({ reply: html, go_to: scene, card }) => {
   if (scene && scene !== setup.scene) return location.assign(address("", { scene }));
   if (html) {
     open(html);
-    announce(inWords(find("*", Element, parse(html))));
+    announce(inWords(blocks));
   } else if (card) {
     dismissReply();
     show("log");

@@ -3,11 +3,13 @@
 import { byId, find } from "./dom.js";
 import { address } from "./setup.js";
 
-const NEAR = 60;
+const AT_THE_END = 12;
+const FAR = 250;
 
 export const scroller = byId("scroller");
 const latest = byId("latest");
 let following = false;
+let hasNews = false;
 let lastTop = 0;
 
 /** Whether the log has been loaded up to its last post. */
@@ -16,10 +18,16 @@ export const hasTheEnd = () => Boolean(byId("later").hidden);
 function note() {
   const gap = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
   // Only scrolling up lets go of the end, which may have just moved away by itself.
-  if (gap < NEAR) following = hasTheEnd();
+  if (gap < AT_THE_END) following = hasTheEnd();
   else if (scroller.scrollTop < lastTop) following = false;
   lastTop = scroller.scrollTop;
-  latest.hidden = following;
+  hasNews &&= !following;
+  latest.hidden = following || (hasTheEnd() && gap < FAR && !hasNews);
+}
+
+/** A post has arrived below, perhaps out of sight. */
+export function noteArrival() {
+  hasNews = true;
 }
 
 export function goToEnd() {

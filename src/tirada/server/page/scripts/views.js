@@ -15,6 +15,8 @@ let panel = recall(`${seat}panel`) ?? (setup.isGm ? "desk" : "sheet");
 let watched = null;
 /** @type {(() => void)[]} */
 const listeners = [];
+/** @type {(EventTarget & {destroy(): void}) | undefined} */
+let backButton;
 
 const view = () => document.body.dataset.view;
 
@@ -35,9 +37,21 @@ export function show(name) {
     const holds = wanted && [first, ...also.split(" ")].includes(wanted.split(":")[0]);
     tab.ariaCurrent = (own ? own === view() : holds) ? "true" : null;
   }
+  catchBackButton();
   if (!isLogInView()) return;
   hideToast();
   for (const listener of listeners) listener();
+}
+
+/** Where the browser allows it, a phone's back button goes to the log and not off the table. */
+function catchBackButton() {
+  if (view() === "log") {
+    backButton?.destroy();
+    backButton = undefined;
+  } else if (!backButton && "CloseWatcher" in window) {
+    backButton = new /** @type {any} */ (window).CloseWatcher();
+    backButton?.addEventListener("close", () => show("log"));
+  }
 }
 
 delegate("click", "[data-show]", HTMLElement, (element, event) => {
