@@ -1,0 +1,136 @@
+"""200 tables of 5 members over real WebSockets, beside a bare relay on the same server stack."""
+
+import argparse
+import asyncio
+import gc
+import json
+import resource
+import sys
+import tempfile
+from pathlib import Path
+
+import uvloop
+from sqlalchemy import select
+
+from benchmarks.load_crowd import Crowd
+from benchmarks.load_long_log import long_log_figures
+from benchmarks.load_relay import running_relay
+from benchmarks.seeding import MEMBERS, in_both_games, seed
+from tests.servers import Server
+from tirada.store import engines, schema
+
+TABLES = 200
+PACE = 500  # messages a second
+TARGETS = (
+    ("throughput_ratio", "Saturated throughput, against the relay", 0.35, "at least"),
+    ("p50_ratio", f"Median delay at {PACE} a second, against the relay", 4, "at most"),
+    ("memory_mb", f"Memory with {TABLES * MEMBERS:,} members connected, MB", 200, "at most"),
+    ("open_ratio", "Opening 100,000 entries, against 1,000", 2, "at most"),
+    ("undo_ratio", "Undoing in 100,000 entries, against 1,000", 2, "at most"),
+    ("lost", "Messages lost", 0, "at most"),
+)
+
+
+async def measure(folder, rounds):
+    figures = await _under_load(folder / "load", rounds)
+    figures |= await long_log_figures(folder / "long")
+    for name in ("open", "undo"):
+        short, long = figures[f"{name}_ms"]
+        figures[f"{name}_ratio"] = round(long / short, 2)
+    return figures
+
+
+async def _under_load(data, rounds):
+    url = engines.database_url(None, data)
+    tables = seed(url, data, in_both_games(TABLES))
+    server = Server(data).start()
+    try:
+        with running_relay() as (pid, port):
+            ours, relay = Crowd(server.process.pid, server.port), Crowd(pid, port)
+            await asyncio.gather(ours.connect(tables), relay.connect(tables))
+            memory = await _take_turns(ours, relay, rounds)
+    finally:
+        server.kill()  # so that the log holds only what was really written
+    saturated = {"tirada": ours.saturated.figures(), "relay": relay.saturated.figures()}
+    paced = {"tirada": ours.paced.figures(), "relay": relay.paced.figures()}
+    return {
+        "throughput_ratio": round(ours.saturated.rate / relay.saturated.rate, 3),
+        "p50_ratio": round(paced["tirada"]["p50_ms"] / paced["relay"]["p50_ms"], 2),
+        "lost": _lost(ours, url),
+        "memory_mb": round(memory / 1e6),
+        "delivered": len(ours.delivered),
+        "refused": len(ours.refusals),
+        "saturated": saturated,
+        "paced": paced,
+    }
+
+
+async def _take_turns(ours, relay, rounds):
+    """So that other load on the machine falls on both alike. Returns our highest memory."""
+    gc.freeze()
+    memory = 0
+    for _ in range(rounds):
+        for crowd in (ours, relay):
+            await crowd.saturate(seconds=1.5)
+            await crowd.pace(PACE, seconds=1)
+            memory = max(memory, ours.server.memory_info().rss)
+    return memory
+
+
+def _lost(crowd, url):
+    """Messages that were not refused, and that a member, the sender's answer or the log lacks."""
+    with engines.opened(url) as database, engines.reading(database) as connection:
+        commands = connection.scalars(select(schema.entries.c.command))
+        stored = {command.split()[1] for command in commands if command}
+    return len(crowd.in_flight) + len(
+        set(map(str, crowd.delivered)) - (crowd.acknowledged & stored)
+    )
+
+
+def _report(figures):
+    """Returns whether every target was met."""
+    print(f"{'':<18} Messages/s   p50 ms   p99 ms  CPU µs  Server  Client")
+    for phase in ("saturated", "paced"):
+        for name, it in figures[phase].items():
+            print(
+                f"{f'{phase}, {name}':<18}{it['messages_a_second']:>11,}{it['p50_ms']:>9.2f}"
+                f"{it['p99_ms']:>9.2f}{it['server_cpu_us']:>8}"
+                f"{it['server_busy']:>8.0%}{it['client_busy']:>8.0%}"
+            )
+    print(f"{figures['delivered']:,} messages delivered, {figures['refused']:,} refused")
+    print(
+        "Opening: {} and {} ms. Undoing: {} and {} ms\n".format(
+            *figures["open_ms"], *figures["undo_ms"]
+        )
+    )
+    all_met = True
+    for key, name, target, side in TARGETS:
+        met = figures[key] >= target if side == "at least" else figures[key] <= target
+        all_met &= met
+        print(f"{name:<50}{figures[key]:>7}  {f'{side} {target}':<14}{'met' if met else 'MISSED'}")
+    return all_met
+
+
+def _allow_sockets(sockets):
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, sockets + 200), most))
+
+
+def main():
+    parser = argparse.ArgumentParser("./scripts/bench load", description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="3 rounds instead of 20")
+    parser.add_argument("--json", action="store_true", help="end with the figures as JSON")
+    options = parser.parse_args()
+    _allow_sockets(2 * TABLES * MEMBERS)
+    # Not in /tmp, which is often kept in memory, where a durable commit costs nothing.
+    with tempfile.TemporaryDirectory(prefix="tirada-load-", dir="/var/tmp") as folder:
+        figures = uvloop.run(measure(Path(folder), rounds=3 if options.quick else 20))
+    all_met = _report(figures)
+    if options.json:
+        print(json.dumps(figures))
+    # Whoever asks for JSON judges the speeds, which vary with the machine.
+    sys.exit(int(figures["lost"] > 0 if options.json else not all_met))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+"""Tables in the middle of play, written straight to a database for a server to start on."""
+
+import random
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from tirada.games import GAMES
+from tirada.games.demo import demo_for
+from tirada.language import Language
+from tirada.server.accounts import register
+from tirada.server.sources import new_id, new_secret, sources
+from tirada.server.web import SESSION_COOKIE
+from tirada.store import engines, log, seats, upgrades
+from tirada.store.accounts import Account
+from tirada.table import engine, membership
+from tirada.table.records import TABLE, Campaign, Role
+from tirada.table.state import State, evolve
+
+MEMBERS = 5
+_ENTRIES_AT_ONCE = 2000
+
+_TALK = (
+    "Voy delante, con la linterna apagada. {}",
+    "No me fío de ese ruido. Si alguien tiene que bajar ahí, que sea con una cuerda atada. {}",
+    "/me se agacha junto a la puerta y pasa los dedos por la soldadura {}",
+    "/ooc vuelvo en cinco minutos {}",
+    "¿Lo habéis oído? Viene de abajo, y cada vez suena más cerca. {}",
+    "Dadme un momento: creo que he visto esta marca antes, en el informe de la semana pasada. {}",
+    "El agua está **demasiado quieta**. Tiro una piedra y espero, *sin respirar*. {}",
+)
+_PLAYERS_ROLLS = {
+    "cthulhutech": (
+        "/tiro Observación dif complicada ({})",
+        "/tiro Puntería dif 16 ({})",
+        "/tiro 4d10+5 ({})",
+    ),
+    "werewolf": (
+        "/tiro Percepción + Alerta dif 7 ({})",
+        "/tiro Destreza + Pelea ({})",
+        "/tiro 6d10 dif 6 ({})",
+    ),
+}
+_GMS_ROLLS = ("/tiro 5d10 dif 7 ({})", "/tiro 1d20+2 ({})", "/tiro 2d6 ({})")
+
+
+@dataclass(frozen=True)
+class Seat:
+    table_id: str
+    game: str
+    scene: str
+    member_id: str
+    is_gm: bool
+    secret: str
+
+    @property
+    def headers(self):
+        return {"Cookie": f"{SESSION_COOKIE}={self.secret}"}
+
+
+def usual_lines(game, is_gm):
+    """Seven of talk and three rolls. Each has a `{}`, for a mark by which to know its post."""
+    return _TALK + (_GMS_ROLLS if is_gm else _PLAYERS_ROLLS[game])
+
+
+class Story:
+    """The log of a game's demo table, with a GM and players whose sheets are filled in."""
+
+    def __init__(self, game, members=MEMBERS):
+        demo = demo_for(GAMES[game], Language.SPANISH)
+        self.state, self.entries = State(GAMES[game]), []
+        self.gm, *players = self.members = [new_id() for _ in range(members)]
+        self._add(membership.open_table(self.state, demo.title, self.gm, demo.gm, sources()))
+        for text in demo.lines:
+            self._say(self.gm, text)
+        for number, player in enumerate(players, 1):
+            name = f"Jugadora{number}"
+            self._add(membership.join(self.state, player, name, Role.PLAYER, sources()))
+            for text in demo.welcome(name):
+                self._say(self.gm, text)
+
+    def play_until(self, entries):
+        while len(self.entries) < entries:
+            member = random.choice(self.members)
+            lines = usual_lines(self.state.game.id, member == self.gm)
+            self._say(member, random.choice(lines).format(len(self.entries)))
+        return self
+
+    def _say(self, member, text):
+        self._add(engine.decide(self.state, engine.Line(member, text), sources()).entry)
+
+    def _add(self, entry):
+        self.entries.append(entry)
+        self.state = evolve(self.state, entry)
+
+
+def in_both_games(tables):
+    return islice(cycle([Story(game) for game in _PLAYERS_ROLLS]), tables)
+
+
+def seed(url, folder, stories):
+    """A table for each story, with an account for each member. Returns their seats, by table."""
+    upgrades.create_folder(folder)
+    upgrades.upgrade(url, folder)
+    with engines.opened(url) as database, engines.writing(database) as connection:
+        return [_store(connection, story) for story in stories]
+
+
+def _store(connection, story):
+    table_id, state = new_id(), State(story.state.game)
+    for seq in range(0, len(story.entries), _ENTRIES_AT_ONCE):
+        some = story.entries[seq : seq + _ENTRIES_AT_ONCE]
+        state = log.extend(connection, table_id, seq, state, some)
+    log.create_table(connection, table_id, state)
+    scene, table = state.all(Campaign)[TABLE].scene, []
+    for member_id in story.members:
+        account_id, secret = new_id(), new_secret()
+        register(connection, Account(account_id, account_id, Language.SPANISH), None, secret)
+        seats.seat(connection, table_id, member_id, account_id, seq=0)
+        table.append(Seat(table_id, state.game.id, scene, member_id, member_id == story.gm, secret))
+    return table
