@@ -16,6 +16,7 @@ from tirada.games.cthulhutech.bodies import (
     value_of,
 )
 from tirada.games.cthulhutech.traits import ATTRIBUTES, DERIVED, NAMES, ROLLED
+from tirada.games.cthulhutech.transfer import FramewerkTransfer
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.commands.characters import copy_character
 from tirada.table.commands.combat import MOST_DAMAGE
@@ -124,6 +125,9 @@ class FramewerkSheets(Sheets):
             return {"traits": ratings, **common, "drama": None, "xp": None, "down": list(body.down)}
         traits = {key: trait(view, body, key) for key in (*ATTRIBUTES, *DERIVED, *body.traits)}
         return {"traits": traits, **common, "drama": body.drama, "xp": body.xp}
+
+    def transfer(self) -> FramewerkTransfer:
+        return FramewerkTransfer()
 
     def gm_tools(self, view: View) -> Blocks:
         return sheet_layout.gm_tools(view)

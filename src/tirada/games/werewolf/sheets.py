@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tirada.games.werewolf import editing, health, sheet_layout
 from tirada.games.werewolf.sheet import Harm, Sheet, condition, rating, sheet_of
 from tirada.games.werewolf.traits import ATTRIBUTES, NAMES, POOLS, ROLLED
+from tirada.games.werewolf.transfer import StorytellerTransfer
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.draft import Draft
 from tirada.table.exchange import report
@@ -88,6 +89,9 @@ class StorytellerSheets(Sheets):
             "tribe": sheet.tribe or None,
             "xp": sheet.xp,
         }
+
+    def transfer(self) -> StorytellerTransfer:
+        return StorytellerTransfer()
 
     def gm_tools(self, view: View) -> Blocks:
         return sheet_layout.gm_tools(view)

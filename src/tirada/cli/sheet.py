@@ -1,0 +1,35 @@
+"""`tirada sheet`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tirada import sheet_files
+from tirada.cli.options import Json, Lang, language, print_json, read_bytes
+from tirada.games import game_named
+from tirada.language import phrase, say
+
+
+def sheet(
+    file: Annotated[Path, typer.Argument(help="Text, CSV or JSON, or - for standard input.")],
+    game: Annotated[str, typer.Option("--game", help="cthulhutech or werewolf.")],
+    as_json: Json = False,
+    lang: Lang = None,
+) -> None:
+    """Read a character file and show what was understood."""
+    found = sheet_files.rehearse_alone(game_named(game), read_bytes(file), language())
+    omissions = [(each.source, say(each.reason, language())) for each in found.omissions]
+    if as_json:
+        listed = [{"text": source, "reason": reason} for source, reason in omissions]
+        print_json({**found.sheet, "name": found.name, "not_understood": listed})
+        return
+    if found.name:
+        print(found.name)
+    print(f"{say(phrase('sheet_file.understood'), language())}:")
+    for each in found.understood:
+        print(f"  {say(each, language())}")
+    if omissions:
+        print(f"{say(phrase('sheet_file.omitted'), language())}:")
+    for source, reason in omissions:
+        print(f"  {source} — {reason}")

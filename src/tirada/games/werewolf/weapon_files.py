@@ -1,0 +1,33 @@
+"""A Werewolf weapon as a file holds it, and as a command spells it."""
+
+import msgspec
+
+from tirada.games.werewolf.sheet import Harm
+from tirada.language import Label, phrase
+from tirada.table.transfer import Claim, Fields, gear, shaped
+
+
+class FiledWeapon(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    ability: str
+    dice: int
+    difficulty: int = 6
+    harm: Harm = Harm.LETHAL
+    adds_strength: bool = False
+    silver: bool = False
+    automatic: bool = False
+
+
+def weapon_claim(fields: Fields, source: str, value: object) -> Claim:
+    weapon = shaped(value, FiledWeapon)
+    terms: list[Label] = [
+        fields.labels[fields.need(weapon.ability)],
+        f"dif {weapon.difficulty}",
+        phrase("ww.file.strong" if weapon.adds_strength else "ww.file.damage", dice=weapon.dice),
+        weapon.harm.label,
+    ]
+    if weapon.silver:
+        terms.append(phrase("ww.file.silver"))
+    if weapon.automatic:
+        terms.append(phrase("ww.file.automatic"))
+    return gear(source, "weapon", weapon.name, terms)

@@ -1,0 +1,31 @@
+"""A line without what forums, Markdown and word processors put around its words."""
+
+import html
+import re
+import unicodedata
+
+_FORUM_TAGS = (
+    "b|i|u|s|color|size|font|center|left|right|quote|code|spoiler|list|table|h[1-6]|hr|\\*"
+)
+_STEPS = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        ("[\u200b-\u200f\u2060\ufe0e\ufe0f\u00ad`]", ""),
+        (r"\[/?t[dhr]\]|</?t[dhr]\b[^<>]{0,200}>|<br ?/?>|[│║┃]", "|"),
+        (rf"\[/?(?:{_FORUM_TAGS})(?:=[^\]]{{0,80}})?\]|</?[a-z][^<>]{{0,200}}>", ""),
+        (r"(?<![*\w])(\*{1,3}|_{1,2})(?=[^\s*_])([^*]{1,80}?)(?<=[^\s*_])\1(?![*_])", r"\2"),
+        (r"\[[x*]\]", "■"),
+        (r"\[[ _]?\]", "□"),
+        (r"^(?:[-+*•·>#=~–—─═] ?)+(?=[^\W\d_])|^[0-9]{1,2}[.)] +|^/(?:ficha|sheet) ", ""),
+        (r" [#=~*]{2,}$(?<![*])", ""),
+        ("[−–](?=[0-9])", "-"),
+    )
+]
+
+
+def plain(line: str) -> str:
+    # NFKC turns hard spaces, full-width digits and "fancy" letters into the usual ones.
+    line = unicodedata.normalize("NFKC", html.unescape(line)).strip(" ")
+    for pattern, replacement in _STEPS:
+        line = pattern.sub(replacement, line).strip(" ")
+    return line

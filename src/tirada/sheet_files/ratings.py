@@ -1,0 +1,46 @@
+"""The value beside a trait's name: a number, a row of dots, or two numbers with a slash."""
+
+import re
+
+from tirada.language import Refusal
+
+_FULL_ROUND, _EMPTY_ROUND = "●•⬤◉⚫⏺🔴🌕⦿∙", "○◯◦⚪〇🌑❍"
+_FULL_OTHER, _EMPTY_OTHER = "■◼▪⬛☑☒◆♦★⭐", "□◻▫⬜☐◇♢☆"
+_FULL = frozenset(_FULL_ROUND + _FULL_OTHER + "xX*@")
+_SHAPES = _FULL_ROUND + _EMPTY_ROUND, _FULL_OTHER + _EMPTY_OTHER
+_DOTS = "|".join(
+    (
+        *(f"[{shape}](?: ?[{shape}])*" for shape in _SHAPES),
+        r"(?<![^\W_])(?:[xXoO]{2,}|[xX][xXoO0]+)(?![^\W_])",
+        r"[*@]+[oO0]*(?![^\W_])",
+    )
+)
+_NUMBER = r"(?:(?<!-)-|\+)?[0-9]+(?:\.00?(?![0-9]))?"
+
+RATING = re.compile(
+    rf"(?P<dots>{_DOTS})(?: *[(\[=]? *(?P<tally>[0-9]+)(?: ?[)\]])?)?"
+    rf"|(?P<number>{_NUMBER})(?: ?/ ?(?P<second>[0-9]+)| ?(?P<drawn>(?![•*] +\w)(?:{_DOTS})))?"
+)
+
+
+def numbers(rating: re.Match[str]) -> tuple[int, int | None]:
+    """Its value, and what follows its slash. Dots and a number side by side have to agree."""
+    readings = {_count(dots) for dots in rating.group("dots", "drawn") if dots}
+    readings |= {_integer(digits) for digits in rating.group("number", "tally") if digits}
+    if len(readings) > 1:
+        raise Refusal("sheet_file.ambiguous")
+    return readings.pop(), _integer(rating["second"]) if rating["second"] else None
+
+
+def _integer(digits: str) -> int:
+    if len(digits) > 9:
+        raise Refusal("sheet_file.not_a_number")
+    return int(digits.partition(".")[0])
+
+
+def _count(dots: str) -> int:
+    filled = [dot in _FULL for dot in dots.replace(" ", "")]
+    # Some people type `ooo` for three dots, and others for none.
+    if filled != sorted(filled, reverse=True) or (dots.isascii() and not any(filled)):
+        raise Refusal("sheet_file.ambiguous")
+    return sum(filled)
