@@ -19,7 +19,6 @@ from tirada.table.words import Vocabulary, Words, keywords
 LARGEST_NUMBER = 9_999
 
 _DIFFICULTY = "dif|dificultad|difficulty|diff|vs"
-_OF = "de|del|de la|of"
 _OPTION_BRACKET = re.compile(r"\s*(dif|dificultad|diff|difficulty)(?![^\W\d_])", re.IGNORECASE)
 _DICE_WORD = re.compile(r"(?:df?|k[hl]?|d[hl]|r[or]?|f|x)+")
 _MARKS = re.compile(r'[()#]|"[^"]*"')
@@ -131,7 +130,7 @@ def read_options(view: View, words: Words, attempt: Attempt, plain: bool = False
         elif key == "task":
             attempt = replace(attempt, task=words.choose(task_names(view), "task"))
         elif key == "against":
-            attempt = replace(attempt, rival=_rival(view, words))
+            attempt = replace(attempt, rival=_rival(view, words, _option_names(own)))
         else:
             option = next(each for each in own if each.key == key)
             attempt = replace(attempt, options={**attempt.options, key: _value(option, words)})
@@ -164,9 +163,9 @@ def read_difficulty(view: View, words: Words, plain: bool = False) -> tuple[int,
         names = tests.grade_names().names + view.sheets.traits(view).names
         raise words.unknown(Vocabulary(names), "difficulty")
     pool = _terms(view, words)
-    if not words.take(_OF):
+    opponent = _owner(view, words)
+    if opponent is None:
         raise Refusal("attempt.whose_traits")
-    opponent = view.named(words)
     total = sum(view.sheets.rating(view, opponent, trait) for trait in pool.traits) + pool.modifier
     return max(lowest, min(total, highest)), not view.knows(opponent)
 
@@ -208,7 +207,7 @@ def _value(option: Option, words: Words) -> int:
     return value
 
 
-def _rival(view: View, words: Words) -> Rival:
+def _rival(view: View, words: Words, options: Vocabulary[str]) -> Rival:
     """`NAME: WHAT`, or as the books write it, `TRAITS del NAME`. Odds need no name."""
     character = None
     if any(token.folded == ":" for token in words.tokens[words.at :]):
@@ -219,10 +218,22 @@ def _rival(view: View, words: Words) -> Rival:
         words.expect(":")
     elif words.sees(view.names()) and not words.sees(view.sheets.traits(view)):
         raise Refusal("attempt.rival_rolls_what", name=view.named(words).name)
+    skipped = words.done or (words.sees(options) and not words.sees(view.sheets.traits(view)))
+    if character and skipped:
+        raise Refusal("attempt.rival_rolls_what", name=character.name)
     pool = _pool(view, words, with_traits=True)
-    if character is None and pool.traits and words.take(_OF):
-        character = view.named(words)
+    if character is None and pool.traits:
+        character = _owner(view, words)
     return Rival(character.id if character else None, pool)
+
+
+def _owner(view: View, words: Words) -> Character | None:
+    """Consume `de NAME`, `del NAME` or `de la NAME`."""
+    if not words.take("de|del|of"):
+        return None
+    if not words.sees(view.names()):
+        words.take("la|the")
+    return view.named(words)
 
 
 def _pool(view: View, words: Words, with_traits: bool) -> Pool:

@@ -50,7 +50,10 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
     who = draft.who(character) if character else None
     if attempt.is_plain:
         card = RollCard(Side(who, roll_plain(attempt, draft.dice)))
-        _keep_secret(draft, draft.post(card, character, audience))
+        post = draft.post(card, character, audience)
+        _keep_secret(draft, post)
+        if character and _is_known_to_its_player(post, character):
+            close_roll(draft, character.id)
         return
     tests = tests_of(draft)
     attempt = _with_task(draft, character, attempt, audience or draft.audience)
@@ -70,13 +73,17 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
     post = _conclude(draft, draft.post(card, character, audience), card, attempt)
     _keep_secret(draft, post)
     for each, as_rival in ((character, False), (rival, True)):
-        # A player who may not know of a roll must not see their last one close because of it.
-        if each and (post.audience is None or each.owner in (None, *post.audience.members)):
+        if each and _is_known_to_its_player(post, each):
             draft.put(LastRoll(each.id, post, attempt, as_rival))
     if character:
         tests.after(draft, character, attempt)
     else:
         draft.put(LastRoll(draft.member.id, post, attempt))
+
+
+def _is_known_to_its_player(post: Post, character: Character) -> bool:
+    """A player who may not know of a roll must not see their last one close because of it."""
+    return post.audience is None or character.owner in (None, *post.audience.members)
 
 
 def rival_attempt(attempt: Attempt) -> Attempt:
@@ -149,7 +156,9 @@ def amend(draft: Draft, last: LastRoll, side: Side, card: RollCard | None = None
 
 
 def close_roll(draft: Draft, id: str) -> None:
-    if last := draft.get(LastRoll, id):
+    """Not a read, since closing a roll depends on nothing in it."""
+    last = draft.all(LastRoll).get(id)
+    if last and not last.closed:
         draft.put(replace(last, closed=True))
 
 

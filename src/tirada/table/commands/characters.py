@@ -46,8 +46,6 @@ def sheet(draft: Draft, words: Words) -> None:
         draft.reply.append(Group("sheet", character.name, blocks))
         return
     words.at = start
-    if id is None and draft.character is None and ":" in words.text:
-        draft.named(words)
     edit_sheet(draft, editable(draft, words), words)
 
 

@@ -1,5 +1,7 @@
 """Rolling, in the open or in secret; rolls that the GM asks for; and odds."""
 
+import dataclasses
+
 from msgspec.structs import replace
 
 from tirada.dice import notation
@@ -10,7 +12,8 @@ from tirada.table.command import Access, command
 from tirada.table.commands.talk import named_post
 from tirada.table.draft import Draft
 from tirada.table.events import Revealed
-from tirada.table.layout import Grid
+from tirada.table.fight import fight_waits
+from tirada.table.layout import Grid, Group
 from tirada.table.posts import GM_ONLY, Audience, Notice
 from tirada.table.records import Character, Unveiled
 from tirada.table.roll_card import Ask, Asks, LastRoll, RollCard, Secrets
@@ -195,10 +198,12 @@ def second_try(view: View, last: LastRoll) -> Attempt:
 
 @command("odds", "prob", "odds", Access.ANYONE, undoable=False, heavy=True)
 def show_odds(draft: Draft, words: Words) -> None:
-    """Of a roll; of an attack; or, for the GM, of one roll for each of several characters."""
+    """Of a roll, an attack or more Drama dice; or, for the GM, of one roll for several people."""
     if draft.game.combat and words.take("atacar|attack|/atacar|/attack"):
         attacker = draft.combat.fighter(draft, draft.actor)
         draft.reply += draft.combat.preview(draft, attacker, words)
+    elif draft.game.tests and words.take_all("drama"):
+        draft.reply += _advice(draft)
     elif draft.member.is_gm and _names_characters(draft, words):
         characters = _addressees(draft, words)
         words.expect(":")
@@ -210,6 +215,17 @@ def show_odds(draft: Draft, words: Words) -> None:
     else:
         attempt = read_attempt(draft, words.rest())
         draft.reply += odds_layout.layout(odds.prospect(draft, draft.character, attempt))
+
+
+def _advice(draft: Draft) -> list[Group]:
+    """What the page shows beside a roll that can still be saved."""
+    last = draft.get(LastRoll, draft.actor.id)
+    offered = draft.combat.prompt(draft) if fight_waits(draft) else ()
+    offered += rolling.tests_of(draft).offers(draft, last) if last and not last.closed else ()
+    advice = [each for each in offered if isinstance(each, Group) and each.key == "advice"]
+    if not advice:
+        raise Refusal("odds.no_advice")
+    return [dataclasses.replace(advice[0], folded=False)]
 
 
 def _names_characters(view: View, words: Words) -> bool:

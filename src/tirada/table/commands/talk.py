@@ -123,6 +123,8 @@ def own_character(draft: Draft, words: Words) -> Character:
     id = words.match(draft.names())
     if id is None or not (words.take(":") or words.done):
         words.at = start
+        if id is None and draft.character is None and ":" in words.text:
+            raise words.unknown(draft.names(), "character")
         return draft.actor
     character = draft.need(Character, id)
     if not draft.controls(character):

@@ -103,6 +103,10 @@ def roll_fields(view: View, with_options: bool) -> list[Field]:
             *((each.name, quoted(each.name)) for each in under_way),
         ]
         fields.append(choice_field(phrase("roll.task"), " task {}", names))
+    if rivals := [(each.name, quoted(each.name)) for each in view.characters() if not each.vehicle]:
+        nobody: tuple[Label, Label] = (phrase("roll.no_rival"), "")
+        fields.append(choice_field(phrase("roll.rival"), " against {}:", [nobody, *rivals]))
+        fields.append(Field(phrase("roll.rival_rolls"), " {}"))
     return [*fields, *(tests.option_fields(view) if with_options else ()), label]
 
 
