@@ -25,7 +25,7 @@ def create_app(options: Options) -> FastAPI:
             yield
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    app.add_api_route("/healthz", _health, methods=["GET", "HEAD"])
+    app.add_api_route("/healthz", _health, methods=["GET", "HEAD"], include_in_schema=False)
     app.exception_handler(BodyTooLarge)(_refuse_body)
     api.install(app)
     page.install(app)
