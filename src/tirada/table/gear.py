@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
-from tirada.language import Label, Refusal
+from tirada.language import Label, Refusal, phrase
 from tirada.table.draft import Draft
 from tirada.table.records import Character
+from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words, valid_name
 
 MOST_ITEMS = 30
@@ -25,6 +26,7 @@ def edit(
     items: tuple[Item, ...],
     words: Words,
     read: Callable[[str], Item],
+    summary: Callable[[View, Item], Label],
 ) -> tuple[Item, ...]:
     """`quitar NAME`, or `NAME, …` with `read` for the rest. A known name replaces that item."""
     known = Vocabulary((item.name, item) for item in items)
@@ -37,7 +39,7 @@ def edit(
     old, new = known.get(name), read(name)
     if old is None and len(items) >= MOST_ITEMS:
         raise Refusal("sheet.too_many", limit=MOST_ITEMS)
-    draft.confide(
-        owner, "sheet.equipped", item=" ".join(words.text.split(":", 1)[-1].split())[:300]
-    )
+    terms = summary(draft, new)
+    described = phrase("attempt.labelled", roll=name, label=terms) if terms else name
+    draft.confide(owner, "sheet.equipped", item=described)
     return tuple(new if item is old else item for item in items) if old else (*items, new)

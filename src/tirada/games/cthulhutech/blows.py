@@ -28,12 +28,14 @@ from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.attempt import Attempt, Pool, read_own_options
 from tirada.table.game import Result
 from tirada.table.records import Character
+from tirada.table.rolling import tests_of
 from tirada.table.values import Value
 from tirada.table.view import View
-from tirada.table.words import Vocabulary, Words
+from tirada.table.words import Vocabulary, Words, keywords
 
 RANGE = Phrase("ct.part.range")
 EFFORT = "drama limit specialty"
+_RANGE_WORD, _SURPRISE_WORD = "alcance|range", "sorpresa|por sorpresa|surprise"
 _UNARMED = Phrase("ct.weapon.unarmed")
 
 
@@ -42,8 +44,8 @@ class Aim(Value, frozen=True):
 
     weapon: Weapon
     attempt: Attempt
-    range: str = "medium"
-    surprise: bool = False
+    range: str
+    surprise: bool
 
 
 def arsenal(body: Person | Mech) -> list[Weapon]:
@@ -58,12 +60,41 @@ def working(body: Person | Mech) -> list[Weapon]:
 
 
 def read_aim(view: View, attacker: Character, words: Words) -> Aim:
-    """`[con WEAPON] [alcance RANGE | alcance METRES] [sorpresa] [±N] [OPTIONS]`."""
-    body = body_of(view, attacker)
+    """`[con WEAPON]` and then, in any order, `[alcance RANGE|METRES] [sorpresa] [±N] [OPTIONS]`."""
+    weapon = _read_weapon(body_of(view, attacker), words)
+    band, surprise, modifier, others = None, False, 0, ""
+    while not words.done:
+        if words.take(_RANGE_WORD):
+            if band:
+                raise Refusal("attempt.repeated", text=words.text[: words.position].strip())
+            band = _read_range(weapon, words)
+        elif words.take(_SURPRISE_WORD):
+            surprise = True
+        elif words.peek() in ("+", "-"):
+            modifier += words.modifier(phrase("attempt.modifier"), 99)
+        else:
+            start = words.position
+            if words.peek().isalpha():
+                words.choose(_attack_options(view), "option")
+                words.take("x")
+            else:
+                words.at += 1
+            others += words.text[start : words.position]
+    attempt = read_own_options(
+        view, Words(others), Attempt(Pool((weapon.skill,), modifier)), EFFORT
+    )
+    return Aim(weapon, attempt, band or "medium", surprise)
+
+
+def _attack_options(view: View) -> Vocabulary[str]:
+    return keywords(_RANGE_WORD, _SURPRISE_WORD, *(each.names for each in tests_of(view).options))
+
+
+def _read_weapon(body: Person | Mech, words: Words) -> Weapon:
     weapons = arsenal(body)
-    names: list[tuple[Label, Weapon]] = [(weapon.name, weapon) for weapon in weapons]
-    names += [(alias, weapons[-1]) for alias in ("puños", "golpe", "pelea", "fists", "unarmed")]
     if words.take("con|with"):
+        names: list[tuple[Label, Weapon]] = [(weapon.name, weapon) for weapon in weapons]
+        names += [(alias, weapons[-1]) for alias in ("puños", "golpe", "pelea", "fists", "unarmed")]
         weapon = words.choose(Vocabulary(names), "weapon")
     elif len(weapons) > 2:
         raise Refusal("ct.weapon.which", names=tuple(each.name for each in weapons))
@@ -71,18 +102,7 @@ def read_aim(view: View, attacker: Character, words: Words) -> Aim:
         weapon = weapons[0]
     if weapon not in working(body):
         raise Refusal("ct.weapon.down", name=weapon.name)
-    aim = Aim(weapon, Attempt(Pool((weapon.skill,))))
-    while True:
-        words.take(",")
-        if words.take("alcance|range"):
-            aim = replace(aim, range=_read_range(weapon, words))
-        elif words.take("sorpresa|por sorpresa|surprise"):
-            aim = replace(aim, surprise=True)
-        elif words.peek() in ("+", "-"):
-            pool = Pool((weapon.skill,), words.modifier(phrase("attempt.modifier"), 99))
-            aim = replace(aim, attempt=replace(aim.attempt, pool=pool))
-        else:
-            return replace(aim, attempt=read_own_options(view, words, aim.attempt, EFFORT))
+    return weapon
 
 
 def _read_range(weapon: Weapon, words: Words) -> str:
@@ -106,10 +126,9 @@ def attack_check(view: View, attacker: Character, defender: Character | None, ai
     if not aim.weapon.is_close:
         check = check.plus(RANGE, view.number("range", aim.range))
     if defender:
-        steps = SIZES.index(body_of(view, defender).size) - SIZES.index(
-            body_of(view, attacker).size
-        )
-        check = check.plus(phrase("ct.trait.size"), steps * view.number("size", "size_step"))
+        mine, theirs = (SIZES.index(body_of(view, each).size) for each in (attacker, defender))
+        step = view.number("size", "size_step")
+        check = check.plus(phrase("ct.trait.size"), (theirs - mine) * step)
     return check
 
 

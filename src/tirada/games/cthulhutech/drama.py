@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tirada.dice.limits import check_dice
-from tirada.dice.result import Roll
+from tirada.dice.result import Outcome, Roll
 from tirada.games.cthulhutech import blows, checks, exchanges, framewerk, harm, ledger, repairs
 from tirada.games.cthulhutech.bodies import Person
 from tirada.games.cthulhutech.checks import Check
@@ -19,7 +19,7 @@ from tirada.table.draft import Draft
 from tirada.table.fight import fight_of
 from tirada.table.posts import Audience, Notice
 from tirada.table.records import Character
-from tirada.table.roll_card import LastRoll
+from tirada.table.roll_card import LastRoll, RollCard, Side
 from tirada.table.view import View
 from tirada.table.words import Words, keywords
 
@@ -86,8 +86,12 @@ def _add_die(draft: Draft, spender: Character, roller: Character) -> None:
     _record(
         draft, spender, roller, side.title, side.roll.label, rolling.as_now(draft, last).audience
     )
-    rolling.amend(draft, last, side)
-    repairs.follow(draft, roller)
+    _amend(draft, last, side)
+
+
+def _amend(draft: Draft, last: LastRoll, side: Side, card: RollCard | None = None) -> None:
+    rolling.amend(draft, last, side, card)
+    repairs.follow(draft, last.attempt, side.roll.succeeded, last.side.roll.succeeded)
 
 
 def _open(view: View, roller: Character) -> LastRoll:
@@ -179,13 +183,12 @@ def strike(draft: Draft, words: Words) -> None:
     last = draft.put(replace(last, attempt=replace(last.attempt, options=options)))
     roll, card = last.side.roll, last.card
     check = Check.of(roll).without(checks.TIME if key == "time" else checks.LIMIT)
-    roll = checks.score(draft, check, roll.faces) if roll.hand else checks.automatic(draft, check)
+    roll = checks.scored(draft, check, roll.hand, roll.parts[0], roll.outcome is Outcome.FUMBLE)
     tags = (*framewerk.tags(options, check), phrase(f"ct.strike.{key}_struck"))
     if key == "limit" and card.price:
         harm.mend(draft, draft.need(Person, roller.id), card.price.total)
         card = replace(card, price=None)
-    rolling.amend(draft, last, replace(last.side, roll=roll, tags=tags), card)
-    repairs.follow(draft, roller)
+    _amend(draft, last, replace(last.side, roll=roll, tags=tags), card)
 
 
 COMMANDS = (drama, accept, mark_dramatic, strike)

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from tirada.games.cthulhutech import harm
 from tirada.games.cthulhutech.bodies import SIZES, Mech, Person
 from tirada.games.cthulhutech.traits import (
     ARMOUR,
@@ -15,6 +16,8 @@ from tirada.games.cthulhutech.traits import (
 )
 from tirada.language import Label, Refusal, phrase
 from tirada.table.draft import Draft
+from tirada.table.exchange import report
+from tirada.table.records import Character
 from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words
 
@@ -73,8 +76,8 @@ def edit_person(draft: Draft, person: Person, words: Words) -> list[Label]:
     return changes
 
 
-def edit_mech(draft: Draft, mech: Mech, words: Words) -> list[Label]:
-    changes: list[Label] = []
+def edit_mech(draft: Draft, before: Mech, words: Words) -> list[Label]:
+    mech, changes = before, list[Label]()
     for key in words.listing(NAMES.vocabulary(draft, MECH_FIELDS, added=False), "trait"):
         name = phrase(f"ct.trait.{key}")
         value: Label | int
@@ -88,7 +91,8 @@ def edit_mech(draft: Draft, mech: Mech, words: Words) -> list[Label]:
             value = words.number(name, *MECH_RANGES[key])
             mech = replace(mech, traits={**mech.traits, key: value})
         changes.append(phrase("sheet.value", name=name, value=value))
-    draft.put(mech)
+    results = harm.after_edit(draft, before, draft.put(mech))
+    report(draft, draft.need(Character, mech.id), results)
     return changes
 
 

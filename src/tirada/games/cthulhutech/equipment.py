@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from tirada.games.cthulhutech import harm
 from tirada.games.cthulhutech.bodies import (
     CLOSE_SKILLS,
     WOUNDED,
@@ -13,20 +14,25 @@ from tirada.games.cthulhutech.bodies import (
     Scale,
     System,
     Weapon,
+    is_conscious,
+    level_of,
+    mech_of,
     sheet_of,
 )
 from tirada.games.cthulhutech.editing import MECH_RANGES, PERSON_FIELDS
 from tirada.games.cthulhutech.exchanges import Blow
 from tirada.games.cthulhutech.traits import ATTRIBUTES, NAMES, SKILLS
-from tirada.language import Refusal, phrase
-from tirada.table import gear, turns
+from tirada.language import Label, Refusal, phrase
+from tirada.table import floor, gear, turns
 from tirada.table.command import Access, command
 from tirada.table.commands.characters import edit_sheet, editable, npc_named
 from tirada.table.commands.talk import own_character
 from tirada.table.draft import Draft
+from tirada.table.exchange import report
 from tirada.table.fight import Fight
 from tirada.table.records import Character
 from tirada.table.skills import add_skill
+from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words, keywords, spelling_of
 
 SYSTEM_MODIFIERS = tuple(key for key in MECH_RANGES if key not in ("integrity", "scale"))
@@ -51,7 +57,7 @@ def mech(draft: Draft, words: Words) -> None:
         edit_sheet(draft, machine, words)
 
 
-@command("ct.pilot", "pilotar", "pilot", Access.ACTION)
+@command("ct.pilot", "pilotar", "pilot", Access.REACTION)
 def pilot(draft: Draft, words: Words) -> None:
     start = words.at
     named = words.match(draft.names()) and words.take(":")
@@ -60,6 +66,12 @@ def pilot(draft: Draft, words: Words) -> None:
     if character.vehicle:
         raise Refusal("ct.mech.no_pilot_itself", name=character.name)
     machine = None if words.take_all("no|nada|none") else draft.named(words)
+    # The pilot of a wreck gets no turn in which to leave it.
+    held = mech_of(draft, character)
+    if machine or held is None or level_of(draft, held) is not Level.DEAD:
+        floor.require(draft, Access.ACTION)
+    if not (draft.member.is_gm or is_conscious(draft, draft.need(Person, character.id))):
+        raise Refusal("fight.cannot_act", name=character.name)
     if any(character.id in (blow.attacker, blow.defender) for blow in draft.all(Blow).values()):
         raise Refusal("ct.mech.in_exchange", name=character.name)
     if left := dismount(draft, draft.need(Person, character.id)):
@@ -82,6 +94,8 @@ def _mount(draft: Draft, character: Character, machine: Character) -> None:
         raise Refusal("ct.mech.not_one", name=machine.name)
     if not draft.controls(machine):
         raise Refusal("character.not_yours")
+    if draft.sheets.is_dead(draft, machine):
+        raise Refusal("ct.mech.wrecked", name=machine.name)
     if draft.need(Mech, machine.id).pilot:
         raise Refusal("ct.mech.has_pilot", name=machine.name)
     if any(machine.id in fight.sides for fight in draft.all(Fight).values()):
@@ -102,9 +116,9 @@ def weapon(draft: Draft, words: Words) -> None:
     owner = editable(draft, words)
     body = sheet_of(draft, owner)
     weapons = gear.edit(
-        draft, owner, body.weapons, words, lambda name: _weapon(draft, body, name, words)
+        draft, owner, body.weapons, words, lambda name: _weapon(draft, body, name, words), summary
     )
-    _equip(draft, replace(body, weapons=weapons))
+    _equip(draft, owner, replace(body, weapons=weapons))
 
 
 @command("ct.system", "sistema", "system", Access.FREE)
@@ -113,21 +127,46 @@ def system(draft: Draft, words: Words) -> None:
     body = sheet_of(draft, owner)
     if not isinstance(body, Mech):
         raise Refusal("ct.mech.not_one", name=owner.name)
-    systems = gear.edit(draft, owner, body.systems, words, lambda name: _system(draft, name, words))
-    _equip(draft, replace(body, systems=systems))
+    systems = gear.edit(
+        draft, owner, body.systems, words, lambda name: _system(draft, name, words), summary
+    )
+    _equip(draft, owner, replace(body, systems=systems))
 
 
-def _equip(draft: Draft, body: Person | Mech) -> None:
+def summary(view: View, part: Weapon | System) -> Label:
+    """A weapon or a system in one line."""
+    terms: list[Label] = []
+    if isinstance(part, Weapon):
+        terms += [NAMES.label(view, part.skill), phrase("ct.weapon.dice", dice=part.dice)]
+        terms += [phrase(f"ct.weapon.{part.impact}"), phrase(f"ct.weapon.{part.scale}")]
+        terms += ["/".join(map(str, part.ranges)) + " m"] if part.ranges else []
+    else:
+        for key, value in part.modifiers.items():
+            terms.append(phrase("ct.system.modifier", name=phrase(f"ct.trait.{key}"), value=value))
+    if part.code:
+        terms.append(phrase("ct.weapon.code", level=part.code.label))
+    return phrase("list.terms", terms=tuple(terms)) if terms else ""
+
+
+def _equip(draft: Draft, owner: Character, body: Person | Mech) -> None:
     if isinstance(body, Mech):
-        names = [str(part.name) for part in body.parts]
-        for name in names:
-            if sum(spelling_of(name) == spelling_of(other) for other in names) > 1:
-                raise Refusal("name.taken", name=name)
-        down = [spelling_of(name) for name in body.down]
-        coded = (str(part.name) for part in body.parts if part.code)
-        body = replace(body, down=tuple(name for name in coded if spelling_of(name) in down))
-    draft.put(body)
+        _refit(draft, owner, body)
+    else:
+        draft.put(body)
     turns.pass_if_spent(draft)
+
+
+def _refit(draft: Draft, owner: Character, mech: Mech) -> None:
+    """What was down stays down, and a part fitted to a damaged mecha answers to that damage."""
+    names = [str(part.name) for part in mech.parts]
+    for name in names:
+        if sum(spelling_of(name) == spelling_of(other) for other in names) > 1:
+            raise Refusal("name.taken", name=name)
+    fitted = [part for part in mech.parts if part not in draft.need(Mech, mech.id).parts]
+    down = [spelling_of(name) for name in mech.down]
+    coded = (str(part.name) for part in mech.parts if part.code)
+    mech = draft.put(replace(mech, down=tuple(name for name in coded if spelling_of(name) in down)))
+    report(draft, owner, harm.shut_down(draft, mech, fitted))
 
 
 def _weapon(draft: Draft, body: Person | Mech, name: str, words: Words) -> Weapon:

@@ -1,7 +1,7 @@
 """Weapons and systems on a sheet, with their editors."""
 
 from tirada.games.cthulhutech.bodies import WOUNDED, Level, Mech, Person, Scale, System, Weapon
-from tirada.games.cthulhutech.equipment import SYSTEM_MODIFIERS
+from tirada.games.cthulhutech.equipment import SYSTEM_MODIFIERS, summary
 from tirada.games.cthulhutech.traits import NAMES
 from tirada.language import Label, phrase
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Group
@@ -18,15 +18,8 @@ def weapons(view: View, owner: Character, body: Person | Mech, editable: bool) -
     start = f"/weapon {quoted(owner.name)}:"
     blocks: list[Block] = []
     for place, weapon in enumerate(body.weapons):
-        terms: list[Label] = [
-            NAMES.label(view, weapon.skill),
-            phrase("ct.weapon.dice", dice=weapon.dice),
-            phrase(f"ct.weapon.{weapon.impact}"),
-            phrase(f"ct.weapon.{weapon.scale}"),
-        ]
-        terms += ["/".join(map(str, weapon.ranges)) + " m"] if weapon.ranges else []
         form = _weapon_form(view, start, body, weapon) if editable else None
-        blocks.append(_item(f"weapon-{place}", weapon, terms, form, start))
+        blocks.append(_item(view, f"weapon-{place}", weapon, form, start))
     if editable:
         scale = Scale.INTEGRITY if isinstance(body, Mech) else Scale.VITALITY
         blank = Weapon("", "marksman", 1, "projectile", scale)
@@ -36,16 +29,12 @@ def weapons(view: View, owner: Character, body: Person | Mech, editable: bool) -
     )
 
 
-def systems(owner: Character, mech: Mech, editable: bool) -> Group:
+def systems(view: View, owner: Character, mech: Mech, editable: bool) -> Group:
     start = f"/system {quoted(owner.name)}:"
     blocks: list[Block] = []
     for place, system in enumerate(mech.systems):
-        terms: list[Label] = [
-            phrase("ct.system.modifier", name=phrase(f"ct.trait.{key}"), value=value)
-            for key, value in system.modifiers.items()
-        ]
         form = _system_form(start, system) if editable else None
-        blocks.append(_item(f"system-{place}", system, terms, form, start))
+        blocks.append(_item(view, f"system-{place}", system, form, start))
     if editable:
         blocks.append(folded("ct.system.new", _system_form(start, System("", {}))))
     return Group(
@@ -65,15 +54,9 @@ def repairs(view: View, machine: Character, mech: Mech) -> Blocks:
     return (Buttons(tuple(buttons), phrase("ct.repair.name")),) if buttons else ()
 
 
-def _item(
-    key: str, part: Weapon | System, terms: list[Label], form: Form | None, start: str
-) -> Group:
-    if part.code:
-        terms.append(phrase("ct.weapon.code", level=part.code.label))
+def _item(view: View, key: str, part: Weapon | System, form: Form | None, start: str) -> Group:
     name = str(part.name)
-    return gear(
-        key, name, phrase("list.terms", terms=tuple(terms)), form, f"{start} remove {quoted(name)}"
-    )
+    return gear(key, name, summary(view, part), form, f"{start} remove {quoted(name)}")
 
 
 def _name_field(name: Label) -> Field:

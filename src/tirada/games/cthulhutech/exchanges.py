@@ -55,12 +55,9 @@ def attack(draft: Draft, attacker: Character, defender: Character, words: Words)
     blows.attack_check(draft, attacker, defender, aim)
     stance.spend_action(draft, attacker)
     _pay(draft, attacker, aim.attempt, aim.weapon.name)
-    tags = (
-        []
-        if aim.weapon.is_close
-        else [phrase("ct.tag.range", range=phrase(f"ct.range.{aim.range}"))]
-    )
-    tags += [phrase("ct.tag.surprise")] if aim.surprise else []
+    tags = [phrase("ct.tag.surprise")] if aim.surprise else []
+    if not aim.weapon.is_close:
+        tags.insert(0, phrase("ct.tag.range", range=phrase(f"ct.range.{aim.range}")))
     post = post_attack(draft, attacker, defender, aim.weapon.name, tuple(tags))
     blow = Blow(draft.scene.id, post, attacker.id, defender.id, defender.id, "defence", aim)
     can_answer = stance.can_act(draft, defender) and not aim.surprise
@@ -81,9 +78,8 @@ def defend(draft: Draft, blow: Blow, defender: Character, words: Words) -> None:
     if words.take_all("no"):
         _roll(draft, blow, None)
         return
-    skill = words.match(draft.sheets.traits(draft)) or blows.best_defence(
-        draft, defender, blow.aim.weapon
-    )
+    typed = words.match(draft.sheets.traits(draft))
+    skill = typed or blows.best_defence(draft, defender, blow.aim.weapon)
     if skill not in (usable := blows.defences(blow.aim.weapon)):
         names = tuple(NAMES.label(draft, each) for each in usable)
         raise Refusal("ct.exchange.no_such_defence", skill=NAMES.label(draft, skill), usable=names)
@@ -194,11 +190,8 @@ def land(draft: Draft, blow: Blow) -> None:
     results = [Result(phrase("ct.exchange.hit", margin=by))]
     if impact.kills:
         draft.put(replace(body, damage=max(body.damage, capacity(draft, body) + 1)))
-        close(
-            draft,
-            blow,
-            [*results, Result(phrase("ct.exchange.killed", name=target.name), Tone.BAD)],
-        )
+        results.append(Result(phrase("ct.exchange.killed", name=target.name), Tone.BAD))
+        close(draft, blow, results)
         return
     damage = add_up(draft.dice, blows.damage_dice(draft, attacker, weapon, by))
     steps, stopped = [Side(draft.who(attacker), damage, phrase("sheet.damage"))], 0

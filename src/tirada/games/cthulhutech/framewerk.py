@@ -79,7 +79,8 @@ class Framewerk(Tests):
         return Thrown(roll, tags(attempt.options, check), price)
 
     def after(self, draft: Draft, character: Character, attempt: Attempt) -> None:
-        repairs.follow(draft, character)
+        if attempt.purpose:
+            repairs.follow(draft, attempt, draft.need(LastRoll, character.id).side.roll.succeeded)
         turns.pass_if_spent(draft)
 
     def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances:
@@ -107,6 +108,9 @@ class Framewerk(Tests):
         return Effect(2 if result[1] is Outcome.CRITICAL else int(result[1] is Outcome.SUCCESS))
 
     def harder(self, view: View, failed: LastRoll) -> int:
+        if failed.attempt.purpose:
+            mech, _ = failed.attempt.purpose
+            repairs.require_peace(view, view.need(Character, failed.id), mech)
         last = failed.side.roll.difficulty or 0
         above = [grade for grade in self.grades(view).values() if grade > last]
         if not above:

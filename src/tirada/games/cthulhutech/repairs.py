@@ -10,7 +10,7 @@ from tirada.table.command import Access, command
 from tirada.table.draft import Draft
 from tirada.table.fight import fight_of
 from tirada.table.records import Character
-from tirada.table.roll_card import LastRoll
+from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words
 
 
@@ -24,8 +24,7 @@ def repair(draft: Draft, words: Words) -> None:
     if not (machine.owner or draft.knows(machine)):
         raise Refusal("character.not_yours")
     mech = draft.need(Mech, machine.id)
-    if any(fight_of(draft, each) for each in (draft.actor, draft.combat.fighter(draft, machine))):
-        raise Refusal("ct.repair.in_combat")
+    require_peace(draft, draft.actor, mech.id)
     if level_of(draft, mech) is Level.DEAD:
         raise Refusal("ct.mech.wrecked", name=machine.name)
     if not mech.down:
@@ -40,15 +39,20 @@ def repair(draft: Draft, words: Words) -> None:
     rolling.make(draft, read_own_options(draft, words, attempt))
 
 
-def follow(draft: Draft, technician: Character) -> None:
-    """The part works if the technician's last roll is a success, also after Drama changed it."""
-    last = draft.get(LastRoll, technician.id)
-    if last is None or last.closed or not last.attempt.purpose:
+def require_peace(view: View, technician: Character, mech: str) -> None:
+    machines = [view.combat.fighter(view, each) for each in view.characters_of([mech])]
+    if any(fight_of(view, each) for each in (technician, *machines)):
+        raise Refusal("ct.repair.in_combat")
+
+
+def follow(draft: Draft, attempt: Attempt, succeeded: bool, had_succeeded: bool = False) -> None:
+    """A repair acts on its part when it succeeds, and again only if that outcome changes."""
+    if not attempt.purpose or succeeded == had_succeeded:
         return
-    id, part = last.attempt.purpose
-    mech, works = draft.get(Mech, id), last.side.roll.succeeded
-    if mech and works == (part in mech.down) and any(each.name == part for each in mech.parts):
-        down = tuple(name for name in mech.down if name != part) if works else (*mech.down, part)
-        draft.put(replace(mech, down=down))
-        key = "ct.harm.restored" if works else "ct.harm.shut_down"
+    id, part = attempt.purpose
+    mech = draft.get(Mech, id)
+    if mech and succeeded == (part in mech.down) and any(each.name == part for each in mech.parts):
+        others = tuple(name for name in mech.down if name != part)
+        draft.put(replace(mech, down=others if succeeded else (*others, part)))
+        key = "ct.harm.restored" if succeeded else "ct.harm.shut_down"
         draft.tell(key, name=draft.need(Character, id), systems=(part,))

@@ -221,7 +221,7 @@ def _mech(view: View, character: Character, mech: Mech, start: str | None) -> li
         *blocks,
         *equipment_layout.repairs(view, character, mech),
         equipment_layout.weapons(view, character, mech, start is not None),
-        equipment_layout.systems(character, mech, start is not None),
+        equipment_layout.systems(view, character, mech, start is not None),
     ]
 
 

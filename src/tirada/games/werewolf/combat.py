@@ -92,10 +92,8 @@ class StorytellerCombat(Combat):
             exchanges.close(draft, strike, [], [Result(phrase("fight.void"), Tone.QUIET)])
 
     def declare(self, draft: Draft, character: Character, words: Words) -> int:
-        count, held = (
-            words.number(phrase("fight.actions"), 1, MOST_ACTIONS),
-            stance_of(draft, character),
-        )
+        count = words.number(phrase("fight.actions"), 1, MOST_ACTIONS)
+        held = stance_of(draft, character)
         if held.used:
             raise Refusal("fight.actions_fixed", name=character.name)
         draft.put(replace(held, declared=count))

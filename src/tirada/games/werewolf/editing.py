@@ -107,7 +107,7 @@ def _set_number(view: View, sheet: Sheet, key: str, name: Label, words: Words) -
         value = words.number(name, 0, most_of(sheet, pool))
         return replace(sheet, current={**sheet.current, pool: value}), value
     if key in POOLS:
-        # What was spent stays spent, so that editing a sheet is no way to fill a pool.
+        # The current value moves with the permanent one, so what was spent stays spent.
         value = words.number(name, 0, HIGHEST_POOL)
         left = max(0, min(HIGHEST_POOL, sheet.current.get(key, 0) + value - sheet.base(key)))
         sheet = replace(sheet, current={**sheet.current, key: left})
@@ -147,9 +147,23 @@ def weapon(draft: Draft, words: Words) -> None:
     owner = editable(draft, words)
     sheet = sheet_of(draft, owner)
     weapons = gear.edit(
-        draft, owner, sheet.weapons, words, lambda name: _weapon(draft, name, words)
+        draft, owner, sheet.weapons, words, lambda name: _weapon(draft, name, words), summary
     )
     draft.put(replace(sheet, weapons=weapons))
+
+
+def summary(view: View, weapon: Weapon) -> Label:
+    """A weapon in one line."""
+    damage = "ww.sheet.strength_damage" if weapon.adds_strength else "ww.sheet.fixed_damage"
+    terms = (
+        NAMES.label(view, weapon.ability),
+        phrase("odds.mark", difficulty=weapon.difficulty),
+        phrase(damage, dice=weapon.dice),
+        weapon.harm.label,
+        *([phrase("ww.sheet.silver")] if weapon.silver else []),
+        *([phrase("ww.sheet.automatic")] if weapon.automatic else []),
+    )
+    return phrase("list.terms", terms=terms)
 
 
 def _weapon(view: View, name: str, words: Words) -> Weapon:

@@ -1,5 +1,7 @@
 """An exchange: attack, dodge, damage and soak."""
 
+from functools import cache
+
 from msgspec.structs import replace
 
 from tirada.dice.result import Part
@@ -51,18 +53,25 @@ def arsenal(view: View, character: Character) -> list[Weapon]:
     return [*sheet.weapons, *own] if len(own) == 1 else [*own, *sheet.weapons]
 
 
-def read_attack(view: View, attacker: Character, words: Words) -> tuple[Weapon, Attempt]:
-    """`[con WEAPON] [±N] [dif N] [voluntad] [especialidad]`."""
-    names: list[tuple[Label, Weapon]] = [
+@cache
+def _natural_names() -> Vocabulary[str]:
+    names: list[tuple[Label, str]] = [(Phrase(f"ww.natural.{key}"), key) for key in _NATURAL]
+    return Vocabulary([*names, *_ALIASES.items()])
+
+
+def _read_weapon(view: View, attacker: Character, words: Words) -> Weapon:
+    if not words.take("con|with"):
+        return arsenal(view, attacker)[0]
+    carried: list[tuple[Label, Weapon | str]] = [
         (each.name, each) for each in sheet_of(view, attacker).weapons
     ]
-    names += [(Phrase(f"ww.natural.{key}"), natural(view, key)) for key in _NATURAL]
-    names += [(alias, natural(view, key)) for alias, key in _ALIASES.items()]
-    weapon = (
-        words.choose(Vocabulary(names), "weapon")
-        if words.take("con|with")
-        else arsenal(view, attacker)[0]
-    )
+    chosen = words.choose(Vocabulary([*carried, *_natural_names().names]), "weapon")
+    return natural(view, chosen) if isinstance(chosen, str) else chosen
+
+
+def read_attack(view: View, attacker: Character, words: Words) -> tuple[Weapon, Attempt]:
+    """`[con WEAPON] [±N] [dif N] [voluntad] [especialidad]`."""
+    weapon = _read_weapon(view, attacker, words)
     modifier = words.modifier(phrase("attempt.modifier"), 99) if words.peek() in ("+", "-") else 0
     pool = Pool(("dexterity", weapon.ability), modifier)
     attempt = read_options(view, words, Attempt(pool, difficulty=weapon.difficulty))
@@ -82,17 +91,8 @@ def attack(draft: Draft, attacker: Character, defender: Character, words: Words)
         raise Refusal("ww.act.just_loaded", weapon=weapon.name)
     pool = _pay(draft, attacker, attempt)
     post = post_attack(draft, attacker, defender, weapon.name, ())
-    strike = Strike(
-        draft.scene.id,
-        post,
-        attacker.id,
-        defender.id,
-        defender.id,
-        "defence",
-        weapon,
-        attempt,
-        pool,
-    )
+    sides = attacker.id, defender.id
+    strike = Strike(draft.scene.id, post, *sides, defender.id, "defence", weapon, attempt, pool)
     if not sheet_of(draft, defender).is_down and habit(draft, defender, "defence") == "ask":
         draft.put(strike)
     else:
@@ -121,9 +121,8 @@ def dodge_dice(view: View, defender: Character) -> int:
     held = stance.stance_of(view, defender)
     if not held.left or sheet_of(view, defender).is_down:
         return 0
-    return max(
-        0, pools.size(pools.parts_of(view, defender, dodge_attempt(view).pool, held.penalty))
-    )
+    parts = pools.parts_of(view, defender, dodge_attempt(view).pool, held.penalty)
+    return max(0, pools.size(parts))
 
 
 def defend(draft: Draft, strike: Strike, defender: Character, words: Words) -> None:
@@ -151,36 +150,30 @@ def _resolve(draft: Draft, strike: Strike, dodge: Attempt | None) -> None:
         close(draft, strike, [], [Result(phrase("fight.void"), Tone.QUIET)])
         return
     dodge_pool = _pay(draft, defender, dodge) if dodge else ()
-    roll = pools.throw(draft, strike.pool, pools.reckoning(draft, strike.attempt))
-    title = phrase("fight.attack_roll")
-    steps, net = (
-        [Side(draft.who(attacker), roll, title, pools.tags(strike.attempt.options))],
-        roll.total,
-    )
+    steps = [_throw(draft, attacker, strike.pool, strike.attempt, phrase("fight.attack_roll"))]
     if dodge:
-        roll = pools.throw(draft, dodge_pool, pools.reckoning(draft, dodge))
-        steps.append(
-            Side(draft.who(defender), roll, phrase("ww.fight.dodge"), pools.tags(dodge.options))
-        )
-        net -= roll.total
+        steps.append(_throw(draft, defender, dodge_pool, dodge, phrase("ww.fight.dodge")))
+    net = steps[0].roll.total - (steps[1].roll.total if dodge else 0)
     if net <= 0:
         close(draft, strike, steps, [Result(phrase("fight.miss"), Tone.QUIET)])
         return
-    roll = pools.throw(
-        draft,
-        damage_pool(draft, attacker, strike.weapon, net),
-        pools.wound_reckoning(draft, "damage"),
-    )
-    steps.append(Side(draft.who(attacker), roll, phrase("sheet.damage")))
-    levels, sheet = roll.total, sheet_of(draft, defender)
+    pool = damage_pool(draft, attacker, strike.weapon, net)
+    damage = pools.throw(draft, pool, pools.wound_reckoning(draft, "damage"))
+    steps.append(Side(draft.who(attacker), damage, phrase("sheet.damage")))
+    levels, sheet = damage.total, sheet_of(draft, defender)
     harm, soaks = health.effect_on(sheet, strike.weapon)
     if levels and soaks and (stamina := rating(draft, sheet, "stamina")):
         pool = (Part(phrase("ww.trait.stamina"), stamina),)
-        roll = pools.throw(draft, pool, pools.wound_reckoning(draft, "soak"))
-        steps.append(Side(draft.who(defender), roll, phrase("ww.fight.soak")))
-        levels = max(0, levels - roll.total)
+        soak = pools.throw(draft, pool, pools.wound_reckoning(draft, "soak"))
+        steps.append(Side(draft.who(defender), soak, phrase("ww.fight.soak")))
+        levels = max(0, levels - soak.total)
     rally, results = health.wound(draft, defender, levels, harm)
     close(draft, strike, steps + rally, results)
+
+
+def _throw(draft: Draft, character: Character, pool: Parts, attempt: Attempt, title: Label) -> Side:
+    roll = pools.throw(draft, pool, pools.reckoning(draft, attempt))
+    return Side(draft.who(character), roll, title, pools.tags(attempt.options))
 
 
 def damage_pool(view: View, attacker: Character, weapon: Weapon, net: int) -> Parts:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from fractions import Fraction
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from tirada.games.werewolf import exchanges, health, pools, stance
 from tirada.games.werewolf.sheet import Weapon, rating, sheet_of
 from tirada.games.werewolf.successes import Reckoning
@@ -27,12 +29,18 @@ def preview(view: View, attacker: Character, words: Words) -> Blocks:
         raise Refusal("odds.hidden_difficulty")
     known, held = defender if view.knows(defender) else None, stance.stance_of(view, attacker)
     whole = pools.size(pools.parts_of(view, attacker, attempt.pool))
+    # Willpower helps one roll in a turn.
+    later = replace(attempt, options={k: v for k, v in attempt.options.items() if k != "willpower"})
     rows = {}
     for actions in range(1, max(_MOST_SHOWN, held.declared) + 1):
         places = range(1, actions + 1 + (held.rage if actions == held.declared else 0))
         dice = [whole - stance.split_penalty(actions, place) for place in places]
         if dice[0] > 0 or actions in (1, held.declared):
-            rows[actions] = [odds(view, attacker, known, weapon, attempt, each) for each in dice]
+            upcoming = min(held.used, len(dice) - 1)
+            rows[actions] = [
+                odds(view, attacker, known, weapon, attempt if place == upcoming else later, each)
+                for place, each in enumerate(dice)
+            ]
     note = phrase("ww.fight.preview_known" if known else "ww.fight.preview_guessed")
     return attack_preview(rows, held.declared, held.used, note)
 
@@ -66,8 +74,11 @@ def odds(
 def _excess(dice: int, how: Reckoning, against: int, their_way: Reckoning) -> dict[int, Fraction]:
     """The chance of each positive lead of one pool's successes over another's."""
     leads: dict[int, Fraction] = defaultdict(Fraction)
-    theirs = pools.chances(against, their_way).results
-    for (mine, _), chance in pools.chances(dice, how).results.items():
+    ours, theirs = pools.chances(dice, how), pools.chances(against, their_way).results
+    totals = [(total, chance) for (total, _), chance in ours.results.items()]
+    if ours.omitted:  # the endless tail of a specialty counts as the least that it can be
+        totals.append((max(totals)[0] + 1, ours.omitted))
+    for mine, chance in totals:
         for (other, _), answer in theirs.items():
             if mine > other:
                 leads[mine - other] += chance * answer

@@ -1,6 +1,7 @@
 """How a Werewolf sheet is laid out, with its editors."""
 
 from tirada.games.werewolf import health
+from tirada.games.werewolf.editing import summary
 from tirada.games.werewolf.garou import MOONS, Moon
 from tirada.games.werewolf.sheet import LEVELS, Harm, Sheet, Weapon, rating, sheet_of
 from tirada.games.werewolf.small_actions import PACES, speed
@@ -195,20 +196,9 @@ def _specialty_form(view: View, sheet: Sheet, start: str) -> Form:
 def _weapons(view: View, owner: Character, sheet: Sheet, editable: bool) -> Group:
     start, blocks = f"/weapon {quoted(owner.name)}:", list[Block]()
     for place, weapon in enumerate(sheet.weapons):
-        damage = "ww.sheet.strength_damage" if weapon.adds_strength else "ww.sheet.fixed_damage"
-        terms = (
-            NAMES.label(view, weapon.ability),
-            phrase("odds.mark", difficulty=weapon.difficulty),
-            phrase(damage, dice=weapon.dice),
-            weapon.harm.label,
-            *([phrase("ww.sheet.silver")] if weapon.silver else []),
-            *([phrase("ww.sheet.automatic")] if weapon.automatic else []),
-        )
         name, form = str(weapon.name), _weapon_form(view, start, weapon) if editable else None
-        summary = phrase("list.terms", terms=terms)
-        blocks.append(
-            gear(f"weapon-{place}", name, summary, form, f"{start} remove {quoted(name)}")
-        )
+        removal = f"{start} remove {quoted(name)}"
+        blocks.append(gear(f"weapon-{place}", name, summary(view, weapon), form, removal))
     if editable:
         blank = Weapon("", "melee", view.number("rolls", "usual"), 1, Harm.LETHAL, True)
         blocks.append(folded("sheet.new_weapon", _weapon_form(view, start, blank)))

@@ -91,6 +91,8 @@ def fall(draft: Draft, words: Words) -> None:
     character = draft.actor
     fight_here(draft, character)
     held = stance.stance_of(draft, character)
+    if held.prone:
+        raise Refusal("ww.act.is_prone", name=character.name)
     draft.put(replace(held, prone=True, once=(*held.once, "fall")))
     draft.tell("ww.act.fell", name=character)
 

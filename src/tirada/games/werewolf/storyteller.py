@@ -4,6 +4,8 @@ import re
 from fractions import Fraction
 from functools import cache
 
+from msgspec.structs import replace
+
 from tirada.dice.result import Kind, Outcome, Roll
 from tirada.games.werewolf import consequences, pools, stance
 from tirada.games.werewolf.pools import Parts
@@ -96,6 +98,8 @@ class Storyteller(Tests):
         return pool
 
     def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:
+        if attempt.guarded and "auto" in attempt.options:
+            attempt = _automatic_if_enough(draft, character, attempt)
         acts = character is not None and takes_action(draft, character, attempt)
         if character and acts:
             waiting.require_settled(draft)
@@ -108,17 +112,8 @@ class Storyteller(Tests):
         if character and "willpower" in attempt.options:
             stance.spend_willpower(draft, character)
         if "auto" in attempt.options:
-            degree = pools.degree(draft, 1)
-            roll = Roll(
-                Kind.STORYTELLER,
-                (),
-                1,
-                how.difficulty,
-                Outcome.SUCCESS,
-                attempt.label,
-                pool=parts,
-                degree=degree,
-            )
+            roll = Roll(Kind.STORYTELLER, (), 1, how.difficulty, Outcome.SUCCESS, attempt.label)
+            roll = replace(roll, pool=parts, degree=pools.degree(draft, 1))
         else:
             roll = pools.throw(draft, parts, how, attempt.label)
         return Thrown(roll, pools.tags(attempt.options))
@@ -184,9 +179,7 @@ class Storyteller(Tests):
 
 
 def effort_fields() -> tuple[Field, ...]:
-    return toggle(phrase("ww.tag.willpower"), " willpower"), toggle(
-        phrase("ww.tag.specialty"), " specialty"
-    )
+    return tuple(toggle(phrase(f"ww.tag.{key}"), f" {key}") for key in ("willpower", "specialty"))
 
 
 def takes_action(view: View, character: Character, attempt: Attempt) -> bool:
@@ -200,6 +193,22 @@ def takes_action(view: View, character: Character, attempt: Attempt) -> bool:
         return False
     current = view.need(Turns, view.scene.id).current
     return current == character.id or view.combat.may_interject(view, character)
+
+
+def _automatic_if_enough(view: View, character: Character | None, attempt: Attempt) -> Attempt:
+    """A refusal would tell of a hidden difficulty at no cost, so too small a pool is rolled."""
+    _require_calm(view, character, attempt)
+    rolled = replace(attempt, options={k: v for k, v in attempt.options.items() if k != "auto"})
+    dice = pools.size(_parts(view, character, rolled))
+    return attempt if dice >= pools.reckoning(view, attempt).difficulty else rolled
+
+
+def _require_calm(view: View, character: Character | None, attempt: Attempt) -> None:
+    """What an automatic success takes, besides enough dice."""
+    if _is_tense(view, character):
+        raise Refusal("ww.roll.not_automatic")
+    if "willpower" in attempt.options:
+        raise Refusal("ww.roll.automatic_willpower")
 
 
 def _is_tense(view: View, character: Character | None) -> bool:
@@ -220,11 +229,8 @@ def _parts(view: View, character: Character | None, attempt: Attempt) -> Parts:
         raise Refusal("fight.cannot_act", name=character.name)
     pools.require_dice(parts)
     if "auto" in options:
+        _require_calm(view, character, attempt)
         difficulty = pools.reckoning(view, attempt).difficulty
-        if _is_tense(view, character):
-            raise Refusal("ww.roll.not_automatic")
-        if "willpower" in options:
-            raise Refusal("ww.roll.automatic_willpower")
         if pools.size(parts) < difficulty:
             raise Refusal("ww.roll.pool_too_small", dice=pools.size(parts), difficulty=difficulty)
     return parts
