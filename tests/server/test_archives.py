@@ -1,5 +1,6 @@
 import gzip
 import re
+from io import BytesIO
 
 import pytest
 from sqlalchemy import func, select
@@ -10,6 +11,7 @@ from tests.server.samples import picture_file
 from tirada.games import GAMES
 from tirada.games.demo import demo_for
 from tirada.language import Language, Refusal
+from tirada.server import archive_check
 from tirada.server.refusals import Forbidden, NotFound
 from tirada.store import StorageFailed, log, schema
 
@@ -118,7 +120,9 @@ async def test_a_damaged_archive_is_refused_and_nothing_of_it_is_kept(group, arc
 
     for data, reason in cases:
         with pytest.raises(Refusal, match=reason):
-            await imported(group.services, group["Marta"].login, data)
+            archive_check.check(BytesIO(data))
+    with pytest.raises(Refusal, match="damaged at line"):
+        await imported(group.services, group["Marta"].login, cases[0][0])
 
     assert await rows_kept(group.services) == before
 

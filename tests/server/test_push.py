@@ -1,38 +1,21 @@
 """Web Push, against a push service of our own on loopback."""
 
 import asyncio
-import json
-import os
 import queue
 import socket
 import ssl
-from base64 import urlsafe_b64encode
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
 
 from tests.groups import PATIENCE, gather, say, services_on
+from tests.server.samples import Browser
 from tirada.language import Language, Refusal
 from tirada.store import subscriptions
 
 pytest.importorskip("pywebpush", reason="the push extra is not installed")
 pytestmark = pytest.mark.anyio
-
-
-class Browser:
-    def __init__(self):
-        from cryptography.hazmat.primitives.asymmetric import ec
-        from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
-
-        self._key, self._secret = ec.generate_private_key(ec.SECP256R1()), os.urandom(16)
-        public = self._key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
-        self.keys = [urlsafe_b64encode(it).decode().rstrip("=") for it in (public, self._secret)]
-
-    def read(self, body):
-        import http_ece
-
-        return json.loads(http_ece.decrypt(body, private_key=self._key, auth_secret=self._secret))
 
 
 @pytest.fixture

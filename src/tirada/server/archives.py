@@ -2,16 +2,21 @@
 
 import asyncio
 import logging
+import sys
 import zlib
+from asyncio.subprocess import PIPE
 from collections.abc import AsyncIterable, AsyncIterator, Iterator
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
+import msgspec
 from sqlalchemy import Connection
 
-from tirada.server import archive_format
+from tirada.language import Phrase, Refusal
+from tirada.server import archive_check, archive_format
 from tirada.server.archive_format import ArchiveReader
+from tirada.server.refusals import Fault, TooLarge
 from tirada.server.sources import new_id, new_secret, now
 from tirada.server.tables import Tables
 from tirada.server.visits import Visit
@@ -27,6 +32,8 @@ from tirada.table.state import State
 MOST_MEGABYTES = 500
 _GZIP = 16 + zlib.MAX_WBITS
 _ENTRIES_A_TRANSACTION = 100
+_BYTES_A_TRANSACTION = 1024 * 1024
+_MINUTES_TO_CHECK = 30
 
 logger = logging.getLogger("tirada.server")
 
@@ -51,7 +58,7 @@ class Archives:
                 async for chunk in chunks:
                     await asyncio.to_thread(file.write, chunk)
                 async with self._one_at_a_time:
-                    await asyncio.to_thread(archive_format.check, file)
+                    await _check_apart(file)
                     table_id = await self._keep(login, file)
         except OSError as error:
             logger.error("An archive could not be received: %s", error)
@@ -97,16 +104,41 @@ class Archives:
         return table_id
 
 
+async def _check_apart(file: IO[bytes]) -> None:
+    await asyncio.to_thread(file.flush)
+    # -P keeps the folder that the server was started from off the module path.
+    checker = await asyncio.create_subprocess_exec(
+        sys.executable, "-P", "-m", archive_check.__name__, stdin=file, stdout=PIPE
+    )
+    try:
+        verdict, _ = await asyncio.wait_for(checker.communicate(), _MINUTES_TO_CHECK * 60)
+    except TimeoutError:
+        raise TooLarge("archive.too_slow", minutes=_MINUTES_TO_CHECK) from None
+    finally:
+        if checker.returncode is None:
+            checker.kill()
+            await checker.wait()
+    if verdict:
+        reason = msgspec.json.decode(verdict, type=Phrase)
+        kind = TooLarge if reason.key == "archive.unpacks_too_large" else Refusal
+        raise kind(reason.key, **reason.args)
+    if checker.returncode:
+        logger.error("Checking an archive ended with status %s", checker.returncode)
+        raise Fault("server.fault")
+
+
 def _batches(reader: ArchiveReader) -> Iterator[list[Entry] | StoredPicture]:
     entries: list[Entry] = []
+    began = 0
     for part in reader:
         if isinstance(part, StoredPicture):
             yield part
             continue
         entries.append(part)
-        if len(entries) == _ENTRIES_A_TRANSACTION:
+        is_heavy = reader.bytes_read - began > _BYTES_A_TRANSACTION
+        if is_heavy or len(entries) == _ENTRIES_A_TRANSACTION:
             yield entries
-            entries = []
+            entries, began = [], reader.bytes_read
     if entries:
         yield entries
 

@@ -62,7 +62,7 @@ def _answer(question: bytes) -> Report:
         return "refusal", Refusal("server.fault")
 
 
-def _keep_out_of_the_way() -> None:
+def keep_out_of_the_way() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server
     if sys.platform != "win32":
         import resource
@@ -73,7 +73,7 @@ def _keep_out_of_the_way() -> None:
 
 
 if __name__ == "__main__":
-    _keep_out_of_the_way()
+    keep_out_of_the_way()
     with suppress(BrokenPipeError):
         while length := int.from_bytes(sys.stdin.buffer.read(LENGTH_BYTES)):
             _send(_answer(sys.stdin.buffer.read(length)))

@@ -16,6 +16,7 @@ from tirada.store import StorageFailed, credentials, log
 from tirada.table import deadlines
 
 IDLE_SECONDS = 60
+_DEADLINES_IN_A_ROW = 20  # of one table, which may have so many that another is always due
 
 logger = logging.getLogger("tirada.server")
 
@@ -101,8 +102,9 @@ class Rooms:
         for table_id in await self._database.read(log.tables_due, now()):
             try:
                 room = await self.open(table_id)
-                while await room.record(lambda state: deadlines.tick(state, sources())):
-                    pass
+                for _ in range(_DEADLINES_IN_A_ROW):
+                    if not await room.record(lambda state: deadlines.tick(state, sources())):
+                        break
             except StorageFailed:
                 return
             except Exception:

@@ -1,0 +1,213 @@
+"""Trying an archive out before the server takes it in.
+
+A log that no engine wrote can break any assumption, with a loop or a number as well as with an
+error. So the server runs this module as a process, under limits of memory and time, with the
+archive as its stdin. If it refuses, it writes the phrase to stdout as JSON.
+"""
+
+import re
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import IO
+
+import msgspec
+
+from tirada.language import Language, Refusal
+from tirada.render.data import post_json
+from tirada.render.html import blocks_html, post_html
+from tirada.server import pictures, query_worker
+from tirada.server.archive_format import ArchiveReader
+from tirada.server.refusals import TooLarge
+from tirada.server.sources import sources
+from tirada.store.pictures import StoredPicture
+from tirada.table import codec, deadlines, gate, waiting
+from tirada.table.commands.scenes import MOST_SCENES
+from tirada.table.deadlines import Deadline
+from tirada.table.events import Amendment, Entry, Posted, Put, Revised
+from tirada.table.game import Game
+from tirada.table.membership import LONGEST_TABLE_NAME, MOST_CHARACTERS
+from tirada.table.panels import gm, order, rules, sheets, status
+from tirada.table.posts import Post
+from tirada.table.records import TABLE, Campaign, Character, Member, Portrait, Role, Scene
+from tirada.table.state import State, evolve
+from tirada.table.values import AnyRecord
+from tirada.table.view import View
+from tirada.table.words import valid_name
+
+SECONDS_A_STEP = 5  # of processor time, for one line or one panel
+_MOST_STATE_BYTES = 64 * 1024 * 1024
+_MOST_MEMBERS = 10_000
+_SHORTEST_DEADLINE = 1000
+_LAST_MILLISECOND = 250_000_000_000_000  # short of the year 10000
+_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_READERS = {
+    Language.SPANISH: Member("", "", Role.GM),
+    Language.ENGLISH: Member("", "", Role.PLAYER),
+}
+
+
+def check(file: IO[bytes], before_step: Callable[[], object] = lambda: None) -> None:
+    """Replay it all, show every post and sit at the table that it ends in. Nothing is kept."""
+    reader = ArchiveReader(file)
+    try:
+        inspection = _Inspection(reader.game)
+        for part in reader:
+            before_step()
+            if isinstance(part, Entry):
+                inspection.entry(part)
+            else:
+                inspection.picture(part)
+        for step in inspection.last_steps():
+            before_step()
+            step()
+    except TooLarge:
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"[:200].encode(errors="replace").decode()
+        raise Refusal("archive.damaged", line=reader.line, cause=cause) from error
+
+
+class _Inspection:
+    def __init__(self, game: Game) -> None:
+        self._state = State(game)
+        self._entries: set[str] = set()
+        self._posts: set[str] = set()
+        self._pictures: set[str] = set()
+        self._pictures_used: set[str] = set()
+
+    def entry(self, entry: Entry) -> None:
+        _claim(self._entries, entry.id)
+        _require_time(entry.at)
+        self._state = evolve(self._state, entry)
+        for event in entry.events:
+            if isinstance(event, Amendment):
+                _require(event.post in self._posts, "it changes a post that was never made")
+            if isinstance(event, Posted):
+                _claim(self._posts, event.post.id)
+                self._show(event.post)
+            elif isinstance(event, Revised):
+                self._show(Post(event.post, self._campaign().scene, entry.at, event.card))
+                if event.was:
+                    _require(event.was.id == event.post, "it would undo another post")
+                    self._show(event.was)
+            elif isinstance(event, Put):
+                self._record(event.record)
+        deadlines.due_at(self._state)  # which storing any entry asks for
+
+    def picture(self, picture: StoredPicture) -> None:
+        _claim(self._pictures, picture.id)
+        _claim(set(), picture.uploader)
+        is_webp = picture.media_type == pictures.MEDIA_TYPE
+        _require(is_webp and pictures.is_as_we_keep_it(picture.data), "a picture is not valid")
+
+    def last_steps(self) -> Iterator[Callable[[], object]]:
+        yield self._require_whole
+        state = self._state
+        one_of_each = {member.role: member for member in state.all(Member).values()}
+        for member in one_of_each.values():
+            yield partial(waiting.owes, state, member)
+            for scene in gate.scenes_for(state, member):
+                yield partial(_sit, View(state, member, scene))
+        desk = View(state, one_of_each[Role.GM], state.all(Scene)[self._campaign().scene])
+        yield lambda: blocks_html(gm.desk(desk) + rules.house_rules(desk), Language.SPANISH)
+        yield partial(sheets.roster, desk)
+        for id in state.all(Character):
+            yield partial(_open_sheet, desk, id)
+        yield self._let_time_pass
+
+    def _campaign(self) -> Campaign:
+        return self._state.all(Campaign)[TABLE]
+
+    def _record(self, record: AnyRecord) -> None:
+        if isinstance(record, Member | Scene | Character):
+            _claim(set(), record.id)
+        match record:
+            case Member():
+                valid_name(record.name)
+            case Campaign():
+                is_name = 0 < len(record.name) <= LONGEST_TABLE_NAME and record.name.isprintable()
+                _require(is_name, "the table's name is not valid")
+            case Portrait():
+                self._pictures_used.add(record.picture)
+            case Deadline():
+                is_sound = record.allowed >= _SHORTEST_DEADLINE
+                _require(
+                    is_sound and 0 <= record.warning < record.allowed, "a deadline is too short"
+                )
+                _require_time(record.since or 0)
+                _require_time(record.ends or record.allowed)
+
+    def _show(self, post: Post) -> None:
+        _require(post.scene in self._state.all(Scene), "a post is in no scene")
+        _require_time(post.at)
+        self._pictures_used.update(gate.picture_ids(post))
+        drawn = None
+        for language, reader in _READERS.items():
+            if (seen := gate.post_for(self._state, reader, post)) and seen is not drawn:
+                post_json(seen, language)
+                post_html(seen, language, str)
+                drawn = seen
+
+    def _require_whole(self) -> None:
+        state = self._state
+        main = state.get(Scene, self._campaign().scene)
+        _require(main is not None and not main.hidden, "its current scene is missing or hidden")
+        _require(any(member.is_gm for member in state.all(Member).values()), "it has no GM")
+        _require(self._pictures_used <= self._pictures, "a picture is missing")
+        counts = {Member: _MOST_MEMBERS, Scene: MOST_SCENES, Character: MOST_CHARACTERS}
+        for kind, most in counts.items():
+            _require(len(state.all(kind)) <= most, f"it has over {most} of kind {kind.__name__}")
+        _require(len(codec.encode_state(state)) <= _MOST_STATE_BYTES, "its state is too large")
+
+    def _let_time_pass(self) -> None:
+        """A reminder and then its deadline, which the server will fire with nobody there."""
+        state = self._state
+        for _ in range(2):
+            due = deadlines.due_at(state)
+            if due is not None and (entry := deadlines.tick(state, replace(sources(), now=due))):
+                state = evolve(state, entry)
+
+
+def _sit(view: View) -> None:
+    offered = (block for blocks in status.offers(view).values() for block in blocks)
+    blocks = *status.status(view).prompt, *offered, *order.tracker(view), *order.task_bars(view)
+    blocks_html(blocks, Language.SPANISH)
+
+
+def _open_sheet(view: View, id: str) -> None:
+    blocks_html(sheets.sheet(view, id), Language.SPANISH)
+
+
+def _claim(taken: set[str], id: str) -> None:
+    _require(_ID.fullmatch(id) is not None and id not in taken, "an id is malformed or repeated")
+    taken.add(id)
+
+
+def _require_time(milliseconds: int) -> None:
+    _require(0 <= milliseconds < _LAST_MILLISECOND, "a time is out of range")
+
+
+def _require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        raise ValueError(otherwise)
+
+
+def _start_the_clock() -> None:
+    if sys.platform != "win32":
+        signal.signal(signal.SIGVTALRM, _out_of_time)
+        signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS_A_STEP)
+
+
+def _out_of_time(*_: object) -> None:
+    raise TimeoutError(f"one step took over {SECONDS_A_STEP} seconds")
+
+
+if __name__ == "__main__":
+    query_worker.keep_out_of_the_way()
+    try:
+        check(sys.stdin.buffer, _start_the_clock)
+    except Refusal as refusal:
+        sys.stdout.buffer.write(msgspec.json.encode(refusal.phrase))
