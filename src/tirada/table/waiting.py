@@ -28,7 +28,9 @@ def pending(view: View) -> list[Wait]:
     for asks in view.all(Asks).values():
         own = [ask for ask in asks.pending if ask.scene == view.scene.id]
         if own and (character := view.get(Character, asks.id)):
-            found.append(Wait(character, "roll" if any(not a.secrecy for a in own) else "secret"))
+            unseen = view.is_guarded(character) or view.is_hidden(character)
+            secret = unseen or all(ask.secrecy for ask in own)
+            found.append(Wait(character, "secret" if secret else "roll"))
     return found
 
 
@@ -47,10 +49,10 @@ def is_owed_by(view: View, wait: Wait, member: Member) -> bool:
 def describe(view: View, wait: Wait) -> Phrase | None:
     """The wait in words, unless this member may not know of it."""
     character = wait.character
+    if character and wait.reason == "secret" and not view.controls(character):
+        return None
     if character is None or not view.sees(character):
         return phrase("wait.gm")
-    if wait.reason == "secret" and not view.controls(character):
-        return None
     return phrase(f"wait.{wait.reason}", name=character.name)
 
 
