@@ -6,19 +6,19 @@ from typing import Annotated
 import typer
 
 from tirada import sheet_files
-from tirada.cli.options import Json, Lang, language, print_json, read_bytes
+from tirada.cli.options import GameName, Json, Lang, language, print_json, read_bytes
 from tirada.games import game_named
 from tirada.language import phrase, say
 
 
 def sheet(
-    file: Annotated[Path, typer.Argument(help="Text, CSV or JSON, or - for standard input.")],
-    game: Annotated[str, typer.Option("--game", help="cthulhutech or werewolf.")],
+    sheet_file: Annotated[Path, typer.Argument(metavar="FILE")],
+    game: GameName,
     as_json: Json = False,
     lang: Lang = None,
 ) -> None:
     """Read a character file and show what was understood."""
-    found = sheet_files.rehearse_alone(game_named(game), read_bytes(file), language())
+    found = sheet_files.rehearse_alone(game_named(game), read_bytes(sheet_file), language())
     omissions = [(each.source, say(each.reason, language())) for each in found.omissions]
     if as_json:
         listed = [{"text": source, "reason": reason} for source, reason in omissions]

@@ -29,6 +29,7 @@ def lines_of(lines: list[str], fields: Fields) -> Iterator[str | Omission]:
     else:
         delimiter = max(_DELIMITERS, key=lambda each: sum(each in line for line in lines))
     rows = [row for row in _rows(lines, delimiter) if any(map(_says_something, row))]
+    joint = f"{delimiter} "
     headings: Row = []
     at = 0
     while at < len(rows):
@@ -42,15 +43,15 @@ def lines_of(lines: list[str], fields: Fields) -> Iterator[str | Omission]:
                 )
             else:
                 reason = phrase("sheet_file.several_rows")
-                yield from (Omission(delimiter.join(each), reason) for each in below)
+                yield from (Omission(joint.join(each), reason) for each in below)
         elif _is_heading(row):
             headings = [squeezed(cell) for cell in row]
             if sum(heading in _VALUE_HEADINGS for heading in headings) > 1:
                 headings = []  # tables side by side, which read well enough as lines
         elif headings and len(row) > 1:
-            yield from _under(headings, row, delimiter, fields)
+            yield from _under(headings, row, joint)
         else:
-            yield delimiter.join(row)
+            yield joint.join(row)
 
 
 def _rows(lines: list[str], delimiter: str) -> Iterator[Row]:
@@ -94,19 +95,19 @@ def _values_below(rows: list[Row], at: int, fields: Fields) -> list[Row]:
     return below
 
 
-def _under(headings: Row, row: Row, delimiter: str, fields: Fields) -> Iterator[str | Omission]:
+def _under(headings: Row, row: Row, joint: str) -> Iterator[str | Omission]:
     cells = dict(reversed(list(zip(headings, row, strict=False))))
     name = cells.pop(next(each for each in _TRAIT_HEADINGS if each in headings), "")
     value = cells.pop(next(each for each in headings if each in _VALUE_HEADINGS), "")
     if not name or not value or any(row[len(headings) :]):
         reason = phrase("sheet_file.ambiguous" if name and value else "sheet_file.no_value")
-        yield Omission(delimiter.join(row), reason)
+        yield Omission(joint.join(row), reason)
         return
     yield f"{name}: {value}"
     for heading, cell in cells.items():
         if cell and heading in _CURRENT_HEADINGS:
             yield f"{name} {heading}: {cell}"
         elif cell and heading in _SPECIALTY_HEADINGS:
-            yield f"{heading} {name}: {cell}"
-        elif cell and fields.key_of(name):
+            yield f"{heading} {name} ({cell})"
+        elif cell:
             yield Omission(heading or cell, phrase("sheet_file.column"))

@@ -209,10 +209,7 @@ class _Rehearsal:
         changes = draft.sheets.edit(draft, self._character, Words(self._typed(claim)))
         if len(changes) != 1:
             raise Refusal("sheet_file.odd_value")
-        is_specialty = claim.key.startswith("specialty ")
-        return (
-            phrase("sheet_file.saved.specialty", change=changes[0]) if is_specialty else changes[0]
-        )
+        return changes[0]
 
     def _differs(self, after: Draft, claim: Claim) -> bool:
         if claim.command == "skill":

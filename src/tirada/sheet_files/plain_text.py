@@ -46,6 +46,8 @@ _PIECE = re.compile(
 _BRACKET = re.compile(r" *(?:\(([^()]{1,80})\)|\[([^\[\]]{1,80})\])")
 _LEADER = " .:=_-–—·>→\"'“”«»"
 _WORDS = re.compile(r"[^\W\d_]+")
+_BEFORE_NEXT = re.compile(rf"[{re.escape(_LEADER)}•*]*(?:(?:y|e|and) )?")
+_ROUGHLY = re.compile(r"[~≈±<?¿]|(?<![-=>])>\Z|[\s:]\.\Z")  # `~3`, `>3`, `.5`
 _STARTS_A_FIELD = re.compile(r"[^\W\d_]{3}")
 
 
@@ -179,7 +181,7 @@ class PlainText:
         if bracket := _BRACKET.match(piece, end):
             notes.append(bracket[1] or bracket[2])
             end = bracket.end()
-        source, rest = piece[:end], piece[end:].lstrip(f"{_LEADER}•*")
+        source, rest = piece[:end], _BEFORE_NEXT.sub("", piece[end:], 1)
         is_glued = piece[end : end + 1].isalnum() and bool(rating["number"])
         if rest and (is_glued or not self._is_next_field(rest, bool(rating["dots"]))):
             return [
@@ -187,6 +189,8 @@ class PlainText:
             ], ""
         if key is None:
             return [Omission(source, self._unknown(label))], rest
+        if rating["number"] and _ROUGHLY.search(label):
+            return [Omission(source, phrase("sheet_file.ambiguous"))], rest
         found = self._rated(source, key, rating)
         for note in notes if isinstance(found[0], Claim) else ():
             read = partial(self._transfer.read_specialty, self._fields, source, key, note)

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 LONGEST_TEXT = 300
 _WHOLE = re.compile(r"\s*([-+]?[0-9]{1,9})(?:\.00?)?\s*")
-_QUOTES = '""', "“”", "«»"
+_QUOTES = ('"', '"'), ("“", "”"), ("«", "»")
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,13 +5,23 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from tirada.language import Refusal
-from tirada.server.page import account, assets, entrance, home, seats, socket, table
+from tirada.server.page import (
+    account,
+    assets,
+    chronicle,
+    entrance,
+    home,
+    seats,
+    sheet_import,
+    socket,
+    table,
+)
 from tirada.server.page.responses import error_page
 
 
 def install(app: FastAPI) -> None:
     app.router.add_websocket_route("/t/{table_id}/socket", socket.attend)
-    for routes in (assets, entrance, home, account, table, seats):
+    for routes in (assets, entrance, home, account, table, seats, sheet_import, chronicle):
         app.include_router(routes.router)
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, error_page)

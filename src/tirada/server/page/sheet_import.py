@@ -1,0 +1,115 @@
+"""A sheet's way in, with a look at it before it is saved, and its way out."""
+
+import asyncio
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import UploadFile
+
+from tirada import sheet_files
+from tirada.language import Refusal
+from tirada.server import guards, paths, pictures
+from tirada.server.page.access import Visiting
+from tirada.server.page.downloads import attachment
+from tirada.server.page.responses import page, redirect
+from tirada.server.refusals import Forbidden, NotFound, TooLarge, status_of
+from tirada.server.sources import new_id
+from tirada.server.tables import name_of
+from tirada.server.visits import Visit
+from tirada.server.web import language_of
+from tirada.table import engine
+from tirada.table.panels import sheets
+from tirada.table.records import Character
+from tirada.table.view import View
+
+router = APIRouter()
+
+_LONGEST_ECHO = 100_000  # of pasted text, put back in its box to be corrected
+_thread = ThreadPoolExecutor(1, "tirada-sheet")  # one at a time bounds the memory
+
+
+@router.get("/sheets/{table_id}/{character_id}.json")
+async def export(visit: Visiting, character_id: str) -> Response:
+    view, character = _find(visit, character_id)
+    if not view.knows(character):
+        raise Forbidden("importing.not_yours_to_see", name=character.name)
+    document = json.dumps(sheet_files.export(view, character), ensure_ascii=False, indent=2)
+    headers = attachment(character.name, "json")
+    return Response(f"{document}\n", headers=headers, media_type="application/json")
+
+
+@router.get("/t/{table_id}/import")
+async def blank_form(request: Request, visit: Visiting, character: str = "") -> Response:
+    return _form(request, visit, _editable(visit, character)[1])
+
+
+@router.post("/t/{table_id}/import")
+async def look_or_save(request: Request, visit: Visiting, character: str = "") -> Response:
+    """Saving sends the previewed message as the member's own, so the table decides it afresh."""
+    view, target = _editable(visit, character)
+    text = ""
+    try:
+        async with request.form(max_files=1, max_part_size=guards.MOST_FORM_BYTES) as form:
+            if "message" in form:
+                await visit.send(str(form.get("id")), str(form["message"]))
+                return redirect(paths.table(visit.table_id))
+            upload, text = form.get("file"), str(form.get("text", ""))
+            if isinstance(upload, UploadFile) and upload.filename:
+                data = await upload.read()
+            else:
+                data = text.encode(errors="replace")
+        if len(data) > pictures.MOST_BYTES:
+            raise TooLarge("server.file_too_large", megabytes=pictures.MOST_MEGABYTES)
+        found = await asyncio.get_running_loop().run_in_executor(
+            _thread, sheet_files.rehearse, view, target, data, language_of(request)
+        )
+    except guards.BodyTooLarge as error:
+        return _form(request, visit, target, refusal=error.refusal)
+    except Refusal as refusal:
+        return _form(request, visit, target, text, refusal=refusal)
+    return _form(request, visit, target, text, found)
+
+
+def _find(visit: Visit, character_id: str) -> tuple[View, Character]:
+    """The character, from any scene in which this member knows of it."""
+    main = engine.view_of(visit.state, visit.member)
+    if main.game.sheets is None:
+        raise NotFound("game.no_sheets")
+    if character := main.get(Character, character_id):
+        for view in (main, *map(main.from_scene, main.scenes())):
+            if view.sees(character):
+                return view, character
+    raise NotFound("importing.no_such_character")
+
+
+def _editable(visit: Visit, character_id: str) -> tuple[View, Character]:
+    view, character = _find(visit, character_id)
+    if not sheets.may_edit(view, character):
+        if view.controls(character):
+            raise Forbidden("sheet.locked", name=character.name)
+        raise Forbidden("character.not_yours")
+    return view, character
+
+
+def _form(
+    request: Request,
+    visit: Visit,
+    character: Character,
+    text: str = "",
+    found: sheet_files.Import | None = None,
+    refusal: Refusal | None = None,
+) -> Response:
+    return page(
+        request,
+        "sheet_import.html",
+        status_of(refusal) if refusal else 200,
+        problem=refusal and refusal.phrase,
+        game=visit.state.game.id,
+        table_id=visit.table_id,
+        table_name=name_of(visit.state),
+        character=character,
+        text=text if len(text) <= _LONGEST_ECHO else "",
+        found=found,
+        command_id=new_id(),
+    )
