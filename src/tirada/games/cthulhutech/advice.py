@@ -29,29 +29,31 @@ def standing(result: Result) -> float:
     return -inf if result[1] is Outcome.FUMBLE else result[0]
 
 
-@lru_cache(maxsize=4096)
-def _counts(faces: tuple[int, ...], more: int, halve: bool, needed: float) -> tuple[int, int]:
+def _chances(
+    faces: tuple[int, ...], more: int, halve: bool, needed: float
+) -> tuple[Fraction, Fraction]:
+    """Of then reading what is needed with no fumble, and of a fumble."""
     counted = readings_after(faces, more)
-    good = (
+    good = sum(
         weight
         for reading, weight in counted.sound.items()
         if (checks.halved(reading) if halve else reading) >= needed
     )
-    return sum(good), sum(counted.fumbled.values())
-
-
-def with_more_dice(roll: Roll, more: int, target: float) -> tuple[Fraction, Fraction]:
-    """The chance that the total then reaches the target with no fumble, and that of a fumble."""
-    check = Check.of(roll)
-    good, fumbled = _counts(tuple(sorted(roll.faces)), more, check.unskilled, target - check.bonus)
-    return Fraction(good, SIDES**more), Fraction(fumbled, SIDES**more)
+    return Fraction(good, SIDES**more), Fraction(sum(counted.fumbled.values()), SIDES**more)
 
 
 def advice(roll: Roll, target: float) -> Blocks:
     if len(roll.hand) > _LONGEST_HAND:
         return ()
+    check = Check.of(roll)
+    return _advice(tuple(sorted(roll.faces)), check.unskilled, target - check.bonus)
+
+
+# Everyone who could give a die is shown the same.
+@lru_cache(maxsize=512)
+def _advice(faces: tuple[int, ...], halve: bool, needed: float) -> Blocks:
     rows: list[tuple[Label, ...]] = [
-        (f"+{more}", *map(percent, with_more_dice(roll, more, target)))
+        (f"+{more}", *map(percent, _chances(faces, more, halve, needed)))
         for more in range(1, MOST_ADVISED + 1)
     ]
     header = phrase("roll.dice"), phrase("outcome.success"), phrase("outcome.fumble")

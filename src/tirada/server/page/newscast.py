@@ -3,32 +3,14 @@
 from collections.abc import Iterable
 from functools import partial
 
-from tirada.language import Language, say
+from tirada.language import say
 from tirada.render.html import post_html
 from tirada.server import feeds, paths
 from tirada.server.page import frames
 from tirada.server.page.channel import Channel
+from tirada.server.page.drawn import drawn_once
 from tirada.server.page.screen import Screen
 from tirada.store.catch_up import Seen
-from tirada.table.posts import Post
-
-_MOST_REMEMBERED = 128
-_VERSIONS = 3  # of one post: the GM's, its author's, and everyone else's
-
-_drawn: dict[tuple[str, str, Language], list[tuple[Post, str]]] = {}
-
-
-def _html_of(table_id: str, post: Post, language: Language) -> str:
-    """Drawn once for all the members who see it alike."""
-    versions = _drawn.setdefault((table_id, post.id, language), [])
-    for shown, html in versions:
-        if shown is post or shown == post:
-            return html
-    html = post_html(post, language, partial(paths.picture, table_id))
-    versions[:] = [(post, html), *versions[: _VERSIONS - 1]]
-    if len(_drawn) > _MOST_REMEMBERED:
-        del _drawn[next(iter(_drawn))]
-    return html
 
 
 class Newscast:
@@ -36,6 +18,8 @@ class Newscast:
         self._channel = channel
         self._screen = screen
         self._reader = channel.visit.reader
+        address_of = partial(paths.picture, channel.visit.table_id)
+        self._draw = partial(post_html, language=channel.language, address_of=address_of)
 
     async def run(self, feed: feeds.Feed, unread: dict[str, int]) -> None:
         """Returns when the feed ends or the reader's role changes."""
@@ -84,11 +68,10 @@ class Newscast:
 
     def _shown(self, changes: Iterable[Seen]) -> tuple[frames.Shown, ...]:
         channel = self._channel
-        table_id, language = channel.visit.table_id, channel.language
-        return tuple(
-            [
-                frames.Shown(seen.post.id, _html_of(table_id, seen.post, language), seen.fresh)
-                for seen in changes
-                if seen.post.scene == channel.scene
-            ]
-        )
+        shown = []
+        for seen in changes:
+            post = seen.post
+            if post.scene == channel.scene:
+                key = channel.visit.table_id, post.id, channel.language
+                shown.append(frames.Shown(post.id, drawn_once(key, post, self._draw), seen.fresh))
+        return tuple(shown)

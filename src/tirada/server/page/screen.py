@@ -5,16 +5,15 @@ from collections.abc import Mapping
 
 from tirada.language import Language, phrase
 from tirada.render.html import blocks_html
+from tirada.server.page.offers import Offers
 from tirada.server.page.regions import ALWAYS_SHOWN, Region, Setting
 from tirada.server.visits import Visit
 from tirada.table import engine
-from tirada.table.layout import Blocks, Text, Tone
-from tirada.table.panels.status import offers
+from tirada.table.layout import Text, Tone
 from tirada.table.records import Character, Member, Scene
 from tirada.table.state import tag_of
 from tirada.table.view import View
 
-_OFFERS = "offers"
 # A view is made of these, and so depends on them without consulting them.
 _UNDERLYING = frozenset((tag_of(Member), tag_of(Scene), tag_of(Character)))
 
@@ -35,7 +34,7 @@ class Screen:
         self._records: Mapping[str, object] = {}
         self._fresh: dict[str, frozenset[str]] = {}  # by region: the tags that would make it stale
         self._fingerprints: dict[str, int] = {}
-        self._offers: dict[str, Blocks] = {}
+        self._offers = Offers(language)
 
     @property
     def is_current(self) -> bool:
@@ -65,16 +64,7 @@ class Screen:
     def changed_offers(self) -> dict[str, str]:
         """By post. An offer that is gone is empty."""
         self._forget_stale()
-        if _OFFERS in self._fresh:
-            return {}
-        view = self._view()
-        before, self._offers = self._offers, offers(view)
-        self._fresh[_OFFERS] = _UNDERLYING | view.consulted
-        changed = {post: "" for post in before if post not in self._offers}
-        for post, blocks in self._offers.items():
-            if blocks != before.get(post):
-                changed[post] = blocks_html(blocks, self._setting.language)
-        return changed
+        return self._offers.changes(self._view()) if self._offers.is_stale else {}
 
     def _drawn(self, name: str, region: Region, view: View) -> str:
         """A bug in one panel must not cut a member off from the rest of the table."""
@@ -92,4 +82,5 @@ class Screen:
         if now is not before:
             changed = [tag for tag, records in now.items() if records is not before.get(tag)]
             self._fresh = {name: on for name, on in self._fresh.items() if on.isdisjoint(changed)}
+            self._offers.forget(changed)
             self._records = now

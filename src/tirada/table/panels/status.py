@@ -1,5 +1,6 @@
 """The bar above the composer, the buttons on cards, and what the composer can complete."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -71,20 +72,8 @@ def _asks(view: View) -> list[tuple[Character, Ask, str]]:
     return found
 
 
-def offers(view: View) -> dict[str, Blocks]:
-    """By post: what this member can do next about a card of this scene."""
-    found: dict[str, Blocks] = {}
-    if view.scene.closed:
-        return found
-    for character, ask, line in _asks(view):
-        found[ask.post] = _ask_offer(view, character, ask, line)
-    for last in view.all(LastRoll).values():
-        if last.post.scene == view.scene.id and (blocks := offer(view, last)):
-            found[last.post.id] = found.get(last.post.id, ()) + blocks
-    return found
-
-
 def offer(view: View, last: LastRoll) -> Blocks:
+    """About one roll. It may not depend on anyone else's `LastRoll`: the page counts on that."""
     if last.closed or not gate.admits(rolling.as_now(view, last).audience, view.member):
         return ()
     blocks = rolling.tests_of(view).offers(view, last)
@@ -95,6 +84,19 @@ def offer(view: View, last: LastRoll) -> Blocks:
             line = acting(character, "/retry") if character else "/retry"
             blocks += (Buttons((Button(label, line),)),)
     return blocks
+
+
+def offers(view: View, offer_on: Callable[[View, LastRoll], Blocks] = offer) -> dict[str, Blocks]:
+    """By post: what this member can do next about a card of this scene."""
+    found: dict[str, Blocks] = {}
+    if view.scene.closed:
+        return found
+    for character, ask, line in _asks(view):
+        found[ask.post] = _ask_offer(view, character, ask, line)
+    for last in view.all(LastRoll).values():
+        if last.post.scene == view.scene.id and (blocks := offer_on(view, last)):
+            found[last.post.id] = found.get(last.post.id, ()) + blocks
+    return found
 
 
 def _ask_offer(view: View, character: Character, ask: Ask, line: str) -> Blocks:

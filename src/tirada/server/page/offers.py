@@ -1,0 +1,48 @@
+"""The buttons under posts that one browser is showing."""
+
+from collections.abc import Collection
+
+from tirada.language import Language
+from tirada.render.html import blocks_html
+from tirada.server.page.drawn import drawn_once
+from tirada.table.layout import Block, Blocks
+from tirada.table.panels import status
+from tirada.table.roll_card import LastRoll
+from tirada.table.state import tag_of
+from tirada.table.view import View
+
+_ROLLS_ALONE = {tag_of(LastRoll)}
+
+
+class Offers:
+    def __init__(self, language: Language) -> None:
+        self.is_stale = True
+        self._language = language
+        self._shown: dict[str, Blocks] = {}  # by post
+        self._by_roller: dict[str, tuple[LastRoll, Blocks]] = {}
+
+    def forget(self, changed_tags: Collection[str]) -> None:
+        """Most changes are one roll, which leaves the offers on others' rolls as they were."""
+        self.is_stale = True
+        if not _ROLLS_ALONE.issuperset(changed_tags):
+            self._by_roller.clear()
+
+    def changes(self, view: View) -> dict[str, str]:
+        """By post. An offer that is gone is empty."""
+        before, self._shown = self._shown, status.offers(view, self._offer)
+        self.is_stale = False
+        changed = {post: "" for post in before if post not in self._shown}
+        for post, blocks in self._shown.items():
+            if blocks != before.get(post):
+                key = "offer", post, self._language
+                changed[post] = "".join([drawn_once(key, each, self._draw) for each in blocks])
+        return changed
+
+    def _offer(self, view: View, last: LastRoll) -> Blocks:
+        known = self._by_roller.get(last.id)
+        if known is None or known[0] is not last:
+            known = self._by_roller[last.id] = last, status.offer(view, last)
+        return known[1]
+
+    def _draw(self, block: Block) -> str:
+        return blocks_html((block,), self._language)
