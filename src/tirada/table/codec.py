@@ -1,15 +1,13 @@
 """Entries, posts and snapshots as JSON. Bad data raises `msgspec.DecodeError`."""
 
-from functools import cache
-from typing import Any
-
 import msgspec
 
 from tirada.table.events import FORMAT, Entry
 from tirada.table.game import Game
-from tirada.table.posts import Card, Post
+from tirada.table.posts import Post
 from tirada.table.state import State, Step, tag_of
-from tirada.table.values import AnyRecord, Record, Value
+from tirada.table.tags import decode_by_tag
+from tirada.table.values import AnyRecord, Value
 
 
 class _Snapshot(Value, frozen=True):
@@ -18,26 +16,10 @@ class _Snapshot(Value, frozen=True):
     steps: tuple[Step, ...]
 
 
-@cache
-def _class_of(base: type, tag: str) -> type:
-    pending: list[Any] = [Record if base is AnyRecord else Card]
-    for kind in pending:
-        if kind.__struct_config__.tag == tag:
-            return kind  # type: ignore[no-any-return]
-        pending.extend(kind.__subclasses__())
-    raise ValueError(f"unknown type {tag!r}")
-
-
-def _decode_by_tag(base: type, data: Any) -> Any:
-    if not isinstance(data, dict) or not isinstance(data.get("type"), str):
-        raise ValueError("expected an object with a type")
-    return msgspec.convert(data, _class_of(base, data["type"]), dec_hook=_decode_by_tag)
-
-
 _encoder = msgspec.json.Encoder()
-_entries = msgspec.json.Decoder(Entry, dec_hook=_decode_by_tag)
-_posts = msgspec.json.Decoder(Post, dec_hook=_decode_by_tag)
-_snapshots = msgspec.json.Decoder(_Snapshot, dec_hook=_decode_by_tag)
+_entries = msgspec.json.Decoder(Entry, dec_hook=decode_by_tag)
+_posts = msgspec.json.Decoder(Post, dec_hook=decode_by_tag)
+_snapshots = msgspec.json.Decoder(_Snapshot, dec_hook=decode_by_tag)
 
 
 def encode(value: Entry | Post) -> bytes:

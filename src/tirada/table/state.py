@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar, cast
 
+import msgspec
 from msgspec.structs import replace
 
 from tirada.table.events import Dropped, Entry, Key, Posted, Put, Revised, Undone
 from tirada.table.posts import Picture, Prose
+from tirada.table.tags import decode_by_tag
 from tirada.table.values import AnyRecord, Record, Value
 
 if TYPE_CHECKING:
@@ -22,15 +24,30 @@ UNDO_DEPTH = 100
 """How many steps a table remembers, so that a snapshot does not grow with the log."""
 
 
+_earlier_records = msgspec.json.Decoder(
+    tuple[tuple[Key, AnyRecord | None], ...], dec_hook=decode_by_tag
+)
+
+
 class Step(Value, frozen=True):
     """What it takes to undo one entry."""
 
     entry: str
     scene: str | None
-    before: tuple[tuple[Key, AnyRecord | None], ...]
+    # As objects, these seldom wanted records would be most of an open table's memory.
+    packed: msgspec.Raw = msgspec.field(name="before")
     reads: tuple[Key, ...]
     posts: tuple[str, ...]
     revisions: tuple[Revised, ...]
+
+    @property
+    def before(self) -> tuple[tuple[Key, AnyRecord | None], ...]:
+        """Each record that the entry changed, as it was."""
+        return _earlier_records.decode(self.packed)
+
+
+def _pack(before: Iterable[tuple[Key, AnyRecord | None]]) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode(tuple(before)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +107,7 @@ def _step(entry: Entry, before: dict[Key, AnyRecord | None]) -> Step:
     return Step(
         entry.id,
         entry.scene,
-        tuple(before.items()),
+        _pack(before.items()),
         entry.reads,
         tuple(post.id for post in posts if not isinstance(post.card, Prose | Picture)),
         tuple(event for event in entry.events if isinstance(event, Revised) and event.was),
@@ -105,8 +122,8 @@ def _without(steps: tuple[Step, ...], entry: str) -> tuple[Step, ...]:
         if step.entry == entry:
             inherited = dict(step.before)
         elif inherited:
-            before = tuple((key, inherited.pop(key, old)) for key, old in step.before)
-            kept.append(replace(step, before=before))
+            packed = _pack((key, inherited.pop(key, old)) for key, old in step.before)
+            kept.append(replace(step, packed=packed))
         else:
             kept.append(step)
     return tuple(kept)
