@@ -86,6 +86,14 @@ class _Member(picows.WSListener):
         self._transport.disconnect()
 
 
+async def _read_in_batches(seconds):
+    """On loopback, waking a reader for each frame would be charged to the server that wrote it."""
+    end = time.perf_counter() + seconds
+    while time.perf_counter() < end:
+        time.sleep(0.002)  # noqa: ASYNC251
+        await asyncio.sleep(0)
+
+
 class Crowd:
     def __init__(self, pid, port):
         self.server = psutil.Process(pid)
@@ -112,9 +120,9 @@ class Crowd:
         self._saturating = True
         for member in self._members:
             self._send(member)
-        await asyncio.sleep(_WARM_UP)
+        await _read_in_batches(_WARM_UP)
         with self._counting(self.saturated):
-            await asyncio.sleep(seconds)
+            await _read_in_batches(seconds)
         self._saturating = False
         await self._settle()
 

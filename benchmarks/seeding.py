@@ -77,6 +77,7 @@ class Story:
             self._add(membership.join(self.state, player, name, Role.PLAYER, sources()))
             for text in demo.welcome(name):
                 self._say(self.gm, text)
+            self._say(player, "/tiro")  # the roll that the GM has asked for
 
     def play_until(self, entries):
         while len(self.entries) < entries:
@@ -94,7 +95,7 @@ class Story:
 
 
 def in_both_games(tables):
-    return islice(cycle([Story(game) for game in _PLAYERS_ROLLS]), tables)
+    return islice(cycle([Story(game).play_until(100) for game in _PLAYERS_ROLLS]), tables)
 
 
 def seed(url, folder, stories):
