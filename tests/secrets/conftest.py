@@ -1,0 +1,26 @@
+import logging
+
+import pytest
+
+from tests.secrets.site import running_site
+from tirada.server import limits
+from tirada.store.rate_limits import Rate
+
+
+@pytest.fixture(scope="module")
+def unhurried_site(tmp_path_factory):
+    """With no limit on how fast a member may pry."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("COMMANDS", "TYPING", "UPLOADS", "NEW_TABLES"):
+            patch.setattr(limits, name, Rate(burst=1_000_000, interval=1))
+        with running_site(tmp_path_factory.mktemp("site")) as site:
+            yield site
+
+
+@pytest.fixture
+def site(unhurried_site, caplog):
+    """An error in the server's log fails the test."""
+    with unhurried_site.sockets:
+        yield unhurried_site
+    errors = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
+    assert not errors, "\n".join(map(logging.Formatter().format, errors))
