@@ -59,7 +59,7 @@ def test_on_a_test_or_a_contest(text, faces, most):
     ("lines", "faces"),
     [
         (["/turnos ahora Ana", "/como Ana: /atacar Rival con puñetazo"], [4, 6, 8, 2]),
-        (["/turnos ahora Ana", "/como Ana: /atacar Rival"], [1, 1]),
+        (["/turnos ahora Ana", "/como Ana: /atacar Rival con puñetazo"], [1, 6, 1, 9]),
         (["/siempre Rival: no defenderse", "/turnos ahora Ana", "/como Ana: /atacar Rival"], [7]),
         (["/turnos ahora Rival", "/como Rival: /atacar Ana", "/defender Esquivar"], [4, 4, 3, 4]),
         (["/turnos ahora Rival", "/como Rival: /atacar Ana", "/defender Esquivar"], [9, 2, 1, 8]),

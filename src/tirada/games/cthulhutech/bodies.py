@@ -153,8 +153,10 @@ def level_of(view: View, body: Person | Mech) -> Level:
     if not body.damage:
         return Level.UNHURT
     unit = toughness(view, body)
-    fitting = (each for each in WOUNDED if body.damage <= unit * view.number("level_limit", each))
-    return next(fitting, Level.DEAD)
+    for level in WOUNDED:
+        if body.damage <= unit * view.number("level_limit", level):
+            return level
+    return Level.DEAD
 
 
 def at_level(view: View, body: Person | Mech, column: str, unhurt: int) -> int:
@@ -166,12 +168,12 @@ def at_level(view: View, body: Person | Mech, column: str, unhurt: int) -> int:
 
 
 def is_conscious(view: View, person: Person) -> bool:
-    return not level_of(view, person).reaches(Level.CRITICAL)
+    return not (person.damage and level_of(view, person).reaches(Level.CRITICAL))
 
 
 def wound_penalty(view: View, person: Person) -> int:
     """A pilot suffers the worse of their own and the mecha's."""
     own = at_level(view, person, "penalty", 0)
-    return (
-        min(own, at_level(view, view.need(Mech, person.mech), "penalty", 0)) if person.mech else own
-    )
+    if person.mech is None:
+        return own
+    return min(own, at_level(view, view.need(Mech, person.mech), "penalty", 0))

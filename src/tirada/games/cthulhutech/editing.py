@@ -11,6 +11,7 @@ from tirada.games.cthulhutech.traits import (
     HIGHEST_ATTRIBUTE,
     HIGHEST_SKILL,
     NAMES,
+    RANKS,
     ROLLED,
     SKILLS,
 )
@@ -69,7 +70,8 @@ def edit_person(draft: Draft, person: Person, words: Words) -> list[Label]:
             person = replace(person, traits={k: v for k, v in person.traits.items() if k != key})
             value = phrase("ct.sheet.derived_again")
         else:
-            value = words.number(name, *_PERSON_RANGES.get(key, (0, HIGHEST_SKILL)))
+            limits = _PERSON_RANGES.get(key)
+            value = words.number(name, *limits) if limits else _skill_level(words, name)
             person = replace(person, traits={**person.traits, key: value})
         changes.append(phrase("sheet.value", name=name, value=value))
     draft.put(person)
@@ -94,6 +96,11 @@ def edit_mech(draft: Draft, before: Mech, words: Words) -> list[Label]:
     results = harm.after_edit(draft, before, draft.put(mech))
     report(draft, draft.need(Character, mech.id), results)
     return changes
+
+
+def _skill_level(words: Words, name: Label) -> int:
+    ranks = Vocabulary((rank, level) for level, rank in enumerate(RANKS, 1))
+    return words.match(ranks) or words.number(name, 0, HIGHEST_SKILL)
 
 
 def _gm_number(view: View, words: Words, name: Label, highest: int) -> int:

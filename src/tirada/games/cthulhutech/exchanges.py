@@ -78,6 +78,7 @@ def defend(draft: Draft, blow: Blow, defender: Character, words: Words) -> None:
     if words.take_all("no"):
         _roll(draft, blow, None)
         return
+    words.take("con|with")
     typed = words.match(draft.sheets.traits(draft))
     skill = typed or blows.best_defence(draft, defender, blow.aim.weapon)
     if skill not in (usable := blows.defences(blow.aim.weapon)):
@@ -85,7 +86,8 @@ def defend(draft: Draft, blow: Blow, defender: Character, words: Words) -> None:
         raise Refusal("ct.exchange.no_such_defence", skill=NAMES.label(draft, skill), usable=names)
     if not stance.can_act(draft, defender):
         raise Refusal("fight.cannot_act", name=defender.name)
-    attempt = read_own_options(draft, words, Attempt(Pool((skill,))), blows.EFFORT)
+    modifier = words.modifier(phrase("attempt.modifier"), 99) if words.peek() in ("+", "-") else 0
+    attempt = read_own_options(draft, words, Attempt(Pool((skill,), modifier)), blows.EFFORT)
     framewerk.require_leave(draft, attempt, unskilled=False)
     _pay(draft, defender, attempt, NAMES.label(draft, skill))
     _roll(draft, blow, attempt)

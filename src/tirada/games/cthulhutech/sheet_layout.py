@@ -20,6 +20,7 @@ from tirada.games.cthulhutech.traits import (
     HIGHEST_ATTRIBUTE,
     HIGHEST_SKILL,
     NAMES,
+    RANKS,
     skills,
 )
 from tirada.language import Label, phrase
@@ -79,10 +80,11 @@ def _person(view: View, character: Character, person: Person, start: str | None)
         )
 
     def skill(key: str) -> Dots:
-        extra = person.specialties.get(key)
-        return dots(
-            key, 0, HIGHEST_SKILL, phrase("ct.sheet.specialty", dice=extra) if extra else None
-        )
+        level, extra = person.traits.get(key), person.specialties.get(key)
+        notes = [RANKS[level - 1]] if level else []
+        notes += [phrase("ct.sheet.specialty", dice=extra)] if extra else []
+        note = phrase("list.terms", terms=tuple(notes)) if notes else None
+        return dots(key, 0, HIGHEST_SKILL, note)
 
     known = {key: attribute for key, attribute in skills(view).items() if person.traits.get(key)}
     others = tuple(
@@ -158,18 +160,12 @@ def _drama(view: View, character: Character, person: Person) -> list[Block]:
     blocks: list[Block] = [
         Meter(phrase("ct.trait.drama"), min(person.drama, most), most, str(person.drama), Tone.GOOD)
     ]
-    inner: list[Block] = [Grid(tuple((str(n), each.on) for n, each in enumerate(book.spends, 1)))]
-    inner = (
-        inner
-        if book.spends
-        else [Text(phrase("ct.drama.no_spends", name=character.name), Tone.QUIET)]
-    )
-    buttons = []
+    spends = tuple((str(place), each.on) for place, each in enumerate(book.spends, 1))
+    none = Text(phrase("ct.drama.no_spends", name=character.name), Tone.QUIET)
+    inner: list[Block] = [Grid(spends) if spends else none]
     if book.buyable and view.controls(character):
         label = phrase("ct.drama.buy", cost=view.number("drama", "cost"), buyable=book.buyable)
-        buttons.append(Button(label, acting(character, "/drama buy 1")))
-    if buttons:
-        inner.append(Buttons(tuple(buttons)))
+        inner.append(Buttons((Button(label, acting(character, "/drama buy 1")),)))
     enemies = [each for each in view.characters() if not each.owner and not each.vehicle]
     if enemies and view.controls(character):
         field = choice_field(

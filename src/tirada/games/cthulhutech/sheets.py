@@ -24,7 +24,7 @@ from tirada.table.draft import Draft
 from tirada.table.exchange import report
 from tirada.table.fight import Fight
 from tirada.table.game import Sheets
-from tirada.table.layout import Blocks
+from tirada.table.layout import Blocks, Text
 from tirada.table.records import Character
 from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words, within
@@ -100,6 +100,8 @@ class FramewerkSheets(Sheets):
             draft.confide(character, "ct.harm.restored", systems=(part,))
             return
         points = words.number(phrase("sheet.heal"), 1, MOST_DAMAGE)
+        if not body.damage:
+            draft.reply.append(Text(phrase("ct.harm.nothing_to_mend", name=character.name)))
         report(draft, character, harm.mend(draft, body, points))
 
     def award(self, draft: Draft, character: Character, experience: int) -> None:

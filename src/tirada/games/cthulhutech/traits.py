@@ -1,5 +1,6 @@
 """CthulhuTech's attributes and skills."""
 
+from tirada.language import Phrase
 from tirada.table.skills import Skill, TraitNames
 from tirada.table.view import View
 
@@ -8,7 +9,11 @@ DERIVED = ("reflex", "vitality", "actions")
 ARMOUR = ("trauma_armour", "projectile_armour")
 USUAL_ATTRIBUTE = 5
 HIGHEST_ATTRIBUTE = 10
-HIGHEST_SKILL = 5
+RANKS = tuple(
+    Phrase(f"ct.rank.{rank}") for rank in ("student", "novice", "adept", "expert", "master")
+)
+"""What a skill's levels are called, from 1 up."""
+HIGHEST_SKILL = len(RANKS)
 
 _BY_ATTRIBUTE = {
     "agility": "athletics criminal pilot stealth dodge fighting armed_fighting thrown_weapons",

@@ -25,9 +25,8 @@ from tirada.table.game import Combat
 from tirada.table.layout import Blocks, Tone
 from tirada.table.panels.combat import habit
 from tirada.table.panels.fields import quoted
-from tirada.table.posts import GM_ONLY
 from tirada.table.records import Character, Turns
-from tirada.table.roll_card import RollCard, Side
+from tirada.table.roll_card import Side
 from tirada.table.view import View
 from tirada.table.words import Words
 
@@ -167,8 +166,8 @@ def _regenerate(draft: Draft, character: Character) -> None:
         attempt = garou.regeneration(draft)
         parts = pools.parts_of(draft, character, attempt.pool, wounds=False)
         roll = pools.throw(draft, parts, pools.reckoning(draft, attempt))
-        side = Side(draft.who(character), roll, phrase("ww.health.regenerate"))
-        draft.post(RollCard(side), character, GM_ONLY if draft.is_hidden(character) else None)
+        title = phrase("ww.health.regenerate")
+        pools.post(draft, character, Side(draft.who(character), roll, title))
         if not roll.succeeded:
             return
     consequences.regenerate(draft, character)

@@ -8,7 +8,7 @@ from tirada.dice.result import Part
 from tirada.games.werewolf import health, pools, stance
 from tirada.games.werewolf.pools import Parts
 from tirada.games.werewolf.sheet import Harm, Weapon, rating, sheet_of
-from tirada.games.werewolf.traits import NAMES
+from tirada.games.werewolf.traits import ABILITIES, NAMES
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.attempt import Attempt, Pool, read_options, read_own_options
 from tirada.table.draft import Draft
@@ -69,11 +69,14 @@ def _read_weapon(view: View, attacker: Character, words: Words) -> Weapon:
     return natural(view, chosen) if isinstance(chosen, str) else chosen
 
 
+def _read_modifier(words: Words) -> int:
+    return words.modifier(phrase("attempt.modifier"), 99) if words.peek() in ("+", "-") else 0
+
+
 def read_attack(view: View, attacker: Character, words: Words) -> tuple[Weapon, Attempt]:
     """`[con WEAPON] [±N] [dif N] [voluntad] [especialidad]`."""
     weapon = _read_weapon(view, attacker, words)
-    modifier = words.modifier(phrase("attempt.modifier"), 99) if words.peek() in ("+", "-") else 0
-    pool = Pool(("dexterity", weapon.ability), modifier)
+    pool = Pool(("dexterity", weapon.ability), _read_modifier(words))
     attempt = read_options(view, words, Attempt(pool, difficulty=weapon.difficulty))
     if attempt.task or attempt.rival or set(attempt.options) - set(EFFORT.split()):
         raise Refusal("attempt.not_here")
@@ -110,10 +113,9 @@ def _pay(draft: Draft, character: Character, attempt: Attempt) -> Parts:
     return parts
 
 
-def dodge_attempt(view: View) -> Attempt:
-    return Attempt(
-        Pool(("dexterity", view.rule("dodge"))), difficulty=view.number("rolls", "dodge")
-    )
+def dodge_attempt(view: View, modifier: int = 0) -> Attempt:
+    pool = Pool(("dexterity", view.rule("dodge")), modifier)
+    return Attempt(pool, difficulty=view.number("rolls", "dodge"))
 
 
 def dodge_dice(view: View, defender: Character) -> int:
@@ -129,10 +131,14 @@ def defend(draft: Draft, strike: Strike, defender: Character, words: Words) -> N
     if words.take_all("no"):
         _resolve(draft, strike, None)
         return
-    words.match(NAMES.vocabulary(draft, ("dodge", draft.rule("dodge")), added=False))
+    words.take("con|with")
+    ability = words.match(NAMES.vocabulary(draft, ABILITIES))
+    if ability not in (None, "dodge", draft.rule("dodge")):
+        raise Refusal("ww.fight.only_dodge", ability=NAMES.label(draft, draft.rule("dodge")))
     if sheet_of(draft, defender).is_down:
         raise Refusal("fight.cannot_act", name=defender.name)
-    _resolve(draft, strike, read_own_options(draft, words, dodge_attempt(draft), EFFORT))
+    dodge = dodge_attempt(draft, _read_modifier(words))
+    _resolve(draft, strike, read_own_options(draft, words, dodge, EFFORT))
 
 
 def will_dodge(view: View, defender: Character) -> bool:

@@ -106,6 +106,7 @@ def frenzy(draft: Draft, words: Words) -> None:
     elif sheet.frenzy:
         raise Refusal("ww.frenzy.already", name=character.name)
     else:
+        _require_awake(draft, character)
         words.take("luna|moon")
         moon = draft.get(Moon, TABLE)
         phase = moon.phase if moon and words.done else words.choose(terms("moon", MOONS), "moon")

@@ -13,7 +13,9 @@ from tirada.language import Phrase, Refusal, phrase
 from tirada.table.attempt import Attempt, Pool
 from tirada.table.draft import Draft
 from tirada.table.game import Chances, Result
+from tirada.table.posts import GM_ONLY
 from tirada.table.records import Character
+from tirada.table.roll_card import RollCard, Side
 from tirada.table.view import View
 
 Parts = tuple[Part, ...]
@@ -76,6 +78,11 @@ def throw(draft: Draft, parts: Parts, how: Reckoning, label: str | None = None) 
     roll = successes.throw(max(0, size(parts)), how, draft.dice, label)
     graded = None if how.botch is Botch.NEVER else degree(draft, roll.total)
     return replace(roll, pool=parts, degree=graded)
+
+
+def post(draft: Draft, character: Character, side: Side) -> None:
+    """A roll that the rules made unasked, which is nobody's last roll."""
+    draft.post(RollCard(side), character, GM_ONLY if draft.is_hidden(character) else None)
 
 
 def degree(view: View, count: int) -> Phrase | None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tirada.games.werewolf import editing, health, sheet_layout
+from tirada.games.werewolf import editing, health, pools, sheet_layout
 from tirada.games.werewolf.sheet import Harm, Sheet, condition, rating, sheet_of
 from tirada.games.werewolf.traits import ATTRIBUTES, NAMES, POOLS, ROLLED
 from tirada.games.werewolf.transfer import StorytellerTransfer
@@ -12,10 +12,8 @@ from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.draft import Draft
 from tirada.table.exchange import report
 from tirada.table.game import Sheets
-from tirada.table.layout import Blocks
-from tirada.table.posts import GM_ONLY
+from tirada.table.layout import Blocks, Text
 from tirada.table.records import Character
-from tirada.table.roll_card import RollCard
 from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words, within
 
@@ -55,13 +53,16 @@ class StorytellerSheets(Sheets):
         steps, results = health.wound(draft, character, levels, harm)
         report(draft, character, results[:1])
         for side in steps:
-            draft.post(RollCard(side), character, GM_ONLY if draft.is_hidden(character) else None)
+            pools.post(draft, character, side)
         report(draft, character, results[1:])
 
     def heal(self, draft: Draft, character: Character, words: Words) -> None:
         levels = words.number(phrase("sheet.heal"), 1, _MOST_LEVELS)
         kinds = health.ANY if words.done else (words.choose(editing.harm_names(), "harm"),)
-        report(draft, character, health.heal(draft, character, levels, kinds))
+        results = health.heal(draft, character, levels, kinds)
+        if not results:
+            draft.reply.append(Text(phrase("ww.health.nothing_to_heal", name=character.name)))
+        report(draft, character, results)
 
     def award(self, draft: Draft, character: Character, experience: int) -> None:
         sheet = sheet_of(draft, character)
