@@ -123,6 +123,12 @@ def test_a_files_text_never_becomes_a_command():
     assert len(found.omissions) == 2
 
 
+@pytest.mark.parametrize("wrapped", ["```json\n{}\n```\n", "// Mi ficha\n{}", "[{}]"])
+def test_json_as_it_is_pasted(wrapped):
+    document = exported(table_with("werewolf", GAROU))
+    assert read(wrapped.format(json.dumps(document, indent=2))).sheet == read(document).sheet
+
+
 def test_odd_fields_are_listed_one_by_one():
     found = read(
         '{"traits": {"strength": "3", "wits": 2.5, "brawl": true, "law": 1, "law": 2, "luck": 1},'

@@ -51,6 +51,7 @@ GAROU = (SAMPLES / "garou.txt").read_text("utf-8")
         "| Fuerza | 3 | Pelea | 2 |",
         "[b]Fuerza:[/b] [color=#f00]3[/color]\n[list][*]Pelea 2[/list]",
         "<tr><td>Fuerza</td><td>3</td></tr>\n<b>Pelea</b>&nbsp;2<br>",
+        "```ansi\n\x1b[1;32mFuerza\x1b[0m 3\nPelea 2\n```",
         "Fuerza,3\nPelea,2",
         'sep=;\n"Rasgo";"Valor"\n"Fuerza";"3,0"\n;\n"Pelea";"2.0"',
         "Mi personaje;;\n\nRasgo;Valor;\nFuerza;3;\nPelea;2;",
@@ -118,7 +119,14 @@ def test_a_whole_sheet():
                 *("Fuerza 3?", "Fuerza +2", "Fuerza 3d10", "Fuerza 3/7", "Fuerza 3 años"),
                 *("Fuerza ●●●○○ 4", "Fuerza ●○●", "Fuerza ooo", "Fuerza OOOoo", "Fuerza 3 -> 4"),
                 *("Voluntad 5/10", "Rabia 3/5", "Voluntad,5,0", "Voluntad 5/3/1", "Fuerza 1e1"),
-                *("Fuerza ●●●○○ +1", "Fuerza 2 ½", "Fuerza ~3", "Fuerza >3", "Fuerza .5"),
+                *(
+                    "Fuerza ●●●○○ +1",
+                    "Fuerza 2 ½",
+                    "Experiencia 10¹",
+                    "Fuerza ~3",
+                    "Fuerza >3",
+                    "Fuerza .5",
+                ),
             )
         ),
     ],
@@ -162,6 +170,12 @@ def test_what_stands_beside_a_trait_is_listed_without_costing_it():
     found = read("Gloria 2  Fuerza 3 (7)  Concepto: cazadora  Voluntad ●●●●○ □□□□□")
     assert understood(found) == ["Strength 3", "Willpower 4"]
     assert list(omitted(found)) == ["Gloria 2", "Fuerza (7)", "Concepto: cazadora", "□□□□□"]
+
+
+def test_a_column_of_notes_sets_nothing():
+    found = read('Fuerza;Notas\n3;"De noche, Destreza 4"')
+    assert understood(found) == ["Strength 3"]
+    assert list(omitted(found)) == ["Notas: De noche, Destreza 4"]
 
 
 def test_words_on_one_line():

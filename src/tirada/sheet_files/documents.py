@@ -1,6 +1,7 @@
 """Sheets as JSON: Tirada's own format, and the way to a game's readers of other programs'."""
 
 import json
+import re
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,6 +19,7 @@ from tirada.table.transfer import (
     each_of,
     quoted,
     shaped,
+    squeezed,
     tried,
     whole,
 )
@@ -29,6 +31,9 @@ VERSION = 1
 
 _ENVELOPE = ("format", "version", "game", "name", "vehicle", "skills", "traits", "fixed")
 _REPORTS = ("level", "not_understood")  # what the command line adds to a sheet
+_BEGINS = re.compile(r'\s*(?:\{|\[\s*(?:[{"\[]|\]\s*\Z))')
+_FIRST_FIELD = re.compile(r'\{\s*"[^"\n]*"\s*:')
+_LONGEST_PREAMBLE = 1_000
 
 
 class _Skill(msgspec.Struct, forbid_unknown_fields=True):
@@ -54,6 +59,16 @@ def export(view: View, character: Character) -> dict[str, Any]:
             if key in sheet["traits"]
         },
     }
+
+
+def json_in(text: str) -> str | None:
+    """JSON, also under a comment or in a code fence, where it must not be read as plain text."""
+    if _BEGINS.match(text):
+        return text
+    if match := _FIRST_FIELD.search(text, 0, _LONGEST_PREAMBLE):
+        skipped = "\n" * text.count("\n", 0, match.start())  # so that errors name the right line
+        return skipped + text[match.start() :].rstrip().rstrip("`")
+    return None
 
 
 def parse(text: str) -> object:
@@ -97,7 +112,7 @@ def _require_fit(view: View, character: Character, document: dict[str, Any]) -> 
         is_known = False
     if not is_known:
         raise Refusal("sheet_file.other_version", version=VERSION)
-    if document.get("game", view.game.id) != view.game.id:
+    if squeezed(str(document.get("game", view.game.id))) != squeezed(view.game.id):
         raise Refusal("sheet_file.other_game", game=view.game.name)
     if bool(document.get("vehicle", character.vehicle)) != character.vehicle:
         raise Refusal("sheet_file.not_a_vehicle" if character.vehicle else "sheet_file.a_vehicle")

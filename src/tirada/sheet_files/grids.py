@@ -8,6 +8,8 @@ from tirada.language import phrase
 from tirada.sheet_files.ratings import RATING
 from tirada.table.transfer import Fields, Omission, squeezed
 
+NAME_LABELS = ("nombre", "name", "personaje", "character", "nombredelpersonaje", "charactername")
+
 _DELIMITERS = "\t;|,"
 _DECLARED = re.compile(r"sep=(.)", re.IGNORECASE)
 _WHOLE_WITH_COMMA = re.compile(r"(?<=[0-9]),00?\Z")
@@ -38,9 +40,7 @@ def lines_of(lines: list[str], fields: Fields) -> Iterator[str | Omission]:
         if below := _values_below(rows, at, fields):
             at += len(below)
             if len(below) == 1 and not any(below[0][len(row) :]):
-                yield from (
-                    f"{name}: {cell}" for name, cell in zip(row, below[0], strict=False) if cell
-                )
+                yield from _columns(row, below[0], fields)
             else:
                 reason = phrase("sheet_file.several_rows")
                 yield from (Omission(joint.join(each), reason) for each in below)
@@ -93,6 +93,15 @@ def _values_below(rows: list[Row], at: int, fields: Fields) -> list[Row]:
             break
         below.append(rows[index])
     return below
+
+
+def _columns(names: Row, cells: Row, fields: Fields) -> Iterator[str | Omission]:
+    for name, cell in zip(names, cells, strict=False):
+        if fields.key_of(name) or squeezed(name) in NAME_LABELS or RATING.fullmatch(cell):
+            if cell:
+                yield f"{name}: {cell}"
+        elif cell:  # notes, in which a trait's name sets nothing
+            yield Omission(f"{name}: {cell}", phrase("sheet_file.column"))
 
 
 def _under(headings: Row, row: Row, joint: str) -> Iterator[str | Omission]:

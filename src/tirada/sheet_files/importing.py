@@ -1,6 +1,5 @@
 """A file, tried field by field on a copy of the table, and the one message that would save it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,7 +27,6 @@ from tirada.table.words import LONGEST_NAME, Words
 
 MOST_FINDINGS = 1_000
 _LONGEST_SOURCE = 100
-_JSON = re.compile(r'\s*(?:\{|\[\s*(?:[{"\[]|\]\s*\Z))')
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,8 +71,8 @@ def _reader(data: bytes) -> _Reader:
     text = decode(data)
     if not text.strip():
         raise Refusal("sheet_file.empty")
-    if _JSON.match(text):
-        return partial(_read_json, documents.parse(text))
+    if (source := documents.json_in(text)) is not None:
+        return partial(_read_json, documents.parse(source))
     return partial(_read_text, text)
 
 

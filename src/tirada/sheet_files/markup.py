@@ -7,9 +7,11 @@ import unicodedata
 _FORUM_TAGS = (
     "b|i|u|s|color|size|font|center|left|right|quote|code|spoiler|list|table|h[1-6]|hr|\\*"
 )
+_RAISED_DIGITS = re.compile("[¹²³⁰⁴-⁹]")
 _STEPS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
+        (r"\x1b\[[0-9;]{0,20}m", ""),
         ("[\u200b-\u200f\u2060\ufe0e\ufe0f\u00ad`]", ""),
         (r"\[/?t[dhr]\]|</?t[dhr]\b[^<>]{0,200}>|<br ?/?>|[│║┃]", "|"),
         (rf"\[/?(?:{_FORUM_TAGS})(?:=[^\]]{{0,80}})?\]|</?[a-z][^<>]{{0,200}}>", ""),
@@ -25,7 +27,9 @@ _STEPS = [
 
 def plain(line: str) -> str:
     # NFKC turns hard spaces, full-width digits and "fancy" letters into the usual ones.
-    line = unicodedata.normalize("NFKC", html.unescape(line)).strip(" ")
+    # It would also make 101 of a 10 with a footnote.
+    line = _RAISED_DIGITS.sub(r"^\g<0>", html.unescape(line))
+    line = unicodedata.normalize("NFKC", line).strip(" ")
     for pattern, replacement in _STEPS:
         line = pattern.sub(replacement, line).strip(" ")
     return line

@@ -35,7 +35,6 @@ _HEADINGS = frozenset(
     """.split()  # noqa: SIM905
 )
 _NAME = "character name"  # stands among the keys of a sheet's fields, none of which has a space
-_NAME_LABELS = ("nombre", "name", "personaje", "character", "nombredelpersonaje", "charactername")
 _TITLE = re.compile(r"(?:ficha|hoja|character sheet)(?: de personaje)?(?: de| of| for)?\b", re.I)
 _GEAR = re.compile(r"(?:(?P<weapon>arma|weapon)|sistema|system) ?: ?([^,]+),(.+)", re.I)
 
@@ -56,7 +55,7 @@ class PlainText:
         self._transfer = transfer
         self._fields = fields
         self._signed = signed  # whether `+2` is a value, and not a bonus to one
-        self._keys = dict.fromkeys(_NAME_LABELS, _NAME) | fields.keys
+        self._keys = dict.fromkeys(grids.NAME_LABELS, _NAME) | fields.keys
         self._beginnings = {key[:end] for key in self._keys for end in range(1, len(key) + 1)}
         self._worded = {*transfer.worded, "specialty", _NAME}
         self._suggestions = _MOST_SUGGESTIONS
