@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import gc
 import json
+import re
 import resource
 import sys
 import tempfile
@@ -17,6 +18,7 @@ from benchmarks.load_long_log import long_log_figures
 from benchmarks.load_relay import running_relay
 from benchmarks.seeding import MEMBERS, in_both_games, seed
 from tests.servers import Server
+from tirada.server import gathering, rooms
 from tirada.store import engines, schema
 
 TABLES = 200
@@ -25,14 +27,15 @@ TARGETS = (
     ("throughput_ratio", "Saturated throughput, against the relay", 0.35, "at least"),
     ("p50_ratio", f"Median delay at {PACE} a second, against the relay", 4, "at most"),
     ("memory_mb", f"Memory with {TABLES * MEMBERS:,} members connected, MB", 200, "at most"),
+    ("idle_tables", "Tables in memory once everyone has gone", 0, "at most"),
     ("open_ratio", "Opening 100,000 entries, against 1,000", 2, "at most"),
     ("undo_ratio", "Undoing in 100,000 entries, against 1,000", 2, "at most"),
     ("lost", "Messages lost", 0, "at most"),
 )
 
 
-async def measure(folder, rounds):
-    figures = await _under_load(folder / "load", rounds)
+async def measure(folder, quick):
+    figures = await _under_load(folder / "load", quick)
     figures |= await long_log_figures(folder / "long")
     for name in ("open", "undo"):
         short, long = figures[f"{name}_ms"]
@@ -40,7 +43,7 @@ async def measure(folder, rounds):
     return figures
 
 
-async def _under_load(data, rounds):
+async def _under_load(data, quick):
     url = engines.database_url(None, data)
     tables = seed(url, data, in_both_games(TABLES))
     server = Server(data).start()
@@ -48,7 +51,8 @@ async def _under_load(data, rounds):
         with running_relay() as (pid, port):
             ours, relay = Crowd(server.process.pid, server.port), Crowd(pid, port)
             await asyncio.gather(ours.connect(tables), relay.connect(tables))
-            memory = await _take_turns(ours, relay, rounds)
+            memory = await _take_turns(ours, relay, rounds=2 if quick else 20)
+        left = {} if quick else {"idle_tables": await _tables_left_in_memory(ours, server)}
     finally:
         server.kill()  # so that the log holds only what was really written
     saturated = {"tirada": ours.saturated.figures(), "relay": relay.saturated.figures()}
@@ -62,6 +66,7 @@ async def _under_load(data, rounds):
         "refused": len(ours.refusals),
         "saturated": saturated,
         "paced": paced,
+        **left,
     }
 
 
@@ -75,6 +80,13 @@ async def _take_turns(ours, relay, rounds):
             await crowd.pace(PACE, seconds=1)
             memory = max(memory, ours.server.memory_info().rss)
     return memory
+
+
+async def _tables_left_in_memory(crowd, server):
+    """After everyone has gone, by the server's own log."""
+    crowd.hang_up()
+    await asyncio.sleep(rooms.IDLE_SECONDS + gathering.HEARTBEAT_SECONDS)
+    return int(re.findall(r"Tables in memory: (\d+)", server.log)[-1])
 
 
 def _lost(crowd, url):
@@ -104,7 +116,7 @@ def _report(figures):
         )
     )
     all_met = True
-    for key, name, target, side in TARGETS:
+    for key, name, target, side in (each for each in TARGETS if each[0] in figures):
         met = figures[key] >= target if side == "at least" else figures[key] <= target
         all_met &= met
         print(f"{name:<50}{figures[key]:>7}  {f'{side} {target}':<14}{'met' if met else 'MISSED'}")
@@ -118,13 +130,15 @@ def _allow_sockets(sockets):
 
 def main():
     parser = argparse.ArgumentParser("./scripts/bench load", description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="3 rounds instead of 20")
+    parser.add_argument(
+        "--quick", action="store_true", help="2 rounds, and no wait for idle tables"
+    )
     parser.add_argument("--json", action="store_true", help="end with the figures as JSON")
     options = parser.parse_args()
     _allow_sockets(2 * TABLES * MEMBERS)
     # Not in /tmp, which is often kept in memory, where a durable commit costs nothing.
     with tempfile.TemporaryDirectory(prefix="tirada-load-", dir="/var/tmp") as folder:
-        figures = uvloop.run(measure(Path(folder), rounds=3 if options.quick else 20))
+        figures = uvloop.run(measure(Path(folder), options.quick))
     all_met = _report(figures)
     if options.json:
         print(json.dumps(figures))

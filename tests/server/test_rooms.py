@@ -1,16 +1,17 @@
 import asyncio
-import gc
 import weakref
 
 import pytest
+from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
 from tests.groups import PATIENCE, next_news, prose, say
 from tirada.language import Refusal
 from tirada.server import feeds, limits, rooms
 from tirada.server.feeds import Ending, Presence, Typing
+from tirada.server.indexer import Indexer
 from tirada.server.refusals import Forbidden, NotFound, TooFast
-from tirada.store import StorageFailed, log
+from tirada.store import StorageFailed, log, schema
 from tirada.table.records import Turns
 
 pytestmark = pytest.mark.anyio
@@ -189,10 +190,10 @@ async def test_an_idle_table_is_let_go_and_its_deadline_still_fires(group, monke
     services, login, scene = group.services, group["Marta"].login, group.scene
     await say(group["Marta"], "/turnos Ana, Kerr\n/plazo 2 s")
     room, ana = weakref.ref(group["Marta"]._room), group["Marta"].state.all(Turns)[scene].current
+    group["Marta"].cycle = group["Marta"]  # as the traceback of a closed socket makes
     group.visits.clear()
     monkeypatch.setattr(rooms, "IDLE_SECONDS", 0)
     await services.tables._rooms._make_rounds()
-    gc.collect()
     assert room() is None
 
     async with asyncio.timeout(PATIENCE):
@@ -202,6 +203,19 @@ async def test_an_idle_table_is_let_go_and_its_deadline_still_fires(group, monke
                 break
             await asyncio.sleep(0.1)
     assert (await services.tables.overview(login))[0].unread >= 2
+
+
+async def test_a_table_is_indexed_for_search_once_it_is_quiet(group, monkeypatch):
+    async def indexed_up_to():
+        await indexer.visit([room])
+        return await room.database.read(lambda it: it.scalar(select(schema.search_marks.c.seq)))
+
+    indexer, room = Indexer(), group["Marta"]._room
+    monkeypatch.setattr(log, "ENTRIES_AT_ONCE", 3)
+    assert await indexed_up_to() is None
+    await say(group["Ana"], "sigo aquí")
+    assert await indexed_up_to() is None
+    assert await indexed_up_to() == room.moment.seq
 
 
 async def test_the_home_page_knows_whose_turn_it_is(group):

@@ -1,6 +1,7 @@
 """The tables that this process has open, and the rounds that it makes of them."""
 
 import asyncio
+import gc
 import logging
 import time
 from collections.abc import Collection
@@ -8,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from tirada.server.feeds import Ending
 from tirada.server.gathering import HEARTBEAT_SECONDS
+from tirada.server.indexer import Indexer
 from tirada.server.peers import Appended, Here, Opened, Revoked, Signal, Typed
 from tirada.server.refusals import NotFound
 from tirada.server.room import Moment, Room, Utilities
@@ -16,6 +18,7 @@ from tirada.store import StorageFailed, credentials, log
 from tirada.table import deadlines
 
 IDLE_SECONDS = 60
+_QUIET_SECONDS = 10
 _DEADLINES_IN_A_ROW = 20  # of one table, which may have so many that another is always due
 
 logger = logging.getLogger("tirada.server")
@@ -29,12 +32,15 @@ class Rooms:
         self._open: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._recent: dict[Room, float] = {}
         self._opening: dict[str, asyncio.Task[Room]] = {}
+        self._indexer = Indexer()
+        self._reported = 0
 
     def start(self) -> None:
         self._utilities.peers.listen(self._hear, self._look_for_what_was_missed)
         every = self._utilities.background.every
         every(1, self._fire_deadlines)
         every(2, self._end_lapsed_logins)
+        every(_QUIET_SECONDS, lambda: self._indexer.visit(self._open.values()))
         every(HEARTBEAT_SECONDS, self._make_rounds)
 
     async def open(self, table_id: str) -> Room:
@@ -111,7 +117,18 @@ class Rooms:
                 logger.exception("A deadline failed at table %s", table_id)
 
     async def _make_rounds(self) -> None:
-        oldest = time.monotonic() - IDLE_SECONDS
-        self._recent = {room: asked for room, asked in self._recent.items() if asked > oldest}
+        self._let_idle_tables_go()
         for room in list(self._open.values()):
             room.gathering.heartbeat()
+
+    def _let_idle_tables_go(self) -> None:
+        oldest = time.monotonic() - IDLE_SECONDS
+        self._recent = {room: asked for room, asked in self._recent.items() if asked > oldest}
+        idle = [not (it in self._recent or it.gathering.feeds) for it in self._open.values()]
+        # The tracebacks of closed sockets hold their rooms in cycles, and a quiet server never
+        # collects by itself. Collecting stops every table, so it waits until it is worth it.
+        if sum(idle) > len(idle) / 4:
+            gc.collect()
+        if len(self._open) != self._reported:
+            self._reported = len(self._open)
+            logger.info("Tables in memory: %d", self._reported)

@@ -1,7 +1,7 @@
 """Full-text search that ignores accents and letter case.
 
-The index is filled from the log before each search, which keeps it off the path of a post. It
-only finds candidates: each must match again in what its reader may see of it today.
+The index is filled from the log, when a table is quiet and before each search, which keeps it off
+the path of a post. It only finds candidates: each must match again in what its reader may see.
 """
 
 import re

@@ -1,0 +1,35 @@
+"""Filling the search index while a table is quiet, so that no search has years to catch up on."""
+
+import asyncio
+from collections.abc import Iterable
+from weakref import WeakKeyDictionary
+
+from tirada.server.room import Room
+from tirada.store import log, search
+from tirada.table.records import Member
+
+# Between transactions, to leave the writer to the tables that are playing.
+_PAUSE_SECONDS = 0.05
+
+
+class Indexer:
+    def __init__(self) -> None:
+        self._seen: WeakKeyDictionary[Room, int] = WeakKeyDictionary()
+        self._indexed: WeakKeyDictionary[Room, int] = WeakKeyDictionary()
+
+    async def visit(self, rooms: Iterable[Room]) -> None:
+        """A table is quiet when nothing has happened at it since the last visit."""
+        for room in list(rooms):
+            seq = room.moment.seq
+            is_behind = seq - self._indexed.get(room, 0) >= log.ENTRIES_AT_ONCE
+            if is_behind and self._seen.get(room) == seq:
+                await self._index(room, seq)
+            self._seen[room] = seq
+
+    async def _index(self, room: Room, seq: int) -> None:
+        # A table with no members has been deleted.
+        while room.moment.seq == seq and room.moment.state.all(Member):
+            if not await room.database.write(search.index_some, room.table_id):
+                self._indexed[room] = seq
+                return
+            await asyncio.sleep(_PAUSE_SECONDS)
