@@ -78,6 +78,7 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # `writing` and `reading` begin their own transactions
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA cache_size = -1000")  # kB for each connection; the system caches too
 
 
 def is_sqlite(connection: Connection) -> bool:

@@ -8,11 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, MetaData, Table, delete, func, insert, select
+from sqlalchemy import URL, Connection, MetaData, Table, delete, func, insert, inspect, select, text
 
 from tirada.language import Refusal
 from tirada.store import schema
@@ -43,7 +39,7 @@ def upgrade(url: URL, folder: Path) -> None:
             # Servers that start together take turns.
             connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         revision = _revision_of(connection, url)
-        if revision == ScriptDirectory(MIGRATIONS).get_current_head():
+        if revision == max(_known_revisions()):
             return
         if revision is not None:
             logger.info("Backed up to %s before migrating", back_up_into(url, folder, "upgrade"))
@@ -135,15 +131,25 @@ def _create_private(file: Path) -> None:
         raise Refusal("storage.unwritable", path=str(file), cause=str(error.strerror)) from error
 
 
+def _known_revisions() -> set[str]:
+    """A migration's file is named after its revision, and they sort in order."""
+    return {file.stem.partition("_")[0] for file in MIGRATIONS.glob("versions/*.py")}
+
+
 def _revision_of(connection: Connection, url: URL) -> str | None:
-    revision = MigrationContext.configure(connection).get_current_revision()
-    known = {script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()}
-    if revision is not None and revision not in known:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision is not None and revision not in _known_revisions():
         raise Refusal("storage.newer", database=describe(url), revision=revision)
     return revision
 
 
 def _migrate(connection: Connection, revision: str) -> None:
+    # Here, because it takes 9 MB that a server with nothing to migrate can do without.
+    from alembic import command
+    from alembic.config import Config
+
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, revision)

@@ -87,6 +87,8 @@ def commands_of(game: Game) -> dict[str, Command]:
 
 def _leading(state: State, text: str) -> Command | None:
     """The command that a message starts with, as whichever character."""
+    if "/" not in text:
+        return None
     match = _COMMAND.match(_AS.sub("", unicodedata.normalize("NFC", text)))
     return commands_of(state.game).get(fold(match[1])) if match else None
 

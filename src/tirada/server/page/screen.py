@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from functools import cache
 
 from tirada.language import Language, phrase
 from tirada.render.html import blocks_html
@@ -18,6 +19,12 @@ from tirada.table.view import View
 _UNDERLYING = frozenset((tag_of(Member), tag_of(Scene), tag_of(Character)))
 
 logger = logging.getLogger("tirada.server")
+
+
+@cache
+def _stale_after(consulted: frozenset[str]) -> frozenset[str]:
+    """One set for all the screens that consult the same tags."""
+    return _UNDERLYING | consulted
 
 
 class Screen:
@@ -55,7 +62,7 @@ class Screen:
             if name not in self._fresh:
                 view = self._view()
                 html = self._drawn(name, region, view)
-                self._fresh[name] = _UNDERLYING | view.consulted
+                self._fresh[name] = _stale_after(frozenset(view.consulted))
                 if self._fingerprints.get(name) != hash(html):
                     self._fingerprints[name] = hash(html)
                     changed[name] = html
