@@ -195,7 +195,8 @@ def _continued(
 ) -> Task:
     """The same roll typed again goes on with the same task, until it is done."""
     opener = character.id if character else draft.member.id
-    by = character.name if character else draft.member.name
+    # The task's name comes out with any of its rolls that is revealed.
+    by = character.name if character and not draft.is_hidden(character) else draft.member.name
     name, id = implied.name, draft.sources.new_id()
     for task in tasks.tasks(draft):
         if task.opener == opener and task.name in (implied.name, f"{implied.name} · {by}"):

@@ -58,9 +58,14 @@ def off_topic(draft: Draft, words: Words) -> None:
 def whisper(draft: Draft, words: Words) -> None:
     """The whole rest of the message is whispered, so no later line can slip into the open."""
     members = draft.all(Member)
+
+    def addressed(character: Character) -> str:
+        """The other recipients read this, so a hidden character goes by its GM's name."""
+        return draft.member.name if draft.is_hidden(character) else character.name
+
     known: Vocabulary[tuple[str, str | None]] = Vocabulary(
         [
-            *((each.name, (each.name, each.owner)) for each in draft.characters()),
+            *((each.name, (addressed(each), each.owner)) for each in draft.characters()),
             *((each.name, (each.name, each.id)) for each in members.values()),
             *((name, (name, None)) for name in _GM),
         ]
