@@ -8,13 +8,15 @@ import re
 import resource
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 import uvloop
 from sqlalchemy import select
 
 from benchmarks.load_crowd import Crowd
-from benchmarks.load_long_log import long_log_figures
+from benchmarks.load_long_log import long_log_figures, seed_logs
 from benchmarks.load_relay import running_relay
 from benchmarks.seeding import MEMBERS, in_both_games, seed
 from tests.servers import Server
@@ -35,22 +37,25 @@ TARGETS = (
 
 
 async def measure(folder, quick):
-    figures = await _under_load(folder / "load", quick)
-    figures |= await long_log_figures(folder / "long")
+    with ProcessPoolExecutor(1, get_context("spawn")) as aside:
+        long_logs = asyncio.get_running_loop().run_in_executor(aside, seed_logs, folder / "long")
+        figures = await _under_load(folder / "load", quick, after=long_logs)
+    figures |= await long_log_figures(folder / "long", await long_logs)
     for name in ("open", "undo"):
         short, long = figures[f"{name}_ms"]
         figures[f"{name}_ratio"] = round(long / short, 2)
     return figures
 
 
-async def _under_load(data, quick):
+async def _under_load(data, quick, after):
+    """It sets up at once, and measures `after` that other work is done."""
     url = engines.database_url(None, data)
     tables = seed(url, data, in_both_games(TABLES))
     server = Server(data).start()
     try:
         with running_relay() as (pid, port):
             ours, relay = Crowd(server.process.pid, server.port), Crowd(pid, port)
-            await asyncio.gather(ours.connect(tables), relay.connect(tables))
+            await asyncio.gather(ours.connect(tables), relay.connect(tables), after)
             memory = await _take_turns(ours, relay, rounds=2 if quick else 20)
         left = {} if quick else {"idle_tables": await _tables_left_in_memory(ours, server)}
     finally:

@@ -13,17 +13,21 @@ from tirada.server.sources import new_id
 from tirada.store import engines
 
 LENGTHS = 1_000, 100_000
-_ROUNDS = 16
+_ROUNDS = 10
 
 
-async def long_log_figures(folder):
+def seed_logs(folder):
+    """Returns the GM's seat at the table of each length."""
+    stories = (Story("cthulhutech").play_until(min(LENGTHS)).pad_to(each) for each in LENGTHS)
+    return [table[0] for table in seed(engines.database_url(None, folder), folder, stories)]
+
+
+async def long_log_figures(folder, gms):
     """Median milliseconds, for each length."""
     url = engines.database_url(None, folder)
-    tables = seed(url, folder, (Story("cthulhutech").play_until(each) for each in LENGTHS))
-    gms = [table[0] for table in tables]
     times = {gm: [] for gm in gms}
     for _ in range(_ROUNDS):
-        gms.reverse()  # whoever goes first finds the server's connections cold
+        gms = gms[::-1]  # whoever goes first finds the server's connections cold
         async with _new_server(url, folder) as client:
             for gm in gms:
                 times[gm].append(await _open_and_undo(client, gm))

@@ -4,6 +4,8 @@ import random
 from dataclasses import dataclass
 from itertools import cycle, islice
 
+from msgspec.structs import replace
+
 from tirada.games import GAMES
 from tirada.games.demo import demo_for
 from tirada.language import Language
@@ -13,6 +15,7 @@ from tirada.server.web import SESSION_COOKIE
 from tirada.store import engines, log, seats, upgrades
 from tirada.store.accounts import Account
 from tirada.table import engine, membership
+from tirada.table.events import Posted
 from tirada.table.records import TABLE, Campaign, Role
 from tirada.table.state import State, evolve
 
@@ -86,12 +89,27 @@ class Story:
             self._say(member, random.choice(lines).format(len(self.entries)))
         return self
 
+    def pad_to(self, entries):
+        """Repeat some play with new ids in the middle of the log. It is quicker than playing."""
+        middle = len(self.entries) // 2
+        repeated = islice(cycle(self.entries[middle:]), entries - len(self.entries))
+        self.entries[middle:middle] = map(_with_new_ids, repeated)
+        return self
+
     def _say(self, member, text):
         self._add(engine.decide(self.state, engine.Line(member, text), sources()).entry)
 
     def _add(self, entry):
         self.entries.append(entry)
         self.state = evolve(self.state, entry)
+
+
+def _with_new_ids(entry):
+    events = tuple(
+        Posted(replace(event.post, id=new_id())) if isinstance(event, Posted) else event
+        for event in entry.events
+    )
+    return replace(entry, id=new_id(), events=events)
 
 
 def in_both_games(tables):
