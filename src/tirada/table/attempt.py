@@ -8,8 +8,8 @@ from msgspec import field
 from msgspec.structs import replace
 
 from tirada.dice.limits import MAX_LENGTH
-from tirada.language import Label, Refusal, phrase
-from tirada.table.game import Tests
+from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.table.game import Game, Tests
 from tirada.table.records import Character
 from tirada.table.tasks import task_names
 from tirada.table.values import Value
@@ -148,6 +148,11 @@ def read_own_options(view: View, words: Words, attempt: Attempt, allowed: str = 
     return read
 
 
+def read_modifier(words: Words) -> int:
+    """Consume the `±N` of an attack or a defence, if it has one."""
+    return words.modifier(phrase("attempt.modifier"), 99) if words.peek() in ("+", "-") else 0
+
+
 def read_difficulty(view: View, words: Words, plain: bool = False) -> tuple[int, bool]:
     """A number, a grade, or someone's traits; and whether those are hidden from this member."""
     tests = None if plain else view.game.tests
@@ -157,10 +162,10 @@ def read_difficulty(view: View, words: Words, plain: bool = False) -> tuple[int,
     lowest, highest = tests.difficulties
     if words.peek().isdigit() or words.peek() in ("-", ""):
         return words.number(phrase("attempt.difficulty"), lowest, highest), False
-    if grade := words.match(tests.grade_names()):
-        return tests.grades(view)[grade], False
+    if grade := words.match(_grade_names(view.game)):
+        return view.number("difficulty", grade), False
     if not words.sees(view.sheets.traits(view)):
-        names = tests.grade_names().names + view.sheets.traits(view).names
+        names = _grade_names(view.game).names + view.sheets.traits(view).names
         raise words.unknown(Vocabulary(names), "difficulty")
     pool = _terms(view, words)
     opponent = _owner(view, words)
@@ -187,6 +192,21 @@ def _recognised(tests: Tests, attempt: Attempt) -> Attempt:
             raise Refusal("attempt.plain_rival")
     pool = tests.recognise(attempt.pool, attempt.difficulty is not None)
     return replace(attempt, pool=pool, rival=rival)
+
+
+def grades(view: View) -> list[tuple[Phrase, int]]:
+    """The named difficulties, easiest first."""
+    table = view.game.rule_book.numbers["difficulty"]
+    return [(table.row(row), number) for row, number in view.numbers("difficulty").items()]
+
+
+@cache
+def _grade_names(game: Game) -> Vocabulary[str]:
+    table = game.rule_book.numbers["difficulty"]
+    synonyms = game.tests.grade_synonyms if game.tests else {}
+    return Vocabulary(
+        (name, row) for row in table.values for name in (table.row(row), *synonyms.get(row, ()))
+    )
 
 
 @cache

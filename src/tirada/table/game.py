@@ -70,12 +70,8 @@ class Tests(ABC):
     difficulties: ClassVar[tuple[int, int]]
     """The lowest and highest difficulty that can be typed."""
 
-    @abstractmethod
-    def grades(self, view: View) -> dict[str, int]:
-        """The named difficulties, easiest first, by the key of the phrase that names them."""
-
-    @abstractmethod
-    def grade_names(self) -> Vocabulary[str]: ...
+    grade_synonyms: ClassVar[dict[str, tuple[str, ...]]]
+    """Other words for each row of the rule book's `difficulty` table."""
 
     @abstractmethod
     def recognise(self, pool: Pool, has_difficulty: bool) -> Pool:

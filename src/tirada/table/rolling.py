@@ -244,9 +244,10 @@ def _contribute(draft: Draft, task: Task, post: Post, card: RollCard) -> Task:
 
 
 def against(mine: Effect, theirs: Effect) -> Effect:
-    """Both sides' rolls in an opposed task, as one. A setback of either side holds for both."""
+    """Both sides' rolls in an opposed task, as one. Only a forfeit is one side's alone."""
     setbacks = {mine.setback, theirs.setback}
-    setback = next((each for each in (Setback.RUIN, Setback.RESET) if each in setbacks), None)
+    shared = (each for each in (Setback.RUIN, Setback.RESET) if each in setbacks)
+    setback = next(shared, mine.setback)
     return Effect(mine.gain - theirs.gain, setback)
 
 

@@ -25,7 +25,7 @@ from tirada.games.cthulhutech.bodies import (
 )
 from tirada.games.cthulhutech.checks import Check
 from tirada.language import Label, Phrase, Refusal, phrase
-from tirada.table.attempt import Attempt, Pool, read_own_options
+from tirada.table.attempt import Attempt, Pool, read_modifier, read_own_options
 from tirada.table.game import Result
 from tirada.table.records import Character
 from tirada.table.rolling import tests_of
@@ -71,7 +71,7 @@ def read_aim(view: View, attacker: Character, words: Words) -> Aim:
         elif words.take(_SURPRISE_WORD):
             surprise = True
         elif words.peek() in ("+", "-"):
-            modifier += words.modifier(phrase("attempt.modifier"), 99)
+            modifier += read_modifier(words)
         else:
             start = words.position
             if words.peek().isalpha():

@@ -18,7 +18,7 @@ from tirada.games.cthulhutech.bodies import (
 from tirada.games.cthulhutech.checks import Check
 from tirada.games.cthulhutech.traits import NAMES
 from tirada.language import Label, Refusal, phrase
-from tirada.table.attempt import Attempt, Pool, read_own_options
+from tirada.table.attempt import Attempt, Pool, read_modifier, read_own_options
 from tirada.table.draft import Draft
 from tirada.table.exchange import Exchange, Result, post_attack
 from tirada.table.layout import Tone
@@ -86,7 +86,7 @@ def defend(draft: Draft, blow: Blow, defender: Character, words: Words) -> None:
         raise Refusal("ct.exchange.no_such_defence", skill=NAMES.label(draft, skill), usable=names)
     if not stance.can_act(draft, defender):
         raise Refusal("fight.cannot_act", name=defender.name)
-    modifier = words.modifier(phrase("attempt.modifier"), 99) if words.peek() in ("+", "-") else 0
+    modifier = read_modifier(words)
     attempt = read_own_options(draft, words, Attempt(Pool((skill,), modifier)), blows.EFFORT)
     framewerk.require_leave(draft, attempt, unskilled=False)
     _pay(draft, defender, attempt, NAMES.label(draft, skill))

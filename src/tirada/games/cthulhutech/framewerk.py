@@ -1,8 +1,6 @@
 """Framewerk tests at the table: their options, contests, tasks and second chances."""
 
-import re
 from fractions import Fraction
-from functools import cache
 
 from tirada.dice.result import Kind, Outcome, Part, Roll
 from tirada.dice.tally import add_up
@@ -17,28 +15,24 @@ from tirada.table.draft import Draft
 from tirada.table.fight import Fight, fight_of
 from tirada.table.game import Chances, Result, Tests, Thrown
 from tirada.table.layout import Blocks, Field, Input
+from tirada.table.numeric_pools import as_d10s
 from tirada.table.panels.fields import choice_field, number_field, toggle
 from tirada.table.records import Character
 from tirada.table.roll_card import LastRoll
 from tirada.table.tasks import Effect, Setback, Task
 from tirada.table.view import View
-from tirada.table.words import Vocabulary
 
-_TEST = re.compile(
-    r"\s*([0-9]{0,9})\s*d\s*10((?:\s*(?:\+\s*)?[-+−–]\s*[0-9]{1,9})*)\s*", re.IGNORECASE
-)
-_TERM = re.compile(r"([-+−–])\s*([0-9]+)")
-_GRADES = {
+_GRADES: dict[str, tuple[str, ...]] = {
     "easy": ("sencilla", "fácil"),
     "average": ("media",),
     "challenging": ("complicada",),
     "hard": ("dura",),
-    "incredibly_hard": (),
     "legendary": ("legendaria",),
 }
 
 
 class Framewerk(Tests):
+    grade_synonyms = _GRADES
     difficulties = (1, 999)
     options = (
         Option("auto|auto|automático|automática|automatic"),
@@ -49,20 +43,8 @@ class Framewerk(Tests):
         Option("action|acción"),
     )
 
-    def grades(self, view: View) -> dict[str, int]:
-        return {f"ct.grade.{row}": number for row, number in view.numbers("difficulty").items()}
-
-    def grade_names(self) -> Vocabulary[str]:
-        return _grade_names()
-
     def recognise(self, pool: Pool, has_difficulty: bool) -> Pool:
-        match = _TEST.fullmatch(pool.notation or "")
-        if match is None:
-            return pool
-        modifier = 0
-        for sign, digits in _TERM.findall(match[2]):
-            modifier += int(digits) if sign == "+" else -int(digits)
-        return Pool(dice=int(match[1] or 1), modifier=modifier)
+        return as_d10s(pool) or pool
 
     def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:
         check = _allowed(draft, character, attempt)
@@ -100,7 +82,9 @@ class Framewerk(Tests):
     def needed(self, view: View, difficulty: int | None, given: int | None) -> int:
         if difficulty is None:
             raise Refusal("ct.test.task_needs_difficulty")
-        return given or max(1, sum(grade <= difficulty for grade in self.grades(view).values()))
+        return given or max(
+            1, sum(grade <= difficulty for grade in view.numbers("difficulty").values())
+        )
 
     def effect(self, view: View, task: Task, result: Result) -> Effect:
         if result[1] is Outcome.FUMBLE:
@@ -112,7 +96,7 @@ class Framewerk(Tests):
             mech, _ = failed.attempt.purpose
             repairs.require_peace(view, view.need(Character, failed.id), mech)
         last = failed.side.roll.difficulty or 0
-        above = [grade for grade in self.grades(view).values() if grade > last]
+        above = [grade for grade in view.numbers("difficulty").values() if grade > last]
         if not above:
             raise Refusal("retry.too_hard")
         return above[0]
@@ -196,12 +180,3 @@ def _possible(view: View, character: Character | None, attempt: Attempt) -> Chec
         if "auto" in options and (check.unskilled or attempt.rival or "drama" in options):
             raise Refusal("ct.test.not_automatic")
     return check
-
-
-@cache
-def _grade_names() -> Vocabulary[str]:
-    names: list[tuple[Label, str]] = []
-    for row, aliases in _GRADES.items():
-        key = f"ct.grade.{row}"
-        names += [(Phrase(key), key), *((alias, key) for alias in aliases)]
-    return Vocabulary(names)

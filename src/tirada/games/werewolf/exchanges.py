@@ -10,7 +10,7 @@ from tirada.games.werewolf.pools import Parts
 from tirada.games.werewolf.sheet import Harm, Weapon, rating, sheet_of
 from tirada.games.werewolf.traits import ABILITIES, NAMES
 from tirada.language import Label, Phrase, Refusal, phrase
-from tirada.table.attempt import Attempt, Pool, read_options, read_own_options
+from tirada.table.attempt import Attempt, Pool, read_modifier, read_options, read_own_options
 from tirada.table.draft import Draft
 from tirada.table.exchange import Exchange, Result, post_attack
 from tirada.table.layout import Tone
@@ -69,14 +69,10 @@ def _read_weapon(view: View, attacker: Character, words: Words) -> Weapon:
     return natural(view, chosen) if isinstance(chosen, str) else chosen
 
 
-def _read_modifier(words: Words) -> int:
-    return words.modifier(phrase("attempt.modifier"), 99) if words.peek() in ("+", "-") else 0
-
-
 def read_attack(view: View, attacker: Character, words: Words) -> tuple[Weapon, Attempt]:
     """`[con WEAPON] [±N] [dif N] [voluntad] [especialidad]`."""
     weapon = _read_weapon(view, attacker, words)
-    pool = Pool(("dexterity", weapon.ability), _read_modifier(words))
+    pool = Pool(("dexterity", weapon.ability), read_modifier(words))
     attempt = read_options(view, words, Attempt(pool, difficulty=weapon.difficulty))
     if attempt.task or attempt.rival or set(attempt.options) - set(EFFORT.split()):
         raise Refusal("attempt.not_here")
@@ -137,7 +133,7 @@ def defend(draft: Draft, strike: Strike, defender: Character, words: Words) -> N
         raise Refusal("ww.fight.only_dodge", ability=NAMES.label(draft, draft.rule("dodge")))
     if sheet_of(draft, defender).is_down:
         raise Refusal("fight.cannot_act", name=defender.name)
-    dodge = dodge_attempt(draft, _read_modifier(words))
+    dodge = dodge_attempt(draft, read_modifier(words))
     _resolve(draft, strike, read_own_options(draft, words, dodge, EFFORT))
 
 

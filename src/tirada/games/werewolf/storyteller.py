@@ -1,8 +1,6 @@
 """Storyteller rolls at the table: their options, contests, tasks and second tries."""
 
-import re
 from fractions import Fraction
-from functools import cache
 
 from msgspec.structs import replace
 
@@ -10,19 +8,19 @@ from tirada.dice.result import Kind, Outcome, Roll
 from tirada.games.werewolf import consequences, pools, stance
 from tirada.games.werewolf.pools import Parts
 from tirada.games.werewolf.sheet import sheet_of
-from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.language import Phrase, Refusal, phrase
 from tirada.table import turns, waiting
 from tirada.table.attempt import Attempt, Option, Pool
 from tirada.table.draft import Draft
 from tirada.table.fight import Fight, fight_of
 from tirada.table.game import Chances, Preset, Result, Tests, Thrown
 from tirada.table.layout import Blocks, Field, Input
+from tirada.table.numeric_pools import as_d10s, as_number
 from tirada.table.panels.fields import number_field, toggle
 from tirada.table.records import Character, Stress, Turns
 from tirada.table.roll_card import LastRoll
 from tirada.table.tasks import MOST_SUCCESSES, Effect, Setback, Task
 from tirada.table.view import View
-from tirada.table.words import Vocabulary
 
 PRESETS = (
     "palm",
@@ -46,23 +44,17 @@ PRESETS = (
     "alarms",
 )
 
-_SIGNED = r"(?:\s*(?:\+\s*)?[-+−–]\s*[0-9]{1,9})"
-_NUMBERS = re.compile(rf"\s*([0-9]{{1,9}})({_SIGNED}*)\s*")
-_D10S = re.compile(rf"\s*([0-9]{{0,9}})\s*d\s*10({_SIGNED}*)\s*", re.IGNORECASE)
-_TERM = re.compile(r"([-+−–])\s*([0-9]+)")
-_GRADES = {
-    "easy": (),
+_GRADES: dict[str, tuple[str, ...]] = {
     "routine": ("rutinaria",),
     "straightforward": ("sencilla",),
-    "standard": (),
     "challenging": ("ardua",),
-    "difficult": (),
     "extremely_difficult": ("dificilísima",),
     "nearly_impossible": ("imposible", "impossible"),
 }
 
 
 class Storyteller(Tests):
+    grade_synonyms = _GRADES
     difficulties = (2, 10)
     options = (
         Option("auto|auto|automático|automática|automatic"),
@@ -78,23 +70,14 @@ class Storyteller(Tests):
         Option("action|acción", lasting=True),
     )
 
-    def grades(self, view: View) -> dict[str, int]:
-        return {f"ww.grade.{row}": number for row, number in view.numbers("difficulty").items()}
-
-    def grade_names(self) -> Vocabulary[str]:
-        return _grade_names()
-
     def recognise(self, pool: Pool, has_difficulty: bool) -> Pool:
-        text = pool.notation or ""
-        if match := _NUMBERS.fullmatch(text):
-            terms = _TERM.findall(match[2])
-            modifier = sum(int(digits) if sign == "+" else -int(digits) for sign, digits in terms)
-            return Pool(dice=int(match[1]), modifier=modifier)
-        match = _D10S.fullmatch(text)
-        if match and not match[2]:
-            return Pool(dice=int(match[1] or 1))
-        if match and has_difficulty:
-            raise Refusal("ww.roll.ambiguous", text=text.strip())
+        d10s = as_d10s(pool)
+        if d10s is None:
+            return as_number(pool) or pool
+        if not any(sign in (pool.notation or "") for sign in "+-−–"):
+            return d10s
+        if has_difficulty:
+            raise Refusal("ww.roll.ambiguous", text=(pool.notation or "").strip())
         return pool
 
     def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:
@@ -234,12 +217,3 @@ def _parts(view: View, character: Character | None, attempt: Attempt) -> Parts:
         if pools.size(parts) < difficulty:
             raise Refusal("ww.roll.pool_too_small", dice=pools.size(parts), difficulty=difficulty)
     return parts
-
-
-@cache
-def _grade_names() -> Vocabulary[str]:
-    names: list[tuple[Label, str]] = []
-    for row, aliases in _GRADES.items():
-        key = f"ww.grade.{row}"
-        names += [(Phrase(key), key), *((alias, key) for alias in aliases)]
-    return Vocabulary(names)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tirada.language import Label, Phrase, phrase
 from tirada.table import tasks
+from tirada.table.attempt import grades
 from tirada.table.layout import (
     Block,
     Blocks,
@@ -87,14 +88,14 @@ def roll_fields(view: View, with_options: bool) -> list[Field]:
     if tests is None:
         dice = Field(phrase("roll.dice"), value="1d20", required=True)
         return [dice, number_field(phrase("attempt.difficulty"), " dif {}"), label]
-    grades: list[tuple[Label, Label]] = [
-        (phrase("roll.grade", name=Phrase(key), number=number), str(number))
-        for key, number in tests.grades(view).items()
+    named: list[tuple[Label, Label]] = [
+        (phrase("roll.grade", name=name, number=number), str(number))
+        for name, number in grades(view)
     ]
     unset: tuple[Label, Label] = (phrase("roll.no_difficulty"), "")
     fields = [
         *tests.pool_fields(),
-        choice_field(phrase("attempt.difficulty"), " dif {}", [unset, *grades]),
+        choice_field(phrase("attempt.difficulty"), " dif {}", [unset, *named]),
     ]
     under_way = [t for t in tasks.tasks(view) if tasks.progress(view, t).state == "open"]
     if under_way:

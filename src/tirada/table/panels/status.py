@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table import floor, gate, rolling, tasks, waiting
+from tirada.table.attempt import grades
 from tirada.table.command import Access, Command
 from tirada.table.commands.dice import second_try, summary
 from tirada.table.deadlines import Deadline
@@ -124,7 +125,7 @@ def completions(view: View) -> Completions:
     options: list[Label] = ["dif"]
     if tests:
         options += [phrase("attempt.word.task"), phrase("attempt.word.against")]
-        options += [Phrase(key) for key in tests.grades(view)]
+        options += [name for name, _ in grades(view)]
         options += [option.word for option in tests.options]
     return Completions(
         tuple(each for each in view.game.commands if each.is_for(view.member)),
