@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 PASSWORD = "a long password"
 DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
-PATIENCE = int(os.environ.get("PAT", 30_000))
+PATIENCE = 30_000
 
 # What Chromium itself logs of a refusal, or of a server that a test has killed.
 _FROM_THE_NETWORK = re.compile(

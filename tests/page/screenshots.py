@@ -11,10 +11,12 @@ from playwright.sync_api import expect, sync_playwright
 from tests.page.people import DESKTOP, PHONE, Person, button, chromium_path
 from tests.servers import Server
 
+TALL_DESKTOP = {"viewport": {"width": 1440, "height": 960}}
 OPENING = """Lleváis veinte minutos bajando. El ascensor se abre a un pasillo anegado, y las \
 luces de emergencia tiñen el agua de rojo. Al fondo, alguien ha soldado la esclusa del \
 laboratorio. **Desde fuera.**"""
 SHEETS = {
+    "Ana": "Fuerza 3, Destreza 4, Resistencia 3, Pelea 3, Rabia 4, Voluntad 5, Raza homínido",
     "Irene": "Agilidad 6, Intelecto 8, Percepción 7, Presencia 5, Fuerza 4, Tenacidad 5, "
     "Informática 4, Observación 2, Ocultismo 2, Esquivar 1",
     "Raynor": "Agilidad 7, Intelecto 7, Percepción 7, Presencia 5, Fuerza 6, Tenacidad 6, "
@@ -38,7 +40,7 @@ class Studio:
         self.folder = folder
 
     def person(self, name, device=PHONE, theme="dark"):
-        scale = 2 if device is PHONE else 1.5
+        scale = 2 if device is PHONE else 1.25
         options = {"color_scheme": theme, "device_scale_factor": scale, "reduced_motion": "reduce"}
         return Person(self.browser, name, device, "es-ES", **options)
 
@@ -82,7 +84,9 @@ def explore(studio, marta, irene, raynor):
     studio.shoot(irene, "roll")
     marta.say("/susurro Irene: En el registro hay una última entrada. Es de hace cuatro minutos.")
 
-    desk = studio.person("Irene", DESKTOP).join(f"{studio.server.url}/login?next={path_of(irene)}")
+    desk = studio.person("Irene", TALL_DESKTOP).join(
+        f"{studio.server.url}/login?next={path_of(irene)}"
+    )
     for each in (desk, irene):
         button(each.open("sheet"), "Observación").click()
         each.builder.get_by_label("Dificultad").select_option("12")
@@ -97,6 +101,7 @@ def explore(studio, marta, irene, raynor):
 def fight(studio, marta, raynor):
     marta.say("Algo enorme se despega del techo del hangar.", "/combate Raynor contra Zángano")
     raynor.open("turns")
+    expect(raynor.panel.locator(".preview table")).to_be_attached()
     studio.shoot(raynor, "tracker")
     raynor.say("/atacar Zángano con Cañón")
     studio.shoot(raynor, "fight")
@@ -107,7 +112,13 @@ def run_the_table(studio, marta):
     phone.open("desk")
     studio.shoot(phone, "desk")
     phone.page.goto(studio.server.url)
-    phone.create_table("Los del río Negro", "werewolf")
+    link = phone.create_table("Los del río Negro", "werewolf").invitation()
+    ana = studio.person("Ana").join(link)
+    ana.say(f"/ficha {SHEETS['Ana']}")
+    phone.say("/daño Ana: 2 letal")
+    ana.say("Todavía puedo correr.")
+    ana.open("sheet")
+    studio.shoot(ana, "werewolf")
     phone.page.goto(studio.server.url)
     studio.shoot(phone, "home")
 

@@ -93,7 +93,9 @@ def test_parallel_scenes_and_following_the_story(server, table, person):
     expect(marta.post("Who is there?").locator(".speaker")).to_have_text("Rook")
 
     marta.go_to_scene("First scene")
-    sol.write("Can I play?")
+    sol.say("What a cliffhanger.")
+    expect(kerr.log.locator(".off_topic")).to_contain_text("What a cliffhanger.")
+    sol.write("/roll 1d6")
     expect(sol.trouble).to_contain_text("spectator")
     kerr.text.fill("Half a thought")
     with kerr.page.expect_navigation():

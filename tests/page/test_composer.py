@@ -102,3 +102,28 @@ def test_a_whisper_to_someone_who_has_left_is_not_said_aloud(table):
     ana.write("It was me.")
     expect(ana.trouble).to_contain_text("Kerr")
     expect(ana.text).to_have_value("It was me.")
+
+
+def test_a_roll_whose_answer_is_lost_is_not_rolled_again(table):
+    marta, ana = table("generic", "Ana")
+    sent = []
+
+    def cut_after_the_first_line(browser):
+        server = browser.connect_to_server()
+
+        def forward(frame):
+            if '"type":"send"' in frame:
+                sent.append(frame)
+                server.on_message(browser.send if len(sent) > 1 else lambda _: browser.close())
+            server.send(frame)
+
+        server.on_message(browser.send)
+        browser.on_message(forward)
+
+    ana.page.route_web_socket("**/socket?*", cut_after_the_first_line)
+    ana.page.reload()
+    ana.connected().say("/roll 1d1000 (once)")
+    marta.answered()
+    assert len(sent) == 2
+    for each in (marta, ana):
+        expect(each.post("once")).to_have_count(1)

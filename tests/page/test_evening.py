@@ -1,5 +1,7 @@
 """A group's first evening, from the owner's link to a server that is killed and comes back."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.page.people import DESKTOP, button
@@ -96,3 +98,14 @@ def outlive_the_server(server, marta, ana, raynor):
     assert len(caught_up) == before + 2
     raynor.page.reload()
     assert raynor.log.locator(".post .content").all_inner_texts() == caught_up
+
+
+def test_a_newcomer_to_the_demo_rolls_in_two_taps(start_server, person):
+    links = re.findall(r"Play: +(\S+)", start_server("--demo").log)
+    assert links
+    for link in links:
+        guest = person("Guest")
+        guest.page.goto(link)
+        button(guest.page, "Take my seat").click()
+        guest.connected().tap(guest.status, "Roll")
+        expect(guest.log.locator(".card .die").last).to_be_in_viewport()

@@ -55,7 +55,7 @@ def test_a_roll_is_built_from_the_sheet_and_drama_changes_its_card(table):
 def test_an_asked_roll_arrives_as_a_button(table):
     marta, ana, kerr = table("cthulhutech", "Ana", "Kerr")
     form = marta.unfold("Ask for a roll").locator("form").first
-    form.get_by_label("Kerr").uncheck()
+    form.get_by_role("checkbox", name="Kerr").uncheck()
     form.get_by_label("Skill, attribute or dice").fill("Perception")
     form.get_by_label("Difficulty").select_option("12")
     expect(form.locator(".preview")).to_contain_text(re.compile(r"Ana.*% to succeed"))

@@ -20,7 +20,7 @@ const STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 export async function command(line) {
   showTrouble(null);
   const refusal = isOpen() ? await submit(line) : say("browser.unreachable");
-  showTrouble(refusal);
+  if (refusal) showTrouble(refusal);
   return !refusal;
 }
 

@@ -99,15 +99,18 @@ composer.addEventListener("submit", async (event) => {
   const message = drafts.messageOf(draft);
   if (!message) return;
   const answer = outbox.submit(message, draft);
-  change({ ...drafts.BLANK, voice: "" });
+  change(drafts.BLANK);
   showExtras(false);
   showTrouble(null);
   dismissReply();
   if (hasTheEnd()) goToEnd();
   const refusal = await answer;
-  showTrouble(refusal);
-  if (refusal) giveBack({ draft, scene: setup.scene });
-  else if (!hasTheEnd() && byId("reply").hidden) goToEnd();
+  if (refusal) {
+    showTrouble(refusal);
+    giveBack({ draft, scene: setup.scene });
+  } else if (!hasTheEnd() && byId("reply").hidden) {
+    goToEnd();
+  }
 });
 
 // In a long post, and on a phone, Enter starts a new line.

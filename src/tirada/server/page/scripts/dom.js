@@ -23,7 +23,9 @@ export const byId = (id) => find(`#${id}`, HTMLElement);
  * @param {ParentNode} [root]
  */
 export function all(selector, kind, root = document) {
-  return [...root.querySelectorAll(selector)].flatMap((each) => (each instanceof kind ? [each] : []));
+  return [...root.querySelectorAll(selector)].flatMap((each) =>
+    each instanceof kind ? [each] : [],
+  );
 }
 
 /**

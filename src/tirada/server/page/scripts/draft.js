@@ -16,9 +16,6 @@ import { keep, recall } from "./storage.js";
  * @property {string} caption
  */
 
-/** What sending takes out of the composer. Who speaks and to whom stay as they are. */
-export const BLANK = { text: "", rolls: "", note: "", picture: "", caption: "" };
-
 export const text = find("#text", HTMLTextAreaElement);
 const rolls = find("#rolls", HTMLTextAreaElement);
 const note = find("#note", HTMLInputElement);
@@ -27,11 +24,21 @@ const voices = all("[name=voice]", HTMLInputElement);
 const recipients = () => all("#recipients input", HTMLInputElement);
 const speaker = () => all("#speaker", HTMLSelectElement).at(0);
 let picture = "";
-/** Not read from the boxes: if a recipient left, the whisper would go to everyone. @type {string[]} */
+/**
+ * Not read from the boxes: if a recipient left, the whisper would go to everyone.
+ * @type {string[]}
+ */
 let whisperTo = [];
 
+const voice = voices.find((each) => each.defaultChecked)?.value ?? "";
+
+/** What sending leaves in the composer. Who speaks and to whom stay as they are. */
+export const BLANK = { text: "", voice, rolls: "", note: "", picture: "", caption: "" };
+
 byId("recipients").addEventListener("input", () => {
-  whisperTo = recipients().filter((box) => box.checked).map((box) => box.value);
+  whisperTo = recipients()
+    .filter((box) => box.checked)
+    .map((box) => box.value);
 });
 
 /** @returns {Draft} */
@@ -57,7 +64,8 @@ export function fill(changes) {
   caption.value = draft.caption;
   picture = draft.picture;
   whisperTo = draft.recipients;
-  for (const each of voices) each.checked = each.value === draft.voice;
+  const chosen = voices[0].closest("[hidden]") ? voice : draft.voice;
+  for (const each of voices) each.checked = each.value === chosen;
   for (const box of recipients()) box.checked = draft.recipients.includes(box.value);
   for (const option of speaker()?.options ?? []) option.selected = option.value === draft.speaker;
 }

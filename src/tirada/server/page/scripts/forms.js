@@ -32,7 +32,10 @@ function piece(field) {
 function pieces(form, from) {
   const place = (/** @type {HTMLElement} */ field) => Number(field.dataset.place);
   const fields = all("[data-place]", HTMLElement, form).filter((field) => place(field) >= from);
-  return fields.sort((one, other) => place(one) - place(other)).map(piece).join("");
+  return fields
+    .sort((one, other) => place(one) - place(other))
+    .map(piece)
+    .join("");
 }
 
 /** @param {HTMLFormElement} form */
@@ -54,7 +57,10 @@ function pool() {
   const [field] = all(POOL, HTMLElement, byId("panel"));
   if (!field) return null;
   const input = find("input", HTMLInputElement, field);
-  const terms = input.value.split("+").map((term) => term.trim()).filter(Boolean);
+  const terms = input.value
+    .split("+")
+    .map((term) => term.trim())
+    .filter(Boolean);
   return { input, terms, adds: field.dataset.input === "traits" };
 }
 

@@ -35,7 +35,10 @@ async function subscribe() {
   const options = { userVisibleOnly: true, applicationServerKey: setup.pushKey };
   const subscription = await (await worker()).pushManager?.subscribe(options).catch(() => null);
   if (!subscription) return false;
-  const body = new URLSearchParams({ endpoint: subscription.endpoint, ...subscription.toJSON().keys });
+  const body = new URLSearchParams({
+    endpoint: subscription.endpoint,
+    ...subscription.toJSON().keys,
+  });
   await request("/account/push", { method: "POST", body });
   return true;
 }
@@ -58,7 +61,9 @@ async function turnOff() {
   await (await (await worker()).pushManager?.getSubscription())?.unsubscribe();
 }
 
-button.addEventListener("click", () => (areOn() ? turnOff() : turnOn()).catch(reportTo(showTrouble)));
+button.addEventListener("click", () =>
+  (areOn() ? turnOff() : turnOn()).catch(reportTo(showTrouble)),
+);
 button.ariaPressed = String(areOn());
 
 // A subscription belongs to a session, and the browser may renew it at any time.

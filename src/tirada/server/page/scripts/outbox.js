@@ -31,6 +31,7 @@ const awaited = new Map();
 let inFlight;
 /** @type {string | undefined} */
 let query;
+let retried = "";
 /** @type {(line: Line) => void} */
 let giveBack;
 
@@ -107,6 +108,7 @@ on("opened", sendAgain);
 on("lost", () => endQuery(say("browser.unreachable")));
 
 on("done", ({ id }) => {
+  if (id === retried) showTrouble(null);
   if (id === inFlight?.id) settle(null);
   else if (id === query) endQuery(null);
 });
@@ -116,7 +118,8 @@ on("refused", ({ id, message, retry }) => {
   if (!id || id !== inFlight?.id) return showTrouble(message);
   if (!retry) return settle(message);
   showTrouble(message);
-  setTimeout(sendAgain, PAUSE_BEFORE_RETRY);
+  retried = id;
+  setTimeout(() => id === inFlight?.id && sendAgain(), PAUSE_BEFORE_RETRY);
 });
 
 // A query changes nothing and may take long, so it leaves the outbox and lets later lines past.

@@ -22,6 +22,8 @@ function open(html) {
   for (const trait of all("[data-trait]", HTMLElement, blocks)) {
     trait.replaceWith(Object.assign(create("span", ...trait.childNodes), { className: "trait" }));
   }
+  // Inside the log, so that later posts come below it and are not missed.
+  if (reply.hidden || reply.nextElementSibling) byId("log").append(reply);
   reply.hidden = false;
   working.hidden = html !== "";
   show("log");

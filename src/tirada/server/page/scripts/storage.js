@@ -32,7 +32,10 @@ export function recall(key) {
 /** @param {string} prefix */
 export function recallAll(prefix) {
   const keys = new Set([...unsaved.keys(), ...savedKeys()]);
-  return [...keys].filter((key) => key.startsWith(prefix)).map(recall).filter(Boolean);
+  return [...keys]
+    .filter((key) => key.startsWith(prefix))
+    .map(recall)
+    .filter(Boolean);
 }
 
 function savedKeys() {

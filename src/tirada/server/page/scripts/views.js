@@ -13,6 +13,7 @@ const wide = matchMedia("(width >= 56rem)");
 let panel = recall(`${seat}panel`) ?? (setup.isGm ? "desk" : "sheet");
 /** @type {string | null} */
 let watched = null;
+let drawn = "";
 /** @type {(() => void)[]} */
 const listeners = [];
 /** @type {(EventTarget & {destroy(): void}) | undefined} */
@@ -31,6 +32,7 @@ export function onLogShown(listener) {
 export function show(name) {
   document.body.dataset.view = wide.matches && name === "panel" ? "log" : name;
   const wanted = wide.matches || name === "panel" ? panel : null;
+  if (wanted && wanted !== drawn) byId("panel").ariaBusy = "true";
   if (wanted !== watched) send({ type: "watch", panel: (watched = wanted) });
   for (const tab of all(".tabs button", HTMLElement)) {
     const { show: own, panel: first = "", also = "" } = tab.dataset;
@@ -69,6 +71,12 @@ delegate("click", "[data-panel]", HTMLElement, (button) => {
 });
 
 delegate("click", "#menu > button", HTMLElement, () => byId("menu").hidePopover());
+
+on("update", ({ regions }) => {
+  if (!regions?.panel) return;
+  drawn = watched ?? drawn;
+  byId("panel").ariaBusy = null;
+});
 
 on("opened", () => watched && send({ type: "watch", panel: watched }));
 wide.addEventListener("change", () => show("log"));
