@@ -109,6 +109,7 @@ def test_a_whole_sheet():
         ("3 Fuerza, 2 Destreza", "not a trait"),
         ("Fuerza 3\nStrength 4", "different values"),
         ("Raza: vampiro", "not a known breed"),
+        ("Arma: Daga, \x1b", "expected form"),
         ("Especialidad: garras", "which trait"),
         ("Fuerza,Destreza\n3,2\n4,1", "single row"),
         ("Fuerza,Destreza\n3,5,2", "single row"),
@@ -176,6 +177,11 @@ def test_a_column_of_notes_sets_nothing():
     found = read('Fuerza;Notas\n3;"De noche, Destreza 4"')
     assert understood(found) == ["Strength 3"]
     assert list(omitted(found)) == ["Notas: De noche, Destreza 4"]
+
+
+def test_a_note_beside_a_word_is_listed():
+    found = read("Auspicio: Ahroun (luna llena)")
+    assert (understood(found), list(omitted(found))) == (["Auspice Ahroun"], ["(luna llena)"])
 
 
 def test_words_on_one_line():

@@ -88,8 +88,7 @@ class PlainText:
 
     def _line(self, line: str, is_first: bool) -> Findings:
         if match := _GEAR.fullmatch(line):
-            command = "weapon" if match["weapon"] else "system"
-            yield from _guarded(line, partial(gear, line, command, match[2], [match[3].strip()]))
+            yield from _guarded(line, partial(_gear, match))
             return
         pieces = self._pieces(line)[::-1]
         if pieces and RATING.match(pieces[-1]):
@@ -165,7 +164,11 @@ class PlainText:
         if worded := self._worded_field(piece):
             text, rest = self._up_to_next_field(worded[1])
             source = piece.removesuffix(rest).strip()
-            return _guarded(source, partial(self._words, source, worded[0], text)), rest
+            asides: list[Claim | Omission] = []
+            if worded[0] != "specialty" and (bracket := _BRACKET.search(text, 1)):
+                asides.append(Omission(bracket[0], phrase("sheet_file.aside")))
+                text = text.replace(bracket[0], "", 1)
+            return _guarded(source, partial(self._words, source, worded[0], text)) + asides, rest
         label = _label(piece)
         key, note = self._key_and_note(label)
         rating = RATING.match(piece, len(label))
@@ -274,6 +277,13 @@ def _label(piece: str) -> str:
     if rating and bracket and bracket.start() < rating.start() < bracket.end():
         rating = RATING.search(piece, bracket.end()) or rating
     return piece[: rating.start()] if rating else piece
+
+
+def _gear(match: re.Match[str]) -> Claim:
+    terms = " ".join(match[3].split())
+    if not terms.isprintable():
+        raise Refusal("sheet_file.odd_value")
+    return gear(match[0], "weapon" if match["weapon"] else "system", match[2], [terms])
 
 
 def _is_heading(piece: str) -> bool:
