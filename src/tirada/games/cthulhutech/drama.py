@@ -116,17 +116,28 @@ def _record(
     label: str | None,
     audience: Audience | None,
 ) -> None:
-    """The notice goes only to those who know of the roll."""
-    on = ledger.on_roll(title if draft.knows(roller) or roller.owner else "", label)
+    """The notice goes only to those who know of the roll.
+
+    The ledger is for the spender's player, who may know less than a GM who types for them.
+    """
+    on = ledger.on_roll(title, label)
     if spender != roller:
-        on = phrase("ct.spend.ally", name=roller.name, roll=on)
+        if spender.owner and audience and spender.owner not in audience.members:
+            on = ledger.on_roll("", None)
+        elif spender.owner and (draft.is_guarded(roller) or draft.is_hidden(roller)):
+            on = ledger.on_roll("", label)
+        on = phrase("ct.spend.ally", name=_known_as(draft, spender, roller), roll=on)
     ledger.spend(draft, spender, on)
     key = "ct.drama.added" if spender == roller else "ct.drama.lent"
-    if audience is None:
+    if audience is None or draft.is_hidden(spender) or draft.is_hidden(roller):
         draft.tell(key, name=spender, roller=roller)
     else:
         notice = Notice(phrase(key, name=spender.name, roller=roller.name))
         draft.post(notice, audience=Audience(audience.members))
+
+
+def _known_as(view: View, spender: Character, other: Character) -> Label:
+    return phrase("post.someone") if spender.owner and view.is_hidden(other) else other.name
 
 
 def _hinder(draft: Draft, spender: Character, enemy: Character) -> None:
@@ -140,7 +151,8 @@ def _hinder(draft: Draft, spender: Character, enemy: Character) -> None:
         dice = blows.attack_check(draft, enemy, None, blow.aim).dice
         if len(waiting) >= dice - 1:
             raise Refusal("ct.drama.last_die", name=enemy.name)
-    (spent,) = ledger.spend(draft, spender, phrase("ct.spend.enemy", name=enemy.name))
+    on = phrase("ct.spend.enemy", name=_known_as(draft, spender, enemy))
+    (spent,) = ledger.spend(draft, spender, on)
     draft.put(Hindrance(enemy.id, (*waiting, (spender.id, spent.id))))
     draft.tell("ct.drama.hindered", name=spender, enemy=enemy)
 
