@@ -11,18 +11,14 @@ from tirada.table.tasks import Task
 
 PANELS = "turns", "desk", "episode", "rules", "characters", "sheet"
 QUESTIONS = "/ayuda", "/escena", "/regla", "/ficha", "/episodio"
-# Each is refused, or only answered, whatever name it is given.
-ABOUT_A_NAME = (
-    '/ficha "{}"',
-    "/ficha {}",
-    "/como {}: /ayuda tiro",
-    "/susurro {}: /ayuda",
-    "/retrato {}: img:none",
-    "/prob 3d10 tarea {}",
-    "/prob 3d10 contra {}: Percepción",
-    "/prob 3d10 dif Percepción de {}",
-    "/prob atacar {}",
+# Each is refused with the nearest matches.
+WITH_A_MISSPELT_NAME = (
+    "/como {}: hola",
+    "/susurro {}: hola",
+    "/tiro 3d10 tarea {}",
+    "/tiro 3d10 contra {}: Percepción",
 )
+ODDS = "/prob Percepción contra Guardia: Percepción", "/prob atacar Guardia con puñetazo"
 _UNUSED_PARAMETERS = "wait", "next"
 _ALWAYS_GIVEN = "part", "off_topic", "bookkeeping"
 _VARYING_HEADERS = "date", "content-length"
@@ -59,9 +55,10 @@ class Clues:
         self.scenes = list(state.all(Scene))
         self.characters = list(state.all(Character))
         named = (*state.all(Character).values(), *state.all(Task).values())
-        # Nearly right, to be offered the nearest matches.
-        self.names = [each.name[:-1] + "_" for each in named]
-        self.names += [each.name for each in state.all(Character).values() if not each.hidden]
+        misspelt = [each.name[:-1] + "9" for each in named if len(each.name) > 4]
+        self.lines = [line.format(name) for name in misspelt for line in WITH_A_MISSPELT_NAME]
+        self.lines += [f"/ficha {it.name}" for it in state.all(Character).values() if not it.hidden]
+        self.previews = [*ODDS, *(f"/prob 3d10 contra {it}: Percepción" for it in misspelt[:3])]
         posts, table_ids = list(posts) or ["none"], [table.id]
         self.by_parameter = {
             **dict.fromkeys(("table", "table_id"), table_ids),
@@ -122,15 +119,14 @@ def pry(table, person, clues):
             note("panels", (scene, panel), frames_text(socket.ask(_watch(panel))))
         for id in clues.characters:
             note("sheets", (scene, id), frames_text(socket.ask(_watch(f"sheet:{id}"))))
-        for name in clues.names if scene == table.scene else ():
-            query = {"type": "preview", "id": "p", "text": f"/prob 3d10 contra {name}: Percepción"}
-            note("previews", (name,), frames_text(socket.ask(query, until="previewed")))
+        for line in clues.previews if scene == table.scene else ():
+            query = {"type": "preview", "id": "p", "text": line}
+            note("previews", (line,), frames_text(socket.ask(query, until="previewed")))
         socket.close()
         for line in QUESTIONS:
             note("replies", (scene, line), text_of(table.attempt(person, line, scene)))
-    for name in clues.names:
-        for line in ABOUT_A_NAME:
-            note("errors", (name, line), text_of(table.attempt(person, line.format(name))))
+    for line in (*clues.lines, *ODDS):
+        note("errors", (line, *line.split()), text_of(table.attempt(person, line)))
     return found
 
 

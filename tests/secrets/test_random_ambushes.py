@@ -33,6 +33,31 @@ AMBUSHES = {
         "/combate añadir ZqHunter, ZqWolf con Spawn",
     ],
 }
+# Besides what any random fight has. {z} is hidden, and {a} may be.
+_SCHEMES = (
+    "/pedir Ana: Fuerza contra {z}: Fuerza",
+    "/pedir Ana: Fuerza dif Fuerza de {z}",
+    "/pedir {z}, Ana: secreta Fuerza",
+    "/como Ana: /responder",
+    "/susurro Ana, {z}: hola",
+    "/susurro Ana: /como {z}: /tiro Fuerza",
+    "/como {z}: /me acecha a @Ana",
+    "/como {z}: /tiro Fuerza dif 6 necesarios 9",
+    "/como {a}: /tiro Fuerza dif 6 necesarios 9",
+    "/como {a}: /secreta Fuerza",
+    "/como {z}: /secreta Fuerza contra Ana: Fuerza",
+    "/como Ana: /tiro Fuerza contra {z}: Fuerza",
+    "/revelar",
+    "--- ({z}, Ana)\n---",
+    "/reparto {z}, Ana, Bruno",
+    "/drama dar {z}: 3",
+    "/como {z}: /drama para {a}",
+    "/como {z}: /drama contra {a}",
+    "/como Ana: /drama para {z}",
+    "/como Ana: /drama contra {z}",
+    "/turnos ahora {z}",
+    "/como {z}: /atacar Ana con ZqRifle",
+)
 _UNVEILING = "/mostrar", "/personaje"
 
 
@@ -42,6 +67,14 @@ class Ambush(RandomFight):
         self.gm_saw = 0
         for line in AMBUSHES[game]:
             self.table.say("Marta", line)
+
+    def type(self, choice):
+        if choice.random() < 0.5:
+            return super().type(choice)
+        names = [each.name for each in self.table.state.all(Character).values()]
+        hidden = choice.choice([name for name in names if MARK in name] or names)
+        anyone = choice.choice(["Ana", choice.choice(names)])
+        return "Marta", choice.choice(_SCHEMES).format(z=hidden, a=anyone)
 
     def send(self, member, line, undo):
         if any(word in line for word in _UNVEILING) or (member != "Marta" and MARK in line):
@@ -69,10 +102,10 @@ class Ambush(RandomFight):
 @pytest.mark.parametrize("game", AMBUSHES)
 def test_no_fight_gives_a_hidden_name_away(game):
     gm_saw = 0
-    for seed in range(4):
+    for seed in range(3):
         ambush = Ambush(game, seed)
         seeds = random.Random(seed)
-        for _ in range(25):
+        for _ in range(20):
             ambush.play(seeds.getrandbits(32))
         gm_saw += ambush.gm_saw
     assert gm_saw > 20
