@@ -16,5 +16,5 @@ if ! command -v uv >/dev/null; then
     fi
   fi
   uv() { "$TIRADA_UV" "$@"; }
-  TIRADA_UV="$PWD/.tools/bin/uv"
+  export TIRADA_UV="$PWD/.tools/bin/uv"
 fi

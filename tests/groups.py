@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from itertools import count
+from uuid import uuid4
 
 from tirada.language import Language
 from tirada.server.accounts import owner_token
@@ -17,7 +17,6 @@ from tirada.table.records import TABLE, Campaign, Role
 PASSWORD = "a long password"
 ADDRESS = "127.0.0.1"
 PATIENCE = 30
-_command_ids = count()
 
 
 @asynccontextmanager
@@ -73,7 +72,7 @@ async def gather(services, game="generic", players=("Ana", "Kerr")):
 
 
 async def say(visit, text, scene=None):
-    return await visit.send(f"c{next(_command_ids)}", text, scene)
+    return await visit.send(uuid4().hex, text, scene)
 
 
 def prose(posts):
