@@ -15,6 +15,9 @@ _MARKED = {Mark.COUNTED: "[{}]", Mark.IDLE: "{}", Mark.DROPPED: "~{}~", Mark.AGA
 
 def arithmetic(roll: Roll) -> Label:
     """How the dice came to the total, in one line. Empty when that is not for this reader."""
+    if len(roll.parts) == 1:
+        # With nothing added, a plain sum has no more to say, but a hand still names its reading.
+        return "" if roll.kind is Kind.SUM else _sum(roll.parts)
     if roll.parts:
         return phrase("plain.equals", working=_sum(roll.parts), total=roll.total)
     if roll.formula is None:

@@ -204,9 +204,8 @@ def grades(view: View) -> list[tuple[Phrase, int]]:
 def _grade_names(game: Game) -> Vocabulary[str]:
     table = game.rule_book.numbers["difficulty"]
     synonyms = game.tests.grade_synonyms if game.tests else {}
-    return Vocabulary(
-        (name, row) for row in table.values for name in (table.row(row), *synonyms.get(row, ()))
-    )
+    names: list[tuple[Label, str]] = [(table.row(row), row) for row in table.values]
+    return Vocabulary(names + [(word, row) for row, words in synonyms.items() for word in words])
 
 
 @cache

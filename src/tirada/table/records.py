@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from tirada.language import Label, phrase
 from tirada.table.values import Record, Setting
 
 TABLE = "table"
@@ -59,6 +60,10 @@ class Scene(Setting, frozen=True, tag="scene"):
     off_topic: bool = False
     closed: bool = False
     successor: str | None = None  # where play went when it closed
+
+    @property
+    def label(self) -> Label:
+        return self.name or phrase("scene.off_topic" if self.off_topic else "scene.first")
 
 
 class Stress(Record, frozen=True, tag="stress"):

@@ -2,15 +2,11 @@
 
 from msgspec.structs import replace
 
-from tirada.language import Label, Refusal, phrase
+from tirada.language import Refusal
 from tirada.table.draft import Draft
 from tirada.table.events import Posted, Revised, Struck, Undone
 from tirada.table.records import Scene
 from tirada.table.state import UNDO_DEPTH
-
-
-def scene_name(scene: Scene) -> Label:
-    return scene.name or phrase("scene.off_topic" if scene.off_topic else "scene.first")
 
 
 def undo(draft: Draft) -> None:
@@ -22,7 +18,7 @@ def undo(draft: Draft) -> None:
     restored = dict(step.before)
     for other in later:
         if any(key in restored for key in other.reads):
-            raise Refusal("undo.depends", scene=scene_name(draft.need(Scene, other.scene or "")))
+            raise Refusal("undo.depends", scene=draft.need(Scene, other.scene or "").label)
         for key, _ in other.before:
             restored.pop(key, None)
     for key, record in restored.items():

@@ -13,7 +13,7 @@ from tirada.games.cthulhutech.reading import SIDES
 from tirada.language import Label, phrase
 from tirada.table import gate, rolling
 from tirada.table.game import Result
-from tirada.table.layout import Block, Blocks, Button, Buttons, Grid, Group, Tone
+from tirada.table.layout import Blocks, Button, Buttons, Grid, Group, Tone
 from tirada.table.odds_layout import percent
 from tirada.table.panels.fields import quoted
 from tirada.table.records import Character
@@ -63,7 +63,7 @@ def _advice(faces: tuple[int, ...], halve: bool, needed: float) -> Blocks:
     )
 
 
-def drama_buttons(view: View, roller: Character) -> list[Button]:
+def drama_buttons(view: View, roller: Character, losing: bool = True) -> list[Button]:
     """One for each of this member's characters that has a point to give."""
     givers = view.own_characters() or ([roller] if view.member.is_gm and not roller.owner else [])
     buttons = []
@@ -75,7 +75,8 @@ def drama_buttons(view: View, roller: Character) -> list[Button]:
                 f"ct.drama.button.{key}", name=roller.name, giver=giver.name, left=person.drama
             )
             line = acting(giver, f"/drama for {quoted(roller.name)}")
-            buttons.append(Button(label, line, Tone.STRONG if giver == roller else Tone.PLAIN))
+            tone = Tone.STRONG if losing and giver == roller else Tone.PLAIN
+            buttons.append(Button(label, line, tone))
     return buttons
 
 
@@ -83,13 +84,12 @@ def offers(view: View, last: LastRoll) -> Blocks:
     roller = view.get(Character, last.id)
     if roller is None or not view.sees(roller) or rolling.open_roll(view, roller) is None:
         return ()
-    roll, blocks = last.side.roll, list[Block]()
-    buttons = (
-        drama_buttons(view, roller) if roll.hand and (roller.owner or view.member.is_gm) else []
-    )
-    if buttons and gate.shows_result(rolling.as_now(view, last).audience, view.member):
-        target = _target(last)
-        blocks += advice(roll, target) if target is not None else ()
+    roll, buttons = last.side.roll, []
+    shown = gate.shows_result(rolling.as_now(view, last).audience, view.member)
+    target = _target(last) if shown else None
+    if roll.hand and (roller.owner or view.member.is_gm):
+        buttons = drama_buttons(view, roller, losing=target is not None)
+    blocks = advice(roll, target) if buttons and target is not None else ()
     if view.member.is_gm and not last.as_rival:
         buttons += [
             Button(phrase(f"ct.strike.{key}"), f"/strike {quoted(roller.name)}: {key}", Tone.QUIET)

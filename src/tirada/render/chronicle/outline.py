@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from tirada.language import Label, Phrase, phrase
 from tirada.table.posts import Notice, Post, Prose, Voice
 from tirada.table.records import Scene
-from tirada.table.undo import scene_name
 
 # Notices about running the table, as against what happens in the story.
 _BOOKKEEPING = frozenset(
@@ -60,7 +59,7 @@ class Chapter:
 
     @property
     def title(self) -> Label:
-        return scene_name(self.scene)
+        return self.scene.label
 
     @property
     def setting(self) -> Phrase:

@@ -24,7 +24,6 @@ from tirada.server.web import language_of, services_of
 from tirada.table import gate
 from tirada.table.posts import Picture, Post
 from tirada.table.records import Member, Role
-from tirada.table.undo import scene_name
 
 router = APIRouter()
 
@@ -113,7 +112,7 @@ def _cover(source: _Source) -> Cover:
     selection, state = source.selection, source.visit.state
     title: Label = selection.story or name_of(state)
     if selection.scene:
-        title = scene_name(source.scenes[selection.scene])
+        title = source.scenes[selection.scene].label
     elif selection.episode:
         title = phrase("chronicle.episode", number=selection.episode)
     viewer = phrase("chronicle.seen_by", name=source.reader.name)

@@ -12,7 +12,6 @@ from tirada.table import waiting
 from tirada.table.layout import Blocks, Meter
 from tirada.table.panels import gm, order, rules, sheets, status
 from tirada.table.records import Character, Member, Scene
-from tirada.table.undo import scene_name
 from tirada.table.view import View
 
 
@@ -58,7 +57,7 @@ def _scenes(view: View, setting: Setting) -> str:
         return any(waiting.is_owed_by(there, wait, view.member) for wait in waiting.pending(there))
 
     listed = [
-        (each, scene_name(each), setting.scene_link(each), awaited(each))
+        (each, each.label, setting.scene_link(each), awaited(each))
         for each in sorted(view.scenes(), key=lambda scene: scene.off_topic)
     ]
     return setting.draw("scenes", listed, view.scene.id)

@@ -16,7 +16,6 @@ from tirada.server.web import language_of, services_of
 from tirada.table import engine, gate, waiting
 from tirada.table.posts import Prose
 from tirada.table.records import Member, Scene
-from tirada.table.undo import scene_name
 
 router = APIRouter(prefix="/t/{table_id}")
 
@@ -64,7 +63,7 @@ async def table(
         reader=reader,
         rules=visit.state.game,
         scene=opened,
-        scene_name=scene_name(opened),
+        scene_name=opened.label,
         history=history,
         alone=len(visit.state.all(Member)) == 1,
         regions=Screen(visit, opened.id, language_of(request)).changed_regions(),
@@ -111,7 +110,7 @@ async def search(
         found = await visit.search(words, before) if words.strip() else None
     except Refusal as refusal:
         return refused(request, "search.html", refusal, words=words, found=None, **about(visit))
-    scenes = {each.id: scene_name(each) for each in gate.scenes_for(visit.state, visit.reader)}
+    scenes = {each.id: each.label for each in gate.scenes_for(visit.state, visit.reader)}
     return page(
         request, "search.html", 200, words=words, found=found, scenes=scenes, **about(visit)
     )

@@ -14,7 +14,6 @@ from tirada.table.posts import Notice
 from tirada.table.records import TABLE, Campaign, Character, Episode, Scene, Stress
 from tirada.table.roll_card import LastRoll
 from tirada.table.rolling import close_roll
-from tirada.table.undo import scene_name
 from tirada.table.words import Vocabulary, Words, keywords, valid_name, within
 
 MOST_SCENES = 2_000
@@ -29,7 +28,7 @@ _SECONDS = {"s": 1, "min": 60, "h": 3_600, "d": 86_400}
 
 
 def _scene_names(draft: Draft) -> Vocabulary[Scene]:
-    return Vocabulary((scene_name(scene), scene) for scene in draft.scenes())
+    return Vocabulary((scene.label, scene) for scene in draft.scenes())
 
 
 def _open(draft: Draft, scene: Scene) -> None:
@@ -37,7 +36,7 @@ def _open(draft: Draft, scene: Scene) -> None:
         raise Refusal("scene.too_many", limit=MOST_SCENES)
     draft.scene = draft.put(scene)
     draft.go_to = scene.id
-    draft.post(Notice(phrase("scene.opened", name=scene_name(scene)), heading=True))
+    draft.post(Notice(phrase("scene.opened", name=scene.label), heading=True))
 
 
 def _close(draft: Draft, successor: Scene | None) -> None:
@@ -68,8 +67,8 @@ def _reopen(draft: Draft, scene: Scene) -> None:
 def scene(draft: Draft, words: Words) -> None:
     """The story moves on, with the same cast. An open scene's name just takes one there."""
     if words.done:
-        names = tuple(scene_name(each) for each in draft.scenes() if not each.closed)
-        draft.reply.append(Text(phrase("scene.list", name=scene_name(draft.scene), names=names)))
+        names = tuple(each.label for each in draft.scenes() if not each.closed)
+        draft.reply.append(Text(phrase("scene.list", name=draft.scene.label, names=names)))
         return
     name = words.until()
     known = _scene_names(draft).get(name)

@@ -9,7 +9,6 @@ from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Gri
 from tirada.table.panels.fields import choice_field, names_field, number_field, quoted, toggle
 from tirada.table.panels.sheets import roll_fields
 from tirada.table.records import TABLE, Episode, Floor, Member, Role, Stress
-from tirada.table.undo import scene_name
 from tirada.table.view import View
 
 
@@ -17,7 +16,7 @@ def desk(view: View) -> Blocks:
     if not view.member.is_gm:
         return ()
     if view.scene.closed:
-        reopen = Button(phrase("scene.reopen"), phrase("scene.line", name=scene_name(view.scene)))
+        reopen = Button(phrase("scene.reopen"), phrase("scene.line", name=view.scene.label))
         return (Buttons((reopen,)),)
     groups: list[Block] = [_floor(view), _owed(view), _ask(view), _npc(view)]
     if view.game.tests:
@@ -75,7 +74,7 @@ def _owed(view: View) -> Group:
         there = view.from_scene(scene)
         for wait in waiting.pending(there):
             if wait.character and (words := waiting.describe(there, wait)):
-                rows.append((scene_name(scene), words))
+                rows.append((scene.label, words))
     content = Grid(tuple(rows)) if rows else Text(phrase("wait.nobody"), Tone.QUIET)
     return Group("owed", phrase("wait.title"), (content,), str(len(rows)), folded=not rows)
 
