@@ -140,9 +140,13 @@ def test_an_archive_that_would_fill_the_memory_or_hang_the_server_is_refused(cli
     archive = client.http.get(f"/api/v1/tables/{client.tables['cthulhutech']}/archive").content
     header = gzip.decompress(archive).splitlines(keepends=True)[0]
     one_long_line = gzip.compress(header) + gzip.compress(b" " * MEGABYTE) * 1000
-    many_dots = gzip.decompress(archive).replace(b'"strength":9', b'"strength":999999999999')
+    text = gzip.decompress(archive)
+    many_dots = (
+        gzip.compress(text.replace(b'"strength":9', b'"strength":%d' % rating))
+        for rating in (10**12, -(10**9))
+    )
 
-    for data in (one_long_line, gzip.compress(many_dots)):
+    for data in (one_long_line, *many_dots):
         assert "damaged" in reason(client.http.post("/api/v1/archives", content=data))
 
 

@@ -27,6 +27,7 @@ from tirada.table import codec, deadlines, gate, waiting
 from tirada.table.commands.scenes import MOST_SCENES
 from tirada.table.deadlines import Deadline
 from tirada.table.events import Amendment, Entry, Posted, Put, Revised
+from tirada.table.fight import fighters
 from tirada.table.game import Game
 from tirada.table.membership import LONGEST_TABLE_NAME, MOST_CHARACTERS
 from tirada.table.panels import gm, order, rules, sheets, status
@@ -157,9 +158,9 @@ class _Inspection:
         _require(main is not None and not main.hidden, "its current scene is missing or hidden")
         _require(any(member.is_gm for member in state.all(Member).values()), "it has no GM")
         _require(self._pictures_used <= self._pictures, "a picture is missing")
-        counts = {Member: _MOST_MEMBERS, Scene: MOST_SCENES, Character: MOST_CHARACTERS}
-        for kind, most in counts.items():
-            _require(len(state.all(kind)) <= most, f"it has over {most} of kind {kind.__name__}")
+        _require(len(state.all(Member)) <= _MOST_MEMBERS, "it has too many members")
+        _require(len(state.all(Scene)) <= MOST_SCENES, "it has too many scenes")
+        _require(len(state.all(Character)) <= MOST_CHARACTERS, "it has too many characters")
         _require(len(codec.encode_state(state)) <= _MOST_STATE_BYTES, "its state is too large")
 
     def _let_time_pass(self) -> None:
@@ -175,6 +176,8 @@ def _sit(view: View) -> None:
     offered = (block for blocks in status.offers(view).values() for block in blocks)
     blocks = *status.status(view).prompt, *offered, *order.tracker(view), *order.task_bars(view)
     blocks_html(blocks, Language.SPANISH)
+    for each in filter(view.controls, fighters(view)):
+        view.combat.actions(view, each)
 
 
 def _open_sheet(view: View, id: str) -> None:

@@ -73,6 +73,11 @@ class Dots:
     pick: bool = False
     note: Label | None = None
 
+    def __post_init__(self) -> None:
+        # No command sets such a rating, but a forged archive can, and each dot is drawn.
+        if max(abs(self.value), self.maximum) > 1000:
+            raise ValueError("a rating has too many dots")
+
 
 @dataclass(frozen=True, slots=True)
 class Box:
