@@ -3,7 +3,8 @@ import logging
 import pytest
 
 from tests.secrets.site import running_site
-from tirada.server import limits
+from tests.tabletop import seeded_dice
+from tirada.server import limits, sources
 from tirada.store.rate_limits import Rate
 
 
@@ -18,8 +19,9 @@ def unhurried_site(tmp_path_factory):
 
 
 @pytest.fixture
-def site(unhurried_site, caplog):
-    """An error in the server's log fails the test."""
+def site(unhurried_site, caplog, monkeypatch):
+    """Its dice are seeded, and an error in its log fails the test."""
+    monkeypatch.setattr(sources, "_DICE", seeded_dice())
     with unhurried_site.sockets:
         yield unhurried_site
     errors = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
