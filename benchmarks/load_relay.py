@@ -33,7 +33,7 @@ def _is_listening(port):
 def _serve(port):
     import uvicorn
 
-    from tirada.server.app import tune_garbage_collector
+    from tirada.server.app import tune_interpreter
 
     app, tables = FastAPI(), defaultdict(list)
 
@@ -48,5 +48,5 @@ def _serve(port):
                 await member.send_text(text)
         table.remove(websocket)
 
-    tune_garbage_collector()
+    tune_interpreter()
     uvicorn.run(app, host="127.0.0.1", port=port, **UVICORN_SETTINGS)

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -37,16 +38,18 @@ def create_app(options: Options) -> FastAPI:
 def app_for_worker() -> FastAPI:
     """Where uvicorn starts, in each of its processes."""
     app = create_app(msgspec.json.decode(os.environ[ENVIRONMENT_VARIABLE], type=Options))
-    tune_garbage_collector()
+    tune_interpreter()
     return app
 
 
-def tune_garbage_collector() -> None:
+def tune_interpreter() -> None:
     # Full collections would otherwise walk every imported module, with all tables waiting.
     gc.collect()
     gc.freeze()
     # A post allocates much and leaves no cycles, so collect less often.
     gc.set_threshold(20_000, 10, 10)
+    # The writer needs the interpreter between statements, and would wait 5 ms for it each time.
+    sys.setswitchinterval(0.0005)
 
 
 async def _health(request: Request) -> Response:

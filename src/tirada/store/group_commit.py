@@ -9,6 +9,9 @@ from tirada.store import log, signals
 from tirada.store.database import Database, StorageFailed
 from tirada.store.log import Append
 
+# Under load, one group is then written while the tables hear of the one before.
+_LARGEST_GROUP = 40
+
 _Waiting = tuple[Append, asyncio.Future[bool]]
 
 
@@ -40,7 +43,7 @@ class GroupCommit:
             await asyncio.wait([self._under_way])
 
     def _commit_waiting(self) -> None:
-        group, self._waiting = self._waiting, []
+        group, self._waiting = self._waiting[:_LARGEST_GROUP], self._waiting[_LARGEST_GROUP:]
         self._under_way = self._commit(group) if group else None
         if self._under_way:
             self._under_way.add_done_callback(lambda _: self._commit_waiting())
