@@ -103,3 +103,9 @@ def test_deleting_a_table_takes_its_name(table):
             marta.confirm()
         expect(marta.page.locator("main")).to_contain_text(outcome)
     expect(ana.page.locator("#problem")).to_contain_text("no such table")
+
+
+def test_a_player_who_opens_a_gms_link_is_told_why_nothing_changes(table):
+    marta, ana = table("generic", "Ana")
+    assert ana.page.goto(marta.invitation("gm")).status == 403
+    expect(ana.page.locator("main")).to_contain_text("you already have another seat")

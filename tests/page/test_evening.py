@@ -75,6 +75,7 @@ def hold_the_floor(marta, ana, raynor):
     marta.say("---", "/turnos Raynor, Ana")
     button(raynor.status, "Terminar mi turno").click()
     expect(ana.status).to_contain_text("It is Ana's turn")
+    expect(ana.trouble).to_be_hidden()
     expect(ana.page).to_have_title("Your turn · The crypt · Tirada")
 
 

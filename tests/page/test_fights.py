@@ -23,7 +23,7 @@ def make_foe(marta, name):
 
 def raise_traits(player, ratings):
     for trait, value in ratings.items():
-        dots = player.panel.get_by_role("slider", name=trait, exact=True)
+        dots = player.panel.get_by_role("slider", name=trait, exact=True).last
         dots.locator("i").nth(value - 1).click()
     player.answered()
 
@@ -90,7 +90,7 @@ def test_mechas(table):
         open_sheet(marta, pilot)
         marta.tap(marta.unfold("Mecha"), mecha)
     ana.open("sheet")
-    ana.unfold("Other skills")
+    ana.unfold("All skills")
     raise_traits(ana, {"Perception": 9, "Marksman": 4})
     begin(marta, "Drone")
     ana.answered()
@@ -104,11 +104,11 @@ def test_garou(table):
     marta, ana = table("werewolf", "Ana")
     make_foe(marta, "Thug")
     open_sheet(marta, "Thug")
-    marta.unfold("Other skills")
+    marta.unfold("All skills")
     # Enough dice to attack with, however badly wounded.
     raise_traits(marta, {"Dexterity": 3, "Brawl": 3})
     ana.open("sheet")
-    ana.unfold("Other skills")
+    ana.unfold("All skills")
     raise_traits(ana, {"Strength": 4, "Dexterity": 4, "Brawl": 4, "Rage": 3})
     details = ana.unfold("Other details").locator("form").first
     details.get_by_label("Breed").select_option("homid")

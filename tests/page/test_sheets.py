@@ -8,14 +8,14 @@ from tests.page.people import button
 
 
 def dots(person, trait):
-    return person.panel.get_by_role("slider", name=trait, exact=True)
+    return person.panel.get_by_role("slider", name=trait, exact=True).last
 
 
 def test_a_roll_is_built_from_the_sheet_and_drama_changes_its_card(table):
     marta, ana = table("cthulhutech", "Ana")
     ana.open("sheet")
     dots(ana, "Intellect").locator("i").nth(6).tap()
-    ana.unfold("Other skills")
+    ana.unfold("All skills")
     dots(ana, "Computers").locator("i").nth(1).tap()
     ana.answered()
     dots(ana, "Computers").press("ArrowLeft")
@@ -34,8 +34,8 @@ def test_a_roll_is_built_from_the_sheet_and_drama_changes_its_card(table):
     expect(card).to_be_visible()
     expect(card.locator(".working")).to_contain_text("Intellect 7")
     expect(card.locator(".die")).to_have_count(1)
-    button(card, "Drama: one more die (10)").dblclick()
-    expect(button(card, "Drama: one more die (9)")).to_be_enabled()
+    button(card, "Drama: one more die (10 left)").dblclick()
+    expect(button(card, "Drama: one more die (9 left)")).to_be_enabled()
     ana.answered()
     marta.answered()
     expect(marta.log.locator(".card .die")).to_have_count(2)
@@ -48,8 +48,10 @@ def test_a_roll_is_built_from_the_sheet_and_drama_changes_its_card(table):
     button(marta.panel, "End of the episode").click()
     marta.tap(marta.panel, "Dramatic")
     expect(marta.panel).to_contain_text("gets back 1 of 1")
+    marta.panel.get_by_label("Experience for each character").fill("3")
     marta.tap(marta.panel, "End the episode")
     expect(ana.log.locator(".heading")).to_have_text("End of episode 1")
+    expect(ana.open("sheet")).to_contain_text("3 xp")
 
 
 def test_an_asked_roll_arrives_as_a_button(table):
@@ -63,10 +65,10 @@ def test_an_asked_roll_arrives_as_a_button(table):
 
     expect(kerr.status).to_contain_text("Ana has a roll to make")
     expect(kerr.status.get_by_role("button")).to_have_count(0)
-    expect(button(ana.log, "Roll as Ana")).to_be_visible()
+    expect(button(ana.log, "Roll", exact=True)).to_be_visible()
     ana.tap(ana.status, "Roll Perception, difficulty 12")
     expect(kerr.log.locator(".card")).to_contain_text("diff. 12")
-    expect(button(ana.log, "Roll as Ana")).to_have_count(0)
+    expect(button(ana.log, "Roll", exact=True)).to_have_count(0)
     expect(ana.status.get_by_role("button")).to_have_count(0)
 
 

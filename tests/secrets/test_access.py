@@ -82,7 +82,7 @@ _CHANGE_WHO_IS_WHO = list(ROUTES)[-4:]
 FOR_SPECTATORS = {"odds", "ooc", "whisper", "as", "edit", "scene", "rule", "sheet", "help"}
 FOR_THE_GM = {
     *("ask", "remove", "turns", "parallel", "cast", "story", "episode", "deadline", "npc", "hide"),
-    *("show", "character", "rename", "retire", "undo", "role", "kick", "task", "copy", "lock"),
+    *("show", "character", "retire", "undo", "role", "kick", "task", "copy", "lock"),
     *("unlock", "xp", "damage", "heal", "combat", "forecast", "overrule", "stress"),
     *("ct.dramatic", "ct.strike", "ct.mech", "ct.skill"),
     *("ww.moon", "ww.restore", "ww.death", "ww.skill"),

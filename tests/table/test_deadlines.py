@@ -84,6 +84,11 @@ def test_only_recipients_are_told(table, line, expected):
     assert told(table, lambda: table.say("Ana", line)) == expected
 
 
+def test_a_scene_calls_those_who_join_its_cast(table):
+    assert told(table, lambda: table.say("Marta", "/paralela Faro: oculta Ana")) == {"Ana": "cast"}
+    assert told(table, lambda: table.say("Marta", "/reparto Ana, Bruno")) == {"Bruno": "cast"}
+
+
 def test_a_turn_is_told_once(table):
     assert told(table, lambda: table.say("Marta", "/turnos Ana, Bruno")) == {"Ana": "turn"}
     assert told(table, lambda: table.say("Marta", "/tiro 2d10")) == {}

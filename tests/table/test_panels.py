@@ -98,3 +98,13 @@ def test_the_status_bar_says_whose_floor_it_is():
     ana, bruno = status.status(table.view_of("Ana")), status.status(table.view_of("Bruno"))
     assert say(bruno.holder, Language.SPANISH) == "Ana tiene la palabra"
     assert (ana.mine, ana.may_speak, bruno.mine, bruno.may_speak) == (True, True, False, False)
+
+
+def test_an_asked_roll_has_no_button_while_the_gm_describes():
+    table = Table("generic", "Ana")
+    table.say("Marta", "/pedir Ana: 1d6\n---")
+    assert not status.status(table.view_of("Ana")).prompt and not status.offers(
+        table.view_of("Ana")
+    )
+    table.say("Marta", "---")
+    assert status.status(table.view_of("Ana")).prompt and status.offers(table.view_of("Ana"))

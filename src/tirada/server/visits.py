@@ -1,5 +1,6 @@
 """One member at one table. Every post that leaves here has been through the gate."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -7,7 +8,7 @@ from heapq import heapify, heappop, heappush
 from typing import Self
 
 from tirada.language import Refusal
-from tirada.server import lines
+from tirada.server import limits, lines
 from tirada.server.feeds import Feed
 from tirada.server.lines import Answer
 from tirada.server.queries import Queries
@@ -110,6 +111,11 @@ class Visit:
             raise Refusal("query.not_a_query")
         self._room.lookups.require(self._member_id)
         return await self._queries.preview(self.login.account.id, self.state, line)
+
+    async def take_turn(self) -> None:
+        """Wait until this member may ask for more work. For what a page cannot do without."""
+        while not self._room.lookups.use(self._member_id):  # noqa: ASYNC110
+            await asyncio.sleep(limits.COMMANDS.interval / 1000)
 
     async def leave(self) -> None:
         member_id = self._actor_id()

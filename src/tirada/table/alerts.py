@@ -1,4 +1,4 @@
-"""Who should be told of an entry: their turn, a mention, a whisper or a reminder."""
+"""Who should be told of an entry: their turn, a mention, a whisper, a reminder, a new scene."""
 
 import re
 from collections.abc import Iterator
@@ -20,14 +20,18 @@ class Alert:
 
     member: str
     scene: str
-    kind: str  # turn, mention, whisper or reminder
+    kind: str  # turn, mention, whisper, reminder or cast
     text: Phrase
 
 
 def alerts(before: State, after: State, entry: Entry) -> list[Alert]:
     """At most one for each member, and none for the entry's author."""
     found: dict[str, Alert] = {}
-    for alert in (*_of_posts(after, entry), *_of_waits(before, after, entry)):
+    for alert in (
+        *_of_posts(after, entry),
+        *_of_waits(before, after, entry),
+        *_of_casts(before, after, entry),
+    ):
         if alert.member != entry.member:
             found.setdefault(alert.member, alert)
     return list(found.values())
@@ -72,6 +76,18 @@ def _of_waits(before: State, after: State, entry: Entry) -> Iterator[Alert]:
     for member, text in _owed(after, scene):
         if (member, text) not in already:
             yield Alert(member, scene, "turn", text)
+
+
+def _of_casts(before: State, after: State, entry: Entry) -> Iterator[Alert]:
+    """A parallel scene is easy to miss, unlike the one that everybody follows the story to."""
+    for event in entry.events:
+        if isinstance(event, Put) and isinstance(scene := event.record, Scene):
+            earlier = before.get(Scene, scene.id)
+            for id in set(scene.cast or ()) - set((earlier and earlier.cast) or ()):
+                character = after.get(Character, id)
+                if character and character.owner and after.get(Member, character.owner):
+                    text = phrase("alert.cast", name=character.name, scene=scene.label)
+                    yield Alert(character.owner, scene.id, "cast", text)
 
 
 def _owed(state: State, scene: str) -> list[tuple[str, Phrase]]:

@@ -88,7 +88,8 @@ def close_episode(draft: Draft) -> None:
             buyable = ledger.buyable + len(ledger.spends) - dramatic
             draft.put(Ledger(character.id, (), buyable))
             back = grant(draft, character.id, dramatic)
-            draft.confide(character, "ct.drama.refunded", back=back, buyable=buyable)
+            key = "ct.drama.partly_refunded" if buyable else "ct.drama.refunded"
+            draft.confide(character, key, back=back, buyable=buyable)
 
 
 def buy_back(draft: Draft, character: Character, points: int) -> None:

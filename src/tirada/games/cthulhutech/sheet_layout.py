@@ -24,6 +24,7 @@ from tirada.games.cthulhutech.traits import (
     skills,
 )
 from tirada.language import Label, phrase
+from tirada.table.commands.characters import played_characters
 from tirada.table.layout import (
     Block,
     Blocks,
@@ -87,14 +88,11 @@ def _person(view: View, character: Character, person: Person, start: str | None)
         return dots(key, 0, HIGHEST_SKILL, note)
 
     known = {key: attribute for key, attribute in skills(view).items() if person.traits.get(key)}
+    # Known skills are listed here again, so that a row stays under the finger that sets it.
     others = tuple(
         Group(f"skills-{attribute}", NAMES.label(view, attribute), listed)
         for attribute in ATTRIBUTES
-        if (
-            listed := tuple(
-                skill(k) for k, a in skills(view).items() if a == attribute and k not in known
-            )
-        )
+        if (listed := tuple(skill(k) for k, a in skills(view).items() if a == attribute))
     )
     values = tuple(
         (NAMES.label(view, key), str(trait(view, person, key))) for key in (*DERIVED, *ARMOUR)
@@ -199,9 +197,14 @@ def _cockpit(view: View, character: Character, person: Person) -> list[Block]:
 def _mech(view: View, character: Character, mech: Mech, start: str | None) -> list[Block]:
     rows: list[tuple[Label, Label]] = [(phrase("ct.trait.size"), phrase(f"ct.size.{mech.size}"))]
     rows += [(phrase(f"ct.trait.{key}"), str(rating(view, mech, key))) for key in MECH_RANGES]
+    blocks = damage_track(view, mech, phrase("sheet.damage"))
     if mech.pilot:
         rows.insert(0, (phrase("ct.mech.pilot"), view.need(Character, mech.pilot).name))
-    blocks = [*damage_track(view, mech, phrase("sheet.damage")), Grid(tuple(rows))]
+    elif pilots := [each for each in view.characters() if view.controls(each) and not each.vehicle]:
+        names = [(each.name, quoted(each.name)) for each in pilots]
+        pilot = choice_field(phrase("ct.mech.pilot"), f" {{}}: {quoted(character.name)}", names)
+        blocks.append(Form("/pilot", (pilot,), phrase("ct.mech.board")))
+    blocks.append(Grid(tuple(rows)))
     if start:
         fields = (
             number_field(
@@ -234,7 +237,7 @@ def gm_tools(view: View) -> Blocks:
 def episode_review(view: View) -> Blocks:
     """Each spend of the episode, which the GM ticks if it was dramatic."""
     blocks: list[Block] = [Text(phrase("ct.drama.review"), Tone.QUIET)]
-    players = [each for each in view.characters() if each.owner and not each.vehicle]
+    players = played_characters(view)
     for character in filter(view.controls, players):
         spends, rows = ledger.ledger_of(view, character.id).spends, list[Block]()
         for place, spend in enumerate(spends, 1):

@@ -60,7 +60,8 @@ def layout(view: View, character: Character) -> Blocks:
         return Dots(NAMES.label(view, key), base, highest, int(key in ATTRIBUTES), edit, True, note)
 
     abilities = (*ABILITIES, *view.all(Skill))
-    unbought = folded("sheet.more", *(dots(key) for key in abilities if not sheet.base(key)))
+    # Bought abilities are listed here again, so that a row stays under the finger that sets it.
+    every = folded("sheet.more", *map(dots, abilities))
     blocks = [
         health_track(view, sheet),
         *pool_dots(view, sheet, start),
@@ -72,12 +73,17 @@ def layout(view: View, character: Character) -> Blocks:
         Group(
             "abilities",
             phrase("ww.sheet.abilities"),
-            (*(dots(k) for k in abilities if sheet.base(k)), unbought),
+            (*(dots(k) for k in abilities if sheet.base(k)), every),
         ),
         Group("pools", phrase("ww.sheet.pools"), tuple(map(dots, POOLS))),
         _details(view, sheet, start),
         _weapons(view, character, sheet, start is not None),
     ]
+    if start and character.owner and sheet.breed is None:
+        breeds = (
+            Button(phrase(f"ww.breed.{each}"), f"{start} breed {each}") for each in BREED_FORMS
+        )
+        blocks.insert(0, Buttons(tuple(breeds), phrase("ww.sheet.choose_breed")))
     if view.controls(character):
         blocks.append(habit_buttons(view, character))
     if view.member.is_gm:

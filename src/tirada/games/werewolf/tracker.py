@@ -59,6 +59,8 @@ def actions(view: View, character: Character) -> Blocks:
     held, blocks = stance.stance_of(view, character), _more_actions(view, character)
     current = view.need(Turns, view.scene.id).current == character.id
     may_act = (current or view.combat.may_interject(view, character)) and not view.here(Strike)
+    if current and not held.left:
+        blocks.insert(0, Text(phrase("ww.fight.spent"), Tone.QUIET))
     if may_act and held.left:
         weapons = [(each.name, typed(each)) for each in exchanges.arsenal(view, character)]
         blocks += attack_form(view, character, weapons, effort_fields())

@@ -35,7 +35,7 @@ class MarkdownWriter(Writer):
         return f"# {self._say(cover.title)}\n\n*{' · '.join(map(self._say, about))}*\n\n"
 
     def heading(self, chapter: Chapter) -> str:
-        setting = f"{self._say(chapter.setting)} · {day(chapter.began)}"
+        setting = f"{self._say(chapter.setting)} · {self._say(day(chapter.began))}"
         return f"## {self._say(chapter.title)}\n\n*{setting}*\n\n"
 
     def posts(self, posts: Sequence[Post], pictures: Pictures) -> str:

@@ -50,5 +50,6 @@ class Writer(ABC):
     def closing(self) -> str: ...
 
 
-def day(milliseconds: int) -> str:
-    return time.strftime("%Y-%m-%d", time.gmtime(milliseconds // 1000))
+def day(milliseconds: int) -> Phrase:
+    year, month, day_of_month = time.gmtime(milliseconds // 1000)[:3]
+    return phrase("date.day", day=day_of_month, month=phrase(f"date.month.{month}"), year=year)

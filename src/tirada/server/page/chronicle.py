@@ -77,6 +77,7 @@ async def chronicle(
     """Without a `part`, the form that chooses one."""
     if not part:
         return await _form(request, visit)
+    await visit.take_turn()
     try:
         source = _Source(visit, viewer, _selection(part, off_topic, bookkeeping))
         outline = await source.outline()

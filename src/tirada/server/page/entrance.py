@@ -6,7 +6,7 @@ from tirada.language import Refusal
 from tirada.server import paths
 from tirada.server.page.access import Typed
 from tirada.server.page.responses import page, redirect, refused
-from tirada.server.refusals import NotFound
+from tirada.server.refusals import Forbidden, NotFound
 from tirada.server.web import (
     address_of,
     forget_session,
@@ -15,6 +15,7 @@ from tirada.server.web import (
     login_of,
     services_of,
 )
+from tirada.table.records import Role
 
 router = APIRouter()
 
@@ -74,7 +75,10 @@ async def invitation(request: Request, token: str) -> Response:
     services, login = services_of(request), await login_of(request)
     welcome = await services.invitations.welcome(token)
     table_id = welcome.invitation.table_id
-    if login and any(each.id == table_id for each in await services.tables.overview(login)):
+    mine = await services.tables.overview(login) if login else ()
+    if seat := next((each for each in mine if each.id == table_id), None):
+        if welcome.invitation.role is Role.GM and seat.role is not Role.GM:
+            raise Forbidden("invitation.other_seat")
         return redirect(paths.table(table_id))
     name = welcome.seat_name or (login.account.name if login else "")
     return page(request, "join.html", game=welcome.game, welcome=welcome, name=name)

@@ -70,11 +70,13 @@ class Errands:
             case frames.Read():
                 # A mark that is lost is made again by the next one, and is no news to the reader.
                 with suppress(Refusal):
+                    await visit.take_turn()
                     await visit.mark_read(frame.post)
             case frames.Ping():
                 await self._channel.send(frames.Pong())
 
     async def _show(self, name: str, region: regions.Region | None) -> None:
+        await self._visit.take_turn()
         self._screen.show(name, region)
         changed, offers = self._screen.changed_regions(), self._screen.changed_offers()
         if changed or offers:

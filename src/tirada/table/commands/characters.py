@@ -15,6 +15,7 @@ from tirada.table.layout import Group, Text
 from tirada.table.posts import GM_ONLY, Notice
 from tirada.table.records import Character, Member, Portrait, Role, SheetLock, Turns
 from tirada.table.roll_card import Asks, LastRoll
+from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words, keywords, spelling_of
 
 MOST_COPIES = 20
@@ -134,10 +135,9 @@ def member_names(draft: Draft) -> Vocabulary[Member]:
     return Vocabulary((each.name, each) for each in draft.all(Member).values())
 
 
-@command("rename", "renombrar", "rename", Access.GM)
+@command("rename", "renombrar", "rename", Access.FREE)
 def rename(draft: Draft, words: Words) -> None:
-    old = draft.named(words)
-    words.expect(":")
+    old = editable(draft, words)
     name = membership.free_name(draft, words.until(), keeping=old)
     draft.tell("character.renamed", old=old, name=draft.put(replace(old, name=name)))
 
@@ -202,10 +202,14 @@ def _or_all_players(draft: Draft, words: Words) -> list[Character]:
     return draft.several(words)
 
 
+def played_characters(view: View) -> list[Character]:
+    return [each for each in view.characters() if each.owner and not each.vehicle]
+
+
 def players_or_named(draft: Draft, words: Words) -> list[Character]:
     """Consume `A, B:` or `todos:`, which is every player's character."""
     if not words.sees(draft.names()) and words.take("todos|todas|all|everyone"):
-        found = [each for each in draft.characters() if each.owner and not each.vehicle]
+        found = played_characters(draft)
     else:
         found = draft.several(words)
     words.take(":")
@@ -214,7 +218,10 @@ def players_or_named(draft: Draft, words: Words) -> list[Character]:
 
 @command("xp", "px", "xp", Access.GM)
 def experience(draft: Draft, words: Words) -> None:
-    characters = players_or_named(draft, words)
+    award(draft, players_or_named(draft, words), words)
+
+
+def award(draft: Draft, characters: list[Character], words: Words) -> None:
     points = words.number(phrase("sheet.xp"), -MOST_EXPERIENCE, MOST_EXPERIENCE)
     for character in characters:
         draft.sheets.award(draft, character, points)

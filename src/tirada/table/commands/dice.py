@@ -148,6 +148,9 @@ def summary(view: View, attempt: Attempt) -> Label:
     text = describe(view, attempt.pool)
     if attempt.difficulty is not None:
         text = phrase("attempt.against", roll=text, difficulty=attempt.difficulty)
+    rival = view.get(Character, attempt.rival.character or "") if attempt.rival else None
+    if rival and not view.is_hidden(rival):
+        text = phrase("attempt.contested", roll=text, name=rival.name)
     return phrase("attempt.labelled", roll=text, label=attempt.label) if attempt.label else text
 
 

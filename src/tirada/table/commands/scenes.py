@@ -4,8 +4,9 @@ import re
 
 from msgspec.structs import replace
 
-from tirada.language import Refusal, phrase
+from tirada.language import Phrase, Refusal, phrase
 from tirada.table.command import Access, command
+from tirada.table.commands.characters import award, played_characters
 from tirada.table.deadlines import Deadline
 from tirada.table.draft import Draft
 from tirada.table.fight import Fight, fight_of
@@ -172,6 +173,8 @@ def episode(draft: Draft, words: Words) -> None:
         return
     words.choose(keywords("fin|end"), "option")
     _require_public(draft)
+    if words.take("px|xp"):
+        award(draft, played_characters(draft), words)
     if draft.game.sheets:
         draft.sheets.end_episode(draft)
     for id in list(draft.all(LastRoll)):
@@ -202,7 +205,7 @@ def deadline(draft: Draft, words: Words) -> None:
     if warning >= allowed:
         raise Refusal("deadline.early_reminder")
     draft.put(Deadline(draft.scene.id, allowed * 1000, warning * 1000))
-    draft.tell("deadline.set", allowed=duration(allowed), warning=duration(warning))
+    draft.tell("deadline.set", allowed=_spelt(allowed), warning=_spelt(warning))
 
 
 def _seconds(words: Words) -> int:
@@ -210,6 +213,11 @@ def _seconds(words: Words) -> int:
     seconds = amount * _SECONDS[words.choose(_UNITS, "unit")]
     within(phrase("deadline.days"), seconds // _SECONDS["d"], 0, 365)
     return seconds
+
+
+def _spelt(seconds: int) -> Phrase:
+    amount, unit = duration(seconds).split()
+    return phrase(f"deadline.unit.{unit}", amount=int(amount))
 
 
 def duration(seconds: int) -> str:

@@ -2,6 +2,7 @@
 
 from tirada.language import Label, phrase
 from tirada.table import waiting
+from tirada.table.commands.characters import played_characters
 from tirada.table.commands.dice import players_here
 from tirada.table.commands.scenes import duration
 from tirada.table.deadlines import Deadline
@@ -31,15 +32,14 @@ def episode_end(view: View) -> Blocks:
         return ()
     number = (view.get(Episode, TABLE) or Episode(TABLE)).number
     blocks: list[Block] = [Text(phrase("episode.current", number=number), Tone.STRONG)]
+    for_all: tuple[Field, ...] = ()
     if view.game.sheets:
-        players = [each for each in view.characters() if each.owner and not each.vehicle]
-        fields = (
-            names_field(phrase("turn.who"), players, " {}:", players),
-            number_field(phrase("sheet.xp"), " {}", 1, required=True),
-        )
-        award = Form("/xp", fields, phrase("sheet.award"))
-        blocks += [*view.sheets.episode_review(view), Group("xp", phrase("sheet.xp"), (award,))]
-    return (*blocks, Buttons((Button(phrase("episode.end"), "/episode end", Tone.STRONG),)))
+        who = names_field(phrase("turn.who"), played_characters(view), " {}:")
+        points = number_field(phrase("sheet.xp"), " {}", required=True)
+        award = Form("/xp", (who, points), phrase("sheet.award"))
+        blocks += [*view.sheets.episode_review(view), folded("episode.extra_xp", award)]
+        for_all = (number_field(phrase("episode.xp"), " xp {}"),)
+    return (*blocks, Form("/episode end", for_all, phrase("episode.end")))
 
 
 def folded(key: str, *blocks: Block) -> Group:
@@ -47,8 +47,8 @@ def folded(key: str, *blocks: Block) -> Group:
     return Group(key, phrase(key), blocks, folded=True)
 
 
-def name_field(pattern: str = " {}:") -> Field:
-    return Field(phrase("form.name"), pattern, required=True)
+def name_field(pattern: str = " {}:", key: str = "form.name") -> Field:
+    return Field(phrase(key), pattern, required=True)
 
 
 def _floor(view: View) -> Group:
@@ -126,20 +126,24 @@ def _task(view: View) -> Group:
         name_field(),
         number_field(phrase("attempt.difficulty"), " dif {}"),
         number_field(phrase("task.needed"), " needed {}"),
-        number_field(phrase("task.lead"), " lead {}"),
+        number_field(phrase("task.lead_field"), " lead {}"),
         toggle(phrase("task.team"), " team"),
     )
     return folded("task.new", Form("/task", fields, phrase("task.open")))
 
 
 def _scenes(view: View) -> Group:
-    people = [each for each in view.characters() if each.owner and not each.vehicle]
+    people = played_characters(view)
     cast = names_field(phrase("scene.cast_field"), people, " {}", required=False)
     hidden = toggle(phrase("scene.hidden_field"), " hidden")
     blocks: list[Block] = [
-        Form("/scene", (name_field(" {}"),), phrase("scene.next")),
-        Form("/parallel", (name_field(), hidden, cast), phrase("scene.parallel")),
-        Form("/story", (name_field(" {}"),), phrase("story.begin")),
+        Form("/scene", (name_field(" {}", "scene.next_name"),), phrase("scene.next")),
+        Form(
+            "/parallel",
+            (name_field(" {}:", "scene.parallel_name"), hidden, cast),
+            phrase("scene.parallel"),
+        ),
+        Form("/story", (name_field(" {}", "story.name"),), phrase("story.begin")),
     ]
     if not view.scene.off_topic:
         recast = names_field(phrase("scene.cast_field"), people, " {}", players_here(view))

@@ -30,6 +30,8 @@ def tracker(view: View) -> Blocks:
         for each in view.characters_of(fight.sides):
             mine = each.owner == view.member.id or (view.member.is_gm and each.id == current)
             if mine and (actions := view.combat.actions(view, each)):
+                if each.id == current and not view.member.is_gm:
+                    actions += (Buttons((Button(phrase("turn.done"), "/next"),)),)
                 title = phrase("fight.actions_of", name=each.name)
                 blocks.append(Group(f"actions-{each.id}", title, actions))
     blocks += order_of_play(view)

@@ -58,7 +58,17 @@ def sheet(view: View, id: str) -> Blocks:
         blocks = view.sheets.layout(view, character)
     elif view.game.sheets:
         blocks = (Text(view.sheets.condition(view, character)),)
-    return (*blocks, _manage(view, character)) if view.member.is_gm else blocks
+    if view.member.is_gm:
+        return (*blocks, _manage(view, character))
+    if may_edit(view, character):
+        renaming = (_renaming(character),)
+        return (*blocks, Group("rename", phrase("character.rename"), renaming, folded=True))
+    return blocks
+
+
+def _renaming(character: Character) -> Form:
+    name = Field(phrase("form.name"), " {}", value=character.name, required=True)
+    return Form(f"/rename {quoted(character.name)}:", (name,), phrase("form.save"))
 
 
 def may_edit(view: View, character: Character) -> bool:
@@ -125,13 +135,9 @@ def _manage(view: View, character: Character) -> Group:
         verb = "unlock" if view.get(SheetLock, character.id) else "lock"
         buttons.append(Button(phrase(f"sheet.{verb}"), f"/{verb} {name}"))
     buttons.append(Button(phrase("character.retire"), f"/retire {name}", Tone.BAD))
-    new_name = Field(phrase("form.name"), " {}", value=character.name, required=True)
     players = [(m.name, quoted(m.name)) for m in view.all(Member).values() if m.role != "spectator"]
     player = choice_field(phrase("character.player"), " {}", players)
-    blocks: list[Block] = [
-        Buttons(tuple(buttons)),
-        Form(f"/rename {name}:", (new_name,), phrase("character.rename")),
-    ]
+    blocks: list[Block] = [Buttons(tuple(buttons)), _renaming(character)]
     if not character.vehicle:
         blocks.append(Form(f"/character {name}:", (player,), phrase("character.give")))
     if view.game.sheets:

@@ -62,11 +62,15 @@ def _prompt(view: View) -> list[Block]:
 
 
 def _asks(view: View) -> list[tuple[Character, Ask, str]]:
-    """The rolls asked of this member's characters here, each with the line that makes it."""
+    """The asked rolls that this member can make now, each with the line that makes it."""
     found = []
     for asks in view.all(Asks).values():
         character = view.get(Character, asks.id)
-        if character and view.controls(character):
+        if (
+            character
+            and view.controls(character)
+            and not floor.obstacle(view, character, Access.REACTION)
+        ):
             here = (ask for ask in asks.pending if ask.scene == view.scene.id)
             for place, ask in enumerate(here, 1):
                 found.append((character, ask, acting(character, f"/answer {place}")))
@@ -101,7 +105,9 @@ def offers(view: View, offer_on: Callable[[View, LastRoll], Blocks] = offer) -> 
 
 
 def _ask_offer(view: View, character: Character, ask: Ask, line: str) -> Blocks:
-    roll = Button(phrase("ask.roll", name=character.name), line, Tone.STRONG)
+    own = character.name == view.member.name
+    label = phrase("roll.submit") if own else phrase("ask.roll", name=character.name)
+    roll = Button(label, line, Tone.STRONG)
     buttons = Buttons((roll, Button(phrase("ask.decline"), f"{line} no", Tone.QUIET)))
     if view.game.tests is None or ask.attempt.is_plain:
         return (buttons,)

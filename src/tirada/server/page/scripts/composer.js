@@ -8,6 +8,7 @@ import { reportTo, request } from "./http.js";
 import * as outbox from "./outbox.js";
 import { PICTURES, upload } from "./pictures.js";
 import { preview } from "./previews.js";
+import { onRedrawn } from "./regions.js";
 import { dismissReply } from "./replies.js";
 import { goToEnd, hasTheEnd } from "./scrolling.js";
 import { address, setup } from "./setup.js";
@@ -111,6 +112,15 @@ composer.addEventListener("submit", async (event) => {
   } else if (!hasTheEnd() && byId("reply").hidden) {
     goToEnd();
   }
+});
+
+// Being told to wait is out of date once the wait is over.
+let silenced = false;
+onRedrawn((region) => {
+  if (region.id !== "status") return;
+  const wasSilenced = silenced;
+  silenced = Boolean(region.querySelector(".silenced"));
+  if (wasSilenced && !silenced) showTrouble(null);
 });
 
 // In a long post, and on a phone, Enter starts a new line.

@@ -93,7 +93,19 @@ function receive(change) {
     noteArrival();
   }
   announce(change.fresh ? words : say("browser.changed", { post: words }));
-  if (!isLogInView()) showToast(words);
+  if (!isLogInView() && !post.matches(".bookkeeping")) showToast(gist(post) || words);
+}
+
+/**
+ * A card in a line: how it begins and how it ends.
+ * @param {HTMLElement} post
+ */
+function gist(post) {
+  const lines = all(".content > .text, .throw:not(.minor) > :is(.what, .verdict)", Element, post);
+  const ends = lines.filter((_, index) => index === 0 || index === lines.length - 1);
+  const spaced = (/** @type {Element} */ line) =>
+    [...line.childNodes].map((node) => node.textContent).join(" ");
+  return ends.map((line) => (line.matches(".verdict") ? spaced(line) : inWords(line))).join(" · ");
 }
 
 /** @param {HTMLElement} button "earlier" or "later" */
