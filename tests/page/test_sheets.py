@@ -24,7 +24,7 @@ def test_a_roll_is_built_from_the_sheet_and_drama_changes_its_card(table):
     button(marta.log, "3 changes to sheets").click()
     expect(marta.post("Computers 1")).to_be_visible()
 
-    button(ana.panel, "Computers").tap()
+    button(ana.panel, "Computers").first.tap()
     ana.builder.get_by_label("Difficulty").select_option("12")
     expect(ana.builder.locator(".chance summary").first).to_contain_text("60% to succeed")
     ana.builder.get_by_label("Difficulty").select_option("28")

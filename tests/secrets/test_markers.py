@@ -49,9 +49,14 @@ class Witness:
             socket.ask({"type": "watch", "panel": panel}, {"type": "complete"})
 
     def heard(self):
-        notices = map(self._browser.read, self._push_service.received[self._name])
+        notices = [
+            json.dumps(self._browser.read(it)) for it in self._push_service.received[self._name]
+        ]
         live = frames_text(frame for socket in self._sockets for frame in socket.ask())
-        return {"live": {(): live}, "push": {(): json.dumps(list(notices))}}
+        # The call to a scene is heard on joining its cast, even by one who later leaves it.
+        calls = [each for each in notices if "a part in another scene" in each]
+        others = [each for each in notices if each not in calls]
+        return {"live": {(): live + "".join(calls)}, "push": {(): "".join(others)}}
 
 
 def places_with(marker, found):

@@ -86,7 +86,7 @@ def _of_casts(before: State, after: State, entry: Entry) -> Iterator[Alert]:
             for id in set(scene.cast or ()) - set((earlier and earlier.cast) or ()):
                 character = after.get(Character, id)
                 if character and character.owner and after.get(Member, character.owner):
-                    text = phrase("alert.cast", name=character.name, scene=scene.label)
+                    text = phrase("alert.cast", name=character.name)
                     yield Alert(character.owner, scene.id, "cast", text)
 
 

@@ -1,7 +1,6 @@
 """Entries, posts and snapshots as JSON. Bad data raises `msgspec.DecodeError`."""
 
 import msgspec
-from msgspec.structs import replace
 
 from tirada.table.events import FORMAT, Entry
 from tirada.table.game import Game
@@ -50,6 +49,4 @@ def decode_state(game: Game, data: bytes | str) -> State:
     records: dict[str, dict[str, AnyRecord]] = {}
     for record in snapshot.records:
         records.setdefault(tag_of(type(record)), {})[record.id] = record
-    # Copies, or each step would keep the whole snapshot in memory.
-    steps = tuple(replace(step, packed=step.packed.copy()) for step in snapshot.steps)
-    return State(game, records, steps)
+    return State(game, records, snapshot.steps)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, TypeVar, cast
 
 import msgspec
@@ -23,7 +24,7 @@ R = TypeVar("R", bound=Record)
 UNDO_DEPTH = 100
 """How many steps a table remembers, so that a snapshot does not grow with the log."""
 
-
+_SMALL_WINDOW = -10  # raw deflate with a 1 kB window, which is quick to set up
 _earlier_records = msgspec.json.Decoder(
     tuple[tuple[Key, AnyRecord | None], ...], dec_hook=decode_by_tag
 )
@@ -35,7 +36,7 @@ class Step(Value, frozen=True):
     entry: str
     scene: str | None
     # As objects, these seldom wanted records would be most of an open table's memory.
-    packed: msgspec.Raw = msgspec.field(name="before")
+    packed: bytes
     reads: tuple[Key, ...]
     posts: tuple[str, ...]
     revisions: tuple[Revised, ...]
@@ -43,11 +44,11 @@ class Step(Value, frozen=True):
     @property
     def before(self) -> tuple[tuple[Key, AnyRecord | None], ...]:
         """Each record that the entry changed, as it was."""
-        return _earlier_records.decode(self.packed)
+        return _earlier_records.decode(zlib.decompress(self.packed, _SMALL_WINDOW))
 
 
-def _pack(before: Iterable[tuple[Key, AnyRecord | None]]) -> msgspec.Raw:
-    return msgspec.Raw(msgspec.json.encode(tuple(before)))
+def _pack(before: Iterable[tuple[Key, AnyRecord | None]]) -> bytes:
+    return zlib.compress(msgspec.json.encode(tuple(before)), level=1, wbits=_SMALL_WINDOW)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,13 +103,19 @@ def evolve(state: State, entry: Entry) -> State:
     return State(state.game, {**state.records, **touched}, steps)
 
 
+@lru_cache(maxsize=4096)
+def _shared(reads: tuple[Key, ...]) -> tuple[Key, ...]:
+    """A member's rolls read the same records each time, so their steps can hold one tuple."""
+    return reads
+
+
 def _step(entry: Entry, before: dict[Key, AnyRecord | None]) -> Step:
     posts = [event.post for event in entry.events if isinstance(event, Posted)]
     return Step(
         entry.id,
         entry.scene,
         _pack(before.items()),
-        entry.reads,
+        _shared(entry.reads),
         tuple(post.id for post in posts if not isinstance(post.card, Prose | Picture)),
         tuple(event for event in entry.events if isinstance(event, Revised) and event.was),
     )
