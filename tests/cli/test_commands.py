@@ -60,6 +60,12 @@ def test_a_roll_in_json():
     ]
 
 
+def test_json_keeps_its_letters_in_an_ascii_terminal():
+    command = [sys.executable, "-m", "tirada", "roll", "1d6 (daño)", "--json"]
+    output = subprocess.check_output(command, env={"PYTHONUTF8": "1", "PYTHONIOENCODING": "ascii"})
+    assert json.loads(output)["label"] == "daño"
+
+
 def test_a_roll_may_start_with_a_minus():
     assert objects("roll", "-1d6", "+", "10", "--dice", "4")[0]["total"] == 6
 

@@ -1,5 +1,6 @@
 """What every command shares: the language, JSON output, and reading a file."""
 
+import codecs
 import json
 import locale
 import os
@@ -38,7 +39,8 @@ GameName = Annotated[str, typer.Option("--game")]
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, ensure_ascii=False))
+    # Escaped where the terminal's encoding would lose letters.
+    print(json.dumps(value, ensure_ascii=codecs.lookup(sys.stdout.encoding).name != "utf-8"))
 
 
 def read_bytes(path: Path) -> bytes:

@@ -34,9 +34,10 @@ def _declaration(view: View, character: Character) -> Blocks:
     most = stance.most_actions(view, character)
     if most == 1 or stance.stance_of(view, character).fixed:
         return ()
+    penalties = {count: stance.penalty(view, count) for count in range(1, most + 1)}
     labels: dict[int, Label] = {
-        count: phrase("ct.fight.declare", actions=count, penalty=stance.penalty(view, count))
-        for count in range(1, most + 1)
+        count: phrase("ct.fight.declare", actions=count, penalty=penalty) if penalty else str(count)
+        for count, penalty in penalties.items()
     }
     return (declare_buttons(character, labels, stance.declared(view, character)),)
 
