@@ -14,7 +14,15 @@ from tirada.table.layout import Dots
 from tirada.table.panels import sheets, status
 from tirada.table.view import View
 
-NOT_UNDERSTOOD = ("words.", "message.", "name.empty", "name.bad", "attempt.empty", "dice.")
+NOT_UNDERSTOOD = (
+    "words.",
+    "message.",
+    "name.empty",
+    "name.bad",
+    "attempt.empty",
+    "attempt.at",
+    "dice.",
+)
 
 
 def demo_table(game, language=Language.ENGLISH):

@@ -113,7 +113,8 @@ def read_options(view: View, words: Words, attempt: Attempt, plain: bool = False
         if key is None:
             if not words.peek().isalpha():
                 words.finish()
-            raise words.unknown(_option_names(own), "option")
+            reason = words.unknown(_option_names(own), "option").phrase
+            raise Refusal("attempt.at", position=words.position + 1, reason=reason)
         for_rival = key == "dif" and "against" in given
         if (slot := "rival" if for_rival else key) in given:
             raise Refusal("attempt.repeated", text=words.text[: words.position].strip())
@@ -160,7 +161,7 @@ def read_difficulty(view: View, words: Words, plain: bool = False) -> tuple[int,
     if tests is None:
         return words.number(phrase("attempt.difficulty"), -999_999_999, 999_999_999), False
     lowest, highest = tests.difficulties
-    if words.peek().isdigit() or words.peek() in ("-", ""):
+    if words.peek().isdigit() or words.peek() in ("-", ";", ""):
         return words.number(phrase("attempt.difficulty"), lowest, highest), False
     if grade := words.match(_grade_names(view.game)):
         return view.number("difficulty", grade), False
@@ -321,4 +322,6 @@ def _split_label(text: str) -> tuple[str, str | None]:
                 raise Refusal("attempt.after_label", position=opened + 1)
             label = inside.strip() or None
             body = body[:opened] + " " * (at + 1 - opened) + body[at + 1 :]
+    if depth:
+        raise Refusal("attempt.unclosed", position=opened + 1)
     return body, label
