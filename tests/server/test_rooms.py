@@ -10,7 +10,7 @@ from tirada.language import Refusal
 from tirada.server import feeds, limits, rooms
 from tirada.server.feeds import Ending, Presence, Typing
 from tirada.server.indexer import Indexer
-from tirada.server.refusals import Forbidden, NotFound, TooFast
+from tirada.server.refusals import Fault, Forbidden, NotFound, TooFast
 from tirada.store import StorageFailed, log, schema
 from tirada.table.records import Turns
 
@@ -70,6 +70,76 @@ async def test_a_failed_write_is_told_to_its_sender_and_kept_nowhere(group, monk
 
         assert prose(it.post for it in (await next_news(feed)).seen) == ["a la segunda"]
     assert await texts(group["Kerr"], group.scene) == ["a la segunda"]
+
+
+async def test_lines_that_wait_together_share_a_commit_and_build_on_each_other(group):
+    await say(group["Marta"], "/turnos Ana, Kerr")
+    async with group["Marta"].listen() as feed:
+        await asyncio.gather(
+            say(group["Ana"], "primero yo\n/siguiente"),
+            say(group["Kerr"], "ya me toca"),
+            say(group["Marta"], "/susurro Ana: secreto"),
+        )
+        news = await next_news(feed)
+
+    assert prose(it.post for it in news.seen) == ["primero yo", "ya me toca", "secreto"]
+    assert news.cursor == await group["Marta"].cursor()
+
+
+async def test_the_cursor_of_shared_news_stops_at_what_its_reader_saw(group):
+    async with group["Kerr"].listen() as feed:
+        await asyncio.gather(say(group["Ana"], "hola"), say(group["Marta"], "/susurro Ana: chis"))
+        news = await next_news(feed)
+
+    assert prose(it.post for it in news.seen) == ["hola"]
+    assert news.cursor == await group["Kerr"].cursor() != await group["Ana"].cursor()
+
+
+async def test_each_of_the_lines_that_wait_together_gets_its_own_answer(group):
+    [old] = (await group["Ana"].send("old", "con erata")).posts
+    sendings = [
+        group["Ana"].send("a", "uno"),
+        group["Ana"].send("old", "con erata"),
+        group["Kerr"].send("b", "dos"),
+        group["Kerr"].send("c", "/escena No soy quién"),
+        group["Ana"].send("d", f"/editar #{old.id} sin errata"),
+        group["Kerr"].send("e", "tres"),
+        group["Kerr"].send("e", "tres"),
+        group["Kerr"].send("f", "/ayuda"),
+    ]
+    *_, refused, _, _, _, help = answers = await asyncio.gather(*sendings, return_exceptions=True)
+
+    assert isinstance(refused, Refusal)
+    assert help.reply
+    assert [prose(it.posts) for it in answers if it is not refused] == [
+        *([text] for text in ("uno", "con erata", "dos", "sin errata", "tres", "tres")),
+        [],
+    ]
+    assert await texts(group["Kerr"], group.scene) == ["sin errata", "uno", "dos", "tres"]
+
+
+@pytest.mark.parametrize("failure", [OperationalError("", None, OSError("full")), KeyError("bug")])
+async def test_a_failed_commit_fails_all_its_lines_only_if_the_database_is_at_fault(
+    group, monkeypatch, failure
+):
+    append = log.append
+
+    def fail_on_kerrs(connection, runs):
+        if any(it.command_id == "kerrs" for run in runs for it in run):
+            raise failure
+        return append(connection, runs)
+
+    monkeypatch.setattr(log, "append", fail_on_kerrs)
+    anas, kerrs = await asyncio.gather(
+        group["Ana"].send("anas", "uno"), group["Kerr"].send("kerrs", "dos"), return_exceptions=True
+    )
+
+    if isinstance(failure, KeyError):
+        assert isinstance(kerrs, Fault)
+        assert prose(anas.posts) == await texts(group["Kerr"], group.scene) == ["uno"]
+    else:
+        assert {type(anas), type(kerrs)} == {StorageFailed}
+        assert await texts(group["Kerr"], group.scene) == []
 
 
 async def test_a_feed_takes_over_where_its_missed_changes_stop(group):

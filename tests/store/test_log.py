@@ -1,4 +1,5 @@
 import asyncio
+import threading
 
 import pytest
 from sqlalchemy import update
@@ -28,11 +29,29 @@ def test_of_two_entries_for_one_place_only_the_first_leaves_a_trace(table, other
     first, late = pending(table, "Ana", "uno"), pending(table, "Kerr", "dos")
     elsewhere = pending(other_table, "Ana", "tres")
 
-    assert table.write(log.append, [first]) == [True]
-    assert table.write(log.append, [late, elsewhere]) == [False, True]
+    assert table.write(log.append, [[first]]) == [True]
+    assert table.write(log.append, [[late], [elsewhere]]) == [False, True]
 
     assert list(table.read(log.load_posts, table.id, post_ids(first, late))) == post_ids(first)
     assert table.read(log.entries_after, table.id, table.seq) == [first.logged]
+
+
+@pytest.mark.parametrize("clash", ["first place", "last command"])
+def test_a_run_that_cannot_go_in_whole_leaves_no_trace(table, other_table, clash):
+    first = pending(table, "Ana", "uno", "a")
+    start = table.seq + (1 if clash == "first place" else 2)
+    run = [
+        pending(table, "Kerr", "dos", "b", start),
+        pending(table, "Ana", "tres", "a" if clash == "last command" else "c", start + 1),
+    ]
+    elsewhere = [pending(other_table, "Ana", "cuatro", seq=other_table.seq + n) for n in (1, 2)]
+
+    assert table.write(log.append, [[first]]) == [True]
+    assert table.write(log.append, [run, elsewhere]) == [False, True]
+
+    assert table.read(log.entries_after, table.id, table.seq) == [first.logged]
+    assert table.read(log.load_posts, table.id, post_ids(*run)) == {}
+    assert len(table.read(log.entries_after, other_table.id, other_table.seq)) == 2
 
 
 def test_a_command_id_is_used_once_by_each_member(table):
@@ -40,7 +59,7 @@ def test_a_command_id_is_used_once_by_each_member(table):
     again = pending(table, "Ana", "/tiro 1d6", "a", table.seq + 2)
     anothers = pending(table, "Kerr", "/tiro 1d6", "a", table.seq + 2)
 
-    assert [table.write(log.append, [it])[0] for it in (first, again, anothers)] == [
+    assert [table.write(log.append, [[it]])[0] for it in (first, again, anothers)] == [
         True,
         False,
         True,
@@ -93,17 +112,17 @@ def test_a_table_is_due_from_its_reminder_until_the_deadline_is_lifted(table):
 @pytest.mark.anyio
 async def test_a_bad_entry_does_not_fail_its_group(url, table, other_table):
     database = Database(url)
-    commits = GroupCommit(database, lambda it: it.table_id)
-    appends = [
-        pending(table, "Ana", "goes alone"),
-        pending(table, "Ana", "cannot be stored", "\ud800", table.seq + 2),
-        pending(other_table, "Ana", "shares a group with it"),
-    ]
+    commits = GroupCommit(database, str)
+    bad = [pending(table, "Ana", "cannot be stored", "\ud800")]
+    innocent = [pending(other_table, "Ana", "shares a group with it")]
+    both_wait = threading.Event()
+    for _ in range(2):
+        database.call_writer(both_wait.wait)
 
-    first, bad, innocent = await asyncio.gather(
-        *map(commits.append, appends), return_exceptions=True
-    )
+    outcomes = asyncio.gather(commits.append(bad), commits.append(innocent), return_exceptions=True)
+    both_wait.set()
+    refusal, stored = await outcomes
     database.close()
 
-    assert (first, innocent) == (True, True)
-    assert isinstance(bad, Refusal)
+    assert isinstance(refusal, Refusal)
+    assert stored is True

@@ -11,16 +11,13 @@ from tirada.store.catch_up import START, Changes, Seen
 from tirada.store.credentials import Login
 from tirada.table.alerts import Alert
 from tirada.table.records import Member
-from tirada.table.state import State
 
 MOST_WAITING = 500
 
 
 class Update(msgspec.Struct, frozen=True):
-    """One entry. The states have not been through the gate, and may differ only in secrets."""
+    """One or more entries. With nothing `seen`, they changed the state, perhaps only in secrets."""
 
-    before: State
-    state: State
     reader: Member
     seen: tuple[Seen, ...]
     cursor: str | None  # None: it has not moved

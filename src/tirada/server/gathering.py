@@ -1,11 +1,15 @@
 """Who is connected to one table, on this server and on the others."""
 
 import time
+from collections.abc import Sequence
 
 from tirada.server import limits
-from tirada.server.feeds import Feed, Presence, Typing
+from tirada.server.feeds import Ending, Feed, Presence, Typing, Update
 from tirada.server.peers import Here, Peers, Typed
 from tirada.server.refusals import TooFast
+from tirada.store.catch_up import Seen, seen_by
+from tirada.store.log import Logged
+from tirada.table.alerts import Alert
 from tirada.table.gate import sees_scene
 from tirada.table.records import Member, Scene
 from tirada.table.state import State
@@ -36,6 +40,26 @@ class Gathering:
         if feed.is_person and feed.member_id not in self._here():
             self._peers.tell(Here(self._table_id, feed.member_id, present=False))
             self._recount()
+
+    def announce(
+        self, news: Sequence[Logged], before: State, state: State, alerts: Sequence[Alert]
+    ) -> None:
+        """Give each feed what its reader may see of those entries, in one update."""
+        members = state.all(Member)
+        for feed in self.feeds:
+            member, reader = members.get(feed.member_id), members.get(feed.reader_id)
+            if member is None or reader is None or not (member is reader or member.is_gm):
+                feed.end(Ending.REMOVED)
+                continue
+            seen: tuple[Seen, ...] = ()
+            cursor = None
+            for logged in news:
+                if some := seen_by(state, reader, logged.changes):
+                    seen += some
+                    cursor = logged.entry.id
+            if seen or state.records is not before.records:
+                own = tuple(it for it in alerts if it.member == reader.id) if alerts else ()
+                feed.put(Update(reader, seen, cursor, own))
 
     def hear(self, server: str, signal: Here) -> None:
         if signal.present:

@@ -1,5 +1,10 @@
-"""A line's way from its sender to the log: decided once, however often it is sent."""
+"""A line's way from its sender to the log: decided once, however often it is sent.
 
+The lines that wait at a table are decided in order, each on the state that the one before would
+leave, and share one commit. Nobody hears of any of them until it has gone through.
+"""
+
+import asyncio
 import re
 from dataclasses import replace
 
@@ -7,26 +12,23 @@ import msgspec
 
 from tirada.language import Refusal
 from tirada.server.refusals import TooFast
-from tirada.server.room import Room
+from tirada.server.room import Moment, Room
+from tirada.server.sent import Answer, Sent
 from tirada.server.sources import sources
-from tirada.store import log, pictures
+from tirada.store import StorageFailed, log, pictures
 from tirada.store.catch_up import seen_by
-from tirada.store.log import Logged
+from tirada.store.log import Append, Logged
 from tirada.table import engine
 from tirada.table.engine import Decision, Line
 from tirada.table.events import Entry, Posted, Put
-from tirada.table.layout import Blocks, Text
+from tirada.table.layout import Text
 from tirada.table.posts import Picture, Post
 from tirada.table.records import Member, Portrait
 from tirada.table.state import State
 
+LONGEST_RUN = 16
+
 _COMMAND_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-
-
-class Answer(msgspec.Struct, frozen=True):
-    reply: Blocks = ()  # for the sender alone
-    go_to: str | None = None  # the scene that the sender should see next
-    posts: tuple[Post, ...] = ()  # those that the line made or changed, as its sender sees them
 
 
 class _Told(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -49,29 +51,95 @@ async def submit(room: Room, command_id: str, line: Line) -> Answer:
         if first := await _first_answer(room, command_id, line):
             return first
         raise
-    async with room.lock:
-        while True:
-            basis = room.moment
-            outcome: Decision | Refusal
+    sent = Sent(command_id, line, asyncio.get_running_loop().create_future())
+    room.waiting.append(sent)
+    if len(room.waiting) == 1:
+        room.background.start(_take_waiting(room))
+    return await sent.answer
+
+
+async def _take_waiting(room: Room) -> None:
+    """In a task of its own, so that the table hears of a line whose sender has hung up."""
+    while room.waiting:
+        async with room.lock:
             try:
-                outcome = engine.decide(basis.state, await _with_post(room, line), sources())
-            except Refusal as refusal:
-                outcome = refusal
-            if isinstance(outcome, Decision) and outcome.entry:
-                await _require_own_pictures(room, basis.state, line.member, outcome.entry)
-                told = _told(outcome)
-                logged = await room.commit(basis, outcome.entry, command_id=command_id, answer=told)
-                if logged:
-                    return Answer(outcome.reply, outcome.go_to, _posts(room, line, logged))
-            else:
-                await room.refresh()
-            if first := await _first_answer(room, command_id, line):
-                return first
-            if room.moment is basis:
-                if isinstance(outcome, Refusal):
-                    raise outcome
-                if outcome.entry is None:
-                    return Answer(outcome.reply, outcome.go_to)
+                taken = await _take_first(room)
+            except Exception as error:
+                room.waiting[0].settle(error)
+                taken = 1
+            del room.waiting[:taken]
+
+
+async def _take_first(room: Room) -> int:
+    """Answer the first waiting line, and those that can share its commit. Returns how many."""
+    sent, most = room.waiting[0], LONGEST_RUN
+    command_id, line = sent.command_id, sent.line
+    while True:
+        basis = room.moment
+        outcome: Decision | Refusal
+        try:
+            outcome = engine.decide(basis.state, await _with_post(room, line), sources())
+        except Refusal as refusal:
+            outcome = refusal
+        if isinstance(outcome, Decision) and (entry := outcome.entry):
+            await _require_own_pictures(room, basis.state, line.member, entry)
+            amended = await room.amended_by(entry)
+            run = [room.prepare(basis, entry, amended, command_id, _told(outcome))]
+            decisions = [outcome]
+            for follower in room.waiting[1:most]:
+                if not _add_to_run(room, follower, run, decisions):
+                    break
+            if await _commit(room, run, decisions):
+                return len(run)
+            most = 1  # it may have failed for another line's sake
+        else:
+            await room.refresh()
+        if first := await _first_answer(room, command_id, line):
+            sent.settle(first)
+            return 1
+        if room.moment is basis:
+            if isinstance(outcome, Refusal):
+                raise outcome
+            if outcome.entry is None:
+                sent.settle(Answer(outcome.reply, outcome.go_to))
+                return 1
+
+
+def _add_to_run(room: Room, sent: Sent, run: list[Append], decisions: list[Decision]) -> bool:
+    """Only a line that yields an entry with no look-up. Any other is decided again in its turn."""
+    if engine.post_named_in(sent.line.text):
+        return False
+    basis = Moment(run[-1].logged.seq, run[-1].after)
+    try:
+        decision = engine.decide(basis.state, sent.line, sources())
+        entry = decision.entry
+        if entry is None or entry.amended() or _pictures_placed(entry):
+            return False
+        run.append(room.prepare(basis, entry, {}, sent.command_id, _told(decision)))
+    except Exception:
+        return False
+    decisions.append(decision)
+    return True
+
+
+async def _commit(room: Room, run: list[Append], decisions: list[Decision]) -> bool:
+    """Whether the run's lines have been answered."""
+    try:
+        if not await room.commit(run):
+            return False
+    except StorageFailed as failure:
+        for sent in room.waiting[: len(run)]:
+            sent.settle(failure)
+        return True
+    except Exception:
+        if len(run) == 1:
+            raise
+        return False
+    # Senders first, so that each answer can travel with the news.
+    for sent, it, decision in zip(room.waiting, run, decisions, strict=False):
+        sent.settle(Answer(decision.reply, decision.go_to, _posts(it.after, sent.line, it.logged)))
+    room.tell(run)
+    return True
 
 
 async def _with_post(room: Room, line: Line) -> Line:
@@ -82,13 +150,18 @@ async def _with_post(room: Room, line: Line) -> Line:
     return replace(line, about=found.get(post_id))
 
 
-async def _require_own_pictures(room: Room, state: State, member_id: str, entry: Entry) -> None:
+def _pictures_placed(entry: Entry) -> set[str]:
     placed = set()
     for event in entry.events:
         if isinstance(event, Posted) and isinstance(event.post.card, Picture):
             placed.add(event.post.card.picture)
         elif isinstance(event, Put) and isinstance(event.record, Portrait):
             placed.add(event.record.picture)
+    return placed
+
+
+async def _require_own_pictures(room: Room, state: State, member_id: str, entry: Entry) -> None:
+    placed = _pictures_placed(entry)
     if placed and state.all(Member)[member_id].is_gm:
         # A copy of a character keeps its portrait, whoever uploaded it.
         placed -= {portrait.picture for portrait in state.all(Portrait).values()}
@@ -111,10 +184,9 @@ async def _first_answer(room: Room, command_id: str, line: Line) -> Answer | Non
         return None
     logged, stored = found
     told = msgspec.json.decode(stored, type=_Told) if stored else _Told()
-    return Answer(told.texts, told.go_to, _posts(room, line, logged))
+    return Answer(told.texts, told.go_to, _posts(room.moment.state, line, logged))
 
 
-def _posts(room: Room, line: Line, logged: Logged) -> tuple[Post, ...]:
-    state = room.moment.state
+def _posts(state: State, line: Line, logged: Logged) -> tuple[Post, ...]:
     sender = state.get(Member, line.member)
     return tuple(seen.post for seen in seen_by(state, sender, logged.changes)) if sender else ()

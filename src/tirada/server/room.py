@@ -1,25 +1,24 @@
 """One open table: its state in memory, kept in step with the log. Commit, then tell."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import msgspec
 from sqlalchemy import Connection
 
 from tirada.server import limits
 from tirada.server.background import Background
-from tirada.server.feeds import Ending, Update
 from tirada.server.gathering import Gathering
 from tirada.server.peers import Peers
 from tirada.server.push import Push
+from tirada.server.sent import Sent
 from tirada.server.sources import now
 from tirada.store import Database, StorageFailed, log
-from tirada.store.catch_up import seen_by
 from tirada.store.group_commit import GroupCommit
-from tirada.store.log import Append, Logged
+from tirada.store.log import Append, Logged, Run
 from tirada.table.alerts import Alert, alerts
 from tirada.table.events import Entry, changed_posts
-from tirada.table.records import Member
+from tirada.table.posts import Post
 from tirada.table.state import State, evolve
 
 _RETRY_SECONDS = 0.5
@@ -50,7 +49,9 @@ class Room:
         self.table_id = table_id
         self.moment = moment
         self.database = utilities.database
+        self.background = utilities.background
         self.lock = asyncio.Lock()
+        self.waiting: list[Sent] = []  # a line stays here until it is answered
         self.gathering = Gathering(table_id, utilities.peers)
         self.commands = limits.Allowances(limits.COMMANDS)
         self.lookups = limits.Allowances(limits.COMMANDS)
@@ -63,43 +64,56 @@ class Room:
         decide: Callable[[State], Entry | None],
         also: Callable[[Connection, int], None] | None = None,
     ) -> bool:
-        """Commit what `decide` makes of the latest state. False when it makes nothing."""
-        async with self.lock:
-            await self.refresh()
-            while entry := decide(self.moment.state):
-                if await self.commit(self.moment, entry, also=also):
-                    return True
-        return False
+        """Commit what `decide` makes of the latest state. False when it makes nothing.
 
-    async def commit(
+        `also` shares the entry's transaction, and is given its seq.
+        """
+        # The table must hear of it even if whoever asked has hung up by then.
+        return await asyncio.shield(self._record(decide, also))
+
+    async def amended_by(self, entry: Entry) -> Mapping[str, Post]:
+        if amended := entry.amended():
+            return await self.database.read(log.load_posts, self.table_id, amended)
+        return {}
+
+    def prepare(
         self,
         basis: Moment,
         entry: Entry,
-        *,
+        amended: Mapping[str, Post],
         command_id: str | None = None,
         answer: str | None = None,
-        also: Callable[[Connection, int], None] | None = None,
-    ) -> Logged | None:
-        """Store the entry and tell of it. `also` shares its transaction, and is given its seq.
-
-        None means that another entry came first, or that the command is already in the log.
-        """
-        earlier = {}
-        if amended := entry.amended():
-            earlier = await self.database.read(log.load_posts, self.table_id, amended)
-        logged = Logged(basis.seq + 1, entry, changed_posts(entry, earlier))
+    ) -> Append:
+        logged = Logged(basis.seq + 1, entry, changed_posts(entry, amended))
         after = evolve(basis.state, entry)
-        it = Append(self.table_id, logged, basis.state, after, command_id, answer)
-        if also:
-            stored = self.database.write(self._append_with, it, also)
-        else:
-            stored = self._utilities.commits.append(it)
-        # The table must hear of it even if its sender has hung up by then.
-        stored.add_done_callback(lambda _: self._after_commit(it, stored))
-        if await asyncio.shield(stored):
-            return logged
-        await self._catch_up()
-        return None
+        return Append(self.table_id, logged, basis.state, after, command_id, answer)
+
+    async def commit(self, run: Run, also: Callable[[Connection, int], None] | None = None) -> bool:
+        """Store it, for `tell` to follow at once. Not to be cancelled while the server runs.
+
+        False means that another entry came first, or that a command is already in the log.
+        """
+        try:
+            if also:
+                stored = await self.database.write(self._append_with, run, also)
+            else:
+                stored = await self._utilities.commits.append(run)
+        except StorageFailed:
+            self.wake()  # a connection can be lost after its commit went through
+            raise
+        if not stored:
+            await self._catch_up()
+        return stored
+
+    def tell(self, run: Run) -> None:
+        """Make a stored run the table's present, for those who are here and those who are away."""
+        raised = [alert for it in run for alert in alerts(it.before, it.after, it.logged.entry)]
+        for alert in raised:
+            if alert.member not in self.gathering.present:
+                self._utilities.push.notify(self.table_id, run[-1].after, alert)
+        # With a shared database, catching up may have met some of it already.
+        if news := [it.logged for it in run if it.logged.seq > self.moment.seq]:
+            self._advance(news, run[-1].after, raised)
 
     async def refresh(self) -> None:
         """Take in whatever other servers have appended."""
@@ -111,24 +125,29 @@ class Room:
         self._behind = True
         if not self._following:
             self._following = True
-            self._utilities.background.start(self._follow())
+            self.background.start(self._follow())
+
+    async def _record(
+        self,
+        decide: Callable[[State], Entry | None],
+        also: Callable[[Connection, int], None] | None,
+    ) -> bool:
+        async with self.lock:
+            await self.refresh()
+            while entry := decide((basis := self.moment).state):
+                run = [self.prepare(basis, entry, await self.amended_by(entry))]
+                if await self.commit(run, also):
+                    self.tell(run)
+                    return True
+        return False
 
     def _append_with(
-        self, connection: Connection, it: Append, also: Callable[[Connection, int], None]
+        self, connection: Connection, run: Run, also: Callable[[Connection, int], None]
     ) -> bool:
-        [stored] = self._utilities.commits.append_now(connection, [it])
+        [stored] = self._utilities.commits.append_now(connection, [run])
         if stored:
-            also(connection, it.logged.seq)
+            also(connection, run[-1].logged.seq)
         return stored
-
-    def _after_commit(self, it: Append, stored: asyncio.Future[bool]) -> None:
-        if stored.exception():
-            self.wake()  # a connection can be lost after its commit went through
-        elif stored.result():
-            raised = self._advance(it.logged, it.after)
-            for alert in raised:
-                if alert.member not in self.gathering.present:
-                    self._utilities.push.notify(self.table_id, it.after, alert)
 
     async def _follow(self) -> None:
         try:
@@ -148,34 +167,17 @@ class Room:
             for logged in some:
                 if logged.seq > self.moment.seq + 1:
                     # Only deleting a table leaves a gap, and nobody has a seat after that.
-                    empty = State(self.moment.state.game)
-                    self.moment = Moment(logged.seq - 1, self.moment.state)
-                    self._advance(logged, empty)
+                    self._advance([logged], State(self.moment.state.game), ())
                 elif logged.seq == self.moment.seq + 1:
-                    entry = logged.entry
+                    entry, before = logged.entry, self.moment.state
                     # No server appends without catching up, so all count a member's commands.
                     if entry.member and entry.at > now() - _RECENT:
                         self.commands.use(entry.member)
-                    self._advance(logged, evolve(self.moment.state, entry))
+                    after = evolve(before, entry)
+                    self._advance([logged], after, alerts(before, after, entry))
             if len(some) < log.ENTRIES_AT_ONCE:
                 return
 
-    def _advance(self, logged: Logged, after: State) -> Sequence[Alert]:
-        if logged.seq != self.moment.seq + 1:
-            return ()
-        before = self.moment.state
-        self.moment = Moment(logged.seq, after)
-        raised = alerts(before, after, logged.entry)
-        members = after.all(Member)
-        changed = after.records is not before.records
-        for feed in self.gathering.feeds:
-            member, reader = members.get(feed.member_id), members.get(feed.reader_id)
-            if member is None or reader is None or not (member is reader or member.is_gm):
-                feed.end(Ending.REMOVED)
-                continue
-            seen = seen_by(after, reader, logged.changes)
-            if seen or changed:
-                own = tuple(it for it in raised if it.member == reader.id) if raised else ()
-                cursor = logged.entry.id if seen else None
-                feed.put(Update(before, after, reader, seen, cursor, own))
-        return raised
+    def _advance(self, news: Sequence[Logged], after: State, raised: Sequence[Alert]) -> None:
+        before, self.moment = self.moment.state, Moment(news[-1].seq, after)
+        self.gathering.announce(news, before, after, raised)

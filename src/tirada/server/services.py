@@ -43,7 +43,7 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
     database = Database(make_url(options.database))
     background = Background()
     peers = Peers(database, background)
-    commits = GroupCommit(database, lambda it: peers.encode(Appended(it.table_id)))
+    commits = GroupCommit(database, lambda table_id: peers.encode(Appended(table_id)))
     push = Push(database, background, options)
     queries = Queries(background)
     rooms = Rooms(Utilities(database, commits, peers, push, background))
@@ -65,7 +65,6 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
             push,
         )
     finally:
-        await commits.finish()
         await peers.finish()
         await background.stop()
         await queries.stop()

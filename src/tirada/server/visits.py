@@ -10,10 +10,10 @@ from typing import Self
 from tirada.language import Refusal
 from tirada.server import limits, lines
 from tirada.server.feeds import Feed
-from tirada.server.lines import Answer
 from tirada.server.queries import Queries
 from tirada.server.refusals import Fault, Forbidden, NotFound
 from tirada.server.room import Room
+from tirada.server.sent import Answer
 from tirada.server.sources import sources
 from tirada.store import catch_up, history, search
 from tirada.store.catch_up import Changes

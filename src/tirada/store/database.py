@@ -47,6 +47,14 @@ class Database:
             self._writers, self._run, engines.writing, lambda link: work(link, *args, **kwargs)
         )
 
+    def call_writer(self, job: Callable[[], None]) -> None:
+        """For a job that decides what to write only when its turn comes. It must not raise."""
+        self._writers.submit(job)
+
+    def write_here(self, work: Callable[[Connection], T]) -> T:
+        """`write`, from a job that is already on the writer's thread."""
+        return self._run(engines.writing, work)
+
     def close(self) -> None:
         self._writers.shutdown()
         self._readers.shutdown()

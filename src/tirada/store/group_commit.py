@@ -1,69 +1,63 @@
 """Whatever tables append while one commit is on its way to the disk shares the next."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
 
 from sqlalchemy import Connection
 
 from tirada.store import log, signals
 from tirada.store.database import Database, StorageFailed
-from tirada.store.log import Append
-
-# Under load, one group is then written while the tables hear of the one before.
-_LARGEST_GROUP = 40
-
-_Waiting = tuple[Append, asyncio.Future[bool]]
+from tirada.store.log import Run
 
 
 class GroupCommit:
-    def __init__(self, database: Database, signal_for: Callable[[Append], str]) -> None:
+    """The writer takes each group by itself, so that it works on while the event loop is busy."""
+
+    def __init__(self, database: Database, signal_for: Callable[[str], str]) -> None:
         self._database = database
-        self._signal_for = signal_for
-        self._waiting: list[_Waiting] = []
-        self._under_way: asyncio.Future[list[bool]] | None = None
+        self._signal_for = signal_for  # by table
+        self._loop = asyncio.get_running_loop()
+        self._lock = threading.Lock()
+        self._waiting: dict[asyncio.Future[bool], Run] = {}
 
-    def append(self, it: Append) -> asyncio.Future[bool]:
-        """True once it is durable. False if its seq or its command id was taken."""
-        stored = asyncio.get_running_loop().create_future()
-        self._waiting.append((it, stored))
-        if self._under_way is None:
-            self._commit_waiting()
+    def append(self, run: Run) -> asyncio.Future[bool]:
+        """True once it is durable. False if a seq or a command id of it was taken."""
+        stored = self._loop.create_future()
+        with self._lock:
+            if not self._waiting:
+                self._database.call_writer(self._commit_waiting)
+            self._waiting[stored] = run
         return stored
 
-    def append_now(self, connection: Connection, appends: Sequence[Append]) -> list[bool]:
+    def append_now(self, connection: Connection, runs: Sequence[Run]) -> list[bool]:
         """For an entry that must share its transaction with other work."""
-        stored = log.append(connection, appends)
+        stored = log.append(connection, runs)
         if self._database.shared and any(stored):
-            winners = (it for it, won in zip(appends, stored, strict=True) if won)
-            signals.send(connection, [self._signal_for(it) for it in winners])
+            grown = (run[0].table_id for run, won in zip(runs, stored, strict=True) if won)
+            signals.send(connection, [self._signal_for(table_id) for table_id in grown])
         return stored
-
-    async def finish(self) -> None:
-        while self._under_way:
-            await asyncio.wait([self._under_way])
 
     def _commit_waiting(self) -> None:
-        group, self._waiting = self._waiting[:_LARGEST_GROUP], self._waiting[_LARGEST_GROUP:]
-        self._under_way = self._commit(group) if group else None
-        if self._under_way:
-            self._under_way.add_done_callback(lambda _: self._commit_waiting())
+        with self._lock:
+            group, self._waiting = self._waiting, {}
+        self._loop.call_soon_threadsafe(_tell, group, self._commit(list(group.values())))
 
-    def _commit(self, group: list[_Waiting]) -> asyncio.Future[list[bool]]:
-        commit = self._database.write(self.append_now, [it for it, _ in group])
-        commit.add_done_callback(lambda _: self._tell(group, commit))
-        return commit
+    def _commit(self, runs: Sequence[Run]) -> Sequence[bool | Exception]:
+        try:
+            return self._database.write_here(lambda connection: self.append_now(connection, runs))
+        except Exception as error:
+            if isinstance(error, StorageFailed) or len(runs) == 1:
+                return [error] * len(runs)
+        # One table's fault must not fail the others.
+        return [self._commit([run])[0] for run in runs]
 
-    def _tell(self, group: list[_Waiting], commit: asyncio.Future[list[bool]]) -> None:
-        error = commit.exception()
-        if error and not isinstance(error, StorageFailed) and len(group) > 1:
-            # One table's fault must not fail the others.
-            for waiting in group:
-                self._commit([waiting])
-            return
-        for index, (_, stored) in enumerate(group):
-            if stored.cancelled():
-                continue
-            if error:
-                stored.set_exception(error)
-            else:
-                stored.set_result(commit.result()[index])
+
+def _tell(group: Iterable[asyncio.Future[bool]], outcomes: Sequence[bool | Exception]) -> None:
+    for stored, outcome in zip(group, outcomes, strict=True):
+        if stored.cancelled():
+            continue
+        if isinstance(outcome, Exception):
+            stored.set_exception(outcome)
+        else:
+            stored.set_result(outcome)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
 import msgspec
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from tirada.games import GAMES
 from tirada.language import Refusal
@@ -44,6 +44,10 @@ class Append(msgspec.Struct, frozen=True):
     answer: str | None = None
 
 
+Run: TypeAlias = Sequence[Append]
+"""Entries of one table, each decided on the one before. They are stored all or none."""
+
+
 def last_position(seq: int) -> int:
     """Every post made by the entries up to `seq` stands at or before this position."""
     return ((seq + 1) << _POSITION_BITS) - 1
@@ -61,14 +65,14 @@ def erase_table(connection: Connection, table_id: str) -> None:
     connection.execute(delete(tables).where(tables.c.id == table_id))
 
 
-def append(connection: Connection, appends: Sequence[Append]) -> list[bool]:
-    """Store each entry with all that follows from it, unless its seq or command id is taken."""
+def append(connection: Connection, runs: Sequence[Run]) -> list[bool]:
+    """Store each run with all that follows from it, unless a seq or command id of it is taken."""
     # In one order, so that two servers' groups never wait for each other.
-    rows = sorted(map(_entry_row, appends))
-    stored = [True] * len(appends)
+    rows = sorted([_entry_row(it) for run in runs for it in run])
+    stored = [True] * len(runs)
     if insert_rows(connection, entries, rows, "DO NOTHING") < len(rows):
-        stored = [seq_of(connection, it.table_id, it.logged.entry.id) is not None for it in appends]
-    winners = [it for it, won in zip(appends, stored, strict=True) if won]
+        stored = [_keep_if_whole(connection, run) for run in runs]
+    winners = [it for run, won in zip(runs, stored, strict=True) if won for it in run]
     _project_posts(connection, winners)
     for it in winners:
         if it.after.records is not it.before.records:
@@ -76,6 +80,15 @@ def append(connection: Connection, appends: Sequence[Append]) -> list[bool]:
         if it.logged.seq % SNAPSHOT_EVERY == 0:
             _save_snapshot(connection, it.table_id, it.logged.seq, it.after)
     return stored
+
+
+def _keep_if_whole(connection: Connection, run: Run) -> bool:
+    ids = [it.logged.entry.id for it in run]
+    its = entries.c.table_id == run[0].table_id, entries.c.id.in_(ids)
+    found = connection.scalar(select(func.count()).where(*its))
+    if found and found < len(run):
+        connection.execute(delete(entries).where(*its))
+    return found == len(run)
 
 
 def extend(
@@ -90,7 +103,7 @@ def extend(
         known.update((change.post.id, change.post) for change in changes)
         before, state = state, evolve(state, entry)
         appends.append(Append(table_id, Logged(seq, entry, changes), before, state))
-    if not all(append(connection, appends)):
+    if appends and not all(append(connection, [appends])):
         raise ValueError("two entries have the same id")
     return state
 

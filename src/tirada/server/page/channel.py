@@ -1,5 +1,7 @@
 """A socket, and whose it is."""
 
+import asyncio
+from collections.abc import Awaitable
 from dataclasses import dataclass
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -9,12 +11,25 @@ from tirada.server.page import frames
 from tirada.server.visits import Visit
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Channel:
     socket: WebSocket
     visit: Visit
     scene: str
     language: Language
+    _answer: frames.Done | None = None
+
+    async def answer(self, done: frames.Done) -> None:
+        """An update that is about to leave takes it along, since a frame costs more than both."""
+        self._answer = done
+        await asyncio.sleep(0)
+        if self._answer:
+            self._answer = None
+            await self.send(done)
+
+    def update(self, frame: frames.Update) -> Awaitable[None]:
+        frame.answer, self._answer = self._answer, None
+        return self.send(frame)
 
     async def send(self, frame: frames.Frame) -> None:
         try:

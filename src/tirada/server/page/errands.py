@@ -9,11 +9,11 @@ from starlette.websockets import WebSocketDisconnect
 
 from tirada.language import Refusal
 from tirada.render.html import blocks_html
-from tirada.server.lines import Answer
 from tirada.server.page import frames, regions
 from tirada.server.page.channel import Channel
 from tirada.server.page.responses import fragment
 from tirada.server.page.screen import Screen
+from tirada.server.sent import Answer
 from tirada.store import StorageFailed
 from tirada.table import engine
 from tirada.table.layout import Text, Tone
@@ -56,7 +56,7 @@ class Errands:
             case frames.Send():
                 scene = frame.scene or self._channel.scene
                 answer = await visit.send(frame.id, frame.text, scene, frame.character)
-                await self._channel.send(self._done(frame.id, answer))
+                await self._channel.answer(self._done(frame.id, answer))
             case frames.Cancel():
                 self._stop("query")
             case frames.Preview():

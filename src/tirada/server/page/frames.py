@@ -5,7 +5,8 @@ stays in one scene (by default, where the story is). Its first frame is an `upda
 was missed since the cursor, every region, every offer and the `unread` counts; then `presence`.
 
 A `send` is answered by `done` or by `refused`, with `working` before if it is a heavy query.
-Its posts come in an `update`, to the sender as to everyone else, before or after `done`.
+Its posts come in an `update`, to the sender as to everyone else, before or after `done`. To
+save a frame, `done` may come inside an `update`, as its `answer`.
 
 These frames are between our own page and server, and may change. Bots have the HTTP API.
 """
@@ -80,6 +81,13 @@ class Alert(msgspec.Struct, gc=False):
     text: str
 
 
+class Done(Frame):
+    id: str
+    reply: str = ""  # HTML, for the sender alone
+    go_to: str | None = None
+    card: bool = False  # it posted or changed a card, such as a roll
+
+
 class Update(Frame):
     """Never empty: what changes nothing for this reader sends nothing."""
 
@@ -89,16 +97,8 @@ class Update(Frame):
     regions: dict[str, str] = msgspec.field(default_factory=dict)  # by name
     offers: dict[str, str] = msgspec.field(default_factory=dict)  # by post; empty when it is gone
     alerts: tuple[Alert, ...] = ()
-    unread: dict[str, int] = msgspec.field(
-        default_factory=dict
-    )  # by scene, in the first frame alone
-
-
-class Done(Frame):
-    id: str
-    reply: str = ""  # HTML, for the sender alone
-    go_to: str | None = None
-    card: bool = False  # it posted or changed a card, such as a roll
+    unread: dict[str, int] = msgspec.field(default_factory=dict)  # by scene; in the first alone
+    answer: Done | None = None
 
 
 class Refused(Frame):

@@ -39,7 +39,7 @@ class Newscast:
                 if news.reader.role is not self._reader.role:
                     return
                 if update := self._update(news):
-                    await channel.send(update)
+                    await channel.update(update)
             elif isinstance(news, feeds.Presence):
                 await channel.send(frames.Presence(sorted(news.members)))
             elif news.scene == channel.scene:

@@ -6,6 +6,7 @@ import { say } from "./texts.js";
 
 /**
  * @typedef {{id: string, html: string, fresh: boolean}} Shown
+ * @typedef {{id: string, reply?: string, go_to?: string, card?: boolean}} Done
  * @typedef {object} Update
  * @property {string} [cursor]
  * @property {Shown[]} [posts]
@@ -17,7 +18,7 @@ import { say } from "./texts.js";
  *
  * @typedef {object} Frames
  * @property {Update} update
- * @property {{id: string, reply?: string, go_to?: string, card?: boolean}} done
+ * @property {Done} done
  * @property {{id?: string, message: string, retry?: boolean}} refused
  * @property {{id: string, done?: number, total?: number}} working
  * @property {{id: string, html: string}} previewed
@@ -94,12 +95,13 @@ function connect() {
   expectAnswer();
 }
 
-/** @param {{type: string, cursor?: string}} frame */
+/** @param {{type: string, cursor?: string, answer?: Done}} frame */
 function receive(frame) {
   clearTimeout(watchdog);
   watchdog = 0;
   cursor = frame.cursor ?? cursor;
   tell(frame.type, frame);
+  if (frame.answer) tell("done", frame.answer);
   if (ready) return;
   ready = settled = true;
   failures = 0;
