@@ -5,7 +5,8 @@ import msgspec
 from tirada.table.events import FORMAT, Entry
 from tirada.table.game import Game
 from tirada.table.posts import Post
-from tirada.table.state import State, Step, tag_of
+from tirada.table.state import State, tag_of
+from tirada.table.steps import Steps
 from tirada.table.tags import decode_by_tag
 from tirada.table.values import AnyRecord, Value
 
@@ -13,7 +14,7 @@ from tirada.table.values import AnyRecord, Value
 class _Snapshot(Value, frozen=True):
     format: int
     records: tuple[AnyRecord, ...]
-    steps: tuple[Step, ...]
+    steps: Steps
 
 
 _encoder = msgspec.json.Encoder()

@@ -6,15 +6,17 @@ from tirada.language import Refusal
 from tirada.table.draft import Draft
 from tirada.table.events import Posted, Revised, Struck, Undone
 from tirada.table.records import Scene
-from tirada.table.state import UNDO_DEPTH
+from tirada.table.steps import UNDO_DEPTH, Step
 
 
 def undo(draft: Draft) -> None:
-    steps = draft.state.steps
-    own = [index for index, step in enumerate(steps) if step.scene == draft.scene.id]
-    if not own:
+    later: list[Step] = []
+    for step in draft.state.steps.newest_first():
+        if step.scene == draft.scene.id:
+            break
+        later.insert(0, step)
+    else:
         raise Refusal("undo.nothing", depth=UNDO_DEPTH)
-    step, later = steps[own[-1]], steps[own[-1] + 1 :]
     restored = dict(step.before)
     for other in later:
         if any(key in restored for key in other.reads):
