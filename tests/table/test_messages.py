@@ -231,3 +231,15 @@ def test_any_transcript_is_played_or_refused(pieces):
         assert refusal.message("es").startswith("Línea ")
     else:
         assert all(number > 1 for number, _ in transcript.play())
+
+
+def test_the_same_roll_is_read_again_when_its_table_changes():
+    table = Table("cthulhutech", "Ana")
+    line = "/tiro Buceo dif complicada"
+    assert table.attempt("Ana", line).refusal
+    table.say("Marta", "/habilidad Buceo: Agilidad")
+    for difficulty in (15, 17):
+        table.say("Marta", f"/regla difficulty.challenging {difficulty}")
+        (roll,) = table.say("Ana", line).rolls(table.member("Ana"))
+        assert roll.difficulty == difficulty
+    assert Table("cthulhutech", "Ana").attempt("Ana", line).refusal

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import field
 from msgspec.structs import replace
@@ -82,17 +82,11 @@ def read_attempt(view: View, text: str, plain: bool = False) -> Attempt:
     if len(text) > MAX_LENGTH:
         raise Refusal("attempt.too_long", limit=MAX_LENGTH)
     body, label = _split_label(text)
-    words = Words(body)
-    if words.done:
-        raise Refusal("attempt.empty")
+    body = body.rstrip(" ")
     tests = None if plain else view.game.tests
-    extended = tests is not None and words.take("tirada extendida de|extended roll of")
-    start = words.position
-    pool = _pool(view, words, with_traits=tests is not None)
-    what = " ".join(body[start : words.position].split())
-    pool = tests.recognise(pool, has_difficulty=False) if tests else pool
+    pool, what, extended, end = _opening(body, tests, view.sheets.traits(view) if tests else None)
     attempt = Attempt(pool, what, options={"extended": 1} if extended else {}, label=label)
-    attempt = read_options(view, words, attempt, plain)
+    attempt = read_options(view, Words(body, end), attempt, plain)
     if tests:
         attempt = _recognised(tests, attempt)
     if attempt.is_plain and (attempt.options or attempt.task or attempt.rival):
@@ -100,20 +94,38 @@ def read_attempt(view: View, text: str, plain: bool = False) -> Attempt:
     return attempt
 
 
+# A player rolls the same few things all evening, each time with another label.
+@lru_cache(maxsize=1024)
+def _opening(
+    body: str, tests: Tests | None, traits: Vocabulary[str] | None
+) -> tuple[Pool, str, bool, int]:
+    """The pool, as read and as typed; whether it is extended; and where its options start."""
+    words = Words(body)
+    if words.done:
+        raise Refusal("attempt.empty")
+    extended = tests is not None and words.take("tirada extendida de|extended roll of")
+    start = words.position
+    pool = _pool(words, traits)
+    what = " ".join(body[start : words.position].split())
+    pool = tests.recognise(pool, has_difficulty=False) if tests else pool
+    return pool, what, extended, words.position
+
+
 def read_options(view: View, words: Words, attempt: Attempt, plain: bool = False) -> Attempt:
     """Add to an attempt the options in the rest of the words."""
     if words.done:
         return attempt
-    own = () if plain or view.game.tests is None else view.game.tests.options
+    tests = None if plain else view.game.tests
+    names = _option_names(tests)
     given: set[str] = set()
     while not words.done:
         if words.take(",|;|."):
             continue
-        key = words.match(_option_names(own))
+        key = words.match(names)
         if key is None:
             if not words.peek().isalpha():
                 words.finish()
-            reason = words.unknown(_option_names(own), "option").phrase
+            reason = words.unknown(names, "option").phrase
             raise Refusal("attempt.at", position=words.position + 1, reason=reason)
         for_rival = key == "dif" and "against" in given
         if (slot := "rival" if for_rival else key) in given:
@@ -131,9 +143,9 @@ def read_options(view: View, words: Words, attempt: Attempt, plain: bool = False
         elif key == "task":
             attempt = replace(attempt, task=words.choose(task_names(view), "task"))
         elif key == "against":
-            attempt = replace(attempt, rival=_rival(view, words, _option_names(own)))
-        else:
-            option = next(each for each in own if each.key == key)
+            attempt = replace(attempt, rival=_rival(view, words, names))
+        elif tests:
+            option = next(each for each in tests.options if each.key == key)
             attempt = replace(attempt, options={**attempt.options, key: _value(option, words)})
     return attempt
 
@@ -168,7 +180,7 @@ def read_difficulty(view: View, words: Words, plain: bool = False) -> tuple[int,
     if not words.sees(view.sheets.traits(view)):
         names = _grade_names(view.game).names + view.sheets.traits(view).names
         raise words.unknown(Vocabulary(names), "difficulty")
-    pool = _terms(view, words)
+    pool = _terms(words, view.sheets.traits(view))
     opponent = _owner(view, words)
     if opponent is None:
         raise Refusal("attempt.whose_traits")
@@ -179,7 +191,7 @@ def read_difficulty(view: View, words: Words, plain: bool = False) -> tuple[int,
 def describe(view: View, pool: Pool) -> Label:
     if pool.notation is not None:
         return pool.notation
-    terms = tuple(view.sheets.label(view, trait) for trait in pool.traits) or (f"{pool.dice}d10",)
+    terms = tuple([view.sheets.label(view, trait) for trait in pool.traits]) or (f"{pool.dice}d10",)
     if pool.modifier:
         return phrase("attempt.modified", terms=terms, modifier=pool.modifier)
     return phrase("attempt.terms", terms=terms)
@@ -191,7 +203,9 @@ def _recognised(tests: Tests, attempt: Attempt) -> Attempt:
         rival = replace(rival, pool=tests.recognise(rival.pool, rival.difficulty is not None))
         if rival.pool.notation is not None:
             raise Refusal("attempt.plain_rival")
-    pool = tests.recognise(attempt.pool, attempt.difficulty is not None)
+    pool = attempt.pool
+    if attempt.is_plain:
+        pool = tests.recognise(pool, attempt.difficulty is not None)
     return replace(attempt, pool=pool, rival=rival)
 
 
@@ -210,11 +224,11 @@ def _grade_names(game: Game) -> Vocabulary[str]:
 
 
 @cache
-def _option_names(own: tuple[Option, ...]) -> Vocabulary[str]:
-    if not own:
+def _option_names(tests: Tests | None) -> Vocabulary[str]:
+    if tests is None or not tests.options:
         return keywords(_DIFFICULTY)
     against = "against|contra|opuesta a|opuesta a la|opuesta al|opposed to"
-    return keywords(_DIFFICULTY, "task|tarea", against, *(each.names for each in own))
+    return keywords(_DIFFICULTY, "task|tarea", against, *(each.names for each in tests.options))
 
 
 def _value(option: Option, words: Words) -> int:
@@ -241,7 +255,7 @@ def _rival(view: View, words: Words, options: Vocabulary[str]) -> Rival:
     skipped = words.done or (words.sees(options) and not words.sees(view.sheets.traits(view)))
     if character and skipped:
         raise Refusal("attempt.rival_rolls_what", name=character.name)
-    pool = _pool(view, words, with_traits=True)
+    pool = _pool(words, view.sheets.traits(view))
     if character is None and pool.traits:
         character = _owner(view, words)
     return Rival(character.id if character else None, pool)
@@ -256,7 +270,7 @@ def _owner(view: View, words: Words) -> Character | None:
     return view.named(words)
 
 
-def _pool(view: View, words: Words, with_traits: bool) -> Pool:
+def _pool(words: Words, traits: Vocabulary[str] | None) -> Pool:
     if words.done:
         raise Refusal("attempt.empty")
     first = words.at
@@ -266,16 +280,16 @@ def _pool(view: View, words: Words, with_traits: bool) -> Pool:
         words.at += 1
     before = [token.folded for token in words.tokens[first : words.at]]
     dangling = not words.done and (not before or before[-1] in _OPERATORS)
-    if dangling and with_traits and all(word.isdigit() or word in ("+", "-") for word in before):
+    if dangling and traits and all(word.isdigit() or word in ("+", "-") for word in before):
         words.at = first
-        return _terms(view, words)
+        return _terms(words, traits)
     if dangling:
         words.at = len(words.tokens)
     start = 0 if first == 0 else words.tokens[first].start
     return Pool(notation=words.text[start : words.position].rstrip())
 
 
-def _terms(view: View, words: Words) -> Pool:
+def _terms(words: Words, known: Vocabulary[str]) -> Pool:
     """`Destreza + Atletismo - 1`."""
     traits: list[str] = []
     modifier, sign = 0, 1
@@ -286,7 +300,7 @@ def _terms(view: View, words: Words) -> Pool:
         if words.peek().isdigit():
             modifier += sign * words.number(phrase("attempt.modifier"), 0, LARGEST_NUMBER)
         else:
-            traits.append(words.choose(view.sheets.traits(view), "trait"))
+            traits.append(words.choose(known, "trait"))
             if sign < 0:
                 raise Refusal("attempt.minus_trait")
         if words.peek() not in ("+", "-"):

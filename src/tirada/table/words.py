@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
+
+import msgspec
 
 from tirada.language import Label, Language, Refusal, fold, nearest, phrase, say
 
@@ -17,15 +19,15 @@ _QUOTES = '"“«'
 _LONGEST_NUMBER = 9
 
 
-class Token(NamedTuple):
+class Token(msgspec.Struct, frozen=True, gc=False):
     folded: str
     start: int
     end: int
 
 
-def tokens(text: str) -> list[Token]:
+def tokens(text: str, start: int = 0) -> list[Token]:
     found = []
-    for match in _TOKEN.finditer(text):
+    for match in _TOKEN.finditer(text, start):
         raw = match[0]
         folded = raw.lower() if raw.isascii() else _SAME.get(raw) or fold(raw)
         found.append(Token(folded, *match.span()))
@@ -56,6 +58,7 @@ class Vocabulary(Generic[T]):
         self.names = [(name, meaning) for label, meaning in names for name in spellings(label)]
         self.meanings = {spelling_of(name): meaning for name, meaning in reversed(self.names)}
         self.longest = max(map(len, self.meanings), default=0)
+        self.first_words = {spelling[0] for spelling in self.meanings if spelling}
 
     def get(self, name: str) -> T | None:
         return self.meanings.get(spelling_of(name))
@@ -68,18 +71,29 @@ def keywords(*groups: str) -> Vocabulary[str]:
 
 
 class Words:
-    def __init__(self, text: str) -> None:
+    """The text from `start` on. Most commands only want its `rest`, so it is cut up on demand."""
+
+    def __init__(self, text: str, start: int = 0) -> None:
         self.text = text
-        self.tokens = tokens(text)
         self.at = 0
+        self._start = start
+        self._tokens: list[Token] | None = None
+
+    @property
+    def tokens(self) -> list[Token]:
+        if self._tokens is None:
+            self._tokens = tokens(self.text, self._start)
+        return self._tokens
 
     @property
     def done(self) -> bool:
-        return self.at >= len(self.tokens)
+        if self._tokens is None:
+            return self.at > 0 or not self.text[self._start :].strip()
+        return self.at >= len(self._tokens)
 
     def peek(self, ahead: int = 0) -> str:
-        index = self.at + ahead
-        return self.tokens[index].folded if index < len(self.tokens) else ""
+        found, index = self._tokens or self.tokens, self.at + ahead
+        return found[index].folded if index < len(found) else ""
 
     @property
     def position(self) -> int:
@@ -92,6 +106,8 @@ class Words:
             meaning = vocabulary.get(word[1:-1])
             self.at += meaning is not None
             return meaning
+        if word not in vocabulary.first_words:
+            return None
         ahead = [token.folded for token in self.tokens[self.at : self.at + vocabulary.longest]]
         while ahead:
             if (meaning := vocabulary.meanings.get(tuple(ahead))) is not None:
@@ -147,13 +163,14 @@ class Words:
 
     def integer(self) -> int | None:
         """Consume a whole number, with its sign, if one comes next."""
-        signed = self.peek() in ("+", "-")
-        digits = self.peek(signed)
+        first = self.peek()
+        signed = first in ("+", "-")
+        digits = self.peek(1) if signed else first
         if not (digits.isascii() and digits.isdigit()):
             return None
         if len(digits) > _LONGEST_NUMBER:
             raise Refusal("words.huge", digits=_LONGEST_NUMBER)
-        sign = -1 if self.peek() == "-" else 1
+        sign = -1 if first == "-" else 1
         self.at += 1 + signed
         return sign * int(digits)
 
@@ -185,8 +202,9 @@ class Words:
         return " ".join((text[1:-1] if quoted else text).split())
 
     def rest(self) -> str:
-        text = self.text[self.position :].strip()
-        self.at = len(self.tokens)
+        untouched = self._tokens is None and self.at == 0
+        text = self.text[self._start if untouched else self.position :].strip()
+        self.at = len(self.text)  # past the last token, without counting them
         return text
 
     def listing(self, vocabulary: Vocabulary[T], what: str) -> Iterator[T]:
