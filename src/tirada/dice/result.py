@@ -27,6 +27,9 @@ class Outcome(StrEnum):
     BOTCH = "botch"
 
 
+_SUCCESSES = Outcome.SUCCESS, Outcome.CRITICAL
+
+
 class Mark(StrEnum):
     """What became of one die."""
 
@@ -71,4 +74,4 @@ class Roll(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def succeeded(self) -> bool:
-        return self.outcome in (Outcome.SUCCESS, Outcome.CRITICAL)
+        return self.outcome in _SUCCESSES

@@ -26,31 +26,31 @@ class Alert:
 
 def alerts(before: State, after: State, entry: Entry) -> list[Alert]:
     """At most one for each member, and none for the entry's author."""
+    raised: list[Alert] = []
+    for event in entry.events:
+        if isinstance(event, Posted):
+            raised += _of_post(after, event.post)
+    if after.records is not before.records:
+        raised += _of_waits(before, after, entry)
+        raised += _of_casts(before, after, entry)
     found: dict[str, Alert] = {}
-    for alert in (
-        *_of_posts(after, entry),
-        *_of_waits(before, after, entry),
-        *_of_casts(before, after, entry),
-    ):
+    for alert in raised:
         if alert.member != entry.member:
             found.setdefault(alert.member, alert)
     return list(found.values())
 
 
-def _of_posts(state: State, entry: Entry) -> Iterator[Alert]:
-    for event in entry.events:
-        if not isinstance(event, Posted):
-            continue
-        post, card = event.post, event.post.card
-        if isinstance(card, Notice) and card.phrase.key == "deadline.reminder":
-            for member, text in _owed(state, post.scene):
-                yield Alert(member, post.scene, "reminder", phrase("alert.reminder", wait=text))
-        elif isinstance(card, Prose) and (post.recipients or "@" in card.text):
-            for reader in state.all(Member).values():
-                shown = gate.post_for(state, reader, post)
-                if shown and (kind := _concern(state, reader, shown, card.text)):
-                    name = shown.speaker.label if shown.speaker else shown.author_name
-                    yield Alert(reader.id, post.scene, kind, phrase(f"alert.{kind}", name=name))
+def _of_post(state: State, post: Post) -> Iterator[Alert]:
+    card = post.card
+    if isinstance(card, Notice) and card.phrase.key == "deadline.reminder":
+        for member, text in _owed(state, post.scene):
+            yield Alert(member, post.scene, "reminder", phrase("alert.reminder", wait=text))
+    elif isinstance(card, Prose) and (post.recipients or "@" in card.text):
+        for reader in state.all(Member).values():
+            shown = gate.post_for(state, reader, post)
+            if shown and (kind := _concern(state, reader, shown, card.text)):
+                name = shown.speaker.label if shown.speaker else shown.author_name
+                yield Alert(reader.id, post.scene, kind, phrase(f"alert.{kind}", name=name))
 
 
 def _concern(state: State, reader: Member, post: Post, text: str) -> str | None:
@@ -65,17 +65,21 @@ def _concern(state: State, reader: Member, post: Post, text: str) -> str | None:
 
 def _of_waits(before: State, after: State, entry: Entry) -> Iterator[Alert]:
     scene = entry.scene
-    if scene is None or before.get(Scene, scene) is None or before.records is after.records:
+    if scene is None:
         return
-    asked = any(isinstance(each, Put) and isinstance(each.record, Asks) for each in entry.events)
-    turns, earlier = after.get(Turns, scene), before.get(Turns, scene)
-    if not (asked or turns or after.get(Floor, scene)):
+    turns = after.get(Turns, scene)
+    if not (turns or after.get(Floor, scene) or _asks(entry)) or before.get(Scene, scene) is None:
         return
+    earlier = before.get(Turns, scene)
     new_round = turns and earlier and turns.round != earlier.round
     already = [] if new_round else _owed(before, scene)
     for member, text in _owed(after, scene):
         if (member, text) not in already:
             yield Alert(member, scene, "turn", text)
+
+
+def _asks(entry: Entry) -> bool:
+    return any(isinstance(each, Put) and isinstance(each.record, Asks) for each in entry.events)
 
 
 def _of_casts(before: State, after: State, entry: Entry) -> Iterator[Alert]:

@@ -49,6 +49,8 @@ def keep_time(draft: Draft) -> None:
 
 def due_at(state: State) -> int | None:
     """When `tick` next has something to do."""
+    if not state.all(Deadline):
+        return None
     return min((due for _, due in _running(state)), default=None)
 
 

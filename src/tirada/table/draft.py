@@ -48,12 +48,13 @@ class Draft(View):
         self._changed: dict[str, dict[str, AnyRecord]] = {}
         self._written: dict[Key, None] = {}
         self._reads: dict[Key, None] = {}
+        self._playing: tuple[Member, Scene, Character | None] | None = None  # until the next write
 
     def get(self, kind: type[R], id: str) -> R | None:
-        key = tag_of(kind), id
-        if kind.undoable and key not in self._written:
+        tag = tag_of(kind)
+        if kind.undoable and (key := (tag, id)) not in self._written:
             self._reads[key] = None
-        records = self._records.get(key[0])
+        records = self._records.get(tag)
         return records.get(id) if records else None
 
     def put(self, record: R) -> R:
@@ -73,12 +74,19 @@ class Draft(View):
         else:
             self._changed[tag][id] = record
         self._written[key] = None
+        self._playing = None
 
     @property
     def character(self) -> Character | None:
         """Who the member is playing now. A GM who chose nobody is the narrator."""
         if self.chosen:
             return self.get(Character, self.chosen.id)
+        known = self._playing
+        if known is None or known[0] is not self.member or known[1] is not self.scene:
+            known = self._playing = self.member, self.scene, self._usual_character()
+        return known[2]
+
+    def _usual_character(self) -> Character | None:
         own = [] if self.member.is_gm else self.own_characters()
         if len(own) > 1:
             floor, turns = self.here(Floor), self.here(Turns)

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
+import msgspec
+
 from tirada.language import Refusal, fold, nearest
 from tirada.table import deadlines, floor, gate
 from tirada.table.command import Access, Command
@@ -41,8 +43,7 @@ class Line:
     about: Post | None = None  # the post that `post_named_in` names, which the state does not hold
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(msgspec.Struct, frozen=True):
     entry: Entry | None
     reply: Blocks = ()  # for the sender alone, and never stored
     go_to: str | None = None  # the scene that the sender should see next
@@ -167,6 +168,8 @@ def _argument(draft: Draft, command: Command, first: str, lines: list[str]) -> s
 
 
 def _with_prose(draft: Draft, first: str, lines: list[str]) -> str:
+    if not lines:
+        return first.strip()
     block = [first]
     while lines and not _COMMAND.match(lines[-1]) and not _is_rule_line(draft, lines[-1]):
         block.append(_unescaped(lines.pop()))

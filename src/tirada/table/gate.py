@@ -15,7 +15,7 @@ _BLIND = Notice(phrase("post.blind"))
 
 
 def sees_scene(state: State, reader: Member, scene: Scene) -> bool:
-    if reader.is_gm or not scene.hidden:
+    if not scene.hidden or reader.is_gm:
         return True
     cast = (state.get(Character, id) for id in scene.cast or ())
     return any(character and character.owner == reader.id for character in cast)
@@ -36,10 +36,15 @@ def shows_result(audience: Audience | None, reader: Member) -> bool:
     )
 
 
+def knows_of(state: State, reader: Member, post: Post) -> bool:
+    """Whether the reader may see the post at all."""
+    scene = state.get(Scene, post.scene)
+    return scene is not None and sees_scene(state, reader, scene) and admits(post.audience, reader)
+
+
 def post_for(state: State, reader: Member, post: Post) -> Post | None:
     """The post as this reader may see it: the same object when nothing in it is secret."""
-    scene = state.get(Scene, post.scene)
-    if scene is None or not sees_scene(state, reader, scene) or not admits(post.audience, reader):
+    if not knows_of(state, reader, post):
         return None
     if post.removed:
         return replace(post, card=_REMOVED, speaker=None)

@@ -78,7 +78,7 @@ class Prose(Card, frozen=True, tag="prose"):
     edited: bool = False
 
     def shown_to(self, reader: Member) -> Self:
-        if reader.is_gm or not self.earlier:
+        if not self.earlier or reader.is_gm:
             return self
         return type(self)(self.voice, self.text, edited=True)
 

@@ -15,13 +15,16 @@ class Role(StrEnum):
     SPECTATOR = "spectator"
 
 
+_GM = Role.GM  # looking up a member of an enum is slow, and `is_gm` is asked at every step
+
+
 class Member(Setting, frozen=True, tag="member"):
     name: str
     role: Role
 
     @property
     def is_gm(self) -> bool:
-        return self.role is Role.GM
+        return self.role is _GM
 
 
 class Character(Record, frozen=True, tag="character"):

@@ -23,7 +23,7 @@ class Side(Value, frozen=True):
     tags: tuple[Phrase, ...] = ()
 
     def shown_to(self, reader: Member) -> "Side":
-        if reader.is_gm or self.who is None or not (self.who.guarded or self.who.hidden):
+        if self.who is None or not (self.who.guarded or self.who.hidden) or reader.is_gm:
             return self
         return Side(
             self.who.shown_to(reader), roll_for(reader, self.who.shown_to(reader), self.roll)
@@ -97,7 +97,14 @@ class LastRoll(Record, frozen=True, tag="last_roll"):
 
     @property
     def side(self) -> Side:
-        return self.card.rival if self.as_rival and self.card.rival else self.card.side
+        card = self.card
+        return card.rival if self.as_rival and card.rival else card.side
+
+    @property
+    def fell_short(self) -> bool:
+        """Of a difficulty. A roll that had none neither fails nor succeeds."""
+        roll = self.side.roll
+        return roll.difficulty is not None and not roll.succeeded
 
 
 class Secrets(Record, frozen=True, tag="secrets"):

@@ -104,6 +104,8 @@ def with_task_difficulty(attempt: Attempt, task: Task) -> Attempt:
 def implied_task(attempt: Attempt) -> Task | None:
     """The extended action that `necesarios 4`, `ventaja 5` or the books' own wording opens."""
     options = attempt.options
+    if not options:
+        return None
     opposed = "lead" in options or bool(attempt.rival and {"extended", "needed"} & set(options))
     needed = options.get("lead") or options.get("needed") or (USUAL_LEAD if opposed else 0)
     if "extended" in options and not needed:
@@ -122,7 +124,7 @@ def open_roll(view: View, character: Character) -> LastRoll | None:
     if (
         last is None
         or last.closed
-        or not gate.post_for(view.state, view.member, as_now(view, last))
+        or not gate.knows_of(view.state, view.member, as_now(view, last))
     ):
         return None
     if last.attempt.task:

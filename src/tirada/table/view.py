@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tirada.language import Refusal
 from tirada.table import gate
@@ -26,7 +26,7 @@ class View:
         self.member = member
         self.scene = scene
         self.consulted: set[str] = set()
-        self._records: Mapping[str, Mapping[str, Any]] = state.records
+        self._records = state.records
 
     def all(self, kind: type[R]) -> Mapping[str, R]:
         tag = tag_of(kind)
@@ -34,7 +34,10 @@ class View:
         return self._records.get(tag) or {}
 
     def get(self, kind: type[R], id: str) -> R | None:
-        return self.all(kind).get(id)
+        tag = tag_of(kind)
+        self.consulted.add(tag)
+        records = self._records.get(tag)
+        return records.get(id) if records else None
 
     def need(self, kind: type[R], id: str) -> R:
         """A record that another one points at, and so must exist."""
@@ -84,7 +87,7 @@ class View:
         return not (character.owner or character.open or self.rule("gm_characters") == "open")
 
     def sees(self, character: Character) -> bool:
-        return self.controls(character) or not self.is_hidden(character)
+        return not self.is_hidden(character) or self.controls(character)
 
     def controls(self, character: Character) -> bool:
         return self.member.is_gm or character.owner == self.member.id
@@ -104,11 +107,11 @@ class View:
 
     def own_characters(self) -> list[Character]:
         """Those that this member plays in this scene."""
-        cast = self.scene.cast
+        owner, cast = self.member.id, self.scene.cast
         return [
             character
             for character in self.all(Character).values()
-            if character.owner == self.member.id
+            if character.owner == owner
             and not character.vehicle
             and (cast is None or character.id in cast)
         ]

@@ -20,6 +20,7 @@ from tirada.table.view import View
 
 Parts = tuple[Part, ...]
 OUTCOMES = Outcome.SUCCESS, Outcome.FAILURE, Outcome.BOTCH
+_INNER = frozenset(POOLS)
 
 
 def size(parts: Parts) -> int:
@@ -28,7 +29,7 @@ def size(parts: Parts) -> int:
 
 def is_inner(pool: Pool) -> bool:
     """A roll of Rage, Gnosis or Willpower alone, which takes no action and ignores wounds."""
-    return bool(pool.traits) and all(trait in POOLS for trait in pool.traits)
+    return bool(pool.traits) and _INNER.issuperset(pool.traits)
 
 
 def parts_of(
@@ -92,7 +93,7 @@ def degree(view: View, count: int) -> Phrase | None:
 
 def tags(options: dict[str, int]) -> tuple[Phrase, ...]:
     shown = ("willpower", "specialty", "auto", "reflexive")
-    return tuple(Phrase(f"ww.tag.{key}") for key in shown if key in options)
+    return tuple([Phrase(f"ww.tag.{key}") for key in shown if key in options])
 
 
 def chances(dice: int, how: Reckoning) -> Chances:

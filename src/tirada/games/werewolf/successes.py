@@ -50,7 +50,7 @@ class Reckoning(msgspec.Struct, frozen=True):
         """The successes that one die brings."""
         if face == SIDES and self.specialty is Specialty.DOUBLE:
             return 2
-        return int(face >= self.difficulty)
+        return 1 if face >= self.difficulty else 0
 
     def total(self, net: int) -> int:
         """The successes left, given those rolled less the ones that cancel."""
@@ -74,14 +74,14 @@ def throw(pool: int, reckoning: Reckoning, dice: Dice, label: str | None = None)
     else:
         outcome = Outcome.FAILURE
 
-    cancelled = _cancelled(faces, worths, cancelling)
+    cancelled = _cancelled(faces, worths, cancelling) if cancelling else ()
     ones_harm = reckoning.ones_cancel or outcome is Outcome.BOTCH
-    hand = []
+    hand, counted, idle = [], Mark.COUNTED, Mark.IDLE  # looking up a member is slow
     for index, face in enumerate(faces):
         if worths[index]:
-            mark = Mark.DROPPED if index in cancelled else Mark.COUNTED
+            mark = Mark.DROPPED if index in cancelled else counted
         else:
-            mark = Mark.AGAINST if face == 1 and index < pool and ones_harm else Mark.IDLE
+            mark = Mark.AGAINST if face == 1 and index < pool and ones_harm else idle
         hand.append(Die(face, SIDES, mark, index >= pool))
     return Roll(Kind.STORYTELLER, tuple(hand), total, reckoning.difficulty, outcome, label)
 
