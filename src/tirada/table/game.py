@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
+import msgspec
+
 from tirada.dice.result import Kind, Outcome, Roll
 from tirada.language import Label, Phrase
 from tirada.table.layout import Blocks, Field
@@ -40,15 +42,13 @@ class Chances:
     omitted: Fraction = Fraction(0)  # successes too many to list
 
 
-@dataclass(frozen=True, slots=True)
-class Thrown:
+class Thrown(msgspec.Struct, frozen=True):
     roll: Roll
     tags: tuple[Phrase, ...] = ()
     price: Roll | None = None  # the damage that it cost
 
 
-@dataclass(frozen=True, slots=True)
-class Wait:
+class Wait(msgspec.Struct, frozen=True):
     """The table is waiting for a character's player or, if it has none, for the GM."""
 
     character: Character | None
@@ -117,6 +117,10 @@ class Tests(ABC):
 
     @abstractmethod
     def option_fields(self, view: View) -> tuple[Field, ...]: ...
+
+    def advice(self, view: View, character: Character) -> Blocks:
+        """The odds of saving a roll that is still open, in a game that allows it."""
+        return ()
 
     def presets(self) -> tuple[Preset, ...]:
         return ()

@@ -7,9 +7,10 @@ may see: it is built behind the gate.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
+
+import msgspec
 
 from tirada.dice.result import Roll
 from tirada.language import Label
@@ -23,21 +24,18 @@ class Tone(StrEnum):
     BAD = "bad"
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
+class Text(msgspec.Struct, frozen=True):
     text: Label
     tone: Tone = Tone.PLAIN
 
 
-@dataclass(frozen=True, slots=True)
-class Tags:
+class Tags(msgspec.Struct, frozen=True):
     """Short badges in a row: a roll's options, a dead system, a condition."""
 
     tags: tuple[Text, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Throw:
+class Throw(msgspec.Struct, frozen=True):
     """A roll: its dice, its arithmetic, its total and its outcome."""
 
     roll: Roll
@@ -45,8 +43,7 @@ class Throw:
     minor: bool = False  # one step among several, drawn smaller
 
 
-@dataclass(frozen=True, slots=True)
-class Meter:
+class Meter(msgspec.Struct, frozen=True):
     """A bar. `note` stands in for "value / maximum" when given."""
 
     label: Label
@@ -57,8 +54,7 @@ class Meter:
     minimum: int = 0  # below zero in a tug of war
 
 
-@dataclass(frozen=True, slots=True)
-class Dots:
+class Dots(msgspec.Struct, frozen=True):
     """A rating, as filled and empty dots.
 
     `edit` is the command that sets it, with `{}` for the new value. Tapping the label adds it
@@ -79,39 +75,34 @@ class Dots:
             raise ValueError("a rating has too many dots")
 
 
-@dataclass(frozen=True, slots=True)
-class Box:
+class Box(msgspec.Struct, frozen=True):
     label: Label
     note: Label = ""
     fill: int = 0  # 0 empty, 1 a slash, 2 a cross, 3 a star
     meaning: Label | None = None  # the fill in words
 
 
-@dataclass(frozen=True, slots=True)
-class Track:
+class Track(msgspec.Struct, frozen=True):
     """A row of wound boxes."""
 
     label: Label
     boxes: tuple[Box, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Grid:
+class Grid(msgspec.Struct, frozen=True):
     """A table. With no header, the first cell of each row names the others."""
 
     rows: tuple[tuple[Label, ...], ...]
     header: tuple[Label, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Bar:
+class Bar(msgspec.Struct, frozen=True):
     label: str
     chance: float
     marked: bool = False  # at or past the difficulty
 
 
-@dataclass(frozen=True, slots=True)
-class Chart:
+class Chart(msgspec.Struct, frozen=True):
     """A distribution. `threshold` names the line before the first marked bar."""
 
     label: Label
@@ -119,8 +110,7 @@ class Chart:
     threshold: Label | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Button:
+class Button(msgspec.Struct, frozen=True):
     """Sends a command that one could type, or with `draft` puts it in the composer."""
 
     label: Label
@@ -130,8 +120,7 @@ class Button:
     pressed: bool | None = None  # one of a set of choices, and whether it is the current one
 
 
-@dataclass(frozen=True, slots=True)
-class Buttons:
+class Buttons(msgspec.Struct, frozen=True):
     buttons: tuple[Button, ...]
     label: Label | None = None
 
@@ -146,14 +135,12 @@ class Input(StrEnum):
     TRAITS = "traits"  # text, where tapping traits adds and removes them, joined by " + "
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(msgspec.Struct, frozen=True):
     label: Label
     value: Label
 
 
-@dataclass(frozen=True, slots=True)
-class Field:
+class Field(msgspec.Struct, frozen=True):
     """Gives `pattern` with its value in place of `{}`, or nothing when it is empty."""
 
     label: Label
@@ -164,8 +151,7 @@ class Field:
     required: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Form:
+class Form(msgspec.Struct, frozen=True):
     """Sends `command` followed by what each field gives, in order, with nothing between.
 
     With `preview`, the same fields after that other command are asked as the form is filled in,
@@ -179,8 +165,7 @@ class Form:
     preview_from: int = 0  # the fields before this one are left out of the preview
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(msgspec.Struct, frozen=True):
     """A titled section. `key` is stable, so that the page keeps it open across updates."""
 
     key: str

@@ -11,13 +11,15 @@ from tirada.table.odds import Prospect, success
 _MOST_BARS = 60
 _UNSEEN = Fraction(1, 1000)
 _LONGEST_FRACTION = 10**12
+# A fraction that is compared with a float converts it every time.
+_TINY, _ALMOST = Fraction(0.0005), Fraction(0.9995)
 
 
 def percent(chance: Fraction | float) -> Phrase:
     """Never rounds what can happen down to 0%, nor what can fail up to 100%."""
-    if 0 < chance < 0.0005:
+    if 0 < chance < _TINY:
         return phrase("odds.tiny")
-    if 0.9995 <= chance < 1:
+    if _ALMOST <= chance < 1:
         return phrase("odds.almost")
     return phrase("odds.percent", number=decimal(chance * 100))
 

@@ -4,6 +4,8 @@ from fractions import Fraction
 from functools import lru_cache
 from math import inf
 
+from msgspec.structs import replace
+
 from tirada.dice.result import Outcome, Roll
 from tirada.games.cthulhutech import checks
 from tirada.games.cthulhutech.bodies import Person
@@ -12,6 +14,7 @@ from tirada.games.cthulhutech.distribution import readings_after
 from tirada.games.cthulhutech.reading import SIDES
 from tirada.language import Label, phrase
 from tirada.table import gate, rolling
+from tirada.table.fight import fight_waits
 from tirada.table.game import Result
 from tirada.table.layout import Blocks, Button, Buttons, Grid, Group, Tone
 from tirada.table.odds_layout import percent
@@ -22,6 +25,7 @@ from tirada.table.view import View, acting
 
 MOST_ADVISED = 3
 _LONGEST_HAND = 60
+_KEY = "advice"
 
 
 def standing(result: Result) -> float:
@@ -59,7 +63,7 @@ def _advice(faces: tuple[int, ...], halve: bool, needed: float) -> Blocks:
     header = phrase("roll.dice"), phrase("outcome.success"), phrase("outcome.fumble")
     note = phrase("ct.advice.note", chance=rows[0][1])
     return (
-        Group("advice", phrase("ct.advice.title"), (Grid(tuple(rows), header),), note, folded=True),
+        Group(_KEY, phrase("ct.advice.title"), (Grid(tuple(rows), header),), note, folded=True),
     )
 
 
@@ -86,11 +90,11 @@ def offers(view: View, last: LastRoll) -> Blocks:
         return ()
     roll, buttons = last.side.roll, []
     shown = gate.shows_result(rolling.as_now(view, last).audience, view.member)
-    target = _target(last) if shown else None
+    target = _target(last, roll) if shown else None
     if roll.hand and (roller.owner or view.member.is_gm):
         buttons = drama_buttons(view, roller, losing=target is not None)
     blocks = advice(roll, target) if buttons and target is not None else ()
-    if view.member.is_gm and not last.as_rival:
+    if view.member.is_gm and last.attempt.options and not last.as_rival:
         buttons += [
             Button(phrase(f"ct.strike.{key}"), f"/strike {quoted(roller.name)}: {key}", Tone.QUIET)
             for key in ("time", "limit")
@@ -99,9 +103,20 @@ def offers(view: View, last: LastRoll) -> Blocks:
     return (Buttons(tuple(buttons)), *blocks) if buttons else ()
 
 
-def _target(last: LastRoll) -> float | None:
+def unfolded(view: View, character: Character) -> Blocks:
+    """The advice that the page shows now: on the exchange or, failing that, on their last roll."""
+    shown = view.combat.prompt(view) if fight_waits(view) else ()
+    if last := view.get(LastRoll, character.id):
+        shown += offers(view, last)
+    for block in shown:
+        if isinstance(block, Group) and block.key == _KEY:
+            return (replace(block, folded=False),)
+    return ()
+
+
+def _target(last: LastRoll, roll: Roll) -> float | None:
     """The total that the roll still falls short of, if it does."""
-    card, roll = last.card, last.side.roll
+    card = last.card
     if card.rival is None:
         return None if roll.succeeded else roll.difficulty
     other = (card.side if last.as_rival else card.rival).roll

@@ -5,8 +5,8 @@ up to more. Such hands can be counted face by face, and the counts for one limit
 differ by the hands that read exactly that.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement
@@ -54,27 +54,35 @@ def readings_after(faces: Sequence[int], more: int) -> Readings:
 def _readings_after(shown: tuple[int, ...], more: int) -> Readings:
     times = dict(zip(_FACES, shown, strict=True))
     ones_short = ones_to_fumble(sum(shown) + more) - times[1]
-    present = frozenset(face for face in _FACES if times[face])
+    present = _as_bits(face for face in _FACES if times[face])
     best_set = max(face * times[face] for face in _FACES)
-    sound: Counter[int] = Counter()
-    fumbled: Counter[int] = Counter()
-    for added, orders in _additions(more):
-        sets = [face * (times[face] + count) for face, count in added.items()]
-        value = max(best_set, _read_distinct(present.union(added)), *sets)
+    sound: dict[int, int] = defaultdict(int)
+    fumbled: dict[int, int] = defaultdict(int)
+    for added, bits, orders in _additions(more):
+        value = max(best_set, _read_distinct(present | bits))
+        for face, count in added.items():
+            if (worth := face * (times[face] + count)) > value:
+                value = worth
         (fumbled if added.get(1, 0) >= ones_short else sound)[value] += orders
     return Readings(_frozen(sound), _frozen(fumbled), SIDES**more)
 
 
 @cache
-def _additions(more: int) -> list[tuple[dict[int, int], int]]:
-    """Each way to add that many dice, as times by face, with the orders it can come in."""
+def _additions(more: int) -> list[tuple[dict[int, int], int, int]]:
+    """Each way to add that many dice: times by face, its faces, and the orders it can come in."""
     ways = [dict(Counter(faces)) for faces in combinations_with_replacement(_FACES, more)]
-    return [(way, factorial(more) // prod(map(factorial, way.values()))) for way in ways]
+    return [
+        (way, _as_bits(way), factorial(more) // prod(map(factorial, way.values()))) for way in ways
+    ]
+
+
+def _as_bits(distinct_faces: Iterable[int]) -> int:
+    return sum(1 << face for face in distinct_faces)
 
 
 @cache
-def _read_distinct(faces: frozenset[int]) -> int:
-    return read(list(faces)).value
+def _read_distinct(bits: int) -> int:
+    return read([face for face in _FACES if bits >> face & 1]).value
 
 
 def _frozen(weights: Mapping[int, int]) -> Mapping[int, int]:

@@ -104,6 +104,9 @@ class Framewerk(Tests):
     def offers(self, view: View, last: LastRoll) -> Blocks:
         return advice.offers(view, last)
 
+    def advice(self, view: View, character: Character) -> Blocks:
+        return advice.unfolded(view, character)
+
     def pool_fields(self) -> tuple[Field, ...]:
         skill = Field(phrase("ct.test.what"), input=Input.TRAIT, required=True)
         return skill, number_field(phrase("attempt.modifier"), " + {}")

@@ -1,7 +1,5 @@
 """Rolling, in the open or in secret; rolls that the GM asks for; and odds."""
 
-import dataclasses
-
 from msgspec.structs import replace
 
 from tirada.dice import notation
@@ -12,8 +10,7 @@ from tirada.table.command import Access, command
 from tirada.table.commands.talk import named_post
 from tirada.table.draft import Draft
 from tirada.table.events import Revealed
-from tirada.table.fight import fight_waits
-from tirada.table.layout import Grid, Group
+from tirada.table.layout import Grid
 from tirada.table.posts import GM_ONLY, Audience, Notice
 from tirada.table.records import Character, Unveiled
 from tirada.table.roll_card import Ask, Asks, LastRoll, RollCard, Secrets
@@ -191,7 +188,7 @@ def second_try(view: View, last: LastRoll) -> Attempt:
         raise Refusal("retry.blind")
     if last.attempt.rival:
         raise Refusal("retry.contest")
-    if last.closed or last.side.roll.succeeded or last.side.roll.difficulty is None:
+    if last.closed or not last.fell_short:
         raise Refusal("retry.nothing")
     tests = rolling.tests_of(view)
     lasting = {option.key for option in tests.options if option.lasting}
@@ -206,7 +203,10 @@ def show_odds(draft: Draft, words: Words) -> None:
         attacker = draft.combat.fighter(draft, draft.actor)
         draft.reply += draft.combat.preview(draft, attacker, words)
     elif draft.game.tests and words.take_all("drama"):
-        draft.reply += _advice(draft)
+        advice = draft.game.tests.advice(draft, draft.actor)
+        if not advice:
+            raise Refusal("odds.no_advice")
+        draft.reply += advice
     elif draft.member.is_gm and _names_characters(draft, words):
         characters = _addressees(draft, words)
         words.expect(":")
@@ -218,17 +218,6 @@ def show_odds(draft: Draft, words: Words) -> None:
     else:
         attempt = read_attempt(draft, words.rest())
         draft.reply += odds_layout.layout(odds.prospect(draft, draft.character, attempt))
-
-
-def _advice(draft: Draft) -> list[Group]:
-    """What the page shows beside a roll that can still be saved."""
-    last = draft.get(LastRoll, draft.actor.id)
-    offered = draft.combat.prompt(draft) if fight_waits(draft) else ()
-    offered += rolling.tests_of(draft).offers(draft, last) if last and not last.closed else ()
-    advice = [each for each in offered if isinstance(each, Group) and each.key == "advice"]
-    if not advice:
-        raise Refusal("odds.no_advice")
-    return [dataclasses.replace(advice[0], folded=False)]
 
 
 def _names_characters(view: View, words: Words) -> bool:

@@ -65,7 +65,7 @@ def _asks(view: View) -> list[tuple[Character, Ask, str]]:
     """The asked rolls that this member can make now, each with the line that makes it."""
     found = []
     for asks in view.all(Asks).values():
-        character = view.get(Character, asks.id)
+        character = view.get(Character, asks.id) if asks.pending else None
         if (
             character
             and view.controls(character)
@@ -82,6 +82,8 @@ def offer(view: View, last: LastRoll) -> Blocks:
     if last.closed or not gate.admits(rolling.as_now(view, last).audience, view.member):
         return ()
     blocks = rolling.tests_of(view).offers(view, last)
+    if not last.fell_short:
+        return blocks
     character = view.get(Character, last.id)
     if last.id == view.member.id or (character and view.controls(character)):
         with suppress(Refusal):
