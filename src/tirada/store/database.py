@@ -4,10 +4,9 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection, Engine
+from sqlalchemy import URL, Connection
 from sqlalchemy.exc import DataError, DBAPIError
 
 from tirada.language import Refusal
@@ -30,13 +29,14 @@ class Database:
         self._engine = engines.open_engine(url)
         self._readers = ThreadPoolExecutor(engines.CONNECTIONS - 2, "tirada-read")
         self._writers = ThreadPoolExecutor(2 if self.shared else 1, "tirada-write")
+        self._sole_writer = None if self.shared else engines.SoleWriter(self._engine)
         self._last_failure = ""
 
     def read(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(
-            self._readers, self._run, engines.reading, lambda link: work(link, *args, **kwargs)
+            self._readers, self._run, self._read, lambda link: work(link, *args, **kwargs)
         )
 
     def write(
@@ -44,7 +44,7 @@ class Database:
     ) -> asyncio.Future[T]:
         """Done when the work is durable. If it raises, nothing of it is kept."""
         return asyncio.get_running_loop().run_in_executor(
-            self._writers, self._run, engines.writing, lambda link: work(link, *args, **kwargs)
+            self._writers, self.write_here, lambda link: work(link, *args, **kwargs)
         )
 
     def call_writer(self, job: Callable[[], None]) -> None:
@@ -53,21 +53,34 @@ class Database:
 
     def write_here(self, work: Callable[[Connection], T]) -> T:
         """`write`, from a job that is already on the writer's thread."""
-        return self._run(engines.writing, work)
+        result = self._run(self._sole_writer.write if self._sole_writer else self._write, work)
+        if self._last_failure:
+            logger.info("The database takes writes again")
+            self._last_failure = ""
+        return result
 
     def close(self) -> None:
         self._writers.shutdown()
         self._readers.shutdown()
+        if self._sole_writer:
+            self._sole_writer.close()
         self._engine.dispose()
+
+    def _read(self, work: Callable[[Connection], T]) -> T:
+        with engines.reading(self._engine) as connection:
+            return work(connection)
+
+    def _write(self, work: Callable[[Connection], T]) -> T:
+        with engines.writing(self._engine) as connection:
+            return work(connection)
 
     def _run(
         self,
-        transaction: Callable[[Engine], AbstractContextManager[Connection]],
+        transaction: Callable[[Callable[[Connection], T]], T],
         work: Callable[[Connection], T],
     ) -> T:
         try:
-            with transaction(self._engine) as connection:
-                result = work(connection)
+            return transaction(work)
         except (DataError, UnicodeEncodeError) as error:
             raise Refusal("storage.bad_text") from error
         except DBAPIError as error:
@@ -75,7 +88,3 @@ class Database:
                 logger.error("The database failed: %s", cause)
             self._last_failure = cause
             raise StorageFailed("storage.failed") from error
-        if self._last_failure and transaction is engines.writing:
-            logger.info("The database takes writes again")
-            self._last_failure = ""
-        return result

@@ -1,19 +1,21 @@
 """Connecting to either database, and the little SQL that differs between them."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from tirada.language import Refusal
+
+T = TypeVar("T")
 
 CONNECTIONS = 6
 # So that a database that has vanished without a word fails its senders, rather than hanging them.
@@ -93,6 +95,40 @@ def writing(engine: Engine) -> Iterator[Connection]:
         yield connection
 
 
+class SoleWriter:
+    """SQLite's one writer keeps its connection, and with it its pages and prepared statements."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._connection: Connection | None = None
+
+    def write(self, work: Callable[[Connection], T]) -> T:
+        connection = self._connection = self._connection or self._engine.connect()
+        _execute_directly(connection, "BEGIN IMMEDIATE")
+        try:
+            result = work(connection)
+            _execute_directly(connection, "COMMIT")
+        except BaseException:
+            self.close()  # the pool rolls it back
+            raise
+        connection.commit()  # for SQLAlchemy's own books
+        return result
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+
+def _execute_directly(connection: Connection, sql: str, parameters: Sequence[Any] = ()) -> int:
+    """On SQLite, where SQLAlchemy's work for a statement would take longer than the statement."""
+    driver = cast("sqlite3.Connection", connection.connection.dbapi_connection)
+    try:
+        return driver.execute(sql, parameters).rowcount
+    except sqlite3.Error as error:
+        raise DBAPIError.instance(None, None, error, sqlite3.Error) from error
+
+
 @contextmanager
 def reading(engine: Engine) -> Iterator[Connection]:
     """A transaction that sees the database as it was at one moment."""
@@ -138,8 +174,13 @@ def insert_rows(
     inserted = 0
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         some = rows[start : start + _ROWS_A_STATEMENT]
-        sql = _insert_sql(table, len(some), "?" if is_sqlite(connection) else "%s", on_conflict)
-        inserted += connection.exec_driver_sql(sql, tuple(chain.from_iterable(some))).rowcount
+        values = tuple(chain.from_iterable(some))
+        if is_sqlite(connection):
+            sql = _insert_sql(table, len(some), "?", on_conflict)
+            inserted += _execute_directly(connection, sql, values)
+        else:
+            sql = _insert_sql(table, len(some), "%s", on_conflict)
+            inserted += connection.exec_driver_sql(sql, values).rowcount
     return inserted
 
 
