@@ -46,10 +46,18 @@ def say(label: Label, language: Language) -> str:
     """The label as plain text in that language."""
     if isinstance(label, str):
         return label
-    return "".join(
-        literal if name is None else literal + _word(label.args[name], style, language)
-        for literal, name, style in _pieces(label.key, language)
-    )
+    text, slots = _compiled(label.key, language)
+    for name, style, after in slots:
+        value = label.args[name]
+        # Every post comes through here many times, so the usual arguments take no further call.
+        if style:
+            value = _word(value, style, language)
+        elif type(value) is Phrase:
+            value = say(value, language)
+        elif not (type(value) is str or (type(value) is int and value >= 0)):
+            value = _word(value, style, language)
+        text = f"{text}{value}{after}"
+    return text
 
 
 @cache
@@ -72,20 +80,31 @@ def _flatten(node: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[str,
 
 
 @cache
-def _pieces(key: str, language: Language) -> tuple[tuple[str, str | None, str], ...]:
-    parsed = Formatter().parse(wordings()[key][language])
-    return tuple((literal, name, style or "") for literal, name, style, _ in parsed)
+def _compiled(key: str, language: Language) -> tuple[str, tuple[tuple[str, str, str], ...]]:
+    """The text before the first argument, and each argument's name, style and following text."""
+    literals, names, styles = [""], [], []
+    for literal, name, style, _ in Formatter().parse(wordings()[key][language]):
+        literals[-1] += literal
+        if name is not None:
+            names.append(name)
+            styles.append(style or "")
+            literals.append("")
+    return literals[0], tuple(zip(names, styles, literals[1:], strict=True))
 
 
 def _word(value: Argument, style: str, language: Language) -> str:
     if "|" in style:
         one, many = style.split("|")
         return one if (len(value) if isinstance(value, tuple) else value) == 1 else many
+    if isinstance(value, tuple):
+        return _listed(value, style, language)
     if isinstance(value, int):
         return format(value, style).replace("-", "−")
-    if not isinstance(value, tuple):
-        return say(value, language)
-    words = [say(item, language) for item in value]
+    return say(value, language)
+
+
+def _listed(items: tuple[Label, ...], style: str, language: Language) -> str:
+    words = [item if isinstance(item, str) else say(item, language) for item in items]
     if style in ("+", ","):
         return (" + " if style == "+" else ", ").join(words)
     if len(words) < 2:
