@@ -1,5 +1,6 @@
 """Blocks and posts as HTML."""
 
+import random
 import re
 from html import unescape
 from html.parser import HTMLParser
@@ -11,12 +12,13 @@ from hypothesis import strategies as st
 
 from tirada.dice.result import FUDGE, Die, Kind, Mark, Outcome, Part, Roll
 from tirada.language import Language, phrase
-from tirada.render import geometry
+from tirada.render import geometry, markdown
 from tirada.render.drawings import MOST_DRAWN_DICE, hand_html
 from tirada.render.html import blocks_html, post_html
 from tirada.render.markdown import parser, prose_html
 from tirada.table import layout
 from tirada.table.posts import Audience, Notice, Picture, Post, Prose, Voice, Who
+from tirada.table.roll_card import RollCard, Side
 
 TRAP = '"\'><trap x="1">&amp;'
 
@@ -68,6 +70,8 @@ def test_every_kind_of_block_is_drawn_and_holds_text_as_text():
     [
         lambda text: Prose(Voice.SPEECH, text, (text,), edited=True),
         lambda text: Picture(text, text),
+        lambda text: Picture(text),
+        lambda text: RollCard(Side(None, every_block(text)[2].roll, text, (text,))),
         lambda text: Notice(phrase("scene.opened", name=text)),
         lambda text: Notice(phrase("scene.opened", name=text), heading=True),
     ],
@@ -81,6 +85,24 @@ def test_a_post_holds_text_as_text(card):
 
     assert TRAP in unescape(drawn(TRAP))
     assert structure(drawn(TRAP)) == structure(drawn("plain"))
+
+
+def test_a_speaker_is_drawn_as_they_were_in_each_post():
+    def drawn(speaker, author="Ana", voice=Voice.ACTION, language=Language.ENGLISH):
+        post = Post("p", "s", 0, Prose(voice, "x"), "m", author, speaker)
+        return post_html(post, language, str)
+
+    kerr = Who("k", "Kerr")
+    versions = [
+        drawn(kerr),
+        drawn(kerr, author="Sol"),
+        drawn(kerr, author="Kerr"),
+        drawn(None, author="Kerr"),
+        drawn(Who("k", "Kerr", "portrait")),
+        drawn(kerr, voice=Voice.OFF_TOPIC),
+        drawn(kerr, language=Language.SPANISH),
+    ]
+    assert len({re.search("<header.*</header>", html)[0] for html in versions}) == len(versions)
 
 
 def test_a_roll_is_read_out_in_the_readers_language():
@@ -137,4 +159,32 @@ def test_addresses_become_links_and_never_pictures():
 
 @given(st.text("ab1. )-+#>*_`~[]<&;:/\\!\n\"'", max_size=12))
 def test_skipping_markdown_never_changes_the_result(text):
-    assert unescape(prose_html(text)) == unescape(parser().render(text))
+    assert_as_parsed(text)
+
+
+def assert_as_parsed(text):
+    """The parser spells its quotes differently."""
+    html = str(prose_html(text)).replace("&#34;", "&quot;").replace("&#39;", "'")
+    assert html == parser().render(text), text
+
+
+def test_skipping_the_parser_for_emphasis_never_changes_the_result():
+    chance = random.Random(0)
+    letters = ["a", "sí", "7", "字", "dos palabras", " ", " ", " "]
+    signs = [*"*.,!¿—«»()\"'&>#-+€_\t\xa0\x1c\u0301\u2028😀"]
+
+    def some(most):
+        return "".join(chance.choices(letters * 4 + signs, k=chance.randint(0, most)))
+
+    def starred():
+        stars = chance.choice(["*", "**"])
+        return f"{some(2)}{stars}{some(4)}{stars}{some(2)}"
+
+    for _ in range(10_000):
+        assert_as_parsed("".join(starred() for _ in range(chance.randint(1, 3))))
+
+
+@pytest.mark.parametrize("text", ["Hola.", "*Sí*, **no**.", "Dice: *¿quién va?*, y **«calla»**"])
+def test_usual_talk_skips_the_parser(text, monkeypatch):
+    monkeypatch.delattr(markdown, "parser")
+    assert "*" not in prose_html(text)

@@ -1,5 +1,6 @@
-"""Dice, icons and avatars. They are inline SVG, since emoji fonts are often missing."""
+"""Dice, icons, avatars and times. Drawings are inline SVG, as emoji fonts are often missing."""
 
+import time
 import tomllib
 import zlib
 from functools import cache, lru_cache
@@ -8,6 +9,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from tirada.dice.result import FUDGE, Die, Mark
+from tirada.render.markup import fill
 
 MOST_DRAWN_DICE = 40
 """A larger hand is shown as bare numbers."""
@@ -75,5 +77,20 @@ def hue(name: str) -> str:
     return f"hue-{zlib.crc32(name.encode()) % _HUES}"
 
 
-def initial(name: str) -> str:
-    return next((letter.upper() for letter in name if letter.isalnum()), "?")
+def avatar(name: str, portrait: str | None = None) -> Markup:
+    """The picture at that address, or else the name's initial."""
+    if portrait:
+        return fill('<img class="avatar" src="{}" alt="" loading="lazy">', portrait)
+    initial = next((letter.upper() for letter in name if letter.isalnum()), "?")
+    return fill('<span class="avatar {}" aria-hidden="true">{}</span>', hue(name), initial)
+
+
+def moment(milliseconds: int) -> Markup:
+    """In UTC, which the page turns into the reader's own time."""
+    return _moment(milliseconds // 1000)
+
+
+@lru_cache(maxsize=8)
+def _moment(seconds: int) -> Markup:
+    pattern = '<time datetime="%Y-%m-%dT%H:%M:%SZ">%Y-%m-%d %H:%M UTC</time>'
+    return Markup(time.strftime(pattern, time.gmtime(seconds)))

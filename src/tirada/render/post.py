@@ -1,0 +1,157 @@
+"""A post as HTML: who made it, how it is marked, and its card."""
+
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from tirada.language import Language, Phrase, phrase, say
+from tirada.render.blocks import blocks_html
+from tirada.render.drawings import avatar, hue, icon, moment
+from tirada.render.markdown import prose_html
+from tirada.render.markup import NOTHING, fill, joined, remembered
+from tirada.table.posts import Notice, Picture, Post, Prose, Voice
+
+PictureAddress = Callable[[str], str]
+"""Gives the `src` of a picture, by its id."""
+
+
+def post_html(post: Post, language: Language, address_of: PictureAddress) -> Markup:
+    """A post that came out of the gate. It holds nothing that depends on who reads it."""
+    card = post.card
+    name = say(post.speaker.label, language) if post.speaker else post.author_name
+    look: str
+    if isinstance(card, Prose):
+        look, content = card.voice, _prose(card, language)
+    elif isinstance(card, Notice):
+        look, content = "heading" if card.heading else "notice", _notice(post, card, name, language)
+    elif isinstance(card, Picture):
+        look, content = "picture", _picture(card, name, language, address_of)
+    else:
+        blocks = blocks_html(card.layout(), language)
+        look, content = "card", fill('<div class="content blocks">{}</div>', blocks)
+    return fill(
+        '<article id="post-{}" class="post {}" data-author="{}" data-at="{}">{}{}</article>',
+        post.id,
+        _classes(post, look),
+        post.author or "",
+        post.at,
+        NOTHING if isinstance(card, Notice) else _header(post, name, look, language, address_of),
+        content,
+    )
+
+
+def _classes(post: Post, look: str) -> str:
+    classes = look
+    if post.audience:
+        classes += " whispered" if post.recipients else " secret"
+        if post.audience.blind:
+            classes += " blind"
+        if _is_bookkeeping(post):
+            classes += " bookkeeping"
+    if post.struck:
+        classes += " struck"
+    if post.removed:
+        classes += " removed"
+    return classes
+
+
+def _is_bookkeeping(post: Post) -> bool:
+    """Experience is news, though it too is written on a sheet."""
+    if not isinstance(post.card, Notice) or post.card.heading:
+        return False
+    key = post.card.phrase.key
+    return key.startswith(("sheet.", "character.")) and key != "sheet.awarded"
+
+
+def _header(
+    post: Post, name: str, look: str, language: Language, address_of: PictureAddress
+) -> Markup:
+    if not name:
+        return _marks(post, language)
+    speaker = post.speaker
+    portrait = address_of(speaker.portrait) if speaker and speaker.portrait else None
+    is_marked = post.audience or post.struck or post.revealed or _is_edited(post)
+    return fill(
+        "{}{}{}</header>",
+        _header_opening(name, post.author_name, speaker is not None, portrait, look, language),
+        _marks(post, language) if is_marked else NOTHING,
+        moment(post.at),
+    )
+
+
+@remembered
+def _header_opening(
+    name: str, author: str, in_character: bool, portrait: str | None, look: str, language: Language
+) -> Markup:
+    """As much of a header as is the same each time that someone speaks."""
+    parts = []
+    if in_character:
+        parts.append(avatar(name, portrait))
+    elif look != Voice.OFF_TOPIC:
+        parts.append(fill('<span class="avatar narrator">{}</span>', icon("quill")))
+    parts.append(fill('<b class="speaker">{}</b>', name))
+    if name != author:
+        parts.append(fill('<span class="author">{}</span>', author))
+    if look == Voice.OFF_TOPIC:
+        aside = say(phrase("plain.off_topic"), language)
+        parts.append(fill('<span class="author">{}</span>', aside))
+    elif look in (Voice.ACTION, Voice.NARRATION):
+        voice = say(phrase("block.voice." + look), language)
+        parts.append(fill('<span class="unseen">{}</span>', voice))
+    return fill('<header class="{}">{} ', hue(name), joined(parts, " "))
+
+
+def _marks(post: Post, language: Language) -> Markup:
+    def mark(classes: str, drawing: str, words: Phrase) -> Markup:
+        return fill('<span class="{}">{} {}</span> ', classes, icon(drawing), say(words, language))
+
+    marks = []
+    if post.recipients:
+        marks.append(mark("mark private", "lock", phrase("plain.whisper", names=post.recipients)))
+    elif post.audience and post.audience.blind:
+        marks.append(mark("mark private", "veil", phrase("block.blind")))
+    elif post.audience:
+        secret = phrase("plain.secret") if post.audience.members else phrase("block.gm_only")
+        marks.append(mark("mark private", "lock", secret))
+    if post.revealed:
+        marks.append(mark("mark", "eye", phrase("plain.revealed")))
+    if post.struck:
+        marks.append(mark("mark", "undo", phrase("plain.struck")))
+    if _is_edited(post):
+        marks.append(fill('<span class="mark">{}</span> ', say(phrase("block.edited"), language)))
+    return joined(marks)
+
+
+def _is_edited(post: Post) -> bool:
+    return isinstance(post.card, Prose) and post.card.edited
+
+
+def _prose(card: Prose, language: Language) -> Markup:
+    content = fill('<div class="content prose">{}</div>', prose_html(card.text))
+    if not card.earlier:
+        return content
+    return fill(
+        '{}<details class="aside versions"><summary>{}</summary><ol>{}</ol></details>',
+        content,
+        say(phrase("block.versions", count=len(card.earlier)), language),
+        joined(fill('<li class="prose">{}</li>', prose_html(text)) for text in card.earlier),
+    )
+
+
+def _notice(post: Post, card: Notice, name: str, language: Language) -> Markup:
+    words = say(card.phrase, language)
+    if card.heading:
+        marks = _marks(post, language) if post.struck else NOTHING
+        return fill('<h2 class="content">{}</h2>{}', words, marks)
+    marks = _marks(post, language) if post.audience or post.struck else NOTHING
+    about = fill("<b>{}</b> · ", name) if post.speaker else NOTHING
+    return fill('<p class="content">{}{}</p> {}', about, words, marks)
+
+
+def _picture(card: Picture, name: str, language: Language, address_of: PictureAddress) -> Markup:
+    return fill(
+        '<figure class="content"><img src="{}" alt="{}" loading="lazy">{}</figure>',
+        address_of(card.picture),
+        card.caption or say(phrase("block.picture", name=name), language),
+        fill("<figcaption>{}</figcaption>", card.caption) if card.caption else NOTHING,
+    )

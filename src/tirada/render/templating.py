@@ -1,0 +1,37 @@
+"""Templates escape whatever they print, and word a `Phrase` in their environment's language."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from tirada.language import Language, Phrase, phrase, say
+from tirada.render import drawings, geometry
+from tirada.table.odds_layout import percent
+
+_OURS = Path(__file__).with_name("templates")
+
+
+def new_environment(language: Language, *folders: Path) -> Environment:
+    """The templates of those folders, which can import ours."""
+
+    def worded(value: object) -> object:
+        return say(value, language) if type(value) is Phrase else value
+
+    templates = Environment(
+        loader=FileSystemLoader([*folders, _OURS]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=worded,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals.update(
+        language=language, t=phrase, icon=drawings.icon, avatar=drawings.avatar, geometry=geometry
+    )
+    templates.filters.update(say=worded, kind=_kind, percent=percent, moment=drawings.moment)
+    return templates
+
+
+def _kind(value: object) -> str:
+    return type(value).__name__

@@ -1,0 +1,84 @@
+"""A roll as HTML. A screen reader gets the dice and the verdict as one sentence instead."""
+
+from markupsafe import Markup
+
+from tirada.dice.result import Kind, Outcome, Roll
+from tirada.language import Language, phrase, say
+from tirada.render import text
+from tirada.render.drawings import hand_html, icon
+from tirada.render.markup import NOTHING, fill, remembered
+from tirada.table.layout import Throw
+
+
+def throw_html(throw: Throw, language: Language) -> Markup:
+    roll = throw.roll
+    degree = say(roll.degree, language) if roll.degree else None
+    return fill(
+        '<div class="throw {}{}"><p class="what">{}{}{}</p><p class="unseen">{}</p>{}{}{}</div>',
+        roll.outcome or "unjudged",
+        " minor" if throw.minor else NOTHING,
+        _caption(say(throw.caption, language)) if throw.caption else NOTHING,
+        fill("<i>{}</i> ", roll.label) if roll.label else NOTHING,
+        NOTHING if throw.minor else _reading(roll.kind, language),
+        say(text.roll_in_words(roll), language),
+        _dice(roll, language),
+        _verdict(roll.total, roll.outcome, degree, roll.difficulty, language),
+        _working(roll, language),
+    )
+
+
+@remembered
+def _caption(caption: str) -> Markup:
+    return fill("<b>{}</b> ", caption)
+
+
+@remembered
+def _reading(kind: Kind, language: Language) -> Markup:
+    return fill('<span class="reading">{}</span>', say(phrase("block.reading." + kind), language))
+
+
+def _dice(roll: Roll, language: Language) -> Markup:
+    if roll.veiled:
+        words = say(phrase("block.veiled"), language)
+        return fill('<p class="veiled">{} {}</p>', icon("veil"), words)
+    if roll.hand:
+        return fill('<div class="hand" aria-hidden="true">{}</div>', hand_html(roll.hand))
+    return NOTHING
+
+
+@remembered
+def _verdict(
+    total: int,
+    outcome: Outcome | None,
+    degree: str | None,
+    difficulty: int | None,
+    language: Language,
+) -> Markup:
+    notes = NOTHING
+    if outcome:
+        notes += fill(
+            '<span class="outcome">{}</span>', say(phrase(f"outcome.{outcome}"), language)
+        )
+    if degree is not None:
+        notes += fill("<small>{}</small>", degree)
+    if difficulty is not None:
+        against = phrase("block.difficulty", difficulty=difficulty)
+        notes += fill("<small>{}</small>", say(against, language))
+    return fill(
+        '<p class="verdict" aria-hidden="true"><b class="total">{}</b> {}</p>',
+        str(total).replace("-", "−"),
+        notes,
+    )
+
+
+def _working(roll: Roll, language: Language) -> Markup:
+    pool, working = text.pool_arithmetic(roll), text.arithmetic(roll)
+    if pool:
+        return fill(
+            '<p class="working"><span>{}</span> <span>{}</span></p>',
+            say(pool, language),
+            say(working, language),
+        )
+    if working:
+        return fill('<p class="working"><span>{}</span></p>', say(working, language))
+    return NOTHING
