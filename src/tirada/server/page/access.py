@@ -1,12 +1,9 @@
 """What routes ask for in their parameters."""
 
-from functools import partial
 from typing import Annotated
 
 from fastapi import Depends, Form, Query, Request
 
-from tirada.server import paths
-from tirada.server.tables import name_of
 from tirada.server.visits import Visit
 from tirada.server.web import require_login, services_of
 from tirada.store.credentials import Login
@@ -15,11 +12,7 @@ Typed = Annotated[str, Form()]
 """A form's field. Give it a default, since an empty one counts as missing."""
 
 
-async def _login(request: Request) -> Login:
-    return await require_login(request)
-
-
-LoggedIn = Annotated[Login, Depends(_login)]
+LoggedIn = Annotated[Login, Depends(require_login)]
 
 
 async def _visit(request: Request, login: LoggedIn, table_id: str) -> Visit:
@@ -35,13 +28,3 @@ async def _reading(visit: Visiting, reader: Annotated[str, Query(alias="as")] = 
 
 Reading = Annotated[Visit, Depends(_reading)]
 """A visit that a GM can turn into another member's view, with `?as=`."""
-
-
-def about(visit: Visit) -> dict[str, object]:
-    """What every page of a table is drawn with."""
-    return {
-        "game": visit.state.game.id,
-        "table_id": visit.table_id,
-        "table_name": name_of(visit.state),
-        "address_of": partial(paths.picture, visit.table_id),
-    }

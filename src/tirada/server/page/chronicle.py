@@ -15,9 +15,9 @@ from tirada.render.chronicle.outline import Outline, Selection
 from tirada.render.chronicle.writer import Cover, Writer
 from tirada.server.page.access import Visiting
 from tirada.server.page.downloads import attachment
-from tirada.server.page.responses import page
+from tirada.server.page.responses import table_page
 from tirada.server.pictures import Pictures
-from tirada.server.refusals import Forbidden, NotFound, status_of
+from tirada.server.refusals import Forbidden, NotFound
 from tirada.server.tables import name_of
 from tirada.server.visits import Visit
 from tirada.server.web import language_of, services_of
@@ -168,14 +168,11 @@ async def _form(request: Request, visit: Visit, refusal: Refusal | None = None) 
         "stories": {f"story:{each.story}": each.story for each in chapters if each.story},
     }
     others = [each for each in visit.state.all(Member).values() if each.id != visit.member.id]
-    return page(
+    return table_page(
         request,
+        visit,
         "chronicle.html",
-        status_of(refusal) if refusal else 200,
-        problem=refusal and refusal.phrase,
-        game=visit.state.game.id,
-        table_id=visit.table_id,
-        table_name=name_of(visit.state),
+        refusal,
         parts=parts,
         viewers=others if visit.member.is_gm else None,
         chosen=request.query_params,

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import msgspec
 
 from tirada.language import Language, Refusal, say
+from tirada.server import paths
 from tirada.server.page.responses import fragment
 from tirada.table import waiting
 from tirada.table.layout import Blocks, Meter
@@ -24,7 +25,7 @@ class Setting:
     borrowed: str  # the member whose view a GM has borrowed, or empty
 
     def scene_link(self, scene: Scene) -> str:
-        link = f"/t/{self.table_id}?scene={scene.id}"
+        link = paths.table(self.table_id, scene.id)
         return f"{link}&as={self.borrowed}" if self.borrowed else link
 
     def draw(self, macro: str, *arguments: object) -> str:

@@ -1,6 +1,6 @@
 """Whole pages, their fragments, redirects and the error page."""
 
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -18,6 +18,8 @@ from tirada.render.html import environment
 from tirada.server import paths
 from tirada.server.page import assets
 from tirada.server.refusals import NotLoggedIn, status_of
+from tirada.server.tables import name_of
+from tirada.server.visits import Visit
 from tirada.server.web import language_of, login_of
 
 THEME_COOKIE = "tirada_theme"
@@ -60,6 +62,23 @@ def page(request: Request, template: str, status: int = 200, **context: object) 
 def refused(request: Request, template: str, refusal: Refusal, **context: object) -> HTMLResponse:
     """The form again, with the reason."""
     return page(request, template, status_of(refusal), problem=refusal.phrase, **context)
+
+
+def table_page(
+    request: Request, visit: Visit, template: str, refusal: Refusal | None = None, **context: object
+) -> HTMLResponse:
+    """A page about one table, in its game's look."""
+    return page(
+        request,
+        template,
+        status_of(refusal) if refusal else 200,
+        problem=refusal and refusal.phrase,
+        game=visit.state.game.id,
+        table_id=visit.table_id,
+        table_name=name_of(visit.state),
+        address_of=partial(paths.picture, visit.table_id),
+        **context,
+    )
 
 
 def redirect(path: str) -> RedirectResponse:

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Form, Request, Response
 
 from tirada.language import Refusal
 from tirada.server import paths
-from tirada.server.page.access import Typed, Visiting, about
-from tirada.server.page.responses import page, redirect, refused
+from tirada.server.page.access import Typed, Visiting
+from tirada.server.page.responses import redirect, table_page
 from tirada.server.web import link_to, services_of
 from tirada.table.records import Member, Role
 
@@ -21,7 +21,7 @@ async def invitations(request: Request, visit: Visiting) -> Response:
         for each in await services_of(request).invitations.of_table(visit)
     ]
     members = visit.state.all(Member)
-    return page(request, "invitations.html", 200, links=links, members=members, **about(visit))
+    return table_page(request, visit, "invitations.html", links=links, members=members)
 
 
 @router.post("/invitations")
@@ -45,7 +45,7 @@ async def leave(visit: Visiting) -> Response:
 @router.get("/delete")
 async def deletion_form(request: Request, visit: Visiting) -> Response:
     visit.require_gm()
-    return page(request, "delete.html", 200, **about(visit))
+    return table_page(request, visit, "delete.html")
 
 
 @router.post("/delete")
@@ -54,5 +54,5 @@ async def delete(request: Request, visit: Visiting, name: Typed = "") -> Respons
     try:
         await services_of(request).tables.delete(visit, name)
     except Refusal as refusal:
-        return refused(request, "delete.html", refusal, **about(visit))
+        return table_page(request, visit, "delete.html", refusal)
     return redirect("/")

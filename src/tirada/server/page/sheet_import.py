@@ -12,10 +12,9 @@ from tirada.language import Refusal
 from tirada.server import guards, paths, pictures
 from tirada.server.page.access import Visiting
 from tirada.server.page.downloads import attachment
-from tirada.server.page.responses import page, redirect
-from tirada.server.refusals import Forbidden, NotFound, TooLarge, status_of
+from tirada.server.page.responses import redirect, table_page
+from tirada.server.refusals import Forbidden, NotFound, TooLarge
 from tirada.server.sources import new_id
-from tirada.server.tables import name_of
 from tirada.server.visits import Visit
 from tirada.server.web import language_of
 from tirada.table import engine
@@ -100,14 +99,11 @@ def _form(
     found: sheet_files.Import | None = None,
     refusal: Refusal | None = None,
 ) -> Response:
-    return page(
+    return table_page(
         request,
+        visit,
         "sheet_import.html",
-        status_of(refusal) if refusal else 200,
-        problem=refusal and refusal.phrase,
-        game=visit.state.game.id,
-        table_id=visit.table_id,
-        table_name=name_of(visit.state),
+        refusal,
         character=character,
         text=text if len(text) <= _LONGEST_ECHO else "",
         found=found,

@@ -8,8 +8,8 @@ from fastapi.responses import HTMLResponse, PlainTextResponse
 from tirada.language import Refusal
 from tirada.render.markdown import prose_html
 from tirada.server import paths
-from tirada.server.page.access import Reading, Typed, Visiting, about
-from tirada.server.page.responses import fragment, page, redirect, refused
+from tirada.server.page.access import Reading, Typed, Visiting
+from tirada.server.page.responses import fragment, redirect, table_page
 from tirada.server.page.screen import Screen
 from tirada.server.visits import Visit
 from tirada.server.web import language_of, services_of
@@ -55,10 +55,10 @@ async def table(
         "longestMessage": engine.LONGEST_MESSAGE,
         "pushKey": services_of(request).push.public_key,
     }
-    return page(
+    return table_page(
         request,
+        visit,
         "table.html",
-        200,
         setup=setup,
         reader=reader,
         rules=visit.state.game,
@@ -67,7 +67,6 @@ async def table(
         history=history,
         alone=len(visit.state.all(Member)) == 1,
         regions=Screen(visit, opened.id, language_of(request)).changed_regions(),
-        **about(visit),
     )
 
 
@@ -109,8 +108,6 @@ async def search(
     try:
         found = await visit.search(words, before) if words.strip() else None
     except Refusal as refusal:
-        return refused(request, "search.html", refusal, words=words, found=None, **about(visit))
+        return table_page(request, visit, "search.html", refusal, words=words, found=None)
     scenes = {each.id: each.label for each in gate.scenes_for(visit.state, visit.reader)}
-    return page(
-        request, "search.html", 200, words=words, found=found, scenes=scenes, **about(visit)
-    )
+    return table_page(request, visit, "search.html", words=words, found=found, scenes=scenes)
