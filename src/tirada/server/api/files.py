@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
-from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
@@ -11,6 +10,7 @@ from tirada.language import Refusal
 from tirada.server import archives, paths, pictures
 from tirada.server.api import shapes
 from tirada.server.api.access import Asker, Seat
+from tirada.server.downloads import attachment
 from tirada.server.guards import OWN_BODY_LIMIT
 from tirada.server.refusals import TooLarge
 from tirada.server.tables import name_of
@@ -58,9 +58,8 @@ async def read_picture(request: Request, visit: Seat, picture: str) -> Response:
 async def export_table(request: Request, visit: Seat) -> Response:
     """The whole table, secrets and pictures included. For a GM."""
     chunks = services_of(request).archives.export(visit)
-    name = quote(f"{name_of(visit.state)}.tirada", safe="")
-    download = f"attachment; filename=table.tirada; filename*=UTF-8''{name}"
-    return StreamingResponse(chunks, media_type=_GZIP, headers={"Content-Disposition": download})
+    headers = attachment(name_of(visit.state), "tirada")
+    return StreamingResponse(chunks, media_type=_GZIP, headers=headers)
 
 
 @router.post("/archives", status_code=201, openapi_extra=_takes(_GZIP))

@@ -13,8 +13,8 @@ from tirada.render.chronicle.html import HtmlWriter
 from tirada.render.chronicle.markdown import MarkdownWriter
 from tirada.render.chronicle.outline import Outline, Selection
 from tirada.render.chronicle.writer import Cover, Writer
+from tirada.server.downloads import attachment
 from tirada.server.page.access import Visiting
-from tirada.server.page.downloads import attachment
 from tirada.server.page.responses import table_page
 from tirada.server.pictures import Pictures
 from tirada.server.refusals import Forbidden, NotFound

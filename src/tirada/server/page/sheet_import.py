@@ -10,8 +10,8 @@ from starlette.datastructures import UploadFile
 from tirada import sheet_files
 from tirada.language import Refusal
 from tirada.server import guards, paths, pictures
+from tirada.server.downloads import attachment
 from tirada.server.page.access import Visiting
-from tirada.server.page.downloads import attachment
 from tirada.server.page.responses import redirect, table_page
 from tirada.server.refusals import Forbidden, NotFound, TooLarge
 from tirada.server.sources import new_id
