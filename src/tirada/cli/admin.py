@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tirada.cli.options import Lang
-from tirada.cli.serve import Data, DatabaseUrl, announce, data_folder
+from tirada.cli.options import Data, DatabaseUrl, Lang, announce, data_folder
 from tirada.language import Refusal, phrase
 
 if TYPE_CHECKING:

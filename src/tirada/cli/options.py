@@ -1,4 +1,4 @@
-"""What every command shares: the language, JSON output, and reading a file."""
+"""What the commands share: their options, and how they read and print."""
 
 import codecs
 import json
@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from platformdirs import user_data_path
 
-from tirada.language import Language, Refusal
+from tirada.language import Language, Phrase, Refusal, say
 
 LARGEST_FILE = 5 * 1024 * 1024
 
@@ -36,6 +37,18 @@ def preselect_language(arguments: list[str]) -> None:
 Lang = Annotated[Language | None, typer.Option("--lang")]
 Json = Annotated[bool, typer.Option("--json")]
 GameName = Annotated[str, typer.Option("--game")]
+Data = Annotated[Path | None, typer.Option("--data", metavar="DIR", envvar="TIRADA_DATA")]
+DatabaseUrl = Annotated[
+    str | None, typer.Option("--database", metavar="URL", envvar="TIRADA_DATABASE")
+]
+
+
+def data_folder(data: Path | None) -> Path:
+    return data or user_data_path("tirada", appauthor=False)
+
+
+def announce(news: Phrase) -> None:
+    print(say(news, language()), flush=True)
 
 
 def print_json(value: Any) -> None:

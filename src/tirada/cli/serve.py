@@ -1,38 +1,10 @@
-"""`tirada serve`, and the options by which any command finds a server's data."""
+"""`tirada serve`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
-from platformdirs import user_data_path
 
-from tirada.cli.options import Lang, language
-from tirada.language import Phrase, say
-
-Data = Annotated[
-    Path | None,
-    typer.Option(
-        "--data",
-        metavar="DIR",
-        envvar="TIRADA_DATA",
-    ),
-]
-DatabaseUrl = Annotated[
-    str | None,
-    typer.Option(
-        "--database",
-        metavar="URL",
-        envvar="TIRADA_DATABASE",
-    ),
-]
-
-
-def data_folder(data: Path | None) -> Path:
-    return data or user_data_path("tirada", appauthor=False)
-
-
-def announce(news: Phrase) -> None:
-    print(say(news, language()), flush=True)
+from tirada.cli.options import Data, DatabaseUrl, Lang, announce, data_folder, language
 
 
 def serve(
@@ -42,10 +14,7 @@ def serve(
     database: DatabaseUrl = None,
     workers: Annotated[int, typer.Option(metavar="N", min=1)] = 1,
     public_url: Annotated[str | None, typer.Option(metavar="URL")] = None,
-    proxy: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ADDRESS"),
-    ] = None,
+    proxy: Annotated[list[str] | None, typer.Option(metavar="ADDRESS")] = None,
     push_to_loopback: Annotated[bool, typer.Option("--push-to-loopback")] = False,
     demo: Annotated[bool, typer.Option("--demo")] = False,
     lang: Lang = None,

@@ -1,9 +1,6 @@
 """`tirada sheet`."""
 
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from tirada import sheet_files
 from tirada.cli.options import GameName, Json, Lang, language, print_json, read_bytes
@@ -11,14 +8,9 @@ from tirada.games import game_named
 from tirada.language import phrase, say
 
 
-def sheet(
-    sheet_file: Annotated[Path, typer.Argument(metavar="FILE")],
-    game: GameName,
-    as_json: Json = False,
-    lang: Lang = None,
-) -> None:
+def sheet(file: Path, game: GameName, as_json: Json = False, lang: Lang = None) -> None:
     """Read a character file and show what was understood."""
-    found = sheet_files.rehearse_alone(game_named(game), read_bytes(sheet_file), language())
+    found = sheet_files.rehearse_alone(game_named(game), read_bytes(file), language())
     omissions = [(each.source, say(each.reason, language())) for each in found.omissions]
     if as_json:
         listed = [{"text": source, "reason": reason} for source, reason in omissions]

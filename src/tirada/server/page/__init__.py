@@ -11,6 +11,7 @@ from tirada.server.page import (
     chronicle,
     entrance,
     home,
+    people,
     seats,
     sheet_import,
     socket,
@@ -21,7 +22,7 @@ from tirada.server.page.responses import error_page
 
 def install(app: FastAPI) -> None:
     app.router.add_websocket_route("/t/{table_id}/socket", socket.attend)
-    for routes in (assets, entrance, home, account, table, seats, sheet_import, chronicle):
+    for routes in (assets, entrance, home, account, people, table, seats, sheet_import, chronicle):
         app.include_router(routes.router)
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, error_page)

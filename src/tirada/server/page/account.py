@@ -1,4 +1,4 @@
-"""One's own account: language, look, password, API tokens and push. The owner's page, too."""
+"""One's own account: language, look, password, API tokens and push."""
 
 from typing import Annotated
 
@@ -82,22 +82,3 @@ async def subscribe(
 @router.delete("/account/push", status_code=204)
 async def unsubscribe(request: Request, login: LoggedIn) -> None:
     await services_of(request).push.unsubscribe(login)
-
-
-@router.get("/people")
-async def people(request: Request, login: LoggedIn) -> Response:
-    accounts = services_of(request).accounts
-    everyone, is_open = await accounts.everyone(login), await accounts.everyone_may_create()
-    return page(request, "people.html", everyone=everyone, is_open=is_open)
-
-
-@router.post("/people")
-async def let_create(
-    request: Request, login: LoggedIn, allowed: Annotated[bool, Form()], account: Typed = ""
-) -> Response:
-    accounts = services_of(request).accounts
-    if account:
-        await accounts.let_create(login, account, allowed)
-    else:
-        await accounts.let_everyone_create(login, allowed)
-    return redirect("/people")
