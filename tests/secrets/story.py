@@ -14,7 +14,7 @@ EVERYONE = "Marta", *PLAYERS, "Eva"
 HISTORY, EVENTS, SEARCH = "/t/*/posts", "/api/v1/tables/*/events", "/t/*/search"
 PICTURES, ARCHIVE = "/api/v1/tables/*/pictures/*", "/api/v1/tables/*/archive"
 STORED = "catch-up", "/t/*", HISTORY, EVENTS
-CHRONICLE, SHEET_FILE = "/t/*/chronicle", "/sheets/*/*.json"
+CHRONICLE, SHEET_FILE = "/t/*/chronicle", "/t/*/sheets/*.json"
 WRITTEN = *STORED, SEARCH, CHRONICLE
 
 _WEAPONS = {

@@ -55,7 +55,7 @@ ROUTES = {
     f"GET {T}/chronicle": MEMBERS,
     f"GET {T}/import": PLAYERS,
     f"POST {T}/import": PLAYERS,
-    "GET /sheets/{table_id}/{character_id}.json": PLAYERS,
+    "GET /t/{table_id}/sheets/{character_id}.json": PLAYERS,
     f"GET {T}/invitations": GM,
     f"POST {T}/invitations": GM,
     f"POST {T}/invitations/revoke": GM,

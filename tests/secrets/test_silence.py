@@ -180,7 +180,7 @@ def test_a_right_guess_at_a_secret_is_answered_like_a_wrong_one(site):
         (page, paths.picture(table.id, "@"), picture),
         (page, f"{table.path}/chronicle?part=scene:@&bookkeeping=1", scene),
         (page, f"{table.path}/import?character=@", lurker),
-        (page, f"/sheets/{table.id}/@.json", lurker),
+        (page, f"{table.path}/sheets/@.json", lurker),
         (line, "/editar #@ nada", whisper["id"]),
         (line, "/revelar #@", roll["id"]),
         (line, "/escena @", "Catacumba"),

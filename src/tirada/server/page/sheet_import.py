@@ -22,13 +22,13 @@ from tirada.table.panels import sheets
 from tirada.table.records import Character
 from tirada.table.view import View
 
-router = APIRouter()
+router = APIRouter(prefix="/t/{table_id}")
 
 _LONGEST_ECHO = 100_000  # of pasted text, put back in its box to be corrected
 _thread = ThreadPoolExecutor(1, "tirada-sheet")  # one at a time bounds the memory
 
 
-@router.get("/sheets/{table_id}/{character_id}.json")
+@router.get("/sheets/{character_id}.json")
 async def export(visit: Visiting, character_id: str) -> Response:
     view, character = _find(visit, character_id)
     if not view.knows(character):
@@ -38,12 +38,12 @@ async def export(visit: Visiting, character_id: str) -> Response:
     return Response(f"{document}\n", headers=headers, media_type="application/json")
 
 
-@router.get("/t/{table_id}/import")
+@router.get("/import")
 async def blank_form(request: Request, visit: Visiting, character: str = "") -> Response:
     return _form(request, visit, _editable(visit, character)[1])
 
 
-@router.post("/t/{table_id}/import")
+@router.post("/import")
 async def look_or_save(request: Request, visit: Visiting, character: str = "") -> Response:
     """Saving sends the previewed message as the member's own, so the table decides it afresh."""
     view, target = _editable(visit, character)
