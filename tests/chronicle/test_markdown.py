@@ -82,6 +82,11 @@ def test_a_posts_own_markup_survives():
     ]
 
 
+def test_a_post_too_tangled_to_parse_is_kept_as_typed():
+    text = "- " * 60 + "deep"
+    assert f"<p>{text}</p>" in READER.render(written(said(Prose(Voice.SPEECH, text))))
+
+
 def test_a_roll_keeps_its_reason_dice_and_outcome():
     post = rolled("/roll 3 dif 7 # leap **<b>", [8, 2, 9])
     html = READER.render(written(post))

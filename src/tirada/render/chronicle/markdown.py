@@ -14,7 +14,7 @@ from tirada.language import Label, phrase, say
 from tirada.render import text
 from tirada.render.chronicle.outline import Chapter
 from tirada.render.chronicle.writer import Pictures, Writer, day
-from tirada.render.markdown import parser
+from tirada.render.markdown import _is_too_tangled, parser
 from tirada.table.layout import Block, Group, Throw
 from tirada.table.posts import Notice, Picture, Post, Prose, Voice
 
@@ -54,7 +54,7 @@ class MarkdownWriter(Writer):
             return
         yield f"**{name}**{aside}" if name else aside.strip()
         if isinstance(card, Prose):
-            yield "\n".join(_quotation(parser().parse(card.text)))
+            yield "\n".join(_quotation(_parsed(card.text)))
         elif isinstance(card, Picture):
             yield f"> {self._say(phrase('plain.picture', caption=card.caption))}"
         else:
@@ -110,6 +110,11 @@ def _notes(post: Post) -> Iterator[Label]:
         yield phrase("plain.secret")
     if post.struck:
         yield phrase("plain.struck")
+
+
+def _parsed(text: str) -> list[Token]:
+    """What the page shows as typed is written as typed here too."""
+    return [Token("fence", "", 0, content=text)] if _is_too_tangled(text) else parser().parse(text)
 
 
 def _quotation(tokens: list[Token]) -> Iterator[str]:
