@@ -6,9 +6,9 @@ from io import BytesIO
 from PIL import Image
 
 
-def picture_file(format="PNG", size=(40, 30), mode="RGB", **options):
+def picture_file(format="PNG", size=(40, 30), mode="RGB", color=0, **options):
     file = BytesIO()
-    Image.new(mode, size).save(file, format, **options)
+    Image.new(mode, size, color).save(file, format, **options)
     return file.getvalue()
 
 

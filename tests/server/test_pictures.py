@@ -63,6 +63,15 @@ async def test_a_photo_is_turned_upright_and_loses_its_metadata(group):
     assert Image.open(BytesIO(kept.data)).size == (128, 2560)
 
 
+async def test_a_scan_in_sixteen_bits_keeps_its_greys(group):
+    scan = picture_file(mode="I;16", color=0x4040)
+
+    picture = await group.services.pictures.upload(group["Ana"], "mapa.png", scan)
+    kept = await group.services.pictures.shown(group["Ana"], picture)
+
+    assert Image.open(BytesIO(kept.data)).getpixel((0, 0)) == pytest.approx((64, 64, 64), abs=2)
+
+
 async def test_what_is_no_acceptable_picture_is_refused_by_name(group):
     files = {
         "logo.svg": (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "not a JPEG"),

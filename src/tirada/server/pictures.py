@@ -72,7 +72,7 @@ def _redraw(file_name: str, data: bytes) -> bytes:
             if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
                 raise too_many_pixels
             ImageOps.exif_transpose(image, in_place=True)
-            drawn = image.convert("RGBA" if image.has_transparency_data else "RGB")
+            drawn = _in_eight_bits(image)
         drawn.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
         drawn.info.clear()
         output = BytesIO()
@@ -84,3 +84,9 @@ def _redraw(file_name: str, data: bytes) -> bytes:
     except Exception as error:  # Pillow raises many kinds for a damaged file
         raise Refusal("upload.not_a_picture", name=file_name[:100]) from error
     return output.getvalue()
+
+
+def _in_eight_bits(image: Image.Image) -> Image.Image:
+    if image.mode == "I;16":  # a scanner's greys, which `convert` alone would clip to white
+        return image.point(lambda grey: grey / 257).convert("RGB")
+    return image.convert("RGBA" if image.has_transparency_data else "RGB")
