@@ -8,9 +8,9 @@ from itertools import product
 import httpx
 import pytest
 
-from tests.groups import ADDRESS, PATIENCE, services_on
+from tests.groups import ADDRESS, PASSWORD, PATIENCE, services_on
 from tests.server.seeding import command, events, said, seed
-from tests.servers import run_tirada
+from tests.servers import Server, run_tirada
 from tirada.games import GAMES
 
 pytestmark = pytest.mark.anyio
@@ -35,6 +35,27 @@ def test_a_server_prints_its_links_keeps_its_data_to_itself_and_stops_cleanly(se
 
     assert server.stop() == 0
     assert not (server.data / "tirada.db-wal").exists()
+
+
+def test_one_browser_is_logged_in_to_two_servers_on_a_host(server, tmp_path):
+    demo = Server(tmp_path / "demo", "--demo").start()
+    try:
+        with httpx.Client(trust_env=False) as browser:
+
+            def logged_in():
+                return [browser.get(each.url).status_code == 200 for each in (server, demo)]
+
+            marta = {"name": "Marta", "password": PASSWORD}
+            browser.post(server.owner_link, data=marta)
+            browser.post(re.findall(r"Play: +(\S+)", demo.log)[0])
+            browser.post(f"{server.url}/login", data=marta)
+            assert logged_in() == [True, True]
+            browser.post(f"{server.url}/logout")
+            assert logged_in() == [False, True]
+            browser.post(f"{demo.url}/logout")
+            assert not browser.cookies
+    finally:
+        demo.stop()
 
 
 def test_a_demo_link_gets_a_newcomer_rolling_at_once(start_server):

@@ -1,5 +1,7 @@
 """What a route needs to know of its request: who asks, from where, in which language."""
 
+import re
+
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
@@ -9,6 +11,8 @@ from tirada.server.services import Services
 from tirada.store.credentials import SESSION_DAYS, Login
 
 SESSION_COOKIE = "tirada_session"
+# Browsers share a cookie among all the ports of a host, so it holds a secret for each server there.
+_MOST_SESSIONS = 5
 
 
 def services_of(connection: HTTPConnection) -> Services:
@@ -19,8 +23,10 @@ def services_of(connection: HTTPConnection) -> Services:
 async def login_of(connection: HTTPConnection) -> Login | None:
     """By a bearer token if the request has one, and otherwise by its cookie."""
     scheme, _, token = connection.headers.get("authorization", "").partition(" ")
-    secret = token.strip() if scheme.lower() == "bearer" else connection.cookies.get(SESSION_COOKIE)
-    login = await services_of(connection).accounts.login_for(secret) if secret else None
+    login = None
+    for secret in [token.strip()] if scheme.lower() == "bearer" else _sessions(connection):
+        if login := await services_of(connection).accounts.login_for(secret):
+            break
     connection.scope["tirada.login"] = login
     return login
 
@@ -55,17 +61,22 @@ def link_to(connection: HTTPConnection, path: str) -> str:
     return f"{scheme}://{connection.url.netloc}{path}"
 
 
-def keep_session(response: Response, request: HTTPConnection, secret: str) -> None:
+async def set_session(response: Response, request: HTTPConnection, secret: str | None) -> None:
+    """Replace this server's session in the browser. With no secret, remove it."""
+    accounts = services_of(request).accounts
+    kept = [secret] if secret else []
+    kept += [other for other in _sessions(request) if not await accounts.login_for(other)]
     # Lax rather than Strict, or a link from a chat app would open logged out.
     response.set_cookie(
         SESSION_COOKIE,
-        secret,
-        max_age=SESSION_DAYS * 86_400,
+        ".".join(kept[:_MOST_SESSIONS]),
+        max_age=SESSION_DAYS * 86_400 if kept else 0,
         httponly=True,
         samesite="lax",
         secure=request.url.is_secure or link_to(request, "").startswith("https:"),
     )
 
 
-def forget_session(response: Response) -> None:
-    response.delete_cookie(SESSION_COOKIE, httponly=True, samesite="lax")
+def _sessions(connection: HTTPConnection) -> list[str]:
+    secrets = re.findall(r"[\w-]+", connection.cookies.get(SESSION_COOKIE, ""), re.ASCII)
+    return secrets[:_MOST_SESSIONS]

@@ -7,22 +7,15 @@ from tirada.server import paths
 from tirada.server.page.access import Typed
 from tirada.server.page.responses import page, redirect, refused
 from tirada.server.refusals import Forbidden, NotFound
-from tirada.server.web import (
-    address_of,
-    forget_session,
-    keep_session,
-    language_of,
-    login_of,
-    services_of,
-)
+from tirada.server.web import address_of, language_of, login_of, services_of, set_session
 from tirada.table.records import Role
 
 router = APIRouter()
 
 
-def _admit(request: Request, secret: str, path: str) -> Response:
+async def _admit(request: Request, secret: str, path: str) -> Response:
     response = redirect(path)
-    keep_session(response, request, secret)
+    await set_session(response, request, secret)
     return response
 
 
@@ -40,7 +33,7 @@ async def claim(request: Request, token: str, name: Typed = "", password: Typed 
         secret = await accounts.claim_server(token, name, password, language_of(request))
     except Refusal as refusal:
         return refused(request, "setup.html", refusal, name=name)
-    return _admit(request, secret, "/")
+    return await _admit(request, secret, "/")
 
 
 @router.get("/login")
@@ -56,15 +49,15 @@ async def log_in(
         secret = await services_of(request).accounts.log_in(name, password, address_of(request))
     except Refusal as refusal:
         return refused(request, "login.html", refusal, name=name)
-    return _admit(request, secret, next)
+    return await _admit(request, secret, next)
 
 
 @router.post("/logout")
 async def log_out(request: Request) -> Response:
+    response = redirect("/login")
+    await set_session(response, request, None)  # first, while this server still knows its own
     if login := await login_of(request):
         await services_of(request).accounts.log_out(login)
-    response = redirect("/login")
-    forget_session(response)
     # Drafts and the service worker would otherwise be left for whoever uses this browser next.
     response.headers["Clear-Site-Data"] = '"storage"'
     return response
@@ -98,4 +91,4 @@ async def join(request: Request, token: str, name: Typed = "", password: Typed =
             secret, table_id = await invitations.sign_up(token, name, password, language, address)
     except Refusal as refusal:
         return refused(request, "join.html", refusal, game=welcome.game, welcome=welcome, name=name)
-    return _admit(request, secret, paths.table(table_id))
+    return await _admit(request, secret, paths.table(table_id))
