@@ -35,9 +35,9 @@ async def chronicle(
     bookkeeping: bool = False,
 ) -> Response:
     """Without a `part`, the form that chooses one."""
+    await visit.take_turn()  # either one reads the whole log
     if not part:
         return await _form(request, visit)
-    await visit.take_turn()
     try:
         source = chronicles.Source(visit, viewer, _selection(part, off_topic, bookkeeping))
         outline = await source.outline()
