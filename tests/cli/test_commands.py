@@ -79,6 +79,7 @@ def test_odds_in_json_are_exact():
 def test_the_language_is_the_locales_unless_it_is_given():
     assert "de éxito" in run("odds", "2d6 dif 8", lang="es_ES.UTF-8").stdout
     assert "to succeed" in run("odds", "2d6 dif 8", "--lang", "en", lang="es_ES.UTF-8").stdout
+    assert "to succeed" in run("odds", "2d6 dif 8", lang="Estonian_Estonia").stdout
     assert "No existe el juego" in run("roll", "1d6", "--game", "go", "--lang", "es").stderr
 
 

@@ -25,7 +25,8 @@ def language() -> Language:
         return _chosen[-1]
     variables = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG", "LANGUAGE"))
     name = next(filter(None, variables), None) or locale.getlocale()[0] or ""
-    return Language.SPANISH if name.lower().startswith(("es", "spanish")) else Language.ENGLISH
+    is_spanish = re.match(r"(es|spanish)(?![a-z])", name.lower())
+    return Language.SPANISH if is_spanish else Language.ENGLISH
 
 
 def preselect_language(arguments: list[str]) -> None:
