@@ -1,4 +1,5 @@
 import logging
+from contextlib import nullcontext
 
 import pytest
 
@@ -9,12 +10,14 @@ from tirada.store.rate_limits import Rate
 
 
 @pytest.fixture(scope="module")
-def unhurried_site(tmp_path_factory):
-    """With no limit on how fast a member may pry."""
-    with pytest.MonkeyPatch.context() as patch:
+def unhurried_site(request, tmp_path_factory):
+    """With no limit on how fast a member may pry. On SQLite, unless a test asks for `postgres`."""
+    on_postgres = getattr(request, "param", "sqlite") == "postgres"
+    database = request.getfixturevalue("postgres").new_database() if on_postgres else nullcontext()
+    with database as url, pytest.MonkeyPatch.context() as patch:
         for name in ("COMMANDS", "TYPING", "UPLOADS", "NEW_TABLES"):
             patch.setattr(limits, name, Rate(burst=1_000_000, interval=1))
-        with running_site(tmp_path_factory.mktemp("site")) as site:
+        with running_site(tmp_path_factory.mktemp("site"), url) as site:
             yield site
 
 

@@ -33,8 +33,8 @@ _numbers = count()
 
 
 @contextmanager
-def running_site(folder):
-    url = engines.database_url(None, folder)
+def running_site(folder, database=None):
+    url = engines.database_url(database, folder)
     upgrades.create_folder(folder)
     upgrades.upgrade(url, folder)
     app = create_app(Options(url.render_as_string(False), str(folder), push_to_loopback=True))

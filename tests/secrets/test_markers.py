@@ -67,7 +67,12 @@ def places_with(marker, found):
     }
 
 
-@pytest.mark.parametrize(("seed", "game"), list(enumerate(GAMES)))
+@pytest.mark.parametrize(
+    ("unhurried_site", "seed", "game"),
+    [*(("sqlite", *each) for each in enumerate(GAMES)), ("postgres", 1, "werewolf")],
+    indirect=["unhurried_site"],
+    scope="module",
+)
 def test_each_secret_reaches_its_readers_and_nobody_else(site, push_service, seed, game):
     table = Table(site, game, PLAYERS, spectators=["Eva"])
     witnesses = {name: Witness(table, table[name], push_service) for name in EVERYONE}
