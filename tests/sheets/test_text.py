@@ -236,6 +236,11 @@ def test_a_file_with_nothing_in_it(content, reason):
         read(content)
 
 
+def test_a_code_fence_is_no_title():
+    found = read("```text\nIlune\nFuerza 3\n```")
+    assert (found.name, omitted(found)) == ("Ilune", {})
+
+
 def test_limits_are_named():
     found = read("x" * 100_000 + "\nFuerza 3\n" + "---\n" * MOST_LINES + "Pelea 2")
     assert understood(found) == ["Strength 3"]

@@ -12,6 +12,7 @@ _STEPS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
         (r"\x1b\[[0-9;]{0,20}m", ""),
+        (r"^(?:```|~~~)[a-z]*$", ""),
         ("[\u200b-\u200f\u2060\ufe0e\ufe0f\u00ad`]", ""),
         (r"\[/?t[dhr]\]|</?t[dhr]\b[^<>]{0,200}>|<br ?/?>|[│║┃]", "|"),
         (rf"\[/?(?:{_FORUM_TAGS})(?:=[^\]]{{0,80}})?\]|</?[a-z][^<>]{{0,200}}>", ""),
