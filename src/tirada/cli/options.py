@@ -1,4 +1,4 @@
-"""What every command shares: the language, JSON output, and reading a file."""
+"""What the commands share: their options, and how they read and print."""
 
 import codecs
 import json
@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from platformdirs import user_data_path
 
-from tirada.language import Language, Refusal
+from tirada.language import Language, Phrase, Refusal, say
 
 LARGEST_FILE = 5 * 1024 * 1024
 
@@ -24,7 +25,8 @@ def language() -> Language:
         return _chosen[-1]
     variables = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG", "LANGUAGE"))
     name = next(filter(None, variables), None) or locale.getlocale()[0] or ""
-    return Language.SPANISH if name.lower().startswith(("es", "spanish")) else Language.ENGLISH
+    is_spanish = re.match(r"(es|spanish)(?![a-z])", name.lower())
+    return Language.SPANISH if is_spanish else Language.ENGLISH
 
 
 def preselect_language(arguments: list[str]) -> None:
@@ -36,6 +38,18 @@ def preselect_language(arguments: list[str]) -> None:
 Lang = Annotated[Language | None, typer.Option("--lang")]
 Json = Annotated[bool, typer.Option("--json")]
 GameName = Annotated[str, typer.Option("--game")]
+Data = Annotated[Path | None, typer.Option("--data", metavar="DIR", envvar="TIRADA_DATA")]
+DatabaseUrl = Annotated[
+    str | None, typer.Option("--database", metavar="URL", envvar="TIRADA_DATABASE")
+]
+
+
+def data_folder(data: Path | None) -> Path:
+    return data or user_data_path("tirada", appauthor=False)
+
+
+def announce(news: Phrase) -> None:
+    print(say(news, language()), flush=True)
 
 
 def print_json(value: Any) -> None:

@@ -10,12 +10,11 @@ from starlette.datastructures import UploadFile
 from tirada import sheet_files
 from tirada.language import Refusal
 from tirada.server import guards, paths, pictures
+from tirada.server.downloads import attachment
 from tirada.server.page.access import Visiting
-from tirada.server.page.downloads import attachment
-from tirada.server.page.responses import page, redirect
-from tirada.server.refusals import Forbidden, NotFound, TooLarge, status_of
+from tirada.server.page.responses import redirect, table_page
+from tirada.server.refusals import Forbidden, NotFound, TooLarge
 from tirada.server.sources import new_id
-from tirada.server.tables import name_of
 from tirada.server.visits import Visit
 from tirada.server.web import language_of
 from tirada.table import engine
@@ -23,13 +22,13 @@ from tirada.table.panels import sheets
 from tirada.table.records import Character
 from tirada.table.view import View
 
-router = APIRouter()
+router = APIRouter(prefix="/t/{table_id}")
 
 _LONGEST_ECHO = 100_000  # of pasted text, put back in its box to be corrected
 _thread = ThreadPoolExecutor(1, "tirada-sheet")  # one at a time bounds the memory
 
 
-@router.get("/sheets/{table_id}/{character_id}.json")
+@router.get("/sheets/{character_id}.json")
 async def export(visit: Visiting, character_id: str) -> Response:
     view, character = _find(visit, character_id)
     if not view.knows(character):
@@ -39,12 +38,12 @@ async def export(visit: Visiting, character_id: str) -> Response:
     return Response(f"{document}\n", headers=headers, media_type="application/json")
 
 
-@router.get("/t/{table_id}/import")
+@router.get("/import")
 async def blank_form(request: Request, visit: Visiting, character: str = "") -> Response:
     return _form(request, visit, _editable(visit, character)[1])
 
 
-@router.post("/t/{table_id}/import")
+@router.post("/import")
 async def look_or_save(request: Request, visit: Visiting, character: str = "") -> Response:
     """Saving sends the previewed message as the member's own, so the table decides it afresh."""
     view, target = _editable(visit, character)
@@ -100,14 +99,11 @@ def _form(
     found: sheet_files.Import | None = None,
     refusal: Refusal | None = None,
 ) -> Response:
-    return page(
+    return table_page(
         request,
+        visit,
         "sheet_import.html",
-        status_of(refusal) if refusal else 200,
-        problem=refusal and refusal.phrase,
-        game=visit.state.game.id,
-        table_id=visit.table_id,
-        table_name=name_of(visit.state),
+        refusal,
         character=character,
         text=text if len(text) <= _LONGEST_ECHO else "",
         found=found,
