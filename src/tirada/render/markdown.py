@@ -37,7 +37,7 @@ def prose_html(text: str) -> Markup:
             html = _EMPHASIS.sub(_emphasised, escaped(text))
             if "*" not in html:
                 return Markup(f"<p>{html}</p>\n")
-    if _is_too_tangled(text):
+    if is_too_tangled(text):
         return Markup("<p>{}</p>\n").format(Markup("<br>\n").join(text.splitlines()))
     return Markup(parser().render(text))
 
@@ -47,7 +47,7 @@ def _emphasised(match: re.Match[str]) -> str:
     return f"<{tag}>{match[tag]}</{tag}>"
 
 
-def _is_too_tangled(text: str) -> bool:
+def is_too_tangled(text: str) -> bool:
     """Such text is shown as typed: the parser would stall every table, or drop its deepest part."""
     return (
         text.count("[") > _MOST_BRACKETS

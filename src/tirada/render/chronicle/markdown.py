@@ -14,7 +14,7 @@ from tirada.language import Label, phrase, say
 from tirada.render import text
 from tirada.render.chronicle.outline import Chapter
 from tirada.render.chronicle.writer import Pictures, Writer, day
-from tirada.render.markdown import _is_too_tangled, parser
+from tirada.render.markdown import is_too_tangled, parser
 from tirada.table.layout import Block, Group, Throw
 from tirada.table.posts import Notice, Picture, Post, Prose, Voice
 
@@ -114,7 +114,7 @@ def _notes(post: Post) -> Iterator[Label]:
 
 def _parsed(text: str) -> list[Token]:
     """What the page shows as typed is written as typed here too."""
-    return [Token("fence", "", 0, content=text)] if _is_too_tangled(text) else parser().parse(text)
+    return [Token("fence", "", 0, content=text)] if is_too_tangled(text) else parser().parse(text)
 
 
 def _quotation(tokens: list[Token]) -> Iterator[str]:
