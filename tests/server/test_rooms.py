@@ -125,7 +125,7 @@ async def test_a_failed_commit_fails_all_its_lines_only_if_the_database_is_at_fa
     append = log.append
 
     def fail_on_kerrs(connection, runs):
-        if any(it.command_id == "kerrs" for run in runs for it in run):
+        if any(it.logged.entry.member == group["Kerr"].member.id for run in runs for it in run):
             raise failure
         return append(connection, runs)
 

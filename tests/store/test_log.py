@@ -6,19 +6,16 @@ from sqlalchemy import update
 
 from tirada.language import Refusal
 from tirada.store import Database, log, schema, seats
+from tirada.store.appends import Moment, prepare
 from tirada.store.group_commit import GroupCommit
-from tirada.store.log import Append, Logged
 from tirada.table import engine
-from tirada.table.events import changed_posts
-from tirada.table.state import evolve
 
 
 def pending(table, name, text, command_id=None, seq=None):
     """An entry decided on the table as it is, and not yet stored."""
     state, line = table.model.state, engine.Line(table.model.member(name).id, text)
     entry = engine.decide(state, line, table.model.sources).entry
-    logged = Logged(seq or table.seq + 1, entry, changed_posts(entry, {}))
-    return Append(table.id, logged, state, evolve(state, entry), command_id)
+    return prepare(table.id, Moment(seq - 1 if seq else table.seq, state), entry, {}, command_id)
 
 
 def post_ids(*appends):

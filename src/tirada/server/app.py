@@ -47,7 +47,7 @@ def tune_interpreter() -> None:
     gc.collect()
     gc.freeze()
     # A post allocates much and leaves no cycles, so collect less often.
-    gc.set_threshold(20_000, 10, 10)
+    gc.set_threshold(100_000, 10, 10)
     # The writer needs the interpreter between statements, and would wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)
 

@@ -2,15 +2,15 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Hashable
 from enum import StrEnum
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import msgspec
 
 from tirada.store.catch_up import START, Changes, Seen
 from tirada.store.credentials import Login
 from tirada.table.alerts import Alert
-from tirada.table.records import Member
 
 MOST_WAITING = 500
 
@@ -18,10 +18,11 @@ MOST_WAITING = 500
 class Update(msgspec.Struct, frozen=True):
     """One or more entries. With nothing `seen`, they changed the state, perhaps only in secrets."""
 
-    reader: Member
     seen: tuple[Seen, ...]
     cursor: str | None  # None: it has not moved
-    alerts: tuple[Alert, ...]
+    alerts: tuple[Alert, ...] = ()
+    # Readers who see the same share this, so that the first can leave its work for the rest.
+    drawn: dict[Hashable, Any] = msgspec.field(default_factory=dict)
 
 
 class Presence(msgspec.Struct, frozen=True):
@@ -38,6 +39,7 @@ News: TypeAlias = Update | Presence | Typing
 
 class Ending(StrEnum):
     REMOVED = "removed"
+    NEW_ROLE = "new_role"
     LOGGED_OUT = "logged_out"
     TOO_SLOW = "too_slow"
 

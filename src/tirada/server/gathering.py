@@ -3,12 +3,13 @@
 import time
 from collections.abc import Sequence
 
-from tirada.server import limits
+from msgspec.structs import replace
+
+from tirada.server import limits, updates
 from tirada.server.feeds import Ending, Feed, Presence, Typing, Update
 from tirada.server.peers import Here, Peers, Typed
 from tirada.server.refusals import TooFast
-from tirada.store.catch_up import Seen, seen_by
-from tirada.store.log import Logged
+from tirada.store.appends import Logged
 from tirada.table.alerts import Alert
 from tirada.table.gate import sees_scene
 from tirada.table.records import Member, Scene
@@ -45,21 +46,17 @@ class Gathering:
         self, news: Sequence[Logged], before: State, state: State, alerts: Sequence[Alert]
     ) -> None:
         """Give each feed what its reader may see of those entries, in one update."""
-        members = state.all(Member)
+        changed = state.records is not before.records
+        if changed and state.all(Member) != before.all(Member):
+            self._end_feeds_outdated(before, state)
+        public = updates.for_everyone(state, news)
+        given: list[Update] = []
         for feed in self.feeds:
-            member, reader = members.get(feed.member_id), members.get(feed.reader_id)
-            if member is None or reader is None or not (member is reader or member.is_gm):
-                feed.end(Ending.REMOVED)
-                continue
-            seen: tuple[Seen, ...] = ()
-            cursor = None
-            for logged in news:
-                if some := seen_by(state, reader, logged.changes):
-                    seen += some
-                    cursor = logged.entry.id
-            if seen or state.records is not before.records:
-                own = tuple(it for it in alerts if it.member == reader.id) if alerts else ()
-                feed.put(Update(reader, seen, cursor, own))
+            update = public or updates.for_reader(state, feed.reader_id, news, given)
+            if alerts and (own := tuple(it for it in alerts if it.member == feed.reader_id)):
+                update = replace(update, alerts=own)
+            if update.seen or changed:
+                feed.put(update)
 
     def hear(self, server: str, signal: Here) -> None:
         if signal.present:
@@ -87,6 +84,14 @@ class Gathering:
             reader = state.get(Member, feed.reader_id)
             if scene and reader and reader.id != member_id and sees_scene(state, reader, scene):
                 feed.put(Typing(member_id, scene_id))
+
+    def _end_feeds_outdated(self, before: State, state: State) -> None:
+        for feed in self.feeds:
+            member, reader = state.get(Member, feed.member_id), state.get(Member, feed.reader_id)
+            if member is None or reader is None or not (member is reader or member.is_gm):
+                feed.end(Ending.REMOVED)
+            elif (earlier := before.get(Member, reader.id)) and earlier.role is not reader.role:
+                feed.end(Ending.NEW_ROLE)
 
     def _here(self) -> frozenset[str]:
         return frozenset(feed.member_id for feed in self.feeds if feed.is_person)

@@ -12,12 +12,12 @@ import msgspec
 
 from tirada.language import Refusal
 from tirada.server.refusals import TooFast
-from tirada.server.room import Moment, Room
+from tirada.server.room import Room
 from tirada.server.sent import Answer, Sent
 from tirada.server.sources import sources
 from tirada.store import StorageFailed, log, pictures
+from tirada.store.appends import Append, Logged, prepare
 from tirada.store.catch_up import seen_by
-from tirada.store.log import Append, Logged
 from tirada.table import engine
 from tirada.table.engine import Decision, Line
 from tirada.table.events import Entry, Posted, Put
@@ -84,7 +84,7 @@ async def _take_first(room: Room) -> int:
         if isinstance(outcome, Decision) and (entry := outcome.entry):
             await _require_own_pictures(room, basis.state, line.member, entry)
             amended = await room.amended_by(entry)
-            run = [room.prepare(basis, entry, amended, command_id, _told(outcome))]
+            run = [prepare(room.table_id, basis, entry, amended, command_id, _told(outcome))]
             decisions = [outcome]
             for follower in room.waiting[1:most]:
                 if not _add_to_run(room, follower, run, decisions):
@@ -109,13 +109,13 @@ def _add_to_run(room: Room, sent: Sent, run: list[Append], decisions: list[Decis
     """Only a line that yields an entry with no look-up. Any other is decided again in its turn."""
     if engine.post_named_in(sent.line.text):
         return False
-    basis = Moment(run[-1].logged.seq, run[-1].after)
+    basis = run[-1].moment
     try:
         decision = engine.decide(basis.state, sent.line, sources())
         entry = decision.entry
         if entry is None or entry.amended() or _pictures_placed(entry):
             return False
-        run.append(room.prepare(basis, entry, {}, sent.command_id, _told(decision)))
+        run.append(prepare(room.table_id, basis, entry, {}, sent.command_id, _told(decision)))
     except Exception:
         return False
     decisions.append(decision)
@@ -189,4 +189,4 @@ async def _first_answer(room: Room, command_id: str, line: Line) -> Answer | Non
 
 def _posts(state: State, line: Line, logged: Logged) -> tuple[Post, ...]:
     sender = state.get(Member, line.member)
-    return tuple(seen.post for seen in seen_by(state, sender, logged.changes)) if sender else ()
+    return tuple([seen.post for seen in seen_by(state, sender, logged.changes)]) if sender else ()

@@ -14,22 +14,15 @@ from tirada.server.push import Push
 from tirada.server.sent import Sent
 from tirada.server.sources import now
 from tirada.store import Database, StorageFailed, log
+from tirada.store.appends import Logged, Moment, Run, prepare
 from tirada.store.group_commit import GroupCommit
-from tirada.store.log import Append, Logged, Run
 from tirada.table.alerts import Alert, alerts
-from tirada.table.events import Entry, changed_posts
+from tirada.table.events import Entry
 from tirada.table.posts import Post
 from tirada.table.state import State, evolve
 
 _RETRY_SECONDS = 0.5
 _RECENT = limits.COMMANDS.burst * limits.COMMANDS.interval
-
-
-class Moment(msgspec.Struct, frozen=True):
-    """The state after the entry with this seq."""
-
-    seq: int
-    state: State
 
 
 class Utilities(msgspec.Struct, frozen=True):
@@ -75,18 +68,6 @@ class Room:
         if amended := entry.amended():
             return await self.database.read(log.load_posts, self.table_id, amended)
         return {}
-
-    def prepare(
-        self,
-        basis: Moment,
-        entry: Entry,
-        amended: Mapping[str, Post],
-        command_id: str | None = None,
-        answer: str | None = None,
-    ) -> Append:
-        logged = Logged(basis.seq + 1, entry, changed_posts(entry, amended))
-        after = evolve(basis.state, entry)
-        return Append(self.table_id, logged, basis.state, after, command_id, answer)
 
     async def commit(self, run: Run, also: Callable[[Connection, int], None] | None = None) -> bool:
         """Store it, for `tell` to follow at once. Not to be cancelled while the server runs.
@@ -135,7 +116,7 @@ class Room:
         async with self.lock:
             await self.refresh()
             while entry := decide((basis := self.moment).state):
-                run = [self.prepare(basis, entry, await self.amended_by(entry))]
+                run = [prepare(self.table_id, basis, entry, await self.amended_by(entry))]
                 if await self.commit(run, also):
                     self.tell(run)
                     return True

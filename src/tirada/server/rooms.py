@@ -12,9 +12,10 @@ from tirada.server.gathering import HEARTBEAT_SECONDS
 from tirada.server.indexer import Indexer
 from tirada.server.peers import Appended, Here, Opened, Revoked, Signal, Typed
 from tirada.server.refusals import NotFound
-from tirada.server.room import Moment, Room, Utilities
+from tirada.server.room import Room, Utilities
 from tirada.server.sources import now, sources
 from tirada.store import StorageFailed, credentials, log
+from tirada.store.appends import Moment
 from tirada.table import deadlines
 
 IDLE_SECONDS = 60

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from sqlalchemy import Connection
 
 from tirada.store import log, signals
+from tirada.store.appends import Run
 from tirada.store.database import Database, StorageFailed
-from tirada.store.log import Run
 
 
 class GroupCommit:

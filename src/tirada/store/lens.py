@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tirada.store.log import last_position
+from tirada.store.appends import last_position
 from tirada.table.gate import post_for
 from tirada.table.posts import Post
 from tirada.table.records import Member

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
@@ -10,47 +10,18 @@ from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select,
 from tirada.games import GAMES
 from tirada.language import Refusal
 from tirada.store import departures, schema
+from tirada.store.appends import Append, Logged, Moment, PostRow, Run, command_key, prepare
 from tirada.store.engines import insert_rows, upsert
 from tirada.store.schema import entries, posts, snapshots, tables
 from tirada.table import codec
 from tirada.table.deadlines import due_at
-from tirada.table.events import Entry, PostChange, changed_posts
-from tirada.table.gate import picture_ids
+from tirada.table.events import Entry, changed_posts
 from tirada.table.posts import Post
 from tirada.table.records import Member
 from tirada.table.state import State, evolve
 
 SNAPSHOT_EVERY = 200
 ENTRIES_AT_ONCE = 200
-_POSITION_BITS = 20
-
-
-class Logged(msgspec.Struct, frozen=True):
-    """An entry at its place in the log, with what it did to the posts."""
-
-    seq: int
-    entry: Entry
-    changes: Sequence[PostChange]
-
-
-class Append(msgspec.Struct, frozen=True):
-    """An entry that was decided on `before`. It goes in only if its `seq` is still free."""
-
-    table_id: str
-    logged: Logged
-    before: State
-    after: State
-    command_id: str | None = None
-    answer: str | None = None
-
-
-Run: TypeAlias = Sequence[Append]
-"""Entries of one table, each decided on the one before. They are stored all or none."""
-
-
-def last_position(seq: int) -> int:
-    """Every post made by the entries up to `seq` stands at or before this position."""
-    return ((seq + 1) << _POSITION_BITS) - 1
 
 
 def create_table(connection: Connection, table_id: str, state: State) -> None:
@@ -68,7 +39,7 @@ def erase_table(connection: Connection, table_id: str) -> None:
 def append(connection: Connection, runs: Sequence[Run]) -> list[bool]:
     """Store each run with all that follows from it, unless a seq or command id of it is taken."""
     # In one order, so that two servers' groups never wait for each other.
-    rows = sorted([_entry_row(it) for run in runs for it in run])
+    rows = sorted([it.entry_row for run in runs for it in run])
     stored = [True] * len(runs)
     if insert_rows(connection, entries, rows, "DO NOTHING") < len(rows):
         stored = [_keep_if_whole(connection, run) for run in runs]
@@ -96,53 +67,23 @@ def extend(
 ) -> State:
     """Append after `seq` to a table that nobody has open yet, and return the state it ends in."""
     known = load_posts(connection, table_id, {id for entry in more for id in entry.amended()})
-    appends = []
+    run, moment = [], Moment(seq, state)
     for entry in more:
-        seq += 1
-        changes = changed_posts(entry, known)
-        known.update((change.post.id, change.post) for change in changes)
-        before, state = state, evolve(state, entry)
-        appends.append(Append(table_id, Logged(seq, entry, changes), before, state))
-    if appends and not all(append(connection, [appends])):
+        run.append(it := prepare(table_id, moment, entry, known))
+        known.update((change.post.id, change.post) for change in it.logged.changes)
+        moment = it.moment
+    if run and not all(append(connection, [run])):
         raise ValueError("two entries have the same id")
-    return state
+    return moment.state
 
 
-def _entry_row(it: Append) -> tuple[Any, ...]:
-    entry = it.logged.entry
-    earlier = [_json(change.before) for change in it.logged.changes if change.before]
-    return (
-        it.table_id,
-        it.logged.seq,
-        entry.id,
-        it.command_id and _command_key(str(entry.member), it.command_id),
-        _json(entry),
-        "\n".join(earlier) or None,
-        it.answer,
-    )
-
-
-def _json(value: Entry | Post) -> str:
-    return codec.encode(value).decode()
-
-
-def _command_key(member_id: str, command_id: str) -> str:
-    return f"{member_id} {command_id}"
-
-
-def _project_posts(connection: Connection, appends: Iterable[Append]) -> None:
-    # By post, since one statement may not touch a row twice. A position of 0 leaves it in place.
-    rows: dict[tuple[str, str], tuple[str, str, str, int, str]] = {}
-    uses: list[tuple[str, str, str]] = []
+def _project_posts(connection: Connection, appends: Sequence[Append]) -> None:
+    # By post, since one statement may not touch a row twice.
+    rows: dict[tuple[str, str], PostRow] = {}
     for it in appends:
-        for index, change in enumerate(it.logged.changes):
-            post = change.post
-            key = it.table_id, post.id
-            position = rows[key][3] if key in rows else 0
-            if change.fresh:
-                position = it.logged.seq << _POSITION_BITS | index
-            rows[key] = (*key, post.scene, position, _json(post))
-            uses.extend((it.table_id, picture, post.id) for picture in picture_ids(post))
+        for row in it.post_rows:
+            key = row[:2]
+            rows[key] = (*rows[key][:4], row[4]) if key in rows and not row[3] else row
     insert_rows(
         connection,
         posts,
@@ -150,6 +91,7 @@ def _project_posts(connection: Connection, appends: Iterable[Append]) -> None:
         "(table_id, id) DO UPDATE SET data = excluded.data,"
         " position = coalesce(nullif(excluded.position, 0), posts.position)",
     )
+    uses = [row for it in appends for row in it.picture_rows]
     insert_rows(connection, schema.picture_uses, uses, "DO NOTHING")
 
 
@@ -231,7 +173,7 @@ def first_answer(
     row = connection.execute(
         select(entries).where(
             entries.c.table_id == table_id,
-            entries.c.command == _command_key(member_id, command_id),
+            entries.c.command == command_key(member_id, command_id),
         )
     ).first()
     return None if row is None else (_logged(row), row.answer)

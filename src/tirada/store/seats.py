@@ -9,8 +9,8 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, insert, select
 
 from tirada.language import Refusal
+from tirada.store.appends import last_position
 from tirada.store.engines import upsert
-from tirada.store.log import last_position
 from tirada.store.schema import invitations, seats
 from tirada.table.records import Role
 

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from tirada.dice.result import Roll
 from tirada.language import phrase
 from tirada.table.posts import Audience, Notice, Picture, Post, Who
-from tirada.table.records import Character, Member, Portrait, Scene
+from tirada.table.records import Character, Member, Portrait, Role, Scene
 from tirada.table.state import State
 
 _REMOVED = Notice(phrase("post.removed"))
 _BLIND = Notice(phrase("post.blind"))
+_ANYONE = Member("", "", Role.SPECTATOR)
 
 
 def sees_scene(state: State, reader: Member, scene: Scene) -> bool:
@@ -53,6 +54,15 @@ def post_for(state: State, reader: Member, post: Post) -> Post | None:
     if card is post.card and speaker is post.speaker:
         return post
     return replace(post, card=card, speaker=speaker)
+
+
+def is_public(state: State, post: Post) -> bool:
+    """Whether `post_for` gives every member the post as it is."""
+    scene = state.get(Scene, post.scene)
+    if scene is None or scene.hidden or post.audience or post.removed:
+        return False
+    speaker = post.speaker
+    return post.card.shown_to(_ANYONE) is post.card and not (speaker and speaker.hidden)
 
 
 def roll_for(reader: Member, roller: Who | None, roll: Roll) -> Roll:

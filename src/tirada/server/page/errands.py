@@ -20,6 +20,7 @@ from tirada.table.layout import Text, Tone
 from tirada.table.posts import Notice, Picture, Prose
 
 _SECONDS_BETWEEN_REPORTS = 0.2
+_PLAIN = frozenset((Prose, Notice, Picture))
 
 
 class Errands:
@@ -78,7 +79,7 @@ class Errands:
     async def _show(self, name: str, region: regions.Region | None) -> None:
         await self._visit.take_turn()
         self._screen.show(name, region)
-        changed, offers = self._screen.changed_regions(), self._screen.changed_offers()
+        changed, offers = self._screen.changes()
         if changed or offers:
             await self._channel.send(frames.Update(regions=changed, offers=offers))
 
@@ -123,7 +124,7 @@ class Errands:
 
     def _done(self, id: str, answer: Answer) -> frames.Done:
         reply = blocks_html(answer.reply, self._channel.language) if answer.reply else ""
-        card = any(not isinstance(post.card, Prose | Notice | Picture) for post in answer.posts)
+        card = not _PLAIN.issuperset([type(post.card) for post in answer.posts])
         return frames.Done(id, reply, answer.go_to, card)
 
     async def _refuse(self, refusal: Refusal, id: str | None = None) -> None:

@@ -1,14 +1,15 @@
 """Telling a browser what happens at its table."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
+
+import msgspec
 
 from tirada.language import say
 from tirada.render.html import post_html
 from tirada.server import feeds, paths
 from tirada.server.page import frames
 from tirada.server.page.channel import Channel
-from tirada.server.page.drawn import drawn_once
 from tirada.server.page.screen import Screen
 from tirada.store.catch_up import Seen
 
@@ -18,26 +19,24 @@ class Newscast:
         self._channel = channel
         self._screen = screen
         self._reader = channel.visit.reader
-        address_of = partial(paths.picture, channel.visit.table_id)
-        self._draw = partial(post_html, language=channel.language, address_of=address_of)
+        self._address_of = partial(paths.picture, channel.visit.table_id)
 
     async def run(self, feed: feeds.Feed, unread: dict[str, int]) -> None:
-        """Returns when the feed ends or the reader's role changes."""
+        """Returns when the feed ends."""
         channel = self._channel
+        regions, offers = self._screen.changes()
         await channel.send(
             frames.Update(
                 feed.missed.cursor,
-                self._shown(feed.missed.seen),
-                regions=self._screen.changed_regions(),
-                offers=self._screen.changed_offers(),
+                self._drawn(feed.missed.seen)[0],
+                regions=regions,
+                offers=offers,
                 unread=unread,
             )
         )
         await channel.send(frames.Presence(sorted(channel.visit.present())))
         async for news in feed:
             if isinstance(news, feeds.Update):
-                if news.reader.role is not self._reader.role:
-                    return
                 if update := self._update(news):
                     await channel.update(update)
             elif isinstance(news, feeds.Presence):
@@ -46,8 +45,12 @@ class Newscast:
                 await channel.send(frames.Typing(news.member))
 
     def _update(self, news: feeds.Update) -> frames.Update | None:
-        update = frames.Update(news.cursor, self._shown(news.seen))
-        if len(update.posts) < len(news.seen):
+        key = self._channel.scene, self._channel.language
+        posts, are_all_here = news.drawn.get(key) or news.drawn.setdefault(
+            key, self._drawn(news.seen)
+        )
+        update = frames.Update(news.cursor, posts)
+        if not are_all_here:
             update.elsewhere = tuple(
                 seen.post.scene
                 for seen in news.seen
@@ -56,8 +59,7 @@ class Newscast:
                 and seen.post.author != self._reader.id
             )
         if not self._screen.is_current:
-            update.regions = self._screen.changed_regions()
-            update.offers = self._screen.changed_offers()
+            update.regions, update.offers = self._screen.changes()
         if news.alerts:
             language = self._channel.language
             update.alerts = tuple(
@@ -66,12 +68,13 @@ class Newscast:
         matters = update.posts or update.elsewhere or update.regions or update.offers or news.alerts
         return update if matters else None
 
-    def _shown(self, changes: Iterable[Seen]) -> tuple[frames.Shown, ...]:
-        channel = self._channel
-        shown = []
-        for seen in changes:
-            post = seen.post
-            if post.scene == channel.scene:
-                key = channel.visit.table_id, post.id, channel.language
-                shown.append(frames.Shown(post.id, drawn_once(key, post, self._draw), seen.fresh))
-        return tuple(shown)
+    def _drawn(self, changes: Sequence[Seen]) -> tuple[msgspec.Raw | None, bool]:
+        """Those of this scene as JSON, and whether that is all of them."""
+        scene, language = self._channel.scene, self._channel.language
+        shown = [
+            frames.Shown(it.post.id, str(post_html(it.post, language, self._address_of)), it.fresh)
+            for it in changes
+            if it.post.scene == scene
+        ]
+        posts = msgspec.Raw(msgspec.json.encode(shown)) if shown else None
+        return posts, len(shown) == len(changes)

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
+import msgspec
+
 from tirada.language import Language
 from tirada.render.html import blocks_html
-from tirada.server.page.drawn import drawn_once
 from tirada.table.layout import Block, Blocks
 from tirada.table.panels import status
 from tirada.table.roll_card import LastRoll
@@ -12,6 +13,10 @@ from tirada.table.state import tag_of
 from tirada.table.view import View
 
 _ROLLS_ALONE = {tag_of(LastRoll)}
+_MOST_REMEMBERED = 2048
+_LONGEST_REMEMBERED = 1000
+
+_drawn: dict[tuple[Language, type[Block], bytes], str] = {}
 
 
 class Offers:
@@ -34,8 +39,7 @@ class Offers:
         changed = {post: "" for post in before if post not in self._shown}
         for post, blocks in self._shown.items():
             if blocks != before.get(post):
-                key = "offer", post, self._language
-                changed[post] = "".join([drawn_once(key, each, self._draw) for each in blocks])
+                changed[post] = _html(blocks, self._language)
         return changed
 
     def _offer(self, view: View, last: LastRoll) -> Blocks:
@@ -44,5 +48,18 @@ class Offers:
             known = self._by_roller[last.id] = last, status.offer(view, last)
         return known[1]
 
-    def _draw(self, block: Block) -> str:
-        return blocks_html((block,), self._language)
+
+def _html(blocks: Blocks, language: Language) -> str:
+    """The same few buttons come back roll after roll, and for one reader after another."""
+    html = ""
+    for block in blocks:
+        key = language, type(block), msgspec.json.encode(block)
+        drawn = _drawn.get(key)
+        if drawn is None:
+            drawn = str(blocks_html((block,), language))
+            if len(_drawn) >= _MOST_REMEMBERED:
+                _drawn.clear()
+            if len(drawn) <= _LONGEST_REMEMBERED:
+                _drawn[key] = drawn
+        html += drawn
+    return html

@@ -40,6 +40,7 @@ class Screen:
         self._regions = dict(ALWAYS_SHOWN)
         self._records: Mapping[str, object] = {}
         self._fresh: dict[str, frozenset[str]] = {}  # by region: the tags that would make it stale
+        self._watched = _UNDERLYING  # all of those together
         self._fingerprints: dict[str, int] = {}
         self._offers = Offers(language)
 
@@ -55,9 +56,16 @@ class Screen:
         if region:
             self._regions[name] = region
 
+    def changes(self) -> tuple[dict[str, str], dict[str, str]]:
+        """The regions, by name, and the offers, by post. An offer that is gone is empty."""
+        regions = self.changed_regions()
+        return regions, self._offers.changes(self._view()) if self._offers.is_stale else {}
+
     def changed_regions(self) -> dict[str, str]:
         self._forget_stale()
-        changed = {}
+        changed: dict[str, str] = {}
+        if len(self._fresh) == len(self._regions):
+            return changed
         for name, region in self._regions.items():
             if name not in self._fresh:
                 view = self._view()
@@ -66,12 +74,8 @@ class Screen:
                 if self._fingerprints.get(name) != hash(html):
                     self._fingerprints[name] = hash(html)
                     changed[name] = html
+        self._watched = _stale_after(frozenset().union(*self._fresh.values()))
         return changed
-
-    def changed_offers(self) -> dict[str, str]:
-        """By post. An offer that is gone is empty."""
-        self._forget_stale()
-        return self._offers.changes(self._view()) if self._offers.is_stale else {}
 
     def _drawn(self, name: str, region: Region, view: View) -> str:
         """A bug in one panel must not cut a member off from the rest of the table."""
@@ -88,6 +92,8 @@ class Screen:
         before, now = self._records, self._visit.state.records
         if now is not before:
             changed = [tag for tag, records in now.items() if records is not before.get(tag)]
-            self._fresh = {name: on for name, on in self._fresh.items() if on.isdisjoint(changed)}
+            if not self._watched.isdisjoint(changed):
+                fresh = self._fresh.items()
+                self._fresh = {name: on for name, on in fresh if on.isdisjoint(changed)}
             self._offers.forget(changed)
             self._records = now

@@ -20,6 +20,7 @@ from tirada.table import engine
 
 _TRY_AGAIN_LATER = 1013
 _SECONDS_TO_CLOSE = 5
+_CLOSINGS = {Ending.TOO_SLOW: Closing.TOO_SLOW, Ending.NEW_ROLE: Closing.RELOAD}
 
 
 async def attend(socket: WebSocket) -> None:
@@ -76,7 +77,7 @@ async def _converse(channel: Channel, feed: Feed) -> Closing:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
     if not ended.cancelled():
-        return Closing.TOO_SLOW if ended.result() is Ending.TOO_SLOW else Closing.SHUT_OUT
+        return _CLOSINGS.get(ended.result(), Closing.SHUT_OUT)
     for task in done:
         task.result()
     return Closing.RELOAD
