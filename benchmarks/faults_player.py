@@ -15,7 +15,6 @@ from websockets.exceptions import WebSocketException
 from benchmarks.faults_verdict import MARK, Fate, Sent, View, posts_in, sightings_in
 from benchmarks.seeding import usual_lines
 from tests.servers import PATIENCE
-from tests.sockets import frames_in
 from tirada.server.page.frames import Closing
 
 _PLAYERS_EXTRAS = ("/susurro Jugadora1: no se lo digas a nadie {}", "/secreta 3d10 ({})")
@@ -149,19 +148,14 @@ class Player:
                 raise AssertionError(f"A member could not catch up: code {socket.close_code}")
 
     def _take(self, text):
-        frame, *answer = frames_in(text)
+        frame = json.loads(text)
         if frame["type"] in ("done", "refused"):
-            self._take_answer(frame)
+            if self._line and frame["id"] == self._line.id:
+                self._line = None
+                self._answers.put_nowait(frame)
         elif frame["type"] == "update":
             self.marks_seen.update(MARK.findall(text))
             self._cursor = frame.get("cursor", self._cursor)
             self.view.update(frame)
             for post in frame.get("posts", ()):
                 self.sightings.update(sightings_in(post["id"], post["html"]))
-            if answer:
-                self._take_answer(*answer)
-
-    def _take_answer(self, frame):
-        if self._line and frame["id"] == self._line.id:
-            self._line = None
-            self._answers.put_nowait(frame)

@@ -16,8 +16,7 @@ import psutil
 from benchmarks.seeding import MEMBERS, usual_lines
 
 _MARK = re.compile(rb"zq(\d+)z")
-_DONE = re.compile(rb'{"type":"done","id":"(\d+)"')
-_REFUSED = b'{"type":"refused"'
+_DONE, _REFUSED = b'{"type":"done"', b'{"type":"refused"'
 _PATIENCE = 10
 _WARM_UP = 0.3
 _PAUSE_WHEN_REFUSED = 0.2
@@ -70,15 +69,14 @@ class _Member(picows.WSListener):
 
     def on_ws_frame(self, transport, frame):
         payload = frame.get_payload_as_bytes()
-        if payload.startswith(_REFUSED):
+        if payload.startswith(_DONE):
+            self._crowd.acknowledged.add(msgspec.json.decode(payload)["id"])
+        elif payload.startswith(_REFUSED):
             self._crowd.take_refusal(msgspec.json.decode(payload))
-            return
-        if done := _DONE.search(payload):
-            self._crowd.acknowledged.add(done[1].decode())
-        marks = _MARK.findall(payload)
-        for mark in marks:
-            self._crowd.take_arrival(int(mark), self._bit)
-        if not marks:
+        elif marks := _MARK.findall(payload):
+            for mark in marks:
+                self._crowd.take_arrival(int(mark), self._bit)
+        else:
             self.greeted.set()
 
     def send(self, number):

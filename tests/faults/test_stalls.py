@@ -8,7 +8,7 @@ from websockets.client import ClientProtocol
 from websockets.uri import parse_uri
 
 from benchmarks.faults_player import until
-from tirada.server import stalls
+from tirada.server import wire
 from tirada.server.running import UVICORN_SETTINGS
 
 pytestmark = pytest.mark.anyio
@@ -21,7 +21,7 @@ async def test_the_connection_of_a_client_that_never_reads_again_is_released(mon
         await send({"type": "websocket.send", "bytes": bytes(20_000_000)})
         closed.set()
 
-    monkeypatch.setattr(stalls, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(wire, "PATIENCE_SECONDS", 1)
     settings = {"ws": UVICORN_SETTINGS["ws"], "lifespan": "off", "log_config": None}
     server, closed = (
         uvicorn.Server(uvicorn.Config(send_much_and_close, **settings)),

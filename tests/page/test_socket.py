@@ -9,7 +9,6 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.sockets import frames_in
 from tirada.server.page.frames import Closing
 
 PASSWORD = "a long password"
@@ -39,7 +38,7 @@ class Client:
         """Every frame up to one of those kinds."""
         frames = []
         while not frames or frames[-1]["type"] not in kinds:
-            frames += frames_in(self.socket.recv(PATIENCE))
+            frames.append(json.loads(self.socket.recv(PATIENCE)))
         return frames
 
     def say(self, text, id=None):

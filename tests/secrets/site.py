@@ -18,7 +18,6 @@ from websockets.sync.client import connect
 
 from tests.groups import PATIENCE
 from tests.servers import eventually
-from tests.sockets import frames_in
 from tirada.language import Language
 from tirada.server import paths
 from tirada.server.accounts import register
@@ -182,7 +181,7 @@ class Socket:
             pass  # what came before the closing can still be read
         try:
             while not {"pong", until} <= {frame["type"] for frame in heard}:
-                heard += frames_in(self.connection.recv(PATIENCE))
+                heard.append(json.loads(self.connection.recv(PATIENCE)))
         except ConnectionClosed as closed:
             self.closed_with = closed.rcvd and closed.rcvd.code
         return [frame for frame in heard if frame["type"] != "pong"]

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from enum import StrEnum
 from typing import Any, Self, TypeAlias
 
@@ -42,6 +42,7 @@ class Ending(StrEnum):
     NEW_ROLE = "new_role"
     LOGGED_OUT = "logged_out"
     TOO_SLOW = "too_slow"
+    FAULT = "fault"
 
 
 class Feed:
@@ -51,37 +52,38 @@ class Feed:
         self.member_id = member_id
         self.reader_id = reader_id  # another member, when a GM sees the table as a player
         self.missed = Changes((), START, more=False)
-        self._waiting: deque[News] = deque()
+        self.waiting: deque[News] = deque()
+        self.on_news: Callable[[], None] | None = None  # for a reader who takes it at once
+        self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self._arrival: asyncio.Future[None] | None = None
-        self._ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
 
     def put(self, news: News) -> None:
         """Never waits: a client that falls too far behind is let go, and catches up later."""
-        if len(self._waiting) >= MOST_WAITING:
+        if len(self.waiting) >= MOST_WAITING:
             self.end(Ending.TOO_SLOW)
-        elif not self._ending.done():
-            self._waiting.append(news)
-            self._wake()
+        elif not self.ending.done():
+            self.waiting.append(news)
+            (self.on_news or self._wake)()
 
     def end(self, ending: Ending) -> None:
-        if not self._ending.done():
-            self._ending.set_result(ending)
-            self._waiting.clear()
+        if not self.ending.done():
+            self.ending.set_result(ending)
+            self.waiting.clear()
             self._wake()
 
     async def ended(self) -> Ending:
-        return await asyncio.shield(self._ending)
+        return await asyncio.shield(self.ending)
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> News:
-        while not self._waiting:
-            if self._ending.done():
+        while not self.waiting:
+            if self.ending.done():
                 raise StopAsyncIteration
             self._arrival = asyncio.get_running_loop().create_future()
             await self._arrival
-        return self._waiting.popleft()
+        return self.waiting.popleft()
 
     def _wake(self) -> None:
         if self._arrival and not self._arrival.done():

@@ -6,6 +6,7 @@ leave, and share one commit. Nobody hears of any of them until it has gone throu
 
 import asyncio
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 import msgspec
@@ -38,24 +39,34 @@ class _Told(msgspec.Struct, frozen=True, omit_defaults=True):
     texts: tuple[Text, ...] = ()
 
 
-async def submit(room: Room, command_id: str, line: Line) -> Answer:
+def submit(
+    room: Room, command_id: str, line: Line, on_answer: Callable[[Answer], None] | None
+) -> asyncio.Future[Answer]:
     """A resent line is decided like a new one, and the log's unique key turns its entry away.
 
     So the usual line pays for no look-up.
     """
     if not _COMMAND_ID.fullmatch(command_id):
         raise Refusal("line.bad_id")
+    answer = asyncio.get_running_loop().create_future()
+    sent = Sent(room.table_id, command_id, line, answer, on_answer)
     try:
         room.commands.require(line.member)
-    except TooFast:
-        if first := await _first_answer(room, command_id, line):
-            return first
-        raise
-    sent = Sent(command_id, line, asyncio.get_running_loop().create_future())
+    except TooFast as refusal:
+        room.background.start(_refuse_unless_resent(room, sent, refusal))
+        return answer
     room.waiting.append(sent)
     if len(room.waiting) == 1:
         room.background.start(_take_waiting(room))
-    return await sent.answer
+    return answer
+
+
+async def _refuse_unless_resent(room: Room, sent: Sent, refusal: Refusal) -> None:
+    try:
+        if not await _answer_as_before(room, sent):
+            raise refusal
+    except Exception as error:
+        sent.fail(error)
 
 
 async def _take_waiting(room: Room) -> None:
@@ -65,7 +76,7 @@ async def _take_waiting(room: Room) -> None:
             try:
                 taken = await _take_first(room)
             except Exception as error:
-                room.waiting[0].settle(error)
+                room.waiting[0].fail(error)
                 taken = 1
             del room.waiting[:taken]
 
@@ -94,8 +105,7 @@ async def _take_first(room: Room) -> int:
             most = 1  # it may have failed for another line's sake
         else:
             await room.refresh()
-        if first := await _first_answer(room, command_id, line):
-            sent.settle(first)
+        if await _answer_as_before(room, sent):
             return 1
         if room.moment is basis:
             if isinstance(outcome, Refusal):
@@ -129,7 +139,7 @@ async def _commit(room: Room, run: list[Append], decisions: list[Decision]) -> b
             return False
     except StorageFailed as failure:
         for sent in room.waiting[: len(run)]:
-            sent.settle(failure)
+            sent.fail(failure)
         return True
     except Exception:
         if len(run) == 1:
@@ -178,13 +188,15 @@ def _told(decision: Decision) -> str | None:
     return msgspec.json.encode(_Told(decision.go_to, texts)).decode()
 
 
-async def _first_answer(room: Room, command_id: str, line: Line) -> Answer | None:
-    found = await room.database.read(log.first_answer, room.table_id, line.member, command_id)
-    if found is None:
-        return None
-    logged, stored = found
-    told = msgspec.json.decode(stored, type=_Told) if stored else _Told()
-    return Answer(told.texts, told.go_to, _posts(room.moment.state, line, logged))
+async def _answer_as_before(room: Room, sent: Sent) -> bool:
+    """False if the line is not in the log."""
+    line = sent.line
+    found = await room.database.read(log.first_answer, room.table_id, line.member, sent.command_id)
+    if found:
+        logged, stored = found
+        told = msgspec.json.decode(stored, type=_Told) if stored else _Told()
+        sent.settle(Answer(told.texts, told.go_to, _posts(room.moment.state, line, logged)))
+    return found is not None
 
 
 def _posts(state: State, line: Line, logged: Logged) -> tuple[Post, ...]:

@@ -1,5 +1,7 @@
 """The refusals that HTTP tells apart."""
 
+import logging
+
 from tirada.language import Refusal
 from tirada.store import StorageFailed
 
@@ -42,6 +44,11 @@ _STATUSES: dict[type[Refusal], int] = {
     Stopping: 503,
     StorageFailed: 503,
 }
+
+
+def fault_at(table_id: str, error: Exception) -> Fault:
+    logging.getLogger("tirada.server").error("A line failed at table %s", table_id, exc_info=error)
+    return Fault("server.fault")
 
 
 def status_of(refusal: Refusal) -> int:

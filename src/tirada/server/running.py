@@ -20,7 +20,7 @@ from tirada.language import Language, Phrase, Refusal, phrase
 from tirada.server import demo, paths
 from tirada.server.accounts import owner_token
 from tirada.server.options import ENVIRONMENT_VARIABLE, Options
-from tirada.server.stalls import ImpatientWebSockets
+from tirada.server.wire import WiredWebSockets
 from tirada.store import engines, locks, upgrades
 
 LONGEST_FRAME = 1024 * 1024
@@ -34,7 +34,7 @@ _LOGGING: dict[str, Any] = {
     "loggers": {"tirada": {"level": "INFO"}},
 }
 UVICORN_SETTINGS: dict[str, Any] = {
-    "ws": ImpatientWebSockets,
+    "ws": WiredWebSockets,
     "ws_max_size": LONGEST_FRAME,
     "ws_per_message_deflate": False,
     "timeout_keep_alive": 30,

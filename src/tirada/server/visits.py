@@ -1,8 +1,7 @@
 """One member at one table. Every post that leaves here has been through the gate."""
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from heapq import heapify, heappop, heappush
 from typing import Self
@@ -11,7 +10,7 @@ from tirada.language import Refusal
 from tirada.server import limits, lines
 from tirada.server.feeds import Feed
 from tirada.server.queries import Queries
-from tirada.server.refusals import Fault, Forbidden, NotFound
+from tirada.server.refusals import Forbidden, NotFound, fault_at
 from tirada.server.room import Room
 from tirada.server.sent import Answer
 from tirada.server.sources import sources
@@ -26,8 +25,6 @@ from tirada.table.layout import Blocks
 from tirada.table.posts import Post
 from tirada.table.records import Member, Scene
 from tirada.table.state import State
-
-logger = logging.getLogger("tirada.server")
 
 
 class Visit:
@@ -89,18 +86,29 @@ class Visit:
         on_progress: Callable[[int, int], None] | None = None,
     ) -> Answer:
         """Returns once it is durable. Cancelling a heavy query stops its work."""
+        if not engine.is_heavy(self.state, text):
+            return await self.submit(command_id, text, scene, character)
         line = Line(self._actor_id(), text, scene, character)
+        self._room.commands.require(line.member)
         try:
-            if not engine.is_heavy(self.state, text):
-                return await lines.submit(self._room, command_id, line)
-            self._room.commands.require(line.member)
             account_id = self.login.account.id
             return Answer(await self._queries.ask(account_id, self.state, line, on_progress))
         except Refusal:
             raise
         except Exception as error:
-            logger.exception("A line failed at table %s", self.table_id)
-            raise Fault("server.fault") from error
+            raise fault_at(self.table_id, error) from error
+
+    def submit(
+        self,
+        command_id: str,
+        text: str,
+        scene: str | None = None,
+        character: str | None = None,
+        on_answer: Callable[[Answer], None] | None = None,
+    ) -> Awaitable[Answer]:
+        """`send` for a line that is not heavy. `on_answer` is called before the table is told."""
+        line = Line(self._actor_id(), text, scene, character)
+        return lines.submit(self._room, command_id, line, on_answer)
 
     async def preview(
         self, text: str, scene: str | None = None, character: str | None = None

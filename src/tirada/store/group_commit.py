@@ -10,6 +10,9 @@ from tirada.store import log, signals
 from tirada.store.appends import Run
 from tirada.store.database import Database, StorageFailed
 
+# Each commit takes the interpreter from the event loop several times, so a busy loop makes few.
+_LARGE_GROUP = 50
+
 
 class GroupCommit:
     """The writer takes each group by itself, so that it works on while the event loop is busy."""
@@ -18,16 +21,18 @@ class GroupCommit:
         self._database = database
         self._signal_for = signal_for  # by table
         self._loop = asyncio.get_running_loop()
+        self._gathered: dict[asyncio.Future[bool], Run] = {}  # in this turn of the event loop
         self._lock = threading.Lock()
         self._waiting: dict[asyncio.Future[bool], Run] = {}
 
     def append(self, run: Run) -> asyncio.Future[bool]:
         """True once it is durable. False if a seq or a command id of it was taken."""
         stored = self._loop.create_future()
-        with self._lock:
-            if not self._waiting:
-                self._database.call_writer(self._commit_waiting)
-            self._waiting[stored] = run
+        if not self._gathered:
+            self._loop.call_soon(self._hand_over)
+        self._gathered[stored] = run
+        if len(self._gathered) >= _LARGE_GROUP:
+            self._hand_over()
         return stored
 
     def append_now(self, connection: Connection, runs: Sequence[Run]) -> list[bool]:
@@ -37,6 +42,13 @@ class GroupCommit:
             grown = (run[0].table_id for run, won in zip(runs, stored, strict=True) if won)
             signals.send(connection, [self._signal_for(table_id) for table_id in grown])
         return stored
+
+    def _hand_over(self) -> None:
+        gathered, self._gathered = self._gathered, {}
+        with self._lock:
+            if gathered and not self._waiting:
+                self._database.call_writer(self._commit_waiting)
+            self._waiting |= gathered
 
     def _commit_waiting(self) -> None:
         with self._lock:

@@ -1,45 +1,43 @@
 """A socket, and whose it is."""
 
-import asyncio
-from collections.abc import Awaitable
-from dataclasses import dataclass
-
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from tirada.language import Language
 from tirada.server.page import frames
 from tirada.server.visits import Visit
+from tirada.server.wire import wire_of
 
 
-@dataclass(slots=True)
 class Channel:
-    socket: WebSocket
-    visit: Visit
-    scene: str
-    language: Language
-    _answer: frames.Done | None = None
+    def __init__(self, socket: WebSocket, visit: Visit, scene: str) -> None:
+        self.visit = visit
+        self.scene = scene
+        self.language = visit.login.account.language
+        self.wire = wire_of(socket.scope)
+        self._socket = socket
+        self._held: tuple[bytes, ...] = ()
 
-    async def answer(self, done: frames.Done) -> None:
-        """An update that is about to leave takes it along, since a frame costs more than both."""
-        self._answer = done
-        await asyncio.sleep(0)
-        if self._answer:
-            self._answer = None
-            await self.send(done)
+    def hold(self, frame: frames.Frame) -> None:
+        """It leaves with the next frame, or on `flush`. A write costs more than a small frame."""
+        self._held += (frames.encode(frame),)
 
-    def update(self, frame: frames.Update) -> Awaitable[None]:
-        frame.answer, self._answer = self._answer, None
-        return self.send(frame)
+    def write(self, frame: frames.Frame) -> None:
+        held, self._held = self._held, ()
+        self.wire.write(frames.encode(frame), *held)
+
+    async def flush(self) -> None:
+        """Returns once the browser has room for more."""
+        if held := self._held:
+            self._held = ()
+            self.wire.write(*held)
+        if not self.wire.is_clear():
+            await self.wire.until_clear()
 
     async def send(self, frame: frames.Frame) -> None:
-        try:
-            await self.socket.send({"type": "websocket.send", "text": frames.encode(frame)})
-        except RuntimeError as error:
-            # What Starlette and uvicorn raise once another task has seen the socket close.
-            raise WebSocketDisconnect from error
+        self.write(frame)
+        await self.flush()
 
     async def receive(self) -> str | bytes:
-        message = await self.socket.receive()
+        message = await self._socket.receive()
         if message["type"] == "websocket.disconnect":
             raise WebSocketDisconnect
         data: str | bytes = message.get("text") or message.get("bytes") or ""

@@ -3,9 +3,9 @@
 import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
+from functools import partial
 
 import msgspec
-from starlette.websockets import WebSocketDisconnect
 
 from tirada.language import Refusal
 from tirada.render.html import blocks_html
@@ -56,8 +56,9 @@ class Errands:
                 self._start("query", self._query(frame))
             case frames.Send():
                 scene = frame.scene or self._channel.scene
-                answer = await visit.send(frame.id, frame.text, scene, frame.character)
-                await self._channel.answer(self._done(frame.id, answer))
+                hold = partial(self._hold_answer, frame.id)
+                await visit.submit(frame.id, frame.text, scene, frame.character, hold)
+                await self._channel.flush()
             case frames.Cancel():
                 self._stop("query")
             case frames.Preview():
@@ -101,16 +102,16 @@ class Errands:
         work = asyncio.create_task(
             self._visit.send(line.id, line.text, scene, line.character, report)
         )
-        with suppress(WebSocketDisconnect):
-            try:
-                while not work.done():
-                    await self._channel.send(working)
-                    await asyncio.wait([work], timeout=_SECONDS_BETWEEN_REPORTS)
-                await self._channel.send(self._done(line.id, work.result()))
-            except Refusal as refusal:
-                await self._refuse(refusal, line.id)
-            finally:
-                work.cancel()
+        try:
+            while not work.done():
+                await self._channel.send(working)
+                await asyncio.wait([work], timeout=_SECONDS_BETWEEN_REPORTS)
+            self._hold_answer(line.id, work.result())
+            await self._channel.flush()
+        except Refusal as refusal:
+            await self._refuse(refusal, line.id)
+        finally:
+            work.cancel()
 
     async def _preview(self, query: frames.Preview) -> None:
         channel = self._channel
@@ -119,13 +120,12 @@ class Errands:
         except Refusal as refusal:
             blocks = (Text(refusal.phrase, Tone.QUIET),)
         html = fragment("regions.html", "preview", channel.language, blocks, query.brief)
-        with suppress(WebSocketDisconnect):
-            await channel.send(frames.Previewed(query.id, html))
+        await channel.send(frames.Previewed(query.id, html))
 
-    def _done(self, id: str, answer: Answer) -> frames.Done:
+    def _hold_answer(self, id: str, answer: Answer) -> None:
         reply = blocks_html(answer.reply, self._channel.language) if answer.reply else ""
         card = not _PLAIN.issuperset([type(post.card) for post in answer.posts])
-        return frames.Done(id, reply, answer.go_to, card)
+        self._channel.hold(frames.Done(id, reply, answer.go_to, card))
 
     async def _refuse(self, refusal: Refusal, id: str | None = None) -> None:
         message = refusal.message(self._channel.language)

@@ -5,8 +5,7 @@ stays in one scene (by default, where the story is). Its first frame is an `upda
 was missed since the cursor, every region, every offer and the `unread` counts; then `presence`.
 
 A `send` is answered by `done` or by `refused`, with `working` before if it is a heavy query.
-Its posts come in an `update`, to the sender as to everyone else, before or after `done`. To
-save a frame, `done` may come inside an `update`, as its `answer`.
+Its posts come in an `update`, to the sender as to everyone else, before or after `done`.
 
 These frames are between our own page and server, and may change. Bots have the HTTP API.
 """
@@ -81,13 +80,6 @@ class Alert(msgspec.Struct, gc=False):
     text: str
 
 
-class Done(Frame):
-    id: str
-    reply: str = ""  # HTML, for the sender alone
-    go_to: str | None = None
-    card: bool = False  # it posted or changed a card, such as a roll
-
-
 class Update(Frame):
     """Never empty: what changes nothing for this reader sends nothing."""
 
@@ -98,7 +90,13 @@ class Update(Frame):
     offers: dict[str, str] = msgspec.field(default_factory=dict)  # by post; empty when it is gone
     alerts: tuple[Alert, ...] = ()
     unread: dict[str, int] = msgspec.field(default_factory=dict)  # by scene; in the first alone
-    answer: Done | None = None
+
+
+class Done(Frame):
+    id: str
+    reply: str = ""  # HTML, for the sender alone
+    go_to: str | None = None
+    card: bool = False  # it posted or changed a card, such as a roll
 
 
 class Refused(Frame):
@@ -137,12 +135,9 @@ class Closing(IntEnum):
     SHUT_OUT = 4001  # logged out, removed, or never a member
     TOO_SLOW = 4002  # reconnect and catch up
     TOO_MANY = 4003  # the member has too many connections to this table; try again
+    FAULT = 4004  # the server could not draw some news; reconnect and catch up
 
 
 # HTML comes as `Markup`, a subclass of `str` that msgspec does not take by itself.
-_encoder = msgspec.json.Encoder(enc_hook=str)
+encode = msgspec.json.Encoder(enc_hook=str).encode
 decode = msgspec.json.Decoder(FromBrowser).decode
-
-
-def encode(frame: Frame) -> str:
-    return _encoder.encode(frame).decode()

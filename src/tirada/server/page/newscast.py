@@ -1,5 +1,7 @@
 """Telling a browser what happens at its table."""
 
+import asyncio
+import logging
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,36 +15,57 @@ from tirada.server.page.channel import Channel
 from tirada.server.page.screen import Screen
 from tirada.store.catch_up import Seen
 
+logger = logging.getLogger("tirada.server")
+
 
 class Newscast:
-    def __init__(self, channel: Channel, screen: Screen) -> None:
+    """News is written as it happens. It waits in the feed only while the browser is behind."""
+
+    def __init__(self, channel: Channel, screen: Screen, feed: feeds.Feed) -> None:
         self._channel = channel
         self._screen = screen
-        self._reader = channel.visit.reader
+        self._feed = feed
         self._address_of = partial(paths.picture, channel.visit.table_id)
+        self._resuming: asyncio.Task[None] | None = None
 
-    async def run(self, feed: feeds.Feed, unread: dict[str, int]) -> None:
-        """Returns when the feed ends."""
-        channel = self._channel
+    def start(self, unread: dict[str, int]) -> None:
+        channel, missed = self._channel, self._feed.missed
+        posts, _ = self._drawn(missed.seen)
         regions, offers = self._screen.changes()
-        await channel.send(
-            frames.Update(
-                feed.missed.cursor,
-                self._drawn(feed.missed.seen)[0],
-                regions=regions,
-                offers=offers,
-                unread=unread,
-            )
-        )
-        await channel.send(frames.Presence(sorted(channel.visit.present())))
-        async for news in feed:
-            if isinstance(news, feeds.Update):
-                if update := self._update(news):
-                    await channel.update(update)
-            elif isinstance(news, feeds.Presence):
-                await channel.send(frames.Presence(sorted(news.members)))
-            elif news.scene == channel.scene:
-                await channel.send(frames.Typing(news.member))
+        channel.write(frames.Update(missed.cursor, posts, (), regions, offers, unread=unread))
+        channel.write(frames.Presence(sorted(channel.visit.present())))
+        self._feed.on_news = self._tell_waiting
+        self._tell_waiting()
+
+    def stop(self) -> None:
+        self._feed.on_news = None
+        if self._resuming:
+            self._resuming.cancel()
+
+    def _tell_waiting(self) -> None:
+        waiting, wire = self._feed.waiting, self._channel.wire
+        try:
+            while waiting and wire.is_clear():
+                if frame := self._frame(waiting.popleft()):
+                    self._channel.write(frame)
+        except Exception:
+            # The caller is telling the whole table, and the others must still hear.
+            logger.exception("Telling a member failed at table %s", self._channel.visit.table_id)
+            self._feed.end(feeds.Ending.FAULT)
+        if waiting and not self._resuming:
+            self._resuming = asyncio.create_task(self._resume())
+
+    async def _resume(self) -> None:
+        await self._channel.wire.until_clear()
+        self._resuming = None
+        self._tell_waiting()
+
+    def _frame(self, news: feeds.News) -> frames.Frame | None:
+        if isinstance(news, feeds.Update):
+            return self._update(news)
+        if isinstance(news, feeds.Presence):
+            return frames.Presence(sorted(news.members))
+        return frames.Typing(news.member) if news.scene == self._channel.scene else None
 
     def _update(self, news: feeds.Update) -> frames.Update | None:
         key = self._channel.scene, self._channel.language
@@ -56,7 +79,7 @@ class Newscast:
                 for seen in news.seen
                 if seen.fresh
                 and seen.post.scene != self._channel.scene
-                and seen.post.author != self._reader.id
+                and seen.post.author != self._feed.reader_id
             )
         if not self._screen.is_current:
             update.regions, update.offers = self._screen.changes()

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -20,7 +21,13 @@ from tirada.table import engine
 
 _TRY_AGAIN_LATER = 1013
 _SECONDS_TO_CLOSE = 5
-_CLOSINGS = {Ending.TOO_SLOW: Closing.TOO_SLOW, Ending.NEW_ROLE: Closing.RELOAD}
+_CLOSINGS = {
+    Ending.REMOVED: Closing.SHUT_OUT,
+    Ending.LOGGED_OUT: Closing.SHUT_OUT,
+    Ending.NEW_ROLE: Closing.RELOAD,
+    Ending.TOO_SLOW: Closing.TOO_SLOW,
+    Ending.FAULT: Closing.FAULT,
+}
 
 
 async def attend(socket: WebSocket) -> None:
@@ -50,7 +57,7 @@ async def _serve(socket: WebSocket, visit: Visit) -> Closing:
     asked = socket.query_params
     try:
         scene = engine.view_of(visit.state, visit.reader, asked.get("scene")).scene.id
-        channel = Channel(socket, visit, scene, visit.login.account.language)
+        channel = Channel(socket, visit, scene)
         async with visit.listen(asked.get("cursor")) as feed:
             return Closing.RELOAD if feed.missed.more else await _converse(channel, feed)
     except StorageFailed:
@@ -65,19 +72,18 @@ async def _serve(socket: WebSocket, visit: Visit) -> Closing:
 async def _converse(channel: Channel, feed: Feed) -> Closing:
     """Until the browser goes, the feed ends, or the page is no longer the right one."""
     screen = Screen(channel.visit, channel.scene, channel.language)
-    newscast, errands = Newscast(channel, screen), Errands(channel, screen)
-    ended = asyncio.create_task(feed.ended())
-    tasks: list[asyncio.Task[object]] = [ended]
-    try:
-        unread = await channel.visit.unread()
-        tasks += map(asyncio.create_task, (newscast.run(feed, unread), errands.run()))
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-    if not ended.cancelled():
-        return _CLOSINGS.get(ended.result(), Closing.SHUT_OUT)
-    for task in done:
-        task.result()
-    return Closing.RELOAD
+    newscast = Newscast(channel, screen, feed)
+    unread = await channel.visit.unread()
+    if not feed.ending.done():
+        errands = asyncio.create_task(Errands(channel, screen).run())
+        try:
+            newscast.start(unread)
+            either: list[asyncio.Future[Any]] = [feed.ending, errands]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            newscast.stop()
+            errands.cancel()
+            await asyncio.gather(errands, return_exceptions=True)
+        if not feed.ending.done():
+            errands.result()  # it ends only by raising
+    return _CLOSINGS[feed.ending.result()]

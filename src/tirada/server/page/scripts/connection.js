@@ -6,7 +6,6 @@ import { say } from "./texts.js";
 
 /**
  * @typedef {{id: string, html: string, fresh: boolean}} Shown
- * @typedef {{id: string, reply?: string, go_to?: string, card?: boolean}} Done
  * @typedef {object} Update
  * @property {string} [cursor]
  * @property {Shown[]} [posts]
@@ -18,7 +17,7 @@ import { say } from "./texts.js";
  *
  * @typedef {object} Frames
  * @property {Update} update
- * @property {Done} done
+ * @property {{id: string, reply?: string, go_to?: string, card?: boolean}} done
  * @property {{id?: string, message: string, retry?: boolean}} refused
  * @property {{id: string, done?: number, total?: number}} working
  * @property {{id: string, html: string}} previewed
@@ -95,13 +94,12 @@ function connect() {
   expectAnswer();
 }
 
-/** @param {{type: string, cursor?: string, answer?: Done}} frame */
+/** @param {{type: string, cursor?: string}} frame */
 function receive(frame) {
   clearTimeout(watchdog);
   watchdog = 0;
   cursor = frame.cursor ?? cursor;
   tell(frame.type, frame);
-  if (frame.answer) tell("done", frame.answer);
   if (ready) return;
   ready = settled = true;
   failures = 0;

@@ -1,0 +1,59 @@
+"""uvicorn's WebSockets, made to write without waiting and to let go of a stalled client."""
+
+import asyncio
+import socket
+import struct
+from typing import cast
+
+from starlette.types import Scope
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.protocol import OPEN, Protocol
+
+PATIENCE_SECONDS = 30
+
+_EXTENSION = "tirada.wire"
+_WHOLE_TEXT = 0x81
+
+
+class Wire:
+    """ASGI's `send` must be awaited, so telling a table would wake a task for each member."""
+
+    def __init__(
+        self, protocol: Protocol, transport: asyncio.Transport, writable: asyncio.Event
+    ) -> None:
+        self._protocol = protocol
+        self._transport = transport
+        self.is_clear = writable.is_set  # False while the client is behind with its reading
+        self.until_clear = writable.wait
+
+    def write(self, *texts: bytes) -> None:
+        """A frame for each, in one system call. Nothing, once the socket is closing."""
+        if self._protocol.state is OPEN and not self._transport.is_closing():
+            self._transport.write(b"".join([_header(len(text)) + text for text in texts]))
+
+
+def wire_of(scope: Scope) -> Wire:
+    return cast("Wire", scope["extensions"][_EXTENSION])
+
+
+class WiredWebSockets(WebSocketsSansIOProtocol):
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        # Closing a socket first sends what it still holds, which a stalled client never takes.
+        if option := getattr(socket, "TCP_USER_TIMEOUT", None):  # Linux alone has it
+            connection = transport.get_extra_info("socket")
+            connection.setsockopt(socket.IPPROTO_TCP, option, PATIENCE_SECONDS * 1000)
+
+    async def run_asgi(self) -> None:
+        extensions = cast("Scope", self.scope)["extensions"]
+        extensions[_EXTENSION] = Wire(self.conn, self.transport, self.writable)
+        await super().run_asgi()
+
+
+def _header(length: int) -> bytes:
+    """RFC 6455, section 5.2. A server's frames have no mask, and ours are never compressed."""
+    if length < 126:
+        return struct.pack("!BB", _WHOLE_TEXT, length)
+    if length < 1 << 16:
+        return struct.pack("!BBH", _WHOLE_TEXT, 126, length)
+    return struct.pack("!BBQ", _WHOLE_TEXT, 127, length)
