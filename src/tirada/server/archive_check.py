@@ -9,11 +9,11 @@ import re
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import IO
 
 import msgspec
+from msgspec.structs import replace
 
 from tirada.language import Language, Refusal
 from tirada.render.data import post_json

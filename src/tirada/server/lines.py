@@ -7,9 +7,9 @@ leave, and share one commit. Nobody hears of any of them until it has gone throu
 import asyncio
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 import msgspec
+from msgspec.structs import replace
 
 from tirada.language import Refusal
 from tirada.server.refusals import TooFast

@@ -1,7 +1,7 @@
 """One member at one table. Every post that leaves here has been through the gate."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from heapq import heapify, heappop, heappush
 from typing import Self
@@ -105,7 +105,7 @@ class Visit:
         scene: str | None = None,
         character: str | None = None,
         on_answer: Callable[[Answer], None] | None = None,
-    ) -> Awaitable[Answer]:
+    ) -> asyncio.Future[Answer]:
         """`send` for a line that is not heavy. `on_answer` is called before the table is told."""
         line = Line(self._actor_id(), text, scene, character)
         return lines.submit(self._room, command_id, line, on_answer)

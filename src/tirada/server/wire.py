@@ -1,12 +1,14 @@
-"""uvicorn's WebSockets, made to write without waiting and to let go of a stalled client."""
+"""uvicorn's WebSockets, made quicker for the table's frames and to let go of a stalled client."""
 
 import asyncio
 import socket
 import struct
+from collections.abc import Callable
 from typing import cast
 
 from starlette.types import Scope
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame
 from websockets.protocol import OPEN, Protocol
 
 PATIENCE_SECONDS = 30
@@ -16,7 +18,7 @@ _WHOLE_TEXT = 0x81
 
 
 class Wire:
-    """ASGI's `send` must be awaited, so telling a table would wake a task for each member."""
+    """A way round ASGI's `send` and `receive`, which wake a task for each frame."""
 
     def __init__(
         self, protocol: Protocol, transport: asyncio.Transport, writable: asyncio.Event
@@ -25,6 +27,8 @@ class Wire:
         self._transport = transport
         self.is_clear = writable.is_set  # False while the client is behind with its reading
         self.until_clear = writable.wait
+        # It is offered each text that no other is ahead of. Those it declines go to `receive`.
+        self.taker: Callable[[bytes], bool] | None = None
 
     def write(self, *texts: bytes) -> None:
         """A frame for each, in one system call. Nothing, once the socket is closing."""
@@ -39,15 +43,20 @@ def wire_of(scope: Scope) -> Wire:
 class WiredWebSockets(WebSocketsSansIOProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
+        self._wire = Wire(self.conn, self.transport, self.writable)
         # Closing a socket first sends what it still holds, which a stalled client never takes.
         if option := getattr(socket, "TCP_USER_TIMEOUT", None):  # Linux alone has it
             connection = transport.get_extra_info("socket")
             connection.setsockopt(socket.IPPROTO_TCP, option, PATIENCE_SECONDS * 1000)
 
     async def run_asgi(self) -> None:
-        extensions = cast("Scope", self.scope)["extensions"]
-        extensions[_EXTENSION] = Wire(self.conn, self.transport, self.writable)
+        cast("Scope", self.scope)["extensions"][_EXTENSION] = self._wire
         await super().run_asgi()
+
+    def handle_text(self, event: Frame) -> None:
+        taker = self._wire.taker
+        if not (taker and event.fin and self.queue.empty() and taker(bytes(event.data))):
+            super().handle_text(event)
 
 
 def _header(length: int) -> bytes:

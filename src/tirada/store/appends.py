@@ -13,8 +13,8 @@ from tirada.table.state import State, evolve
 
 _POSITION_BITS = 20
 
-EntryRow: TypeAlias = tuple[str, int, str, str | None, str, str | None, str | None]
-PostRow: TypeAlias = tuple[str, str, str, int, str]
+EntryRow: TypeAlias = tuple[str, int, str, str | None, bytes, bytes | None, str | None]
+PostRow: TypeAlias = tuple[str, str, str, int, bytes]
 """With a position of 0, the post stays where it is."""
 
 
@@ -68,19 +68,19 @@ def prepare(
     for index, change in enumerate(changes):
         post = change.post
         position = seq << _POSITION_BITS | index if change.fresh else 0
-        post_rows.append((table_id, post.id, post.scene, position, codec.encode(post).decode()))
+        post_rows.append((table_id, post.id, post.scene, position, codec.encode(post)))
         for picture in picture_ids(post):
             picture_rows.append((table_id, picture, post.id))
         if change.before:
-            earlier.append(codec.encode(change.before).decode())
+            earlier.append(codec.encode(change.before))
     command = command_id and command_key(str(entry.member), command_id)
-    data = codec.encode(entry).decode()
+    data = codec.encode(entry)
     return Append(
         table_id,
         Logged(seq, entry, changes),
         basis.state,
         evolve(basis.state, entry),
-        (table_id, seq, entry.id, command, data, "\n".join(earlier) or None, answer),
+        (table_id, seq, entry.id, command, data, b"\n".join(earlier) or None, answer),
         post_rows,
         picture_rows,
     )

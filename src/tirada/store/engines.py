@@ -3,13 +3,13 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, Table, Text, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -26,7 +26,7 @@ POSTGRES_PATIENCE: dict[str, Any] = {
     "keepalives_count": 2,
     "tcp_user_timeout": 20_000,
 }
-_ROWS_A_STATEMENT = 100
+_ROWS_A_STATEMENT = 250
 
 
 def sqlite_url(path: Path) -> URL:
@@ -71,7 +71,8 @@ def open_engine(url: URL) -> Engine:
         )
     if sqlite3.sqlite_version_info < (3, 35):  # RETURNING
         raise Refusal("storage.old_sqlite", found=sqlite3.sqlite_version)
-    engine = create_engine(url, connect_args={"timeout": 30}, **options)
+    # A statement keeps a copy of its last values, which may be hundreds of entries.
+    engine = create_engine(url, connect_args={"timeout": 30, "cached_statements": 24}, **options)
     event.listen(engine, "connect", _configure_sqlite)
     return engine
 
@@ -168,6 +169,8 @@ def insert_rows(
 ) -> int:
     """Insert whole rows, many to a statement, and count those that went in.
 
+    A text may be given as UTF-8, which SQLite then takes as it is.
+
     `executemany` would give up the interpreter's lock for every row, and under load each
     wait to get it back costs more than the row.
     """
@@ -176,17 +179,17 @@ def insert_rows(
         some = rows[start : start + _ROWS_A_STATEMENT]
         values = tuple(chain.from_iterable(some))
         if is_sqlite(connection):
-            sql = _insert_sql(table, len(some), "?", on_conflict)
+            sql = _insert_sql(table, len(some), on_conflict, "?", "CAST(? AS TEXT)")
             inserted += _execute_directly(connection, sql, values)
         else:
-            sql = _insert_sql(table, len(some), "%s", on_conflict)
+            sql = _insert_sql(table, len(some), on_conflict, "%s", "%s")
+            values = tuple([it.decode() if type(it) is bytes else it for it in values])
             inserted += connection.exec_driver_sql(sql, values).rowcount
     return inserted
 
 
-@cache
-def _insert_sql(table: Table, rows: int, placeholder: str, on_conflict: str) -> str:
-    names = table.columns.keys()
-    values = ", ".join([f"({', '.join([placeholder] * len(names))})"] * rows)
-    columns = ", ".join(names)
+@lru_cache(maxsize=64)
+def _insert_sql(table: Table, rows: int, on_conflict: str, number: str, text: str) -> str:
+    row = ", ".join(text if isinstance(it.type, Text) else number for it in table.columns)
+    columns, values = ", ".join(table.columns.keys()), ", ".join([f"({row})"] * rows)
     return f"INSERT INTO {table.name} ({columns}) VALUES {values} ON CONFLICT {on_conflict}"

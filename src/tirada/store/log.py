@@ -11,7 +11,7 @@ from tirada.games import GAMES
 from tirada.language import Refusal
 from tirada.store import departures, schema
 from tirada.store.appends import Append, Logged, Moment, PostRow, Run, command_key, prepare
-from tirada.store.engines import insert_rows, upsert
+from tirada.store.engines import insert_rows
 from tirada.store.schema import entries, posts, snapshots, tables
 from tirada.table import codec
 from tirada.table.deadlines import due_at
@@ -103,12 +103,8 @@ def _project_state(connection: Connection, it: Append) -> None:
 
 
 def _save_snapshot(connection: Connection, table_id: str, seq: int, state: State) -> None:
-    values = {"seq": seq, "data": codec.encode_state(state).decode()}
-    connection.execute(
-        upsert(connection, snapshots)
-        .values(table_id=table_id, **values)
-        .on_conflict_do_update(index_elements=["table_id"], set_=values)
-    )
+    replacing = "(table_id) DO UPDATE SET seq = excluded.seq, data = excluded.data"
+    insert_rows(connection, snapshots, [(table_id, seq, codec.encode_state(state))], replacing)
 
 
 def load_state(connection: Connection, table_id: str) -> tuple[int, State] | None:

@@ -1,8 +1,8 @@
 """One line being decided. Nothing here touches the state: a refusal simply drops the draft."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
+import msgspec
 from msgspec.structs import replace
 
 from tirada.dice.source import Dice
@@ -17,8 +17,7 @@ from tirada.table.values import AnyRecord
 from tirada.table.view import View
 
 
-@dataclass(frozen=True, slots=True)
-class Sources:
+class Sources(msgspec.Struct, frozen=True):
     """What the rules cannot work out for themselves."""
 
     dice: Dice

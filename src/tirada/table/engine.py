@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 
 import msgspec
@@ -32,8 +31,7 @@ _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 _POST = re.compile(r"\s*/\w+\s+#([A-Za-z0-9_-]{1,64})")
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(msgspec.Struct, frozen=True):
     """What a member typed. With no scene it goes to the one where the story is."""
 
     member: str

@@ -24,17 +24,10 @@ class Channel:
         held, self._held = self._held, ()
         self.wire.write(frames.encode(frame), *held)
 
-    async def flush(self) -> None:
-        """Returns once the browser has room for more."""
+    def flush(self) -> None:
         if held := self._held:
             self._held = ()
             self.wire.write(*held)
-        if not self.wire.is_clear():
-            await self.wire.until_clear()
-
-    async def send(self, frame: frames.Frame) -> None:
-        self.write(frame)
-        await self.flush()
 
     async def receive(self) -> str | bytes:
         message = await self._socket.receive()

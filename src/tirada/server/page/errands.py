@@ -29,25 +29,60 @@ class Errands:
         self._visit = channel.visit
         self._screen = screen
         self._aside: dict[str, asyncio.Task[None]] = {}  # at most one query and one preview
+        self._line: asyncio.Future[Answer] | None = None  # sent, and not yet answered
 
     async def run(self) -> None:
+        wire = self._channel.wire
         try:
             while True:
-                await self._take(await self._channel.receive())
+                wire.taker = self._take_at_once
+                data = await self._channel.receive()
+                wire.taker = None
+                if self._line:
+                    await asyncio.wait([self._line])
+                await wire.until_clear()
+                await self._take(data)
         finally:
+            wire.taker = None
             for task in self._aside.values():
                 task.cancel()
+
+    def _take_at_once(self, data: bytes) -> bool:
+        """The usual line needs no task. Whatever else it is, or is wrong with it, is for `run`."""
+        if self._line or not self._channel.wire.is_clear():
+            return False
+        try:
+            frame = frames.decode(data)
+            if type(frame) is not frames.Send or engine.is_heavy(self._visit.state, frame.text):
+                return False
+            self._submit(frame)
+        except Exception:
+            return False
+        return True
+
+    def _submit(self, line: frames.Send) -> None:
+        scene, hold = line.scene or self._channel.scene, partial(self._hold_answer, line.id)
+        self._line = self._visit.submit(line.id, line.text, scene, line.character, hold)
+        self._line.add_done_callback(partial(self._finish, line.id))
+
+    def _finish(self, id: str, line: asyncio.Future[Answer]) -> None:
+        self._line = None
+        if isinstance(refusal := line.exception(), Refusal):
+            self._channel.hold(self._refused(refusal, id))
+        self._channel.flush()
 
     async def _take(self, data: str | bytes) -> None:
         try:
             frame = frames.decode(data)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            await self._refuse(Refusal("socket.broken_frame", cause=str(error)[:120]))
+            broken = Refusal("socket.broken_frame", cause=str(error)[:120])
+            self._channel.write(self._refused(broken))
             return
         try:
             await self._do(frame)
         except Refusal as refusal:
-            await self._refuse(refusal, frame.id if isinstance(frame, frames.Send) else None)
+            id = frame.id if isinstance(frame, frames.Send) else None
+            self._channel.write(self._refused(refusal, id))
 
     async def _do(self, frame: frames.FromBrowser) -> None:
         visit = self._visit
@@ -55,10 +90,7 @@ class Errands:
             case frames.Send() if engine.is_heavy(visit.state, frame.text):
                 self._start("query", self._query(frame))
             case frames.Send():
-                scene = frame.scene or self._channel.scene
-                hold = partial(self._hold_answer, frame.id)
-                await visit.submit(frame.id, frame.text, scene, frame.character, hold)
-                await self._channel.flush()
+                self._submit(frame)
             case frames.Cancel():
                 self._stop("query")
             case frames.Preview():
@@ -75,14 +107,14 @@ class Errands:
                     await visit.take_turn()
                     await visit.mark_read(frame.post)
             case frames.Ping():
-                await self._channel.send(frames.Pong())
+                self._channel.write(frames.Pong())
 
     async def _show(self, name: str, region: regions.Region | None) -> None:
         await self._visit.take_turn()
         self._screen.show(name, region)
         changed, offers = self._screen.changes()
         if changed or offers:
-            await self._channel.send(frames.Update(regions=changed, offers=offers))
+            self._channel.write(frames.Update(regions=changed, offers=offers))
 
     def _start(self, lane: str, work: Coroutine[None, None, None]) -> None:
         self._stop(lane)
@@ -104,12 +136,12 @@ class Errands:
         )
         try:
             while not work.done():
-                await self._channel.send(working)
+                self._channel.write(working)
                 await asyncio.wait([work], timeout=_SECONDS_BETWEEN_REPORTS)
             self._hold_answer(line.id, work.result())
-            await self._channel.flush()
+            self._channel.flush()
         except Refusal as refusal:
-            await self._refuse(refusal, line.id)
+            self._channel.write(self._refused(refusal, line.id))
         finally:
             work.cancel()
 
@@ -120,13 +152,13 @@ class Errands:
         except Refusal as refusal:
             blocks = (Text(refusal.phrase, Tone.QUIET),)
         html = fragment("regions.html", "preview", channel.language, blocks, query.brief)
-        await channel.send(frames.Previewed(query.id, html))
+        channel.write(frames.Previewed(query.id, html))
 
     def _hold_answer(self, id: str, answer: Answer) -> None:
         reply = blocks_html(answer.reply, self._channel.language) if answer.reply else ""
         card = not _PLAIN.issuperset([type(post.card) for post in answer.posts])
         self._channel.hold(frames.Done(id, reply, answer.go_to, card))
 
-    async def _refuse(self, refusal: Refusal, id: str | None = None) -> None:
+    def _refused(self, refusal: Refusal, id: str | None = None) -> frames.Refused:
         message = refusal.message(self._channel.language)
-        await self._channel.send(frames.Refused(message, id, isinstance(refusal, StorageFailed)))
+        return frames.Refused(message, id, isinstance(refusal, StorageFailed))
