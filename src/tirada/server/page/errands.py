@@ -49,7 +49,7 @@ class Errands:
 
     def _take_at_once(self, data: bytes) -> bool:
         """The usual line needs no task. Whatever else it is, or is wrong with it, is for `run`."""
-        if self._line or not self._channel.wire.is_clear():
+        if (self._line and not self._line.done()) or not self._channel.wire.is_clear():
             return False
         try:
             frame = frames.decode(data)
@@ -66,7 +66,8 @@ class Errands:
         self._line.add_done_callback(partial(self._finish, line.id))
 
     def _finish(self, id: str, line: asyncio.Future[Answer]) -> None:
-        self._line = None
+        if self._line is line:
+            self._line = None
         if isinstance(refusal := line.exception(), Refusal):
             self._channel.hold(self._refused(refusal, id))
         self._channel.flush()
