@@ -38,6 +38,7 @@ async def stall_on(url, data):
         httpx.AsyncClient(trust_env=False, timeout=PATIENCE) as http,
         open_socket(servers[0], reader) as listening,
     ):
+        await listening.recv()  # with no cursor, it hears only what follows its greeting
         table = _Table(http, servers[-1], cycle(talkers), listening)
         before = [await table.say(_USUAL_LINE) for _ in range(100)]
         async with open_socket(servers[0], sleeper, sock=_small_socket(servers[0])) as asleep:

@@ -25,6 +25,7 @@ from tirada.server.app import create_app
 from tirada.server.options import Options
 from tirada.server.sources import new_id, new_secret
 from tirada.server.web import SESSION_COOKIE
+from tirada.server.wire import WiredWebSockets
 from tirada.store import engines, upgrades
 from tirada.store.accounts import Account
 from tirada.table.records import TABLE, Campaign
@@ -38,7 +39,7 @@ def running_site(folder, database=None):
     upgrades.create_folder(folder)
     upgrades.upgrade(url, folder)
     app = create_app(Options(url.render_as_string(False), str(folder), push_to_loopback=True))
-    server = uvicorn.Server(uvicorn.Config(app, ws="websockets-sansio", log_config=None))
+    server = uvicorn.Server(uvicorn.Config(app, ws=WiredWebSockets, log_config=None))
     loop = asyncio.new_event_loop()
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
