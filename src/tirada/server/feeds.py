@@ -40,6 +40,7 @@ News: TypeAlias = Update | Presence | Typing
 class Ending(StrEnum):
     REMOVED = "removed"
     NEW_ROLE = "new_role"
+    SCENE_GONE = "scene_gone"
     LOGGED_OUT = "logged_out"
     TOO_SLOW = "too_slow"
     FAULT = "fault"

@@ -7,7 +7,7 @@ from functools import partial
 
 import msgspec
 
-from tirada.language import say
+from tirada.language import Refusal, say
 from tirada.render.html import post_html
 from tirada.server import feeds, paths
 from tirada.server.page import frames
@@ -48,6 +48,8 @@ class Newscast:
             while waiting and wire.is_clear():
                 if frame := self._frame(waiting.popleft()):
                     self._channel.write(frame)
+        except Refusal:  # the scene was undone, or is now hidden from this reader
+            self._feed.end(feeds.Ending.SCENE_GONE)
         except Exception:
             # The caller is telling the whole table, and the others must still hear.
             logger.exception("Telling a member failed at table %s", self._channel.visit.table_id)

@@ -25,6 +25,7 @@ _CLOSINGS = {
     Ending.REMOVED: Closing.SHUT_OUT,
     Ending.LOGGED_OUT: Closing.SHUT_OUT,
     Ending.NEW_ROLE: Closing.RELOAD,
+    Ending.SCENE_GONE: Closing.RELOAD,
     Ending.TOO_SLOW: Closing.TOO_SLOW,
     Ending.FAULT: Closing.FAULT,
 }
