@@ -55,6 +55,7 @@ class Feed:
         self.missed = Changes((), START, more=False)
         self.waiting: deque[News] = deque()
         self.on_news: Callable[[], None] | None = None  # for a reader who takes it at once
+        self.on_end: Callable[[], None] | None = None  # called at once, unlike a future's callback
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self._arrival: asyncio.Future[None] | None = None
 
@@ -71,6 +72,8 @@ class Feed:
             self.ending.set_result(ending)
             self.waiting.clear()
             self._wake()
+            if self.on_end:
+                self.on_end()
 
     async def ended(self) -> Ending:
         return await asyncio.shield(self.ending)

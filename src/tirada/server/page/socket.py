@@ -77,11 +77,18 @@ async def _converse(channel: Channel, feed: Feed) -> Closing:
     unread = await channel.visit.unread()
     if not feed.ending.done():
         errands = asyncio.create_task(Errands(channel, screen).run())
+
+        def take_no_more() -> None:
+            channel.wire.taker = None
+            errands.cancel()
+
+        feed.on_end = take_no_more
         try:
             newscast.start(unread)
             either: list[asyncio.Future[Any]] = [feed.ending, errands]
             await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         finally:
+            feed.on_end = None
             newscast.stop()
             errands.cancel()
             await asyncio.gather(errands, return_exceptions=True)
