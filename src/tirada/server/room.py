@@ -1,6 +1,7 @@
 """One open table: its state in memory, kept in step with the log. Commit, then tell."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Mapping, Sequence
 
 import msgspec
@@ -23,6 +24,8 @@ from tirada.table.state import State, evolve
 
 _RETRY_SECONDS = 0.5
 _RECENT = limits.COMMANDS.burst * limits.COMMANDS.interval
+
+logger = logging.getLogger("tirada.server")
 
 
 class Utilities(msgspec.Struct, frozen=True):
@@ -88,7 +91,10 @@ class Room:
 
     def tell(self, run: Run) -> None:
         """Make a stored run the table's present, for those who are here and those who are away."""
-        raised = [alert for it in run for alert in alerts(it.before, it.after, it.logged.entry)]
+        try:
+            raised = [alert for it in run for alert in alerts(it.before, it.after, it.logged.entry)]
+        except Exception:
+            raised = self._no_alerts()
         for alert in raised:
             if alert.member not in self.gathering.present:
                 self._utilities.push.notify(self.table_id, run[-1].after, alert)
@@ -155,9 +161,18 @@ class Room:
                     if entry.member and entry.at > now() - _RECENT:
                         self.commands.use(entry.member)
                     after = evolve(before, entry)
-                    self._advance([logged], after, alerts(before, after, entry))
+                    try:
+                        raised = alerts(before, after, entry)
+                    except Exception:
+                        raised = self._no_alerts()
+                    self._advance([logged], after, raised)
             if len(some) < log.ENTRIES_AT_ONCE:
                 return
+
+    def _no_alerts(self) -> list[Alert]:
+        """The entry is in the log, and a bug in a game must not leave the table behind it."""
+        logger.exception("The alerts failed at table %s", self.table_id)
+        return []
 
     def _advance(self, news: Sequence[Logged], after: State, raised: Sequence[Alert]) -> None:
         before, self.moment = self.moment.state, Moment(news[-1].seq, after)
