@@ -13,6 +13,7 @@ from tirada.server.page import frames, regions
 from tirada.server.page.channel import Channel
 from tirada.server.page.responses import fragment
 from tirada.server.page.screen import Screen
+from tirada.server.refusals import fault_at
 from tirada.server.sent import Answer
 from tirada.store import StorageFailed
 from tirada.table import engine
@@ -156,7 +157,12 @@ class Errands:
         channel.write(frames.Previewed(query.id, html))
 
     def _hold_answer(self, id: str, answer: Answer) -> None:
-        reply = blocks_html(answer.reply, self._channel.language) if answer.reply else ""
+        try:
+            reply = blocks_html(answer.reply, self._channel.language) if answer.reply else ""
+        except Exception as error:
+            # The line may be in the log, and a sender who is refused would send it again.
+            fault = fault_at(self._visit.table_id, error)
+            reply = blocks_html([Text(fault.phrase, Tone.BAD)], self._channel.language)
         card = not _PLAIN.issuperset([type(post.card) for post in answer.posts])
         self._channel.hold(frames.Done(id, reply, answer.go_to, card))
 
