@@ -41,6 +41,8 @@ class Errands:
                 wire.taker = None
                 if self._line:
                     await asyncio.wait([self._line])
+                else:
+                    await asyncio.sleep(0)  # one read can hold thousands of frames
                 await wire.until_clear()
                 await self._take(data)
         finally:
