@@ -2,6 +2,16 @@
 
 from tirada.language.catalog import Label, Language, Phrase, phrase, say
 from tirada.language.refusal import Refusal
-from tirada.language.spelling import fold, nearest
+from tirada.language.spelling import fold, nearest, normalized
 
-__all__ = ["Label", "Language", "Phrase", "Refusal", "fold", "nearest", "phrase", "say"]
+__all__ = [
+    "Label",
+    "Language",
+    "Phrase",
+    "Refusal",
+    "fold",
+    "nearest",
+    "normalized",
+    "phrase",
+    "say",
+]

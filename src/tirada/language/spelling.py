@@ -1,13 +1,28 @@
 """Comparing what people type, where letter case, accents and extra spaces never matter."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Literal
+
+_SHORT = 200
+# It ends before an ASCII character if there is one near, since nothing composes across that.
+_PIECE = re.compile(rf".{{1,{_SHORT}}}[^\0-\x7f]{{0,50}}", re.DOTALL)
+
+
+def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+    """A piece at a time, since sorting a pile of accents takes the square of its height."""
+    if len(text) <= _SHORT:
+        return unicodedata.normalize(form, text)
+    if unicodedata.is_normalized(form, text):
+        return text
+    return "".join([unicodedata.normalize(form, piece) for piece in _PIECE.findall(text)])
 
 
 def fold(text: str) -> str:
     if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text)
+        letters = normalized("NFKD", text)
         text = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(text.casefold().split())
 

@@ -18,8 +18,8 @@ _threads = ThreadPoolExecutor(2, "tirada-password")
 
 
 def _bytes_of(password: str) -> bytes:
-    # Keyboards differ in how they compose an accent.
-    return unicodedata.normalize("NFKC", password).encode(errors="replace")
+    # Keyboards differ in how they compose an accent. An endless pile of them would stall the loop.
+    return unicodedata.normalize("NFKC", password[: 5 * LONGEST]).encode(errors="replace")
 
 
 async def hashed(password: str) -> str:

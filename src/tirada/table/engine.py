@@ -1,13 +1,12 @@
 """From a line that someone typed to the entry that records it, or a refusal."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from functools import cache
 
 import msgspec
 
-from tirada.language import Refusal, fold, nearest
+from tirada.language import Refusal, fold, nearest, normalized
 from tirada.table import deadlines, floor, gate
 from tirada.table.command import Access, Command
 from tirada.table.commands.talk import speak
@@ -86,9 +85,9 @@ def commands_of(game: Game) -> dict[str, Command]:
 
 def _leading(state: State, text: str) -> Command | None:
     """The command that a message starts with, as whichever character."""
-    if "/" not in text:
+    if "/" not in text or len(text) > LONGEST_MESSAGE:
         return None
-    match = _COMMAND.match(_AS.sub("", unicodedata.normalize("NFC", text)))
+    match = _COMMAND.match(_AS.sub("", normalized("NFC", text)))
     return commands_of(state.game).get(fold(match[1])) if match else None
 
 
@@ -119,7 +118,7 @@ def read(draft: Draft, text: str) -> None:
         raise Refusal("message.too_long", length=len(text), limit=LONGEST_MESSAGE)
     if found := _UNSTORABLE.search(text):
         raise Refusal("message.bad_letter", code=f"U+{ord(found[0]):04X}")
-    lines = unicodedata.normalize("NFC", text).strip().splitlines()[::-1]
+    lines = normalized("NFC", text).strip().splitlines()[::-1]
     if not lines:
         raise Refusal("message.empty")
     nested = 0
