@@ -1,11 +1,12 @@
 import asyncio
+import unicodedata
 
 import pytest
 from sqlalchemy import select
 
 from tests.groups import ADDRESS, PASSWORD
 from tirada.language import Language, Refusal
-from tirada.server import limits
+from tirada.server import limits, passwords
 from tirada.server.accounts import owner_token
 from tirada.server.feeds import Ending
 from tirada.server.refusals import Forbidden, NotFound, NotLoggedIn, TooFast
@@ -50,6 +51,19 @@ async def test_wrong_passwords_are_limited_without_locking_the_player_out(group)
     with pytest.raises(TooFast):
         await log_in("ana", PASSWORD, "127.0.0.3")
     assert await log_in("Ana", PASSWORD, "127.0.0.2")
+
+
+async def test_an_endless_password_is_wrong_without_being_read_whole(monkeypatch):
+    """Sorting a pile of accents takes the square of its height, with every table waiting."""
+    longest, lengths, normalize = "é" * passwords.LONGEST, [], unicodedata.normalize
+    stored = await passwords.hashed(longest)
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, it: lengths.append(len(it)) or normalize(form, it)
+    )
+
+    assert await passwords.matches("e\u0301" * passwords.LONGEST, stored)
+    assert not await passwords.matches(longest + "\u0301" * 100_000, stored)
+    assert max(lengths) <= 1_000
 
 
 @pytest.mark.parametrize("way", ["log out", "revoke", "change password"])

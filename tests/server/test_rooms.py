@@ -142,6 +142,63 @@ async def test_a_failed_commit_fails_all_its_lines_only_if_the_database_is_at_fa
         assert await texts(group["Kerr"], group.scene) == []
 
 
+async def test_a_fault_in_working_out_alerts_costs_only_the_alerts(group, monkeypatch, caplog):
+    def fail(*_):
+        raise KeyError("bug")
+
+    room = group["Marta"]._room
+    monkeypatch.setattr("tirada.server.room.alerts", fail)
+    earlier = room.moment
+    async with group["Kerr"].listen() as feed:
+        await say(group["Ana"], "uno")
+        await say(group["Ana"], "dos")
+        heard = [(await next_news(feed)).seen[0].post for _ in range(2)]
+    latest, room.moment = room.moment, earlier
+    await room._catch_up()
+
+    assert prose(heard) == ["uno", "dos"]
+    assert room.moment == latest
+    assert "KeyError" in caplog.text
+
+
+async def test_whoever_loses_a_scene_among_lines_that_wait_together_hears_no_more_of_it(group):
+    cellar = (await say(group["Marta"], "/paralela Sótano: oculta Ana, Kerr")).go_to
+    async with group["Ana"].listen() as anas, group["Kerr"].listen() as kerrs:
+        *_, late, _ = await asyncio.gather(
+            say(group["Marta"], "/reparto Kerr", cellar),
+            say(group["Kerr"], "secreto", cellar),
+            say(group["Ana"], "sigo aquí", cellar),
+            say(group["Marta"], "fuera"),
+            return_exceptions=True,
+        )
+        for_ana, for_kerr = await next_news(anas), await next_news(kerrs)
+
+        assert isinstance(late, Refusal)
+        assert (for_ana.seen, prose(it.post for it in for_kerr.seen)) == ((), ["secreto"])
+        assert prose(it.post for it in (await next_news(anas)).seen) == ["fuera"]
+
+
+async def test_a_commit_whose_connection_is_lost_afterwards_is_heard_once(group, monkeypatch):
+    database = group.services.database
+    write = database.write_here
+
+    def write_and_lose_the_answer(work):
+        written = write(work)
+        if written == [True]:
+            raise StorageFailed("storage.failed")
+        return written
+
+    async with group["Kerr"].listen() as feed:
+        with monkeypatch.context() as patch, pytest.raises(StorageFailed):
+            patch.setattr(database, "write_here", write_and_lose_the_answer)
+            await group["Ana"].send("x", "/tiro 20d100")
+        [rolled] = (await next_news(feed)).seen
+        assert (await group["Ana"].send("x", "/tiro 20d100")).posts == (rolled.post,)
+        await say(group["Ana"], "luego")
+
+        assert prose(it.post for it in (await next_news(feed)).seen) == ["luego"]
+
+
 async def test_a_feed_takes_over_where_its_missed_changes_stop(group):
     cursor = await group["Kerr"].cursor()
     lines = [f"línea {number}" for number in range(20)]

@@ -1,5 +1,7 @@
 """Messages of several lines, their limits, and changing a post."""
 
+import unicodedata
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,9 +9,9 @@ from hypothesis import strategies as st
 from tests.table.test_panels import demo_table
 from tests.tabletop import Table, shown
 from tirada.games import GAMES
-from tirada.language import Language, Refusal
+from tirada.language import Language, Refusal, fold
 from tirada.library import FAIR_DICE
-from tirada.table import codec, gate
+from tirada.table import codec, engine, gate
 from tirada.table.posts import Prose
 from tirada.table.records import Floor
 from tirada.table.transcript import Transcript
@@ -243,3 +245,27 @@ def test_the_same_roll_is_read_again_when_its_table_changes():
         (roll,) = table.say("Ana", line).rolls(table.member("Ana"))
         assert roll.difficulty == difficulty
     assert Table("cthulhutech", "Ana").attempt("Ana", line).refusal
+
+
+@pytest.mark.parametrize("marks", [9_000, 200_000])
+def test_a_pile_of_accents_is_never_sorted_whole(table, monkeypatch, marks):
+    """Sorting one takes the square of its height, with every table waiting."""
+    normalize, lengths = unicodedata.normalize, []
+
+    def measured(form, text):
+        lengths.append(len(text))
+        assert len(text) < 1_000
+        return normalize(form, text)
+
+    monkeypatch.setattr(unicodedata, "normalize", measured)
+    text = "/me @Bruno" + "\u0301" * marks + "\u0316" * marks
+
+    assert not engine.is_heavy(table.state, text)
+    assert (table.attempt("Ana", text).refusal is None) == (len(text) <= engine.LONGEST_MESSAGE)
+    assert sum(lengths) < 100_000
+    assert fold(text) == "/me @bruno"
+
+
+def test_a_long_message_is_composed_throughout(table):
+    [change] = table.say("Ana", "an\u0303o e\u0301l" * 1_000).changes
+    assert change.post.card.text == "año él" * 1_000

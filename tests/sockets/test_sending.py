@@ -1,0 +1,101 @@
+"""From a browser's socket to the log."""
+
+import asyncio
+import json
+import select
+
+from tests.groups import PATIENCE
+from tests.sockets.talk import answers, feed_of, line, logged, send_together, transport_of, words
+from tirada.server.page import errands
+from tirada.server.page.frames import Closing
+
+
+def test_lines_sent_without_waiting_are_answered_and_logged_in_order(table, sockets):
+    _, ana, kerr = sockets
+    frames, expected, said = [], [], []
+    for number in range(60):
+        id = f"n{number}"
+        if number % 7 == 3:
+            frames.append(line(id, "/escena No soy quién"))
+            expected.append(("refused", id))
+        elif number % 7 == 5:
+            frames += [line("no id", "nunca"), {"type": "dance"}, line("n0", "n0")]
+            expected += [("refused", "no id"), ("refused", None), ("done", "n0")]
+        else:
+            frames.append(line(id, id))
+            expected.append(("done", id))
+            said.append(id)
+
+    send_together(ana, frames)
+    heard = ana.ask()
+
+    assert answers(heard) == expected
+    assert words(heard) == words(kerr.ask()) == logged(table) == said
+
+
+def test_a_line_does_not_overtake_one_that_came_in_pieces_or_as_bytes(table, sockets):
+    _, ana, _ = sockets
+    pieces = json.dumps(line("a", "añil"), ensure_ascii=False).partition("ñ")
+    whole = json.dumps(line("c", "cal"))
+
+    heard = ana.ask(pieces, line("b", "boj"))
+    # Its first piece would pass for a line, though the whole does not.
+    heard += ana.ask([whole, "}"], whole.encode(), line("d", "don"))
+
+    assert answers(heard) == [
+        *(("done", "a"), ("done", "b")),
+        *(("refused", None), ("done", "c"), ("done", "d")),
+    ]
+    assert logged(table) == ["añil", "boj", "cal", "don"]
+
+
+def test_a_line_sent_just_after_logging_out_is_not_taken(site, table, sockets):
+    _, ana, _ = sockets
+    login, rooms = table["Ana"].login, site.services.tables._rooms
+    transport = transport_of(feed_of(table, "Ana"))
+
+    async def log_out_on_a_busy_server():
+        rooms.end_logins([login.id])
+        send_together(ana, [line("late", "tarde")])
+        select.select([transport.get_extra_info("socket")], [], [], PATIENCE)
+
+    site.run(log_out_on_a_busy_server())
+
+    assert ana.closing() == Closing.SHUT_OUT
+    table.say("Kerr", "después")
+    assert logged(table) == ["después"]
+
+
+def test_a_flood_of_frames_leaves_room_for_other_work(sockets, monkeypatch):
+    take, order = errands.Errands._take, []
+
+    async def take_and_note(self, data):
+        if not order:
+            asyncio.get_running_loop().call_soon(order.append, "other work")
+        order.append("frame")
+        await take(self, data)
+
+    monkeypatch.setattr(errands.Errands, "_take", take_and_note)
+    send_together(sockets[1], [{"type": "dance"}] * 100)
+    sockets[1].ask()
+
+    assert order.index("other work") < 10
+
+
+def test_a_stored_line_is_done_even_if_its_reply_cannot_be_drawn(
+    table, sockets, monkeypatch, caplog
+):
+    draw = errands.blocks_html
+
+    def fail_once(*_):
+        monkeypatch.setattr(errands, "blocks_html", draw)
+        raise KeyError("bug")
+
+    monkeypatch.setattr(errands, "blocks_html", fail_once)
+    heard = sockets[1].ask(line("a", "hola\n/ayuda"))
+
+    assert logged(table) == ["hola"]
+    assert answers(heard) == [("done", "a")]
+    assert "Something went wrong" in heard[-1]["reply"]
+    assert "KeyError" in caplog.text
+    caplog.clear()
