@@ -53,6 +53,12 @@ class WiredWebSockets(WebSocketsSansIOProtocol):
         cast("Scope", self.scope)["extensions"][_EXTENSION] = self._wire
         await super().run_asgi()
 
+    def shutdown(self) -> None:
+        if self.writable.is_set():
+            super().shutdown()
+        else:
+            self.transport.abort()  # its goodbye would wait behind all that it is not reading
+
     def handle_text(self, event: Frame) -> None:
         taker = self._wire.taker
         if not (taker and event.fin and self.queue.empty() and taker(bytes(event.data))):
