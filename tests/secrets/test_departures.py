@@ -135,6 +135,9 @@ async def test_another_server_learns_that_a_table_is_gone(
                 await say(group["Marta"], "hola")
             await here.tables.delete(group["Marta"], "La cripta")
 
+            with pytest.raises(Refusal) as refused:
+                await say(ana, "¿Sigue ahí la mesa?")
+            assert refused.value.phrase.key == "access.not_a_member"
             await ana._room.refresh()
 
             assert await feed.ended() is Ending.REMOVED

@@ -7,7 +7,7 @@ from sqlalchemy.exc import OperationalError
 
 from tests.groups import PATIENCE, next_news, prose, say
 from tirada.language import Refusal
-from tirada.server import feeds, limits, rooms
+from tirada.server import feeds, limits, rooms, updates
 from tirada.server.feeds import Ending, Presence, Typing
 from tirada.server.indexer import Indexer
 from tirada.server.refusals import Fault, Forbidden, NotFound, TooFast
@@ -290,6 +290,27 @@ async def test_a_flood_is_refused_but_a_resend_is_still_answered(group, monkeypa
         await say(group["Ana"], "una más")
     assert await group["Ana"].send("x29", "hola") == answers[-1]
     assert (await say(group["Kerr"], "yo sí")).posts
+
+
+async def test_a_resend_past_the_limit_waits_for_its_first_copy(group, monkeypatch):
+    frozen, ana = limits.now(), group["Ana"]
+    monkeypatch.setattr(limits, "now", lambda: frozen)
+    async with ana._room.lock:
+        sent = [ana.submit(f"x{number}", "hola") for number in (*range(30), 29)]
+        with pytest.raises(TooFast):
+            await say(ana, "una más")
+
+    assert await sent[-1] == await sent[-2]
+
+
+async def test_a_fault_in_telling_ends_the_feeds_rather_than_leave_a_gap(group, monkeypatch):
+    async with group["Kerr"].listen() as feed:
+        with monkeypatch.context() as patch:
+            patch.setattr(updates, "for_everyone", lambda *_: 1 / 0)
+            assert (await say(group["Ana"], "hola")).posts
+
+        assert await asyncio.wait_for(feed.ended(), PATIENCE) is Ending.FAULT
+    assert await texts(group["Kerr"], group.scene) == ["hola"]
 
 
 @pytest.mark.parametrize(("id", "text"), [("", "a"), ("a b", "a"), ("x", "\ud800"), ("x", "a\0")])

@@ -29,6 +29,7 @@ from tirada.table.state import State
 
 LONGEST_RUN = 16
 
+_PAUSE_SECONDS = 0.05
 _COMMAND_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
@@ -62,7 +63,11 @@ def submit(
 
 
 async def _refuse_unless_resent(room: Room, sent: Sent, refusal: Refusal) -> None:
+    key = sent.line.member, sent.command_id
     try:
+        # Its sender would take a refusal for the fate of the first copy, if that is still waiting.
+        while any((it.line.member, it.command_id) == key for it in room.waiting):  # noqa: ASYNC110
+            await asyncio.sleep(_PAUSE_SECONDS)
         if not await _answer_as_before(room, sent):
             raise refusal
     except Exception as error:

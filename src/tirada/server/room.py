@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from tirada.server import limits
 from tirada.server.background import Background
+from tirada.server.feeds import Ending
 from tirada.server.gathering import Gathering
 from tirada.server.peers import Peers
 from tirada.server.push import Push
@@ -91,10 +92,7 @@ class Room:
 
     def tell(self, run: Run) -> None:
         """Make a stored run the table's present, for those who are here and those who are away."""
-        try:
-            raised = [alert for it in run for alert in alerts(it.before, it.after, it.logged.entry)]
-        except Exception:
-            raised = self._no_alerts()
+        raised = [one for it in run for one in self._alerts(it.before, it.after, it.logged.entry)]
         for alert in raised:
             if alert.member not in self.gathering.present:
                 self._utilities.push.notify(self.table_id, run[-1].after, alert)
@@ -161,19 +159,23 @@ class Room:
                     if entry.member and entry.at > now() - _RECENT:
                         self.commands.use(entry.member)
                     after = evolve(before, entry)
-                    try:
-                        raised = alerts(before, after, entry)
-                    except Exception:
-                        raised = self._no_alerts()
-                    self._advance([logged], after, raised)
+                    self._advance([logged], after, self._alerts(before, after, entry))
             if len(some) < log.ENTRIES_AT_ONCE:
                 return
 
-    def _no_alerts(self) -> list[Alert]:
+    def _alerts(self, before: State, after: State, entry: Entry) -> list[Alert]:
         """The entry is in the log, and a bug in a game must not leave the table behind it."""
-        logger.exception("The alerts failed at table %s", self.table_id)
-        return []
+        try:
+            return alerts(before, after, entry)
+        except Exception:
+            logger.exception("The alerts failed at table %s", self.table_id)
+            return []
 
     def _advance(self, news: Sequence[Logged], after: State, raised: Sequence[Alert]) -> None:
         before, self.moment = self.moment.state, Moment(news[-1].seq, after)
-        self.gathering.announce(news, before, after, raised)
+        try:
+            self.gathering.announce(news, before, after, raised)
+        except Exception:
+            logger.exception("Telling table %s failed", self.table_id)
+            for feed in self.gathering.feeds:  # rather than go on with a gap
+                feed.end(Ending.FAULT)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from sqlalchemy import Connection
 
-from tirada.store import log, signals
+from tirada.store import deletion, log, signals
 from tirada.store.appends import Run
 from tirada.store.database import Database, StorageFailed
 
@@ -39,7 +39,8 @@ class GroupCommit:
         """For an entry that must share its transaction with other work."""
         stored = log.append(connection, runs)
         if self._database.shared and any(stored):
-            grown = (run[0].table_id for run, won in zip(runs, stored, strict=True) if won)
+            grown = {run[0].table_id for run, won in zip(runs, stored, strict=True) if won}
+            deletion.require_standing(connection, grown)
             signals.send(connection, [self._signal_for(table_id) for table_id in grown])
         return stored
 
