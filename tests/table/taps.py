@@ -3,7 +3,7 @@
 from tirada.language import Language, say
 from tirada.render.text import blocks_text
 from tirada.table.layout import Buttons, Form, Group, Input
-from tirada.table.panels import gm, order, rules, sheets, status
+from tirada.table.panels import builder, gm, order, rules, sheets, status
 
 
 def panels(view):
@@ -12,7 +12,7 @@ def panels(view):
     for offered in status.offers(view).values():
         blocks += offered
     for listed in sheets.roster(view):
-        blocks += sheets.sheet(view, listed.who.id) + sheets.builder(view, listed.who.id)
+        blocks += sheets.sheet(view, listed.who.id) + builder.builder(view, listed.who.id)
     return [*blocks, *gm.desk(view), *gm.episode_end(view), *rules.house_rules(view)]
 
 

@@ -112,11 +112,16 @@ class Tests(ABC):
         """What this member can still do about a roll, besides trying again."""
 
     @abstractmethod
-    def pool_fields(self) -> tuple[Field, ...]:
-        """The roll builder's fields for what is rolled."""
+    def pool_field(self) -> Field:
+        """The roll builder's field for what is rolled."""
 
     @abstractmethod
-    def option_fields(self, view: View) -> tuple[Field, ...]: ...
+    def option_fields(self, view: View, character: Character | None) -> tuple[Field, ...]:
+        """What the roller may add to a roll, also to one that the GM asked for."""
+
+    def task_fields(self) -> tuple[Field, ...]:
+        """The options with which a roll opens a task of its own, in a game that has them."""
+        return ()
 
     def advice(self, view: View, character: Character) -> Blocks:
         """The odds of saving a roll that is still open, in a game that allows it."""

@@ -135,6 +135,12 @@ class Input(StrEnum):
     TRAITS = "traits"  # text, where tapping traits adds and removes them, joined by " + "
 
 
+class Prominence(StrEnum):
+    ESSENTIAL = "essential"  # in view even in the roll builder, which has room for little else
+    USUAL = "usual"
+    RARE = "rare"  # folded away under "More options"
+
+
 class Choice(msgspec.Struct, frozen=True):
     label: Label
     value: Label
@@ -149,6 +155,7 @@ class Field(msgspec.Struct, frozen=True):
     value: str = ""  # a choice with none starts at the first
     choices: tuple[Choice, ...] = ()
     required: bool = False
+    prominence: Prominence = Prominence.USUAL
 
 
 class Form(msgspec.Struct, frozen=True):

@@ -66,7 +66,7 @@ def read_aim(view: View, attacker: Character, words: Words) -> Aim:
     while not words.done:
         if words.take(_RANGE_WORD):
             if band:
-                raise Refusal("attempt.repeated", text=words.text[: words.position].strip())
+                raise Refusal("ct.weapon.two_ranges")
             band = _read_range(weapon, words)
         elif words.take(_SURPRISE_WORD):
             surprise = True

@@ -6,8 +6,7 @@ from tirada.games.cthulhutech.traits import NAMES
 from tirada.language import Label, phrase
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Group
 from tirada.table.panels.combat import gear
-from tirada.table.panels.fields import choice_field, number_field, quoted
-from tirada.table.panels.gm import folded
+from tirada.table.panels.fields import choice_field, folded, number_field, quoted
 from tirada.table.records import Character
 from tirada.table.view import View, acting
 

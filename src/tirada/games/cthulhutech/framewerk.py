@@ -16,7 +16,8 @@ from tirada.table.fight import Fight, fight_of
 from tirada.table.game import Chances, Result, Tests, Thrown
 from tirada.table.layout import Blocks, Field, Input
 from tirada.table.numeric_pools import as_d10s
-from tirada.table.panels.fields import choice_field, number_field, toggle
+from tirada.table.panels.combat import action_toggle
+from tirada.table.panels.fields import choice_field, toggle
 from tirada.table.records import Character
 from tirada.table.roll_card import LastRoll
 from tirada.table.tasks import Effect, Setback, Task
@@ -107,11 +108,12 @@ class Framewerk(Tests):
     def advice(self, view: View, character: Character) -> Blocks:
         return advice.unfolded(view, character)
 
-    def pool_fields(self) -> tuple[Field, ...]:
-        skill = Field(phrase("ct.test.what"), input=Input.TRAIT, required=True)
-        return skill, number_field(phrase("attempt.modifier"), " + {}")
+    def pool_field(self) -> Field:
+        return Field(phrase("ct.test.what"), input=Input.TRAIT, required=True)
 
-    def option_fields(self, view: View) -> tuple[Field, ...]:
+    def option_fields(self, view: View, character: Character | None) -> tuple[Field, ...]:
+        if _is_fighting(view, character):
+            return (*effort_fields(), action_toggle()) if character else effort_fields()
         times: list[tuple[Label, Label]] = [(phrase("ct.test.usual_time"), "")]
         times += [(phrase("ct.tag.time", factor=factor), str(factor)) for factor in (2, 4)]
         return (
@@ -122,7 +124,7 @@ class Framewerk(Tests):
 
 
 def effort_fields() -> tuple[Field, ...]:
-    """The options that an attack takes too."""
+    """The options that an attack and a defence take too."""
     points: list[tuple[Label, Label]] = [("0", ""), *((str(n), str(n)) for n in range(1, 6))]
     return (
         choice_field(phrase("ct.trait.drama"), " drama {}", points),
@@ -173,12 +175,16 @@ def _allowed(view: View, character: Character | None, attempt: Attempt) -> Check
     return check
 
 
+def _is_fighting(view: View, character: Character | None) -> bool:
+    return bool(fight_of(view, character) if character else view.here(Fight))
+
+
 def _possible(view: View, character: Character | None, attempt: Attempt) -> Check:
     check, options = checks.check_for(view, character, attempt), attempt.options
     if "extended" in options:
         raise Refusal("attempt.not_here")
     if "auto" in options or "time" in options:
-        if fight_of(view, character) if character else view.here(Fight):
+        if _is_fighting(view, character):
             raise Refusal("ct.test.not_in_combat")
         if "auto" in options and (check.unskilled or attempt.rival or "drama" in options):
             raise Refusal("ct.test.not_automatic")

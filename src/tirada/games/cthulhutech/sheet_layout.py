@@ -41,8 +41,14 @@ from tirada.table.layout import (
     Tone,
 )
 from tirada.table.panels.combat import habit_buttons, wound_forms
-from tirada.table.panels.fields import choice_field, names_field, number_field, quoted
-from tirada.table.panels.gm import folded, name_field
+from tirada.table.panels.fields import (
+    choice_field,
+    folded,
+    name_field,
+    names_field,
+    number_field,
+    quoted,
+)
 from tirada.table.panels.sheets import may_edit
 from tirada.table.records import Character
 from tirada.table.view import View, acting

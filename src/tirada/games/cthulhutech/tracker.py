@@ -1,7 +1,7 @@
 """The tracker's rows and buttons in a CthulhuTech fight."""
 
 from tirada.games.cthulhutech import advice, blows, stance
-from tirada.games.cthulhutech.bodies import RANGES, Person, body_of, mech_of, sheet_of
+from tirada.games.cthulhutech.bodies import RANGES, Person, Weapon, body_of, mech_of, sheet_of
 from tirada.games.cthulhutech.exchanges import Blow
 from tirada.games.cthulhutech.framewerk import effort_fields
 from tirada.games.cthulhutech.sheet_layout import damage_track
@@ -9,9 +9,22 @@ from tirada.games.cthulhutech.traits import NAMES
 from tirada.language import Label, phrase
 from tirada.table import waiting
 from tirada.table.fight import fight_waits
-from tirada.table.layout import Block, Blocks, Button, Buttons, Text, Tone
-from tirada.table.panels.combat import attack_form, declare_buttons, overrule_form, turn_buttons
-from tirada.table.panels.fields import choice_field, quoted, toggle
+from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Group, Text, Tone
+from tirada.table.panels.combat import (
+    attack_form,
+    declare_buttons,
+    defence_form,
+    overrule_form,
+    turn_buttons,
+)
+from tirada.table.panels.fields import (
+    choice_field,
+    modifier_field,
+    number_field,
+    quoted,
+    rare,
+    toggle,
+)
 from tirada.table.records import Character, Turns
 from tirada.table.view import View, acting
 
@@ -49,19 +62,32 @@ def actions(view: View, character: Character) -> Blocks:
     held_up = blow and (blow.reason, blow.awaited) != ("drama", character.id)
     if held_up or turns.current != character.id or not stance.actions_left(view, character):
         return _declaration(view, character)
-    weapons = [
-        (weapon.name, quoted(weapon.name) if isinstance(weapon.name, str) else "unarmed")
-        for weapon in blows.working(body_of(view, character))
+    weapons = blows.working(body_of(view, character))
+    names = [
+        (each.name, quoted(each.name) if isinstance(each.name, str) else "unarmed")
+        for each in weapons
     ]
-    ranges: list[tuple[Label, Label]] = [(phrase("ct.range.usual"), "")]
-    ranges += [(phrase(f"ct.range.{each}"), each) for each in RANGES if each != "medium"]
     options = (
-        choice_field(phrase("ct.part.range"), " range {}", ranges),
+        *_range_fields(weapons),
+        rare(modifier_field()),
         toggle(phrase("ct.tag.surprise"), " surprise"),
         *effort_fields(),
     )
-    form = attack_form(view, character, weapons, options)
+    form = attack_form(view, character, names, options)
     return (*_declaration(view, character), *form, Buttons(turn_buttons(character)))
+
+
+def _range_fields(weapons: list[Weapon]) -> list[Field]:
+    """Only those that one of the weapons can use."""
+    ranged = [each for each in weapons if not each.is_close]
+    if not ranged:
+        return []
+    bands: list[tuple[Label, Label]] = [(phrase("ct.range.usual"), "")]
+    bands += [(phrase(f"ct.range.{each}"), each) for each in RANGES if each != "medium"]
+    fields = [choice_field(phrase("ct.part.range"), " range {}", bands)]
+    if any(each.ranges for each in ranged):
+        fields.append(rare(number_field(phrase("ct.fight.metres"), " range {} m")))
+    return fields
 
 
 def prompt(view: View) -> Blocks:
@@ -82,6 +108,8 @@ def prompt(view: View) -> Blocks:
             buttons.append(Button(phrase("ct.fight.accept"), acting(awaited, "/accept")))
     if buttons:
         blocks.append(Buttons(tuple(buttons)))
+    if blow.reason == "defence" and view.controls(awaited):
+        blocks.append(_defence_options(view, blow, awaited))
     if blow.reason == "drama" and buttons:
         blocks += _advice(blow, awaited)
     return (*blocks, overrule_form()) if view.member.is_gm else tuple(blocks)
@@ -98,6 +126,14 @@ def _defences(view: View, blow: Blow, defender: Character) -> list[Button]:
         for skill in blows.defences(blow.aim.weapon)
     ]
     return [*buttons, Button(phrase("fight.no_defence"), acting(defender, "/defend no"))]
+
+
+def _defence_options(view: View, blow: Blow, defender: Character) -> Group:
+    weapon = blow.aim.weapon
+    skills = [(NAMES.label(view, key), NAMES.typed(view, key)) for key in blows.defences(weapon)]
+    best = NAMES.typed(view, blows.best_defence(view, defender, weapon))
+    skill = choice_field(phrase("ct.weapon.skill"), " {}", skills, best)
+    return defence_form(defender, skill, modifier_field(), *effort_fields())
 
 
 def _hindrances(view: View, attacker: Character) -> list[Button]:

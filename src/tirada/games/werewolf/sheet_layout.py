@@ -35,8 +35,15 @@ from tirada.table.layout import (
     Track,
 )
 from tirada.table.panels.combat import gear, habit_buttons, wound_forms
-from tirada.table.panels.fields import choice_field, names_field, number_field, quoted, toggle
-from tirada.table.panels.gm import folded, name_field
+from tirada.table.panels.fields import (
+    choice_field,
+    folded,
+    name_field,
+    names_field,
+    number_field,
+    quoted,
+    toggle,
+)
 from tirada.table.panels.sheets import may_edit
 from tirada.table.records import TABLE, Character
 from tirada.table.skills import Skill

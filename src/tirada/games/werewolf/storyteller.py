@@ -16,7 +16,8 @@ from tirada.table.fight import Fight, fight_of
 from tirada.table.game import Chances, Preset, Result, Tests, Thrown
 from tirada.table.layout import Blocks, Field, Input
 from tirada.table.numeric_pools import as_d10s, as_number
-from tirada.table.panels.fields import number_field, toggle
+from tirada.table.panels.combat import action_toggle
+from tirada.table.panels.fields import number_field, rare, toggle
 from tirada.table.records import Character, Stress, Turns
 from tirada.table.roll_card import LastRoll
 from tirada.table.tasks import MOST_SUCCESSES, Effect, Setback, Task
@@ -148,14 +149,25 @@ class Storyteller(Tests):
     def offers(self, view: View, last: LastRoll) -> Blocks:
         return ()
 
-    def pool_fields(self) -> tuple[Field, ...]:
-        traits = Field(phrase("ww.roll.what"), input=Input.TRAITS, required=True)
-        return traits, number_field(phrase("attempt.modifier"), " + {}")
+    def pool_field(self) -> Field:
+        return Field(phrase("ww.roll.what"), input=Input.TRAITS, required=True)
 
-    def option_fields(self, view: View) -> tuple[Field, ...]:
-        if view.here(Fight):
-            return (*effort_fields(), toggle(phrase("ww.tag.reflexive"), " reflexive"))
-        return (*effort_fields(), toggle(phrase("ww.tag.auto"), " auto"))
+    def option_fields(self, view: View, character: Character | None) -> tuple[Field, ...]:
+        fight = view.here(Fight)
+        if fight is None:
+            return (*effort_fields(), toggle(phrase("ww.tag.auto"), " auto"))
+        fields = (*effort_fields(), toggle(phrase("ww.tag.reflexive"), " reflexive"))
+        return (
+            (*fields, rare(action_toggle()))
+            if character and character.id in fight.sides
+            else fields
+        )
+
+    def task_fields(self) -> tuple[Field, ...]:
+        return (
+            rare(number_field(phrase("task.needed"), " needed {}")),
+            rare(number_field(phrase("task.lead"), " lead {}")),
+        )
 
     def presets(self) -> tuple[Preset, ...]:
         return tuple(Preset(f"ww.preset.{key}", key in ("palm", "chase")) for key in PRESETS)

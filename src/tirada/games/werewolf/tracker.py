@@ -10,9 +10,15 @@ from tirada.language import Label, Language, phrase, say
 from tirada.table import waiting
 from tirada.table.fight import fight_waits, fighters
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Tags, Text, Tone
-from tirada.table.panels.combat import attack_form, declare_buttons, overrule_form, turn_buttons
-from tirada.table.panels.fields import quoted
-from tirada.table.panels.gm import folded
+from tirada.table.panels.builder import difficulty_field
+from tirada.table.panels.combat import (
+    attack_form,
+    declare_buttons,
+    defence_form,
+    overrule_form,
+    turn_buttons,
+)
+from tirada.table.panels.fields import folded, modifier_field, quoted, rare
 from tirada.table.records import Character, Turns
 from tirada.table.view import View, acting
 
@@ -63,7 +69,9 @@ def actions(view: View, character: Character) -> Blocks:
         blocks.insert(0, Text(phrase("ww.fight.spent"), Tone.QUIET))
     if may_act and held.left:
         weapons = [(each.name, typed(each)) for each in exchanges.arsenal(view, character)]
-        blocks += attack_form(view, character, weapons, effort_fields())
+        difficulty = difficulty_field(view, phrase("ww.fight.weapons_difficulty"))
+        options = (rare(modifier_field()), rare(difficulty), *effort_fields())
+        blocks += attack_form(view, character, weapons, options)
         buttons = turn_buttons(character)
         passing = Button(phrase("ww.act.pass"), acting(character, "/pass"))
         blocks.append(Buttons((passing, *buttons) if current else buttons))
@@ -83,6 +91,8 @@ def _small_actions(view: View, character: Character, may_act: bool) -> Block:
     blocks: list[Block] = [Buttons((posture,))]
     if may_act:
         paces = tuple(button(phrase(f"ww.pace.{pace}"), f"/move {pace}") for pace in PACES)
+        if sheet_of(view, character).form == "crinos":
+            paces += (button(phrase("ww.act.run_on_all_fours"), "/move run on all fours"),)
         blocks.append(Buttons(paces, phrase("ww.act.move")))
         if weapons := sheet_of(view, character).weapons:
             ready = tuple(button(each.name, f"/ready {typed(each)}") for each in weapons)
@@ -106,6 +116,8 @@ def prompt(view: View) -> Blocks:
             label = phrase("ww.fight.dodge_with", dice=dice)
             buttons.insert(0, Button(label, acting(defender, "/defend"), Tone.STRONG))
         blocks.append(Buttons(tuple(buttons)))
+        if dice:
+            blocks.append(defence_form(defender, modifier_field(), *effort_fields()))
     if view.member.is_gm:
         blocks += [overrule_form()] if strike else []
         for character in fighters(view):

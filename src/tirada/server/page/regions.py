@@ -11,7 +11,7 @@ from tirada.server import paths
 from tirada.server.page.responses import fragment
 from tirada.table import waiting
 from tirada.table.layout import Blocks, Meter
-from tirada.table.panels import gm, order, rules, sheets, status
+from tirada.table.panels import builder, gm, order, rules, sheets, status
 from tirada.table.records import Character, Member, Scene
 from tirada.table.view import View
 
@@ -150,8 +150,8 @@ def panel_named(name: str) -> Region:
 
 def _characters(view: View, setting: Setting) -> str:
     own = next(iter(view.own_characters()), None) if not view.member.is_gm else None
-    builder = sheets.builder(view, own.id if own else None) if view.member.is_gm or own else ()
-    return setting.draw("characters", sheets.roster(view), builder, setting.table_id)
+    form = builder.builder(view, own.id if own else None) if view.member.is_gm or own else ()
+    return setting.draw("characters", sheets.roster(view), form, setting.table_id)
 
 
 def _sheet(view: View, setting: Setting, id: str) -> str:
@@ -166,5 +166,5 @@ def _sheet(view: View, setting: Setting, id: str) -> str:
         "import": sheets.may_edit(view, character) and view.game.sheets is not None,
         "portray": view.controls(character),
     }
-    blocks, builder = sheets.sheet(view, id), sheets.builder(view, id)
-    return setting.draw("sheet", listed, blocks, builder, can, setting.table_id)
+    blocks, form = sheets.sheet(view, id), builder.builder(view, id)
+    return setting.draw("sheet", listed, blocks, form, can, setting.table_id)

@@ -6,7 +6,7 @@ from tirada.language import Label, Phrase, phrase
 from tirada.table.exchange import Habits
 from tirada.table.fight import fighters, foes
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Group, Text, Tone
-from tirada.table.panels.fields import choice_field, number_field, quoted
+from tirada.table.panels.fields import choice_field, folded, number_field, quoted, toggle
 from tirada.table.records import Character
 from tirada.table.view import View, acting
 
@@ -56,6 +56,16 @@ def attack_form(
     )
     line, preview = acting(character, "/attack"), acting(character, "/odds attack")
     return (Form(line, fields, phrase("fight.attack"), preview),)
+
+
+def defence_form(defender: Character, *fields: Field) -> Group:
+    """Folded, beside the buttons that defend with one tap."""
+    form = Form(acting(defender, "/defend"), fields, phrase("fight.defend"))
+    return folded("fight.defence_options", form)
+
+
+def action_toggle() -> Field:
+    return toggle(phrase("fight.uses_action"), " action")
 
 
 def turn_buttons(character: Character) -> tuple[Button, ...]:

@@ -1,14 +1,33 @@
-"""Fields that several forms share."""
+"""The pieces that panels and sheets build their forms from."""
 
 from collections.abc import Iterable
 
-from tirada.language import Label
-from tirada.table.layout import Choice, Field, Input
+from msgspec.structs import replace
+
+from tirada.language import Label, phrase
+from tirada.table.layout import Block, Choice, Field, Group, Input, Prominence
 from tirada.table.records import Character
 
 
 def quoted(name: str) -> str:
     return f'"{name}"'
+
+
+def folded(key: str, *blocks: Block) -> Group:
+    """A closed section, named by the phrase with that key."""
+    return Group(key, phrase(key), blocks, folded=True)
+
+
+def essential(field: Field) -> Field:
+    return replace(field, prominence=Prominence.ESSENTIAL)
+
+
+def rare(field: Field) -> Field:
+    return replace(field, prominence=Prominence.RARE)
+
+
+def name_field(pattern: str = " {}:", key: str = "form.name") -> Field:
+    return Field(phrase(key), pattern, required=True)
 
 
 def names_field(
@@ -36,6 +55,10 @@ def number_field(
     return Field(
         label, pattern, Input.NUMBER, "" if value is None else str(value), required=required
     )
+
+
+def modifier_field() -> Field:
+    return number_field(phrase("attempt.modifier"), " + {}")
 
 
 def toggle(label: Label, pattern: str, on: bool = False) -> Field:

@@ -7,8 +7,16 @@ from tirada.table.commands.dice import players_here
 from tirada.table.commands.scenes import duration
 from tirada.table.deadlines import Deadline
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Grid, Group, Text, Tone
-from tirada.table.panels.fields import choice_field, names_field, number_field, quoted, toggle
-from tirada.table.panels.sheets import roll_fields
+from tirada.table.panels.builder import roll_fields
+from tirada.table.panels.fields import (
+    choice_field,
+    folded,
+    name_field,
+    names_field,
+    number_field,
+    quoted,
+    toggle,
+)
 from tirada.table.records import TABLE, Episode, Floor, Member, Role, Stress
 from tirada.table.view import View
 
@@ -40,15 +48,6 @@ def episode_end(view: View) -> Blocks:
         blocks += [*view.sheets.episode_review(view), folded("episode.extra_xp", award)]
         for_all = (number_field(phrase("episode.xp"), " xp {}"),)
     return (*blocks, Form("/episode end", for_all, phrase("episode.end")))
-
-
-def folded(key: str, *blocks: Block) -> Group:
-    """A section of the desk, named by the phrase with that key."""
-    return Group(key, phrase(key), blocks, folded=True)
-
-
-def name_field(pattern: str = " {}:", key: str = "form.name") -> Field:
-    return Field(phrase(key), pattern, required=True)
 
 
 def _floor(view: View) -> Group:
@@ -85,7 +84,7 @@ def _ask(view: View) -> Group:
     how = [(phrase("roll.how.roll"), "")]
     how += [(phrase(f"roll.how.{name}"), f"{name} ") for name in ("private", "blind")]
     secrecy = choice_field(phrase("roll.how.name"), "{}", how)
-    fields = (who, secrecy, *roll_fields(view, with_options=False))
+    fields = (who, secrecy, *roll_fields(view))
     blocks: list[Block] = [Form("/ask", fields, phrase("ask.submit"), "/odds")]
     if presets := _presets(view):
         field = choice_field(phrase("ask.situation"), "{}", presets)

@@ -1,10 +1,8 @@
-"""Characters, their sheets, and the roll builder."""
+"""Characters and their sheets."""
 
 from dataclasses import dataclass
 
-from tirada.language import Label, Phrase, phrase
-from tirada.table import tasks
-from tirada.table.attempt import grades
+from tirada.language import Phrase, phrase
 from tirada.table.layout import (
     Block,
     Blocks,
@@ -19,7 +17,7 @@ from tirada.table.layout import (
 from tirada.table.panels.fields import choice_field, number_field, quoted
 from tirada.table.posts import Who
 from tirada.table.records import Character, Member, Role, SheetLock
-from tirada.table.view import View, acting
+from tirada.table.view import View
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,50 +73,6 @@ def may_edit(view: View, character: Character) -> bool:
     if view.member.role is not Role.PLAYER:
         return view.member.is_gm
     return view.controls(character) and not view.get(SheetLock, character.id)
-
-
-def builder(view: View, id: str | None) -> Blocks:
-    """The roll builder, for a character that this member plays or, with none, for themselves."""
-    character = view.get(Character, id or "")
-    if view.member.role is Role.SPECTATOR:
-        return ()
-    if character and (character.vehicle or not view.controls(character)):
-        return ()
-    how = [(phrase(f"roll.how.{name}"), f"/{name} ") for name in ("roll", "private", "blind")]
-    start = acting(character, "") if character else ""
-    secrecy = choice_field(phrase("roll.how.name"), "{}", how)
-    fields = (secrecy, *roll_fields(view, with_options=True))
-    return (Form(start, fields, phrase("roll.submit"), f"{start}/odds ", preview_from=1),)
-
-
-def roll_fields(view: View, with_options: bool) -> list[Field]:
-    """A roll, field by field: the pool, its difficulty, its options and its label."""
-    tests = view.game.tests
-    label = Field(phrase("roll.label"), " # {}")
-    if tests is None:
-        dice = Field(phrase("roll.dice"), value="1d20", required=True)
-        return [dice, number_field(phrase("attempt.difficulty"), " dif {}"), label]
-    named: list[tuple[Label, Label]] = [
-        (phrase("roll.grade", name=name, number=number), str(number))
-        for name, number in grades(view)
-    ]
-    unset: tuple[Label, Label] = (phrase("roll.no_difficulty"), "")
-    fields = [
-        *tests.pool_fields(),
-        choice_field(phrase("attempt.difficulty"), " dif {}", [unset, *named]),
-    ]
-    under_way = [t for t in tasks.tasks(view) if tasks.progress(view, t).state == "open"]
-    if under_way:
-        names: list[tuple[Label, Label]] = [
-            (phrase("roll.no_task"), ""),
-            *((each.name, quoted(each.name)) for each in under_way),
-        ]
-        fields.append(choice_field(phrase("roll.task"), " task {}", names))
-    if rivals := [(each.name, quoted(each.name)) for each in view.characters() if not each.vehicle]:
-        nobody: tuple[Label, Label] = (phrase("roll.no_rival"), "")
-        fields.append(choice_field(phrase("roll.rival"), " against {}:", [nobody, *rivals]))
-        fields.append(Field(phrase("roll.rival_rolls"), " {}"))
-    return [*fields, *(tests.option_fields(view) if with_options else ()), label]
 
 
 def _manage(view: View, character: Character) -> Group:

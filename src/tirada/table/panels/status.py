@@ -113,7 +113,7 @@ def _ask_offer(view: View, character: Character, ask: Ask, line: str) -> Blocks:
     buttons = Buttons((roll, Button(phrase("ask.decline"), f"{line} no", Tone.QUIET)))
     if view.game.tests is None or ask.attempt.is_plain:
         return (buttons,)
-    form = Form(line, view.game.tests.option_fields(view), phrase("roll.submit"))
+    form = Form(line, view.game.tests.option_fields(view, character), phrase("roll.submit"))
     return buttons, Group(f"ask-{ask.post}", phrase("ask.options"), (form,), folded=True)
 
 

@@ -1,0 +1,62 @@
+"""The roll builder, whose fields the GM also asks for a roll with."""
+
+from tirada.language import Label, phrase
+from tirada.table import tasks
+from tirada.table.attempt import grades
+from tirada.table.layout import Blocks, Field, Form
+from tirada.table.panels.fields import choice_field, essential, modifier_field, number_field, quoted
+from tirada.table.records import Character, Role
+from tirada.table.tasks import TaskState
+from tirada.table.view import View, acting
+
+
+def builder(view: View, id: str | None) -> Blocks:
+    """For a character that this member plays or, with none, for themselves."""
+    character = view.get(Character, id or "")
+    if view.member.role is Role.SPECTATOR:
+        return ()
+    if character and (character.vehicle or not view.controls(character)):
+        return ()
+    how = [(phrase(f"roll.how.{name}"), f"/{name} ") for name in ("roll", "private", "blind")]
+    start = acting(character, "") if character else ""
+    secrecy = choice_field(phrase("roll.how.name"), "{}", how)
+    options = view.game.tests.option_fields(view, character) if view.game.tests else ()
+    fields = (secrecy, *roll_fields(view, *options))
+    return (Form(start, fields, phrase("roll.submit"), f"{start}/odds ", preview_from=1),)
+
+
+def roll_fields(view: View, *options: Field) -> list[Field]:
+    """A roll, field by field: the pool, its difficulty, those options and its label."""
+    tests = view.game.tests
+    label = Field(phrase("roll.label"), " # {}")
+    if tests is None:
+        dice = Field(phrase("roll.dice"), value="1d20", required=True)
+        difficulty = number_field(phrase("attempt.difficulty"), " dif {}")
+        return [essential(dice), essential(difficulty), label]
+    fields = [
+        essential(tests.pool_field()),
+        modifier_field(),
+        essential(difficulty_field(view, phrase("roll.no_difficulty"))),
+    ]
+    if under_way := [
+        t for t in tasks.tasks(view) if tasks.progress(view, t).state is TaskState.OPEN
+    ]:
+        names: list[tuple[Label, Label]] = [
+            (phrase("roll.no_task"), ""),
+            *((each.name, quoted(each.name)) for each in under_way),
+        ]
+        fields.append(essential(choice_field(phrase("roll.task"), " task {}", names)))
+    if rivals := [(each.name, quoted(each.name)) for each in view.characters() if not each.vehicle]:
+        nobody: tuple[Label, Label] = (phrase("roll.no_rival"), "")
+        fields.append(choice_field(phrase("roll.rival"), " against {}:", [nobody, *rivals]))
+        fields.append(Field(phrase("roll.rival_rolls"), " {}"))
+    return [*fields, *tests.task_fields(), *options, label]
+
+
+def difficulty_field(view: View, unset: Label) -> Field:
+    """The table's named difficulties, after a choice that gives none."""
+    named = [
+        (phrase("roll.grade", name=name, number=number), str(number))
+        for name, number in grades(view)
+    ]
+    return choice_field(phrase("attempt.difficulty"), " dif {}", [(unset, ""), *named])
