@@ -9,7 +9,8 @@ from tirada.table.records import Scene
 from tirada.table.steps import UNDO_DEPTH, Step
 
 
-def undo(draft: Draft) -> None:
+def undo(draft: Draft) -> Step:
+    """Gives the step that was taken back."""
     later: list[Step] = []
     for step in draft.state.steps.newest_first():
         if step.scene == draft.scene.id:
@@ -34,3 +35,4 @@ def undo(draft: Draft) -> None:
                 id, now = draft.sources.new_id(), draft.sources.now
                 copy = replace(was, id=id, at=now, card=revision.card, struck=True)
                 draft.events.append(Posted(copy))
+    return step

@@ -14,6 +14,7 @@ from tirada.table.layout import Text, Tone
 from tirada.table.panels.rules import house_rule, house_rules, number_table
 from tirada.table.records import Character, Role
 from tirada.table.rule_book import HouseRule, NumberTable, Rule
+from tirada.table.undo_summary import summary
 from tirada.table.words import Vocabulary, Words
 
 _DEFAULT = "defecto|por defecto|default"
@@ -21,8 +22,8 @@ _DEFAULT = "defecto|por defecto|default"
 
 @command("undo", "deshacer", "undo", Access.GM, undoable=False, alone=True)
 def undo(draft: Draft, words: Words) -> None:
-    undoing.undo(draft)
-    draft.reply.append(Text(phrase("undo.done"), Tone.QUIET))
+    step = undoing.undo(draft)
+    draft.reply.append(Text(summary(draft.state, step), Tone.QUIET))
 
 
 @command("kick", "expulsar", "kick", Access.GM, undoable=False)
