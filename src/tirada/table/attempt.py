@@ -18,7 +18,7 @@ from tirada.table.words import Vocabulary, Words, keywords
 
 LARGEST_NUMBER = 9_999
 
-_DIFFICULTY = "dif|dificultad|difficulty|diff|vs"
+DIFFICULTY = "dif|dificultad|difficulty|diff|vs"
 _OPTION_BRACKET = re.compile(r"\s*(dif|dificultad|diff|difficulty)(?![^\W\d_])", re.IGNORECASE)
 _DICE_WORD = re.compile(r"(?:df?|k[hl]?|d[hl]|r[or]?|f|x)+")
 _MARKS = re.compile(r'[()#]|"[^"]*"')
@@ -226,9 +226,9 @@ def _grade_names(game: Game) -> Vocabulary[str]:
 @cache
 def _option_names(tests: Tests | None) -> Vocabulary[str]:
     if tests is None or not tests.options:
-        return keywords(_DIFFICULTY)
+        return keywords(DIFFICULTY)
     against = "against|contra|opuesta a|opuesta a la|opuesta al|opposed to"
-    return keywords(_DIFFICULTY, "task|tarea", against, *(each.names for each in tests.options))
+    return keywords(DIFFICULTY, "task|tarea", against, *(each.names for each in tests.options))
 
 
 def _value(option: Option, words: Words) -> int:

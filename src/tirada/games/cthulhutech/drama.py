@@ -13,10 +13,10 @@ from tirada.games.cthulhutech.reading import SIDES
 from tirada.language import Label, Refusal, phrase
 from tirada.table import floor, rolling, turns
 from tirada.table.command import Access, command
-from tirada.table.commands.characters import players_or_named
 from tirada.table.commands.combat import awaiting
 from tirada.table.draft import Draft
 from tirada.table.fight import fight_of
+from tirada.table.players import players_or_named
 from tirada.table.posts import Audience, Notice
 from tirada.table.records import Character
 from tirada.table.roll_card import LastRoll, RollCard, Side

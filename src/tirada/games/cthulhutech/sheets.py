@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tirada.games.cthulhutech import editing, equipment, harm, ledger, sheet_layout
+from tirada.games.cthulhutech import desk, editing, equipment, harm, ledger, sheet_layout
 from tirada.games.cthulhutech.bodies import (
     Level,
     Mech,
@@ -132,10 +132,10 @@ class FramewerkSheets(Sheets):
         return FramewerkTransfer()
 
     def gm_tools(self, view: View) -> Blocks:
-        return sheet_layout.gm_tools(view)
+        return desk.gm_tools(view)
 
     def episode_review(self, view: View) -> Blocks:
-        return sheet_layout.episode_review(view)
+        return desk.episode_review(view)
 
     def end_episode(self, draft: Draft) -> None:
         ledger.close_episode(draft)

@@ -7,14 +7,13 @@ from tirada.games.cthulhutech.framewerk import effort_fields
 from tirada.games.cthulhutech.sheet_layout import damage_track
 from tirada.games.cthulhutech.traits import NAMES
 from tirada.language import Label, phrase
-from tirada.table import waiting
-from tirada.table.fight import fight_waits
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Group, Text, Tone
 from tirada.table.panels.combat import (
     attack_form,
     declare_buttons,
     defence_form,
     overrule_form,
+    owes_answer,
     turn_buttons,
 )
 from tirada.table.panels.fields import (
@@ -94,25 +93,27 @@ def prompt(view: View) -> Blocks:
     blow = view.here(Blow)
     if blow is None:
         return ()
-    awaited, blocks = view.need(Character, blow.awaited), list[Block]()
-    owed = any(waiting.is_owed_by(view, wait, view.member) for wait in fight_waits(view))
-    buttons = []
-    if blow.reason == "defence":
-        if view.controls(awaited):
-            blocks += _declaration(view, awaited) if owed else ()
-            buttons += _defences(view, blow, awaited)
-        buttons += _hindrances(view, view.need(Character, blow.attacker))
-    elif view.sees(awaited):
-        buttons += advice.drama_buttons(view, awaited)
-        if view.controls(awaited):
-            buttons.append(Button(phrase("ct.fight.accept"), acting(awaited, "/accept")))
-    if buttons:
-        blocks.append(Buttons(tuple(buttons)))
-    if blow.reason == "defence" and view.controls(awaited):
-        blocks.append(_defence_options(view, blow, awaited))
-    if blow.reason == "drama" and buttons:
-        blocks += _advice(blow, awaited)
-    return (*blocks, overrule_form()) if view.member.is_gm else tuple(blocks)
+    awaited = view.need(Character, blow.awaited)
+    blocks = (_defence_prompt if blow.reason == "defence" else _drama_prompt)(view, blow, awaited)
+    return (*blocks, overrule_form()) if view.member.is_gm else blocks
+
+
+def _defence_prompt(view: View, blow: Blow, defender: Character) -> Blocks:
+    hindrances = _hindrances(view, view.need(Character, blow.attacker))
+    if not view.controls(defender):
+        return (Buttons(tuple(hindrances)),) if hindrances else ()
+    return (
+        *(_declaration(view, defender) if owes_answer(view) else ()),
+        Buttons((*_defences(view, blow, defender), *hindrances)),
+        _defence_options(view, blow, defender),
+    )
+
+
+def _drama_prompt(view: View, blow: Blow, loser: Character) -> Blocks:
+    buttons = advice.drama_buttons(view, loser) if view.sees(loser) else []
+    if view.controls(loser):
+        buttons.append(Button(phrase("ct.fight.accept"), acting(loser, "/accept")))
+    return (Buttons(tuple(buttons)), *_advice(blow, loser)) if buttons else ()
 
 
 def _defences(view: View, blow: Blow, defender: Character) -> list[Button]:

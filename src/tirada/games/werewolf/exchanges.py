@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tirada.dice.result import Part
 from tirada.games.werewolf import health, pools, stance
 from tirada.games.werewolf.pools import Parts
-from tirada.games.werewolf.sheet import Harm, Weapon, rating, sheet_of
+from tirada.games.werewolf.sheet import Harm, Weapon, rating, require_awake, sheet_of
 from tirada.games.werewolf.traits import ABILITIES, NAMES
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.attempt import Attempt, Pool, read_modifier, read_options, read_own_options
@@ -131,8 +131,7 @@ def defend(draft: Draft, strike: Strike, defender: Character, words: Words) -> N
     ability = words.match(NAMES.vocabulary(draft, ABILITIES))
     if ability not in (None, "dodge", draft.rule("dodge")):
         raise Refusal("ww.fight.only_dodge", ability=NAMES.label(draft, draft.rule("dodge")))
-    if sheet_of(draft, defender).is_down:
-        raise Refusal("fight.cannot_act", name=defender.name)
+    require_awake(draft, defender)
     dodge = dodge_attempt(draft, read_modifier(words))
     _resolve(draft, strike, read_own_options(draft, words, dodge, EFFORT))
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tirada.games.werewolf import consequences, health, stance
 from tirada.games.werewolf.exchanges import EFFORT
-from tirada.games.werewolf.sheet import require_garou, sheet_of, spend
+from tirada.games.werewolf.sheet import require_awake, require_garou, sheet_of, spend
 from tirada.games.werewolf.traits import AUSPICE_MOONS, BREED_FORMS, FORMS, HIGHEST_POOL, terms
 from tirada.language import Refusal, phrase
 from tirada.table import floor, rolling, turns
@@ -23,11 +23,6 @@ class Moon(Record, frozen=True, tag="ww.moon"):
     phase: str
 
 
-def _require_awake(draft: Draft, character: Character) -> None:
-    if sheet_of(draft, character).is_down:
-        raise Refusal("fight.cannot_act", name=character.name)
-
-
 @command("ww.form", "forma", "form", Access.REACTION)
 def shift(draft: Draft, words: Words) -> None:
     character = draft.actor
@@ -37,7 +32,7 @@ def shift(draft: Draft, words: Words) -> None:
     if form in (sheet.form, BREED_FORMS[sheet.breed or ""]):
         consequences.take_form(draft, character, form)
     elif with_rage:
-        _require_awake(draft, character)
+        require_awake(draft, character)
         spend(draft, character, "rage")
         consequences.take_form(draft, character, form)
     else:
@@ -55,7 +50,7 @@ def shift(draft: Draft, words: Words) -> None:
 def rage(draft: Draft, words: Words) -> None:
     character = draft.actor
     points = 1 if words.done else words.number(phrase("ww.trait.rage"), 1, HIGHEST_POOL)
-    _require_awake(draft, character)
+    require_awake(draft, character)
     spend(draft, character, "rage", points)
     if fight_of(draft, character) is None:
         draft.disclose(character, "ww.pool.rage_spent", points=points)
@@ -106,7 +101,7 @@ def frenzy(draft: Draft, words: Words) -> None:
     elif sheet.frenzy:
         raise Refusal("ww.frenzy.already", name=character.name)
     else:
-        _require_awake(draft, character)
+        require_awake(draft, character)
         words.take("luna|moon")
         moon = draft.get(Moon, TABLE)
         phase = moon.phase if moon and words.done else words.choose(terms("moon", MOONS), "moon")

@@ -107,6 +107,11 @@ def spend(draft: Draft, character: Character, pool: str, points: int = 1) -> Non
     draft.put(replace(sheet, current={**sheet.current, pool: left - points}))
 
 
+def require_awake(view: View, character: Character) -> None:
+    if sheet_of(view, character).is_down:
+        raise Refusal("fight.cannot_act", name=character.name)
+
+
 def require_garou(view: View, character: Character) -> Sheet:
     sheet = sheet_of(view, character)
     if sheet.breed is None:

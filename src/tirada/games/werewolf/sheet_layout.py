@@ -2,7 +2,7 @@
 
 from tirada.games.werewolf import health
 from tirada.games.werewolf.editing import summary
-from tirada.games.werewolf.garou import MOONS, Moon
+from tirada.games.werewolf.garou import Moon
 from tirada.games.werewolf.sheet import LEVELS, Harm, Sheet, Weapon, rating, sheet_of
 from tirada.games.werewolf.small_actions import PACES, speed
 from tirada.games.werewolf.traits import (
@@ -38,8 +38,6 @@ from tirada.table.panels.combat import gear, habit_buttons, wound_forms
 from tirada.table.panels.fields import (
     choice_field,
     folded,
-    name_field,
-    names_field,
     number_field,
     quoted,
     toggle,
@@ -239,33 +237,6 @@ def _weapon_form(view: View, start: str, weapon: Weapon) -> Form:
         toggle(phrase("ww.sheet.automatic"), " automatic", weapon.automatic),
     )
     return Form(start, fields, phrase("form.save"))
-
-
-def restoring(view: View) -> Group:
-    players = [each for each in view.characters() if each.owner]
-    pools = [(phrase(f"ww.trait.{pool}"), pool) for pool in reversed(POOLS)]
-    fields = (
-        names_field(phrase("turn.who"), players, " {}:", players),
-        choice_field(phrase("ww.pool.which"), " {}", pools),
-        number_field(phrase("ww.pool.points"), " {}"),
-    )
-    return folded("ww.pool.restore", Form("/restore", fields, phrase("ww.pool.restore")))
-
-
-def gm_tools(view: View) -> Blocks:
-    moon = view.get(Moon, TABLE)
-    phases = tuple(
-        Button(
-            phrase(f"ww.moon.{each}"), f"/moon {each}", pressed=bool(moon and moon.phase == each)
-        )
-        for each in MOONS
-    )
-    new_skill = Form("/skill", (name_field(" {}"),), phrase("form.save"))
-    return (
-        restoring(view),
-        folded("ww.frenzy.moon_title", Buttons(phases)),
-        folded("sheet.new_skill", new_skill),
-    )
 
 
 def fate_buttons(view: View, character: Character) -> Blocks:

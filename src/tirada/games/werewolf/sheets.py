@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tirada.games.werewolf import editing, health, pools, sheet_layout
+from tirada.games.werewolf import desk, editing, health, pools, sheet_layout
 from tirada.games.werewolf.sheet import Harm, Sheet, condition, rating, sheet_of
 from tirada.games.werewolf.traits import ATTRIBUTES, NAMES, POOLS, ROLLED
 from tirada.games.werewolf.transfer import StorytellerTransfer
@@ -95,10 +95,10 @@ class StorytellerSheets(Sheets):
         return StorytellerTransfer()
 
     def gm_tools(self, view: View) -> Blocks:
-        return sheet_layout.gm_tools(view)
+        return desk.gm_tools(view)
 
     def episode_review(self, view: View) -> Blocks:
-        return (sheet_layout.restoring(view),) if view.member.is_gm else ()
+        return (desk.restoring(view),) if view.member.is_gm else ()
 
     def end_episode(self, draft: Draft) -> None:
         """Nothing comes back by itself: the GM gives Willpower and experience by hand."""

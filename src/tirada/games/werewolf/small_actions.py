@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tirada.games.werewolf import consequences, stance
 from tirada.games.werewolf.exchanges import EFFORT
-from tirada.games.werewolf.sheet import Sheet, rating, sheet_of
+from tirada.games.werewolf.sheet import Sheet, rating, require_awake, sheet_of
 from tirada.games.werewolf.traits import terms
 from tirada.language import Refusal, phrase
 from tirada.table import floor, rolling, turns
@@ -70,8 +70,7 @@ def move(draft: Draft, words: Words) -> None:
     all_fours = words.take("a cuatro patas|cuatro patas|on all fours|all fours")
     if all_fours and (sheet.form, pace) != ("crinos", "run"):
         raise Refusal("ww.act.all_fours")
-    if sheet.is_down:
-        raise Refusal("fight.cannot_act", name=character.name)
+    require_awake(draft, character)
     if fight_of(draft, character):
         if stance.stance_of(draft, ready_to_act(draft)).prone:
             raise Refusal("ww.act.is_prone", name=character.name)

@@ -7,8 +7,7 @@ from tirada.games.werewolf.sheet_layout import body_buttons, fate_buttons, healt
 from tirada.games.werewolf.small_actions import PACES
 from tirada.games.werewolf.storyteller import effort_fields
 from tirada.language import Label, Language, phrase, say
-from tirada.table import waiting
-from tirada.table.fight import fight_waits, fighters
+from tirada.table.fight import fighters
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Tags, Text, Tone
 from tirada.table.panels.builder import difficulty_field
 from tirada.table.panels.combat import (
@@ -16,6 +15,7 @@ from tirada.table.panels.combat import (
     declare_buttons,
     defence_form,
     overrule_form,
+    owes_answer,
     turn_buttons,
 )
 from tirada.table.panels.fields import folded, modifier_field, quoted, rare
@@ -109,7 +109,7 @@ def prompt(view: View) -> Blocks:
     blocks: list[Block] = []
     strike = view.here(Strike)
     if strike and view.controls(defender := view.need(Character, strike.defender)):
-        if any(waiting.is_owed_by(view, wait, view.member) for wait in fight_waits(view)):
+        if owes_answer(view):
             blocks += _more_actions(view, defender)
         buttons = [Button(phrase("fight.no_defence"), acting(defender, "/defend no"))]
         if dice := exchanges.dodge_dice(view, defender):

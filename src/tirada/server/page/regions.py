@@ -11,7 +11,7 @@ from tirada.server import paths
 from tirada.server.page.responses import fragment
 from tirada.table import waiting
 from tirada.table.layout import Blocks, Meter
-from tirada.table.panels import builder, gm, order, rules, sheets, status
+from tirada.table.panels import builder, gm, order, rules, sheets, status, vocabulary
 from tirada.table.records import Character, Member, Scene
 from tirada.table.view import View
 
@@ -96,7 +96,7 @@ def _tasks(view: View, setting: Setting) -> str:
 
 def completions(view: View, setting: Setting) -> str:
     """JSON, unlike the others."""
-    found, language = status.completions(view), setting.language
+    found, language = vocabulary.completions(view), setting.language
     commands = [
         {
             "key": each.key,

@@ -12,10 +12,10 @@ from tirada.table.draft import Draft
 from tirada.table.exchange import Habits
 from tirada.table.fight import Fight
 from tirada.table.layout import Group, Text
+from tirada.table.players import players_or_named, take_everyone
 from tirada.table.posts import GM_ONLY, Notice
 from tirada.table.records import Character, Member, Portrait, Role, SheetLock, Turns
 from tirada.table.roll_card import Asks, LastRoll
-from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words, keywords, spelling_of
 
 MOST_COPIES = 20
@@ -197,23 +197,9 @@ def unlock(draft: Draft, words: Words) -> None:
 
 
 def _or_all_players(draft: Draft, words: Words) -> list[Character]:
-    if words.done or (not words.sees(draft.names()) and words.take_all("todos|todas|all")):
+    if words.done or take_everyone(draft, words):
         return [each for each in draft.characters() if each.owner]
     return draft.several(words)
-
-
-def played_characters(view: View) -> list[Character]:
-    return [each for each in view.characters() if each.owner and not each.vehicle]
-
-
-def players_or_named(draft: Draft, words: Words) -> list[Character]:
-    """Consume `A, B:` or `todos:`, which is every player's character."""
-    if not words.sees(draft.names()) and words.take("todos|todas|all|everyone"):
-        found = played_characters(draft)
-    else:
-        found = draft.several(words)
-    words.take(":")
-    return found
 
 
 @command("xp", "px", "xp", Access.GM)

@@ -1,16 +1,16 @@
-"""Rolling, in the open or in secret; rolls that the GM asks for; and odds."""
+"""Rolling, in the open or in secret, and rolls that the GM asks for."""
 
 from msgspec.structs import replace
 
 from tirada.dice import notation
 from tirada.language import Label, Refusal, phrase
-from tirada.table import floor, gate, odds, odds_layout, rolling
+from tirada.table import floor, gate, rolling
 from tirada.table.attempt import Attempt, describe, read_attempt, read_own_options
 from tirada.table.command import Access, command
 from tirada.table.commands.talk import named_post
 from tirada.table.draft import Draft
 from tirada.table.events import Revealed
-from tirada.table.layout import Grid
+from tirada.table.players import addressees
 from tirada.table.posts import GM_ONLY, Audience, Notice
 from tirada.table.records import Character, Unveiled
 from tirada.table.roll_card import Ask, Asks, LastRoll, RollCard, Secrets
@@ -19,7 +19,7 @@ from tirada.table.words import Words, keywords
 
 MOST_ASKS = 20
 
-_SECRECY = keywords("private|secreta", "blind|oculta")
+SECRECY = keywords("private|secreta", "blind|oculta")
 
 
 def _roll(draft: Draft, attempt: Attempt, secrecy: str | None = None) -> None:
@@ -103,10 +103,9 @@ def reveal(draft: Draft, words: Words) -> None:
 
 @command("ask", "pedir", "ask", Access.GM)
 def ask_for(draft: Draft, words: Words) -> None:
-    characters = _addressees(draft, words)
-    words.expect(":")
+    characters = addressees(draft, words)
     words.take("/")
-    secrecy = words.match(_SECRECY)
+    secrecy = words.match(SECRECY)
     attempt = replace(read_attempt(draft, words.rest()), asked=True)
     if attempt.is_plain:
         notation.parse(attempt.pool.notation or "")
@@ -122,23 +121,6 @@ def ask_for(draft: Draft, words: Words) -> None:
         notice = Notice(phrase("ask.asked", name=character.name, roll=summary(draft, attempt)))
         post = draft.post(notice, audience=audience)
         draft.put(Asks(character.id, (*pending, Ask(post.id, attempt, draft.scene.id, secrecy))))
-
-
-def _addressees(view: View, words: Words) -> list[Character]:
-    if words.sees(view.names()) or not words.take("todos|todas|all|everyone"):
-        return view.several(words)
-    if found := players_here(view):
-        return found
-    raise Refusal("ask.nobody")
-
-
-def players_here(view: View) -> list[Character]:
-    cast = view.scene.cast
-    return [
-        each
-        for each in view.characters()
-        if each.owner and not each.vehicle and (cast is None or each.id in cast)
-    ]
 
 
 def summary(view: View, attempt: Attempt) -> Label:
@@ -196,43 +178,4 @@ def second_try(view: View, last: LastRoll) -> Attempt:
     return replace(last.attempt, difficulty=tests.harder(view, last), options=options)
 
 
-@command("odds", "prob", "odds", Access.ANYONE, undoable=False, heavy=True)
-def show_odds(draft: Draft, words: Words) -> None:
-    """Of a roll, an attack or more Drama dice; or, for the GM, of one roll for several people."""
-    if draft.game.combat and words.take("atacar|attack|/atacar|/attack"):
-        attacker = draft.combat.fighter(draft, draft.actor)
-        draft.reply += draft.combat.preview(draft, attacker, words)
-    elif draft.game.tests and words.take_all("drama"):
-        advice = draft.game.tests.advice(draft, draft.actor)
-        if not advice:
-            raise Refusal("odds.no_advice")
-        draft.reply += advice
-    elif draft.member.is_gm and _names_characters(draft, words):
-        characters = _addressees(draft, words)
-        words.expect(":")
-        words.match(_SECRECY)
-        attempt = read_attempt(draft, words.rest())
-        draft.reply.append(
-            Grid(tuple((each.name, _chance(draft, each, attempt)) for each in characters))
-        )
-    else:
-        attempt = read_attempt(draft, words.rest())
-        draft.reply += odds_layout.layout(odds.prospect(draft, draft.character, attempt))
-
-
-def _names_characters(view: View, words: Words) -> bool:
-    start = words.at
-    named = words.match(view.names()) or words.take("todos|todas|all|everyone")
-    found = bool(named) and words.peek() in (":", ",", "y", "e", "and")
-    words.at = start
-    return found
-
-
-def _chance(view: View, character: Character, attempt: Attempt) -> Label:
-    try:
-        return odds_layout.headline(odds.prospect(view, character, attempt))
-    except Refusal as refusal:
-        return refusal.phrase
-
-
-COMMANDS = (roll, plain_sum, private, blind, reveal, show_odds, ask_for, answer)
+COMMANDS = (roll, plain_sum, private, blind, reveal, ask_for, answer)

@@ -4,28 +4,21 @@ import re
 
 from msgspec.structs import replace
 
-from tirada.language import Phrase, Refusal, phrase
+from tirada.language import Refusal, phrase
 from tirada.table.command import Access, command
-from tirada.table.commands.characters import award, played_characters
+from tirada.table.commands.characters import award
 from tirada.table.deadlines import Deadline
 from tirada.table.draft import Draft
 from tirada.table.fight import Fight, fight_of
 from tirada.table.layout import Text
+from tirada.table.players import played_characters, take_everyone
 from tirada.table.posts import Notice
 from tirada.table.records import TABLE, Campaign, Character, Episode, Scene, Stress
 from tirada.table.roll_card import LastRoll
 from tirada.table.rolling import close_roll
-from tirada.table.words import Vocabulary, Words, keywords, valid_name, within
+from tirada.table.words import Vocabulary, Words, keywords, valid_name
 
 MOST_SCENES = 2_000
-
-_UNITS = keywords(
-    "s|seg|segundos|sec|seconds",
-    "min|m|minuto|minutos|minute|minutes",
-    "h|hora|horas|hour|hours",
-    "d|día|días|day|days",
-)
-_SECONDS = {"s": 1, "min": 60, "h": 3_600, "d": 86_400}
 
 
 def _scene_names(draft: Draft) -> Vocabulary[Scene]:
@@ -114,7 +107,7 @@ def _cast(draft: Draft, words: Words) -> tuple[tuple[str, ...] | None, bool]:
     secret = "oculta|secreta|hidden"
     hidden = not words.sees(draft.names()) and words.take(secret)
     words.take(",")
-    if words.done or (not words.sees(draft.names()) and words.take("todos|todas|all|everyone")):
+    if words.done or take_everyone(draft, words):
         return ((), True) if hidden else (None, False)
     cast = [draft.named(words).id]
     while words.take(",|y|e|and") and not words.sees(keywords(secret)):
@@ -193,36 +186,4 @@ def stress(draft: Draft, words: Words) -> None:
         draft.tell("scene.calm")
 
 
-@command("deadline", "plazo", "deadline", Access.GM, undoable=False)
-def deadline(draft: Draft, words: Words) -> None:
-    if words.take_all("no|fin|off|end"):
-        draft.drop(Deadline, draft.scene.id)
-        draft.tell("deadline.off")
-        return
-    allowed = _seconds(words)
-    words.take(",")
-    warning = _seconds(words) if words.take("aviso|reminder") else allowed // 4
-    if warning >= allowed:
-        raise Refusal("deadline.early_reminder")
-    draft.put(Deadline(draft.scene.id, allowed * 1000, warning * 1000))
-    draft.tell("deadline.set", allowed=_spelt(allowed), warning=_spelt(warning))
-
-
-def _seconds(words: Words) -> int:
-    amount = words.number(phrase("deadline.name"), 1, 9_999)
-    seconds = amount * _SECONDS[words.choose(_UNITS, "unit")]
-    within(phrase("deadline.days"), seconds // _SECONDS["d"], 0, 365)
-    return seconds
-
-
-def _spelt(seconds: int) -> Phrase:
-    amount, unit = duration(seconds).split()
-    return phrase(f"deadline.unit.{unit}", amount=int(amount))
-
-
-def duration(seconds: int) -> str:
-    unit = next(unit for unit in reversed(_SECONDS) if seconds % _SECONDS[unit] == 0)
-    return f"{seconds // _SECONDS[unit]} {unit}"
-
-
-COMMANDS = (scene, parallel, set_cast, story, episode, deadline)
+COMMANDS = (scene, parallel, set_cast, story, episode)

@@ -3,8 +3,10 @@
 from tirada.table.commands import (
     characters,
     combat,
+    deadlines,
     dice,
     help,
+    odds,
     order,
     running,
     scenes,
@@ -14,9 +16,11 @@ from tirada.table.commands import (
 
 EVERY_GAME = (
     *dice.COMMANDS,
+    *odds.COMMANDS,
     *talk.COMMANDS,
     *order.COMMANDS,
     *scenes.COMMANDS,
+    *deadlines.COMMANDS,
     *characters.COMMANDS,
     *running.COMMANDS,
     *help.COMMANDS,

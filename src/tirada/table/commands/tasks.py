@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tirada.language import Refusal, phrase
 from tirada.table import tasks
-from tirada.table.attempt import read_difficulty
+from tirada.table.attempt import DIFFICULTY, read_difficulty
 from tirada.table.command import Access, command
 from tirada.table.draft import Draft
 from tirada.table.posts import GM_ONLY, Notice
@@ -13,7 +13,7 @@ from tirada.table.tasks import MOST_SUCCESSES, Task, TaskState
 from tirada.table.words import Words, keywords, valid_name
 
 _TERMS = keywords(
-    "dif|dificultad|difficulty|vs",
+    DIFFICULTY,
     "needed|necesarios|needs",
     "lead|ventaja",
     "team|equipo",

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from tirada.language import Label, Phrase, phrase
+from tirada.table import waiting
 from tirada.table.exchange import Habits
-from tirada.table.fight import fighters, foes
+from tirada.table.fight import fight_waits, fighters, foes
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Group, Text, Tone
 from tirada.table.panels.fields import choice_field, folded, number_field, quoted, toggle
 from tirada.table.records import Character
@@ -56,6 +57,11 @@ def attack_form(
     )
     line, preview = acting(character, "/attack"), acting(character, "/odds attack")
     return (Form(line, fields, phrase("fight.attack"), preview),)
+
+
+def owes_answer(view: View) -> bool:
+    """Whether the fight waits for this very member, and not for a player whom a GM may replace."""
+    return any(waiting.is_owed_by(view, wait, view.member) for wait in fight_waits(view))
 
 
 def defence_form(defender: Character, *fields: Field) -> Group:

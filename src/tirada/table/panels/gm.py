@@ -2,9 +2,7 @@
 
 from tirada.language import Label, phrase
 from tirada.table import waiting
-from tirada.table.commands.characters import played_characters
-from tirada.table.commands.dice import players_here
-from tirada.table.commands.scenes import duration
+from tirada.table.commands.deadlines import duration
 from tirada.table.deadlines import Deadline
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Grid, Group, Text, Tone
 from tirada.table.panels.builder import roll_fields
@@ -17,6 +15,7 @@ from tirada.table.panels.fields import (
     quoted,
     toggle,
 )
+from tirada.table.players import played_characters, players_here
 from tirada.table.records import TABLE, Episode, Floor, Member, Role, Stress
 from tirada.table.view import View
 

@@ -3,20 +3,8 @@
 from tirada.language import Label, phrase
 from tirada.table import tasks
 from tirada.table.fight import Fight
-from tirada.table.layout import (
-    Block,
-    Blocks,
-    Button,
-    Buttons,
-    Choice,
-    Field,
-    Form,
-    Group,
-    Input,
-    Text,
-    Tone,
-)
-from tirada.table.panels.fields import names_field, quoted
+from tirada.table.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
+from tirada.table.panels.fields import choice_field, names_field, quoted
 from tirada.table.records import Character, Turns
 from tirada.table.tasks import TaskState
 from tirada.table.view import View
@@ -98,11 +86,9 @@ def _controls(view: View) -> list[Block]:
     if others := [each for each in everyone if each.id not in turns.order]:
         fields = [names_field(phrase("turn.who"), others, " {}")]
         if fight:
-            allies = (
-                Choice(each.name, quoted(each.name)) for each in view.characters_of(fight.sides)
-            )
-            choices = (Choice(phrase("fight.usual_side"), ""), *allies)
-            fields.append(Field(phrase("fight.beside"), " with {}", Input.CHOICE, choices=choices))
+            allies = ((each.name, quoted(each.name)) for each in view.characters_of(fight.sides))
+            choices: list[tuple[Label, Label]] = [(phrase("fight.usual_side"), ""), *allies]
+            fields.append(choice_field(phrase("fight.beside"), " with {}", choices))
         form = Form("/turns add", tuple(fields), phrase("turn.add"))
         blocks.append(Group("add-turn", phrase("turn.add"), (form,), folded=True))
     buttons = [Button(phrase("turn.next"), "/next"), Button(phrase("undo.button"), "/undo")]

@@ -1,18 +1,17 @@
-"""The bar above the composer, the buttons on cards, and what the composer can complete."""
+"""The bar above the composer, and the buttons on cards."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from tirada.language import Label, Phrase, Refusal, phrase
-from tirada.table import floor, gate, rolling, tasks, waiting
-from tirada.table.attempt import grades
-from tirada.table.command import Access, Command
+from tirada.language import Phrase, Refusal, phrase
+from tirada.table import floor, gate, rolling, waiting
+from tirada.table.command import Access
 from tirada.table.commands.dice import second_try, summary
 from tirada.table.deadlines import Deadline
 from tirada.table.fight import Fight
 from tirada.table.layout import Block, Blocks, Button, Buttons, Form, Group, Tone
-from tirada.table.records import Character, Floor, Member, Turns
+from tirada.table.records import Character, Floor, Turns
 from tirada.table.roll_card import Ask, Asks, LastRoll
 from tirada.table.view import View, acting
 
@@ -115,31 +114,3 @@ def _ask_offer(view: View, character: Character, ask: Ask, line: str) -> Blocks:
         return (buttons,)
     form = Form(line, view.game.tests.option_fields(view, character), phrase("roll.submit"))
     return buttons, Group(f"ask-{ask.post}", phrase("ask.options"), (form,), folded=True)
-
-
-@dataclass(frozen=True, slots=True)
-class Completions:
-    commands: tuple[Command, ...]
-    characters: tuple[str, ...]
-    members: tuple[str, ...]
-    tasks: tuple[str, ...]
-    traits: tuple[Label, ...]
-    options: tuple[Label, ...]  # words of a roll: its options and its grades
-
-
-def completions(view: View) -> Completions:
-    sheets, tests = view.game.sheets, view.game.tests
-    traits = dict.fromkeys(key for _, key in sheets.traits(view).names) if sheets else {}
-    options: list[Label] = ["dif"]
-    if tests:
-        options += [phrase("attempt.word.task"), phrase("attempt.word.against")]
-        options += [name for name, _ in grades(view)]
-        options += [option.word for option in tests.options]
-    return Completions(
-        tuple(each for each in view.game.commands if each.is_for(view.member)),
-        tuple(each.name for each in view.characters()),
-        tuple(each.name for each in view.all(Member).values()),
-        tuple(each.name for each in tasks.tasks(view)),
-        tuple(view.sheets.label(view, key) for key in traits),
-        tuple(options),
-    )

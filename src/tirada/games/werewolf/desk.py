@@ -1,0 +1,50 @@
+"""What Werewolf adds to the GM's desk."""
+
+from tirada.games.werewolf.garou import MOONS, Moon
+from tirada.games.werewolf.traits import (
+    POOLS,
+)
+from tirada.language import phrase
+from tirada.table.layout import (
+    Blocks,
+    Button,
+    Buttons,
+    Form,
+    Group,
+)
+from tirada.table.panels.fields import (
+    choice_field,
+    folded,
+    name_field,
+    names_field,
+    number_field,
+)
+from tirada.table.records import TABLE
+from tirada.table.view import View
+
+
+def restoring(view: View) -> Group:
+    players = [each for each in view.characters() if each.owner]
+    pools = [(phrase(f"ww.trait.{pool}"), pool) for pool in reversed(POOLS)]
+    fields = (
+        names_field(phrase("turn.who"), players, " {}:", players),
+        choice_field(phrase("ww.pool.which"), " {}", pools),
+        number_field(phrase("ww.pool.points"), " {}"),
+    )
+    return folded("ww.pool.restore", Form("/restore", fields, phrase("ww.pool.restore")))
+
+
+def gm_tools(view: View) -> Blocks:
+    moon = view.get(Moon, TABLE)
+    phases = tuple(
+        Button(
+            phrase(f"ww.moon.{each}"), f"/moon {each}", pressed=bool(moon and moon.phase == each)
+        )
+        for each in MOONS
+    )
+    new_skill = Form("/skill", (name_field(" {}"),), phrase("form.save"))
+    return (
+        restoring(view),
+        folded("ww.frenzy.moon_title", Buttons(phases)),
+        folded("sheet.new_skill", new_skill),
+    )

@@ -1,0 +1,50 @@
+"""Setting how long a scene waits for a player."""
+
+from tirada.language import Phrase, Refusal, phrase
+from tirada.table.command import Access, command
+from tirada.table.deadlines import Deadline
+from tirada.table.draft import Draft
+from tirada.table.words import Words, keywords, within
+
+_UNITS = keywords(
+    "s|seg|segundos|sec|seconds",
+    "min|m|minuto|minutos|minute|minutes",
+    "h|hora|horas|hour|hours",
+    "d|día|días|day|days",
+)
+_SECONDS = {"s": 1, "min": 60, "h": 3_600, "d": 86_400}
+
+
+@command("deadline", "plazo", "deadline", Access.GM, undoable=False)
+def deadline(draft: Draft, words: Words) -> None:
+    if words.take_all("no|fin|off|end"):
+        draft.drop(Deadline, draft.scene.id)
+        draft.tell("deadline.off")
+        return
+    allowed = _seconds(words)
+    words.take(",")
+    warning = _seconds(words) if words.take("aviso|reminder") else allowed // 4
+    if warning >= allowed:
+        raise Refusal("deadline.early_reminder")
+    draft.put(Deadline(draft.scene.id, allowed * 1000, warning * 1000))
+    draft.tell("deadline.set", allowed=_spelt(allowed), warning=_spelt(warning))
+
+
+def _seconds(words: Words) -> int:
+    amount = words.number(phrase("deadline.name"), 1, 9_999)
+    seconds = amount * _SECONDS[words.choose(_UNITS, "unit")]
+    within(phrase("deadline.days"), seconds // _SECONDS["d"], 0, 365)
+    return seconds
+
+
+def _spelt(seconds: int) -> Phrase:
+    amount, unit = duration(seconds).split()
+    return phrase(f"deadline.unit.{unit}", amount=int(amount))
+
+
+def duration(seconds: int) -> str:
+    unit = next(unit for unit in reversed(_SECONDS) if seconds % _SECONDS[unit] == 0)
+    return f"{seconds // _SECONDS[unit]} {unit}"
+
+
+COMMANDS = (deadline,)

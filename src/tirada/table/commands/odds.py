@@ -1,0 +1,54 @@
+"""Asking for odds, which changes nothing."""
+
+from tirada.language import Label, Refusal
+from tirada.table import odds, odds_layout
+from tirada.table.attempt import Attempt, read_attempt
+from tirada.table.command import Access, command
+from tirada.table.commands.dice import SECRECY
+from tirada.table.draft import Draft
+from tirada.table.layout import Grid
+from tirada.table.players import addressees, take_everyone
+from tirada.table.records import Character
+from tirada.table.view import View
+from tirada.table.words import Words
+
+
+@command("odds", "prob", "odds", Access.ANYONE, undoable=False, heavy=True)
+def show_odds(draft: Draft, words: Words) -> None:
+    """Of a roll, an attack or more Drama dice; or, for the GM, of one roll for several people."""
+    if draft.game.combat and words.take("atacar|attack|/atacar|/attack"):
+        attacker = draft.combat.fighter(draft, draft.actor)
+        draft.reply += draft.combat.preview(draft, attacker, words)
+    elif draft.game.tests and words.take_all("drama"):
+        advice = draft.game.tests.advice(draft, draft.actor)
+        if not advice:
+            raise Refusal("odds.no_advice")
+        draft.reply += advice
+    elif draft.member.is_gm and _names_characters(draft, words):
+        characters = addressees(draft, words)
+        words.match(SECRECY)
+        attempt = read_attempt(draft, words.rest())
+        draft.reply.append(
+            Grid(tuple((each.name, _chance(draft, each, attempt)) for each in characters))
+        )
+    else:
+        attempt = read_attempt(draft, words.rest())
+        draft.reply += odds_layout.layout(odds.prospect(draft, draft.character, attempt))
+
+
+def _names_characters(view: View, words: Words) -> bool:
+    start = words.at
+    named = words.match(view.names()) or take_everyone(view, words)
+    found = bool(named) and words.peek() in (":", ",", "y", "e", "and")
+    words.at = start
+    return found
+
+
+def _chance(view: View, character: Character, attempt: Attempt) -> Label:
+    try:
+        return odds_layout.headline(odds.prospect(view, character, attempt))
+    except Refusal as refusal:
+        return refusal.phrase
+
+
+COMMANDS = (show_odds,)
