@@ -17,6 +17,7 @@ from tirada.games.werewolf.traits import (
 )
 from tirada.language import Label, Refusal, phrase
 from tirada.table import gear, turns
+from tirada.table.attempt import DIFFICULTY
 from tirada.table.command import Access, command
 from tirada.table.commands.characters import editable
 from tirada.table.draft import Draft
@@ -32,7 +33,7 @@ FIELDS = (
     *(f"{harm}_damage" for harm in Harm),
 )
 _WEAPON_TERMS = keywords(
-    "dif|dificultad|difficulty",
+    DIFFICULTY,
     "damage|daño",
     "bashing|contundente",
     "lethal|letal",
