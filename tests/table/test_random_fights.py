@@ -178,7 +178,8 @@ class RandomFight(RuleBasedStateMachine):
         if played.refusal:
             assert table.state is before and len(table.log) == logged
         elif undo and len(table.log) > logged and table.log[-1].undoable:
-            table.say("Marta", "/deshacer")
+            undone = table.say("Marta", "/deshacer")
+            assert "deshecho" in shown(undone, table.member("Marta"), Language.SPANISH).lower()
             assert game_state(table.state) == game_state(before), line
 
     @invariant()
