@@ -296,7 +296,8 @@ async def test_a_resend_past_the_limit_waits_for_its_first_copy(group, monkeypat
     frozen, ana = limits.now(), group["Ana"]
     monkeypatch.setattr(limits, "now", lambda: frozen)
     async with ana._room.lock:
-        sent = [ana.submit(f"x{number}", "hola") for number in (*range(30), 29)]
+        sent = [asyncio.create_task(ana.send(f"x{it}", "hola")) for it in (*range(30), 29)]
+        await asyncio.sleep(0)
         with pytest.raises(TooFast):
             await say(ana, "una más")
 

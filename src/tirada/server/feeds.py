@@ -16,10 +16,11 @@ MOST_WAITING = 500
 
 
 class Update(msgspec.Struct, frozen=True):
-    """One or more entries. With nothing `seen`, they changed the state, perhaps only in secrets."""
+    """One or more entries."""
 
     seen: tuple[Seen, ...]
     cursor: str | None  # None: it has not moved
+    changed: bool  # the state has, though perhaps only in secrets
     alerts: tuple[Alert, ...] = ()
     # Readers who see the same share this, so that the first can leave its work for the rest.
     drawn: dict[Hashable, Any] = msgspec.field(default_factory=dict)

@@ -49,10 +49,10 @@ class Gathering:
         changed = state.records is not before.records
         if changed and state.all(Member) != before.all(Member):
             self._end_feeds_outdated(before, state)
-        public = updates.for_everyone(state, news)
+        public = updates.for_everyone(state, news, changed)
         given: list[Update] = []
         for feed in self.feeds:
-            update = public or updates.for_reader(state, feed.reader_id, news, given)
+            update = public or updates.for_reader(state, feed.reader_id, news, changed, given)
             if alerts and (own := tuple(it for it in alerts if it.member == feed.reader_id)):
                 update = replace(update, alerts=own)
             if update.seen or changed:

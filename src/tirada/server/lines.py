@@ -6,22 +6,22 @@ leave, and share one commit. Nobody hears of any of them until it has gone throu
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 
 import msgspec
 from msgspec.structs import replace
 
 from tirada.language import Refusal
-from tirada.server.refusals import TooFast
+from tirada.server.refusals import TooFast, fault_at
 from tirada.server.room import Room
 from tirada.server.sent import Answer, Sent
 from tirada.server.sources import sources
 from tirada.store import StorageFailed, log, pictures
 from tirada.store.appends import Append, Logged, prepare
 from tirada.store.catch_up import seen_by
-from tirada.table import engine
+from tirada.table import engine, gate
 from tirada.table.engine import Decision, Line
-from tirada.table.events import Entry, Posted, Put
+from tirada.table.events import Dropped, Entry, Posted, Put
 from tirada.table.layout import Text
 from tirada.table.posts import Picture, Post
 from tirada.table.records import Member, Portrait
@@ -40,26 +40,21 @@ class _Told(msgspec.Struct, frozen=True, omit_defaults=True):
     texts: tuple[Text, ...] = ()
 
 
-def submit(
-    room: Room, command_id: str, line: Line, on_answer: Callable[[Answer], None] | None
-) -> asyncio.Future[Answer]:
+def submit(room: Room, sent: Sent) -> None:
     """A resent line is decided like a new one, and the log's unique key turns its entry away.
 
     So the usual line pays for no look-up.
     """
-    if not _COMMAND_ID.fullmatch(command_id):
+    if not _COMMAND_ID.fullmatch(sent.command_id):
         raise Refusal("line.bad_id")
-    answer = asyncio.get_running_loop().create_future()
-    sent = Sent(room.table_id, command_id, line, answer, on_answer)
     try:
-        room.commands.require(line.member)
+        room.commands.require(sent.line.member)
     except TooFast as refusal:
         room.background.start(_refuse_unless_resent(room, sent, refusal))
-        return answer
+        return
     room.waiting.append(sent)
     if len(room.waiting) == 1:
         room.background.start(_take_waiting(room))
-    return answer
 
 
 async def _refuse_unless_resent(room: Room, sent: Sent, refusal: Refusal) -> None:
@@ -71,7 +66,13 @@ async def _refuse_unless_resent(room: Room, sent: Sent, refusal: Refusal) -> Non
         if not await _answer_as_before(room, sent):
             raise refusal
     except Exception as error:
-        sent.fail(error)
+        _refuse(room, sent, error)
+    sent.sender.finish()
+
+
+def _refuse(room: Room, sent: Sent, error: Exception) -> None:
+    refusal = error if isinstance(error, Refusal) else fault_at(room.table_id, error)
+    sent.sender.hear(sent.command_id, refusal)
 
 
 async def _take_waiting(room: Room) -> None:
@@ -81,9 +82,10 @@ async def _take_waiting(room: Room) -> None:
             try:
                 taken = await _take_first(room)
             except Exception as error:
-                room.waiting[0].fail(error)
+                _refuse(room, room.waiting[0], error)
                 taken = 1
-            del room.waiting[:taken]
+            for _ in range(taken):
+                room.waiting.pop(0).sender.finish()
 
 
 async def _take_first(room: Room) -> int:
@@ -94,12 +96,16 @@ async def _take_first(room: Room) -> int:
         basis = room.moment
         outcome: Decision | Refusal
         try:
-            outcome = engine.decide(basis.state, await _with_post(room, line), sources())
+            post_id = engine.post_named_in(line.text)
+            whole = await _with_post(room, line, post_id) if post_id else line
+            outcome = engine.decide(basis.state, whole, sources())
         except Refusal as refusal:
             outcome = refusal
         if isinstance(outcome, Decision) and (entry := outcome.entry):
-            await _require_own_pictures(room, basis.state, line.member, entry)
-            amended = await room.amended_by(entry)
+            amended: Mapping[str, Post] = {}
+            if not _is_self_contained(entry):
+                await _require_own_pictures(room, basis.state, line.member, entry)
+                amended = await room.amended_by(entry)
             run = [prepare(room.table_id, basis, entry, amended, command_id, _told(outcome))]
             decisions = [outcome]
             for follower in room.waiting[1:most]:
@@ -116,7 +122,7 @@ async def _take_first(room: Room) -> int:
             if isinstance(outcome, Refusal):
                 raise outcome
             if outcome.entry is None:
-                sent.settle(Answer(outcome.reply, outcome.go_to))
+                sent.sender.hear(command_id, Answer(outcome.reply, outcome.go_to))
                 return 1
 
 
@@ -128,7 +134,7 @@ def _add_to_run(room: Room, sent: Sent, run: list[Append], decisions: list[Decis
     try:
         decision = engine.decide(basis.state, sent.line, sources())
         entry = decision.entry
-        if entry is None or entry.amended() or _pictures_placed(entry):
+        if entry is None or not _is_self_contained(entry):
             return False
         run.append(prepare(room.table_id, basis, entry, {}, sent.command_id, _told(decision)))
     except Exception:
@@ -144,7 +150,7 @@ async def _commit(room: Room, run: list[Append], decisions: list[Decision]) -> b
             return False
     except StorageFailed as failure:
         for sent in room.waiting[: len(run)]:
-            sent.fail(failure)
+            _refuse(room, sent, failure)
         return True
     except Exception:
         if len(run) == 1:
@@ -152,17 +158,29 @@ async def _commit(room: Room, run: list[Append], decisions: list[Decision]) -> b
         return False
     # Senders first, so that each answer can travel with the news.
     for sent, it, decision in zip(room.waiting, run, decisions, strict=False):
-        sent.settle(Answer(decision.reply, decision.go_to, _posts(it.after, sent.line, it.logged)))
+        posts = _posts(it.after, sent.line, it.logged)
+        sent.sender.hear(sent.command_id, Answer(decision.reply, decision.go_to, posts))
     room.tell(run)
     return True
 
 
-async def _with_post(room: Room, line: Line) -> Line:
-    post_id = engine.post_named_in(line.text)
-    if post_id is None:
-        return line
+async def _with_post(room: Room, line: Line, post_id: str) -> Line:
     found = await room.database.read(log.load_posts, room.table_id, [post_id])
     return replace(line, about=found.get(post_id))
+
+
+def _is_self_contained(entry: Entry) -> bool:
+    """Whether it surely places no picture and changes no earlier post."""
+    for event in entry.events:
+        if isinstance(event, Posted):
+            if isinstance(event.post.card, Picture):
+                return False
+        elif isinstance(event, Put):
+            if isinstance(event.record, Portrait):
+                return False
+        elif not isinstance(event, Dropped):
+            return False
+    return True
 
 
 def _pictures_placed(entry: Entry) -> set[str]:
@@ -200,10 +218,18 @@ async def _answer_as_before(room: Room, sent: Sent) -> bool:
     if found:
         logged, stored = found
         told = msgspec.json.decode(stored, type=_Told) if stored else _Told()
-        sent.settle(Answer(told.texts, told.go_to, _posts(room.moment.state, line, logged)))
+        posts = _posts(room.moment.state, line, logged)
+        sent.sender.hear(sent.command_id, Answer(told.texts, told.go_to, posts))
     return found is not None
 
 
 def _posts(state: State, line: Line, logged: Logged) -> tuple[Post, ...]:
-    sender = state.get(Member, line.member)
-    return tuple([seen.post for seen in seen_by(state, sender, logged.changes)]) if sender else ()
+    """As their sender sees them. A bug in a card must not keep a stored line from its table."""
+    changes = logged.changes
+    try:
+        if len(changes) == 1 and not changes[0].before and gate.is_public(state, changes[0].post):
+            return (changes[0].post,)
+        sender = state.get(Member, line.member)
+        return tuple([seen.post for seen in seen_by(state, sender, changes)]) if sender else ()
+    except Exception:
+        return ()  # telling the table meets it too, and logs it

@@ -1,12 +1,11 @@
 """A line that has been sent to a table, and what its sender is told."""
 
 import asyncio
-from collections.abc import Callable
+from typing import Protocol
 
 import msgspec
 
 from tirada.language import Refusal
-from tirada.server.refusals import fault_at
 from tirada.table.engine import Line
 from tirada.table.layout import Blocks
 from tirada.table.posts import Post
@@ -18,24 +17,35 @@ class Answer(msgspec.Struct, frozen=True):
     posts: tuple[Post, ...] = ()  # those that the line made or changed, as its sender sees them
 
 
+class Sender(Protocol):
+    """Neither method may raise, since the rest of the table is still to be served."""
+
+    def hear(self, command_id: str, outcome: Answer | Refusal) -> None:
+        """Called once for each line, before the table is told of it."""
+
+    def finish(self) -> None:
+        """Called once the table has been told."""
+
+
 class Sent(msgspec.Struct, frozen=True):
-    table_id: str
     command_id: str
     line: Line
-    answer: asyncio.Future[Answer]  # cancelled if the sender hangs up
-    on_answer: Callable[[Answer], None] | None
+    sender: Sender
 
-    def settle(self, answer: Answer) -> None:
-        """It does not raise, since the table is still to be told."""
-        if not self.answer.done():
-            try:
-                if self.on_answer:
-                    self.on_answer(answer)
-                self.answer.set_result(answer)
-            except Exception as error:
-                self.fail(error)
 
-    def fail(self, error: Exception) -> None:
-        refusal = error if isinstance(error, Refusal) else fault_at(self.table_id, error)
-        if not self.answer.done():
-            self.answer.set_exception(refusal)
+class WaitingSender:
+    """One who awaits the answer, and may hang up instead."""
+
+    def __init__(self) -> None:
+        self.answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+
+    def hear(self, command_id: str, outcome: Answer | Refusal) -> None:
+        if self.answer.cancelled():
+            return
+        if isinstance(outcome, Refusal):
+            self.answer.set_exception(outcome)
+        else:
+            self.answer.set_result(outcome)
+
+    def finish(self) -> None:
+        """Whoever awaits the answer wakes after that anyway."""

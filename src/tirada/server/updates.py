@@ -10,7 +10,7 @@ from tirada.table.records import Member
 from tirada.table.state import State
 
 
-def for_everyone(state: State, news: Sequence[Logged]) -> Update | None:
+def for_everyone(state: State, news: Sequence[Logged], changed: bool) -> Update | None:
     """None when it may differ from one reader to another."""
     seen, cursor = [], None
     for logged in news:
@@ -19,10 +19,12 @@ def for_everyone(state: State, news: Sequence[Logged]) -> Update | None:
                 return None
             seen.append(Seen(change.post, change.fresh))
             cursor = logged.entry.id
-    return Update(tuple(seen), cursor)
+    return Update(tuple(seen), cursor, changed)
 
 
-def for_reader(state: State, reader_id: str, news: Sequence[Logged], given: list[Update]) -> Update:
+def for_reader(
+    state: State, reader_id: str, news: Sequence[Logged], changed: bool, given: list[Update]
+) -> Update:
     """`given` holds those of the earlier readers, and gains this one if it is different."""
     seen: tuple[Seen, ...] = ()
     cursor = None
@@ -34,5 +36,5 @@ def for_reader(state: State, reader_id: str, news: Sequence[Logged], given: list
     for update in given:
         if update.cursor == cursor and update.seen == seen:
             return update
-    given.append(Update(seen, cursor))
+    given.append(Update(seen, cursor, changed))
     return given[-1]

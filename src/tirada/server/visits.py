@@ -12,7 +12,7 @@ from tirada.server.feeds import Feed
 from tirada.server.queries import Queries
 from tirada.server.refusals import Forbidden, NotFound, fault_at
 from tirada.server.room import Room
-from tirada.server.sent import Answer
+from tirada.server.sent import Answer, Sender, Sent, WaitingSender
 from tirada.server.sources import sources
 from tirada.store import catch_up, history, search
 from tirada.store.catch_up import Changes
@@ -87,7 +87,9 @@ class Visit:
     ) -> Answer:
         """Returns once it is durable. Cancelling a heavy query stops its work."""
         if not engine.is_heavy(self.state, text):
-            return await self.submit(command_id, text, scene, character)
+            sender = WaitingSender()
+            self.submit(sender, command_id, text, scene, character)
+            return await sender.answer
         line = Line(self._actor_id(), text, scene, character)
         self._room.commands.require(line.member)
         try:
@@ -99,16 +101,11 @@ class Visit:
             raise fault_at(self.table_id, error) from error
 
     def submit(
-        self,
-        command_id: str,
-        text: str,
-        scene: str | None = None,
-        character: str | None = None,
-        on_answer: Callable[[Answer], None] | None = None,
-    ) -> asyncio.Future[Answer]:
-        """`send` for a line that is not heavy. `on_answer` is called before the table is told."""
+        self, sender: Sender, command_id: str, text: str, scene: str | None, character: str | None
+    ) -> None:
+        """`send` for a line that is not heavy. If it raises, the sender hears nothing."""
         line = Line(self._actor_id(), text, scene, character)
-        return lines.submit(self._room, command_id, line, on_answer)
+        lines.submit(self._room, Sent(command_id, line, sender))
 
     async def preview(
         self, text: str, scene: str | None = None, character: str | None = None

@@ -4,6 +4,7 @@ import asyncio
 import socket
 import struct
 from collections.abc import Callable
+from functools import lru_cache
 from typing import cast
 
 from starlette.types import Scope
@@ -33,7 +34,10 @@ class Wire:
     def write(self, *texts: bytes) -> None:
         """A frame for each, in one system call. Nothing, once the socket is closing."""
         if self._protocol.state is OPEN and not self._transport.is_closing():
-            self._transport.write(b"".join([_header(len(text)) + text for text in texts]))
+            data = b""
+            for text in texts:
+                data += _header(len(text)) + text
+            self._transport.write(data)
 
 
 def wire_of(scope: Scope) -> Wire:
@@ -65,6 +69,7 @@ class WiredWebSockets(WebSocketsSansIOProtocol):
             super().handle_text(event)
 
 
+@lru_cache(maxsize=4096)
 def _header(length: int) -> bytes:
     """RFC 6455, section 5.2. A server's frames have no mask, and ours are never compressed."""
     if length < 126:

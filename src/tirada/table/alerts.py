@@ -29,10 +29,17 @@ def alerts(before: State, after: State, entry: Entry) -> list[Alert]:
     raised: list[Alert] = []
     for event in entry.events:
         if isinstance(event, Posted):
-            raised += _of_post(after, event.post)
+            post, card = event.post, event.post.card
+            if isinstance(card, Prose):
+                if post.recipients or "@" in card.text:
+                    raised += _of_talk(after, post, card.text)
+            elif isinstance(card, Notice) and card.phrase.key == "deadline.reminder":
+                raised += _of_reminder(after, post.scene)
     if after.records is not before.records:
         raised += _of_waits(before, after, entry)
         raised += _of_casts(before, after, entry)
+    if not raised:
+        return raised
     found: dict[str, Alert] = {}
     for alert in raised:
         if alert.member != entry.member:
@@ -40,17 +47,17 @@ def alerts(before: State, after: State, entry: Entry) -> list[Alert]:
     return list(found.values())
 
 
-def _of_post(state: State, post: Post) -> Iterator[Alert]:
-    card = post.card
-    if isinstance(card, Notice) and card.phrase.key == "deadline.reminder":
-        for member, text in _owed(state, post.scene):
-            yield Alert(member, post.scene, "reminder", phrase("alert.reminder", wait=text))
-    elif isinstance(card, Prose) and (post.recipients or "@" in card.text):
-        for reader in state.all(Member).values():
-            shown = gate.post_for(state, reader, post)
-            if shown and (kind := _concern(state, reader, shown, card.text)):
-                name = shown.speaker.label if shown.speaker else shown.author_name
-                yield Alert(reader.id, post.scene, kind, phrase(f"alert.{kind}", name=name))
+def _of_reminder(state: State, scene: str) -> Iterator[Alert]:
+    for member, text in _owed(state, scene):
+        yield Alert(member, scene, "reminder", phrase("alert.reminder", wait=text))
+
+
+def _of_talk(state: State, post: Post, text: str) -> Iterator[Alert]:
+    for reader in state.all(Member).values():
+        shown = gate.post_for(state, reader, post)
+        if shown and (kind := _concern(state, reader, shown, text)):
+            name = shown.speaker.label if shown.speaker else shown.author_name
+            yield Alert(reader.id, post.scene, kind, phrase(f"alert.{kind}", name=name))
 
 
 def _concern(state: State, reader: Member, post: Post, text: str) -> str | None:

@@ -1,7 +1,7 @@
 """A posted roll, and what the table remembers of it while it can still change."""
 
 from collections.abc import Iterator
-from typing import Self, cast
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -93,7 +93,9 @@ class LastRoll(Record, frozen=True, tag="last_roll"):
 
     @property
     def card(self) -> RollCard:
-        return cast("RollCard", self.post.card)
+        card = self.post.card
+        assert isinstance(card, RollCard)
+        return card
 
     @property
     def side(self) -> Side:

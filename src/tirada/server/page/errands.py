@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
-from functools import partial
 
 import msgspec
 
@@ -25,12 +24,15 @@ _PLAIN = frozenset((Prose, Notice, Picture))
 
 
 class Errands:
+    """It is the `Sender` of its lines, of which one at a time is on its way."""
+
     def __init__(self, channel: Channel, screen: Screen) -> None:
         self._channel = channel
         self._visit = channel.visit
         self._screen = screen
         self._aside: dict[str, asyncio.Task[None]] = {}  # at most one query and one preview
-        self._line: asyncio.Future[Answer] | None = None  # sent, and not yet answered
+        self._is_sending = False
+        self._sent: asyncio.Future[None] | None = None  # made only if another frame must wait
 
     async def run(self) -> None:
         wire = self._channel.wire
@@ -39,8 +41,9 @@ class Errands:
                 wire.taker = self._take_at_once
                 data = await self._channel.receive()
                 wire.taker = None
-                if self._line:
-                    await asyncio.wait([self._line])
+                if self._is_sending:
+                    self._sent = asyncio.get_running_loop().create_future()
+                    await asyncio.wait([self._sent])
                 else:
                     await asyncio.sleep(0)  # one read can hold thousands of frames
                 await wire.until_clear()
@@ -50,9 +53,25 @@ class Errands:
             for task in self._aside.values():
                 task.cancel()
 
+    def hear(self, command_id: str, outcome: Answer | Refusal) -> None:
+        try:
+            self._channel.hold(self._verdict(command_id, outcome))
+        except Exception as error:
+            fault = fault_at(self._visit.table_id, error)
+            # An answered line may be in the log, and a sender who is refused would send it again.
+            told = Answer((Text(fault.phrase, Tone.BAD),)) if isinstance(outcome, Answer) else fault
+            self._channel.hold(self._verdict(command_id, told))
+
+    def finish(self) -> None:
+        self._channel.flush()
+        self._is_sending = False
+        if self._sent:
+            self._sent.set_result(None)
+            self._sent = None
+
     def _take_at_once(self, data: bytes) -> bool:
         """The usual line needs no task. Whatever else it is, or is wrong with it, is for `run`."""
-        if (self._line and not self._line.done()) or not self._channel.wire.is_clear():
+        if self._is_sending or not self._channel.wire.is_clear():
             return False
         try:
             frame = frames.decode(data)
@@ -64,16 +83,9 @@ class Errands:
         return True
 
     def _submit(self, line: frames.Send) -> None:
-        scene, hold = line.scene or self._channel.scene, partial(self._hold_answer, line.id)
-        self._line = self._visit.submit(line.id, line.text, scene, line.character, hold)
-        self._line.add_done_callback(partial(self._finish, line.id))
-
-    def _finish(self, id: str, line: asyncio.Future[Answer]) -> None:
-        if self._line is line:
-            self._line = None
-        if isinstance(refusal := line.exception(), Refusal):
-            self._channel.hold(self._refused(refusal, id))
-        self._channel.flush()
+        scene = line.scene or self._channel.scene
+        self._visit.submit(self, line.id, line.text, scene, line.character)
+        self._is_sending = True
 
     async def _take(self, data: str | bytes) -> None:
         try:
@@ -142,7 +154,7 @@ class Errands:
             while not work.done():
                 self._channel.write(working)
                 await asyncio.wait([work], timeout=_SECONDS_BETWEEN_REPORTS)
-            self._hold_answer(line.id, work.result())
+            self.hear(line.id, work.result())
             self._channel.flush()
         except Refusal as refusal:
             self._channel.write(self._refused(refusal, line.id))
@@ -158,15 +170,14 @@ class Errands:
         html = fragment("regions.html", "preview", channel.language, blocks, query.brief)
         channel.write(frames.Previewed(query.id, html))
 
-    def _hold_answer(self, id: str, answer: Answer) -> None:
-        try:
-            reply = blocks_html(answer.reply, self._channel.language) if answer.reply else ""
-        except Exception as error:
-            # The line may be in the log, and a sender who is refused would send it again.
-            fault = fault_at(self._visit.table_id, error)
-            reply = blocks_html([Text(fault.phrase, Tone.BAD)], self._channel.language)
-        card = not _PLAIN.issuperset([type(post.card) for post in answer.posts])
-        self._channel.hold(frames.Done(id, reply, answer.go_to, card))
+    def _verdict(self, id: str, outcome: Answer | Refusal) -> frames.Done | frames.Refused:
+        if isinstance(outcome, Refusal):
+            return self._refused(outcome, id)
+        reply = blocks_html(outcome.reply, self._channel.language) if outcome.reply else ""
+        done = frames.Done(id, reply, outcome.go_to)
+        for post in outcome.posts:
+            done.card |= type(post.card) not in _PLAIN
+        return done
 
     def _refused(self, refusal: Refusal, id: str | None = None) -> frames.Refused:
         message = refusal.message(self._channel.language)

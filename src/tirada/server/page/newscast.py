@@ -46,7 +46,9 @@ class Newscast:
         waiting, wire = self._feed.waiting, self._channel.wire
         try:
             while waiting and wire.is_clear():
-                if frame := self._frame(waiting.popleft()):
+                news = waiting.popleft()
+                frame = self._update(news) if isinstance(news, feeds.Update) else self._sign(news)
+                if frame:
                     self._channel.write(frame)
         except Refusal:  # the scene was undone, or is now hidden from this reader
             self._feed.end(feeds.Ending.SCENE_GONE)
@@ -62,9 +64,7 @@ class Newscast:
         self._resuming = None
         self._tell_waiting()
 
-    def _frame(self, news: feeds.News) -> frames.Frame | None:
-        if isinstance(news, feeds.Update):
-            return self._update(news)
+    def _sign(self, news: feeds.Presence | feeds.Typing) -> frames.Frame | None:
         if isinstance(news, feeds.Presence):
             return frames.Presence(sorted(news.members))
         return frames.Typing(news.member) if news.scene == self._channel.scene else None
@@ -83,7 +83,7 @@ class Newscast:
                 and seen.post.scene != self._channel.scene
                 and seen.post.author != self._feed.reader_id
             )
-        if not self._screen.is_current:
+        if news.changed:
             update.regions, update.offers = self._screen.changes()
         if news.alerts:
             language = self._channel.language

@@ -1,18 +1,18 @@
 """What one browser is showing, so that it is sent only what has changed."""
 
 import logging
-from collections.abc import Mapping
 from functools import cache
 
 from tirada.language import Language, phrase
 from tirada.render.html import blocks_html
 from tirada.server.page.offers import Offers
 from tirada.server.page.regions import ALWAYS_SHOWN, Region, Setting
+from tirada.server.page.shifts import shift_between
 from tirada.server.visits import Visit
 from tirada.table import engine
 from tirada.table.layout import Text, Tone
 from tirada.table.records import Character, Member, Scene
-from tirada.table.state import tag_of
+from tirada.table.state import Records, tag_of
 from tirada.table.view import View
 
 # A view is made of these, and so depends on them without consulting them.
@@ -38,15 +38,12 @@ class Screen:
             visit.table_id, language, "" if reader == visit.member.id else reader
         )
         self._regions = dict(ALWAYS_SHOWN)
-        self._records: Mapping[str, object] = {}
+        self._records: Records = {}
+        self._standpoint: tuple[Member, Scene] | None = None  # as they are in those records
         self._fresh: dict[str, frozenset[str]] = {}  # by region: the tags that would make it stale
         self._watched = _UNDERLYING  # all of those together
         self._fingerprints: dict[str, int] = {}
         self._offers = Offers(language)
-
-    @property
-    def is_current(self) -> bool:
-        return self._visit.state.records is self._records
 
     def show(self, name: str, region: Region | None) -> None:
         """Start keeping that region up to date or, with none, stop."""
@@ -58,11 +55,22 @@ class Screen:
 
     def changes(self) -> tuple[dict[str, str], dict[str, str]]:
         """The regions, by name, and the offers, by post. An offer that is gone is empty."""
-        regions = self.changed_regions()
-        return regions, self._offers.changes(self._view()) if self._offers.is_stale else {}
+        state = self._visit.state
+        if state.records is self._records:
+            return self.changed_regions(), {}
+        shift, self._records = shift_between(self._records, state.records), state.records
+        if not self._watched.isdisjoint(shift.tags):
+            self._fresh = {
+                name: on for name, on in self._fresh.items() if on.isdisjoint(shift.tags)
+            }
+        if shift.rolls and self._standpoint:
+            offers = self._offers.after_rolls(View(state, *self._standpoint), shift.rolls)
+        else:
+            view = self._view()
+            self._standpoint, offers = (view.member, view.scene), self._offers.changes(view)
+        return self.changed_regions(), offers
 
     def changed_regions(self) -> dict[str, str]:
-        self._forget_stale()
         changed: dict[str, str] = {}
         if len(self._fresh) == len(self._regions):
             return changed
@@ -87,13 +95,3 @@ class Screen:
 
     def _view(self) -> View:
         return engine.view_of(self._visit.state, self._visit.reader, self._scene_id)
-
-    def _forget_stale(self) -> None:
-        before, now = self._records, self._visit.state.records
-        if now is not before:
-            changed = [tag for tag, records in now.items() if records is not before.get(tag)]
-            if not self._watched.isdisjoint(changed):
-                fresh = self._fresh.items()
-                self._fresh = {name: on for name, on in fresh if on.isdisjoint(changed)}
-            self._offers.forget(changed)
-            self._records = now

@@ -1,6 +1,5 @@
 """The bar above the composer, and the buttons on cards."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -78,7 +77,9 @@ def _asks(view: View) -> list[tuple[Character, Ask, str]]:
 
 def offer(view: View, last: LastRoll) -> Blocks:
     """About one roll. It may not depend on anyone else's `LastRoll`: the page counts on that."""
-    if last.closed or not gate.admits(rolling.as_now(view, last).audience, view.member):
+    if last.closed or last.post.scene != view.scene.id or view.scene.closed:
+        return ()
+    if last.post.audience and not gate.admits(rolling.as_now(view, last).audience, view.member):
         return ()
     blocks = rolling.tests_of(view).offers(view, last)
     if not last.fell_short:
@@ -92,7 +93,7 @@ def offer(view: View, last: LastRoll) -> Blocks:
     return blocks
 
 
-def offers(view: View, offer_on: Callable[[View, LastRoll], Blocks] = offer) -> dict[str, Blocks]:
+def offers(view: View) -> dict[str, Blocks]:
     """By post: what this member can do next about a card of this scene."""
     found: dict[str, Blocks] = {}
     if view.scene.closed:
@@ -100,7 +101,7 @@ def offers(view: View, offer_on: Callable[[View, LastRoll], Blocks] = offer) -> 
     for character, ask, line in _asks(view):
         found[ask.post] = _ask_offer(view, character, ask, line)
     for last in view.all(LastRoll).values():
-        if last.post.scene == view.scene.id and (blocks := offer_on(view, last)):
+        if blocks := offer(view, last):
             found[last.post.id] = found.get(last.post.id, ()) + blocks
     return found
 
