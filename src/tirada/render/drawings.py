@@ -87,10 +87,5 @@ def avatar(name: str, portrait: str | None = None) -> Markup:
 
 def moment(milliseconds: int) -> Markup:
     """In UTC, which the page turns into the reader's own time."""
-    return _moment(milliseconds // 1000)
-
-
-@lru_cache(maxsize=8)
-def _moment(seconds: int) -> Markup:
     pattern = '<time datetime="%Y-%m-%dT%H:%M:%SZ">%Y-%m-%d %H:%M UTC</time>'
-    return Markup(time.strftime(pattern, time.gmtime(seconds)))
+    return Markup(time.strftime(pattern, time.gmtime(milliseconds // 1000)))

@@ -1,6 +1,7 @@
 """A post as HTML: who made it, how it is marked, and its card."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -17,8 +18,8 @@ PictureAddress = Callable[[str], str]
 
 def post_html(post: Post, language: Language, address_of: PictureAddress) -> Markup:
     """A post that came out of the gate. It holds nothing that depends on who reads it."""
-    card = post.card
-    name = say(post.speaker.label, language) if post.speaker else post.author_name
+    card, speaker = post.card, post.speaker
+    name = (speaker.name or say(speaker.label, language)) if speaker else post.author_name
     look: str
     if isinstance(card, Prose):
         look, content = card.voice, _prose(card, language)
@@ -29,13 +30,24 @@ def post_html(post: Post, language: Language, address_of: PictureAddress) -> Mar
     else:
         blocks = blocks_html(card.layout(), language)
         look, content = "card", fill('<div class="content blocks">{}</div>', blocks)
+    is_edited = isinstance(card, Prose) and card.edited
+    is_marked = post.audience or post.struck or post.revealed or post.removed or is_edited
+    opening = marks = closing = NOTHING
+    if not isinstance(card, Notice):
+        marks = _marks(post, language) if is_marked else NOTHING
+        if name:
+            portrait = address_of(speaker.portrait) if speaker and speaker.portrait else None
+            opening = _opening(name, post.author_name, bool(speaker), portrait, look, language)
+            closing = _closing(post.at // 1000)
     return fill(
-        '<article id="post-{}" class="post {}" data-author="{}" data-at="{}">{}{}</article>',
+        '<article id="post-{}" class="post {}" data-author="{}" data-at="{}">{}{}{}{}</article>',
         post.id,
-        _classes(post, look),
+        _classes(post, look) if is_marked else look,
         post.author or "",
         post.at,
-        NOTHING if isinstance(card, Notice) else _header(post, name, look, language, address_of),
+        opening,
+        marks,
+        closing,
         content,
     )
 
@@ -63,24 +75,8 @@ def _is_bookkeeping(post: Post) -> bool:
     return key.startswith(("sheet.", "character.")) and key != "sheet.awarded"
 
 
-def _header(
-    post: Post, name: str, look: str, language: Language, address_of: PictureAddress
-) -> Markup:
-    if not name:
-        return _marks(post, language)
-    speaker = post.speaker
-    portrait = address_of(speaker.portrait) if speaker and speaker.portrait else None
-    is_marked = post.audience or post.struck or post.revealed or _is_edited(post)
-    return fill(
-        "{}{}{}</header>",
-        _header_opening(name, post.author_name, speaker is not None, portrait, look, language),
-        _marks(post, language) if is_marked else NOTHING,
-        moment(post.at),
-    )
-
-
 @remembered
-def _header_opening(
+def _opening(
     name: str, author: str, in_character: bool, portrait: str | None, look: str, language: Language
 ) -> Markup:
     """As much of a header as is the same each time that someone speaks."""
@@ -101,6 +97,11 @@ def _header_opening(
     return fill('<header class="{}">{} ', hue(name), joined(parts, " "))
 
 
+@lru_cache(maxsize=8)
+def _closing(seconds: int) -> Markup:
+    return fill("{}</header>", moment(seconds * 1000))
+
+
 def _marks(post: Post, language: Language) -> Markup:
     def mark(classes: str, drawing: str, words: Phrase) -> Markup:
         return fill('<span class="{}">{} {}</span> ', classes, icon(drawing), say(words, language))
@@ -117,13 +118,9 @@ def _marks(post: Post, language: Language) -> Markup:
         marks.append(mark("mark", "eye", phrase("plain.revealed")))
     if post.struck:
         marks.append(mark("mark", "undo", phrase("plain.struck")))
-    if _is_edited(post):
+    if isinstance(post.card, Prose) and post.card.edited:
         marks.append(fill('<span class="mark">{}</span> ', say(phrase("block.edited"), language)))
     return joined(marks)
-
-
-def _is_edited(post: Post) -> bool:
-    return isinstance(post.card, Prose) and post.card.edited
 
 
 def _prose(card: Prose, language: Language) -> Markup:

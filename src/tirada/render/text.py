@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from tirada.dice.result import Kind, Mark, Part, Roll
+from tirada.dice.result import Kind, Mark, Outcome, Part, Roll
 from tirada.language import Label, Language, Phrase, phrase, say
 from tirada.table import layout
 from tirada.table.layout import Block
@@ -10,6 +10,7 @@ from tirada.table.odds_layout import percent
 from tirada.table.posts import Notice, Picture, Post, Prose, Voice
 
 _BAR_WIDTH = 40
+_COUNTED = Mark.COUNTED  # looking up a member is slow
 _MARKED = {Mark.COUNTED: "[{}]", Mark.IDLE: "{}", Mark.DROPPED: "~{}~", Mark.AGAINST: "!{}"}
 
 
@@ -38,25 +39,33 @@ def pool_arithmetic(roll: Roll) -> Label:
 
 def verdict(roll: Roll) -> Phrase:
     """The total, against what, and the outcome."""
-    counts = roll.kind is Kind.STORYTELLER
-    text = phrase("plain.successes" if counts else "plain.total", total=roll.total)
-    if roll.difficulty is not None:
-        text = phrase("plain.against", total=text, difficulty=roll.difficulty)
-    if roll.outcome is None:
+    return judgement(roll.kind, roll.total, roll.difficulty, roll.outcome, roll.degree)
+
+
+def judgement(
+    kind: Kind, total: int, difficulty: int | None, outcome: Outcome | None, degree: Label | None
+) -> Phrase:
+    text = phrase("plain.successes" if kind is Kind.STORYTELLER else "plain.total", total=total)
+    if difficulty is not None:
+        text = phrase("plain.against", total=text, difficulty=difficulty)
+    if outcome is None:
         return text
-    outcome = phrase(f"outcome.{roll.outcome}")
-    if roll.degree:
-        outcome = phrase("plain.degree", outcome=outcome, degree=roll.degree)
-    return phrase("plain.outcome", total=text, outcome=outcome)
+    ending = phrase(f"outcome.{outcome}")
+    if degree:
+        ending = phrase("plain.degree", outcome=ending, degree=degree)
+    return phrase("plain.outcome", total=text, outcome=ending)
 
 
-def roll_in_words(roll: Roll) -> Phrase:
-    """The dice read out: every face, those that counted, and the verdict."""
-    text = verdict(roll)
-    counted = tuple(str(die.face) for die in roll.hand if die.mark is Mark.COUNTED)
-    if 0 < len(counted) < len(roll.hand):
-        text = phrase("plain.counted", faces=counted, rest=text)
-    return phrase("plain.dice", faces=tuple(map(str, roll.faces)), rest=text) if roll.hand else text
+def roll_in_words(roll: Roll, judged: Label) -> Label:
+    """The dice read out: every face, those that counted, and then the verdict."""
+    faces, counted = [], []
+    for die in roll.hand:
+        faces.append(face := str(die.face))
+        if die.mark is _COUNTED:
+            counted.append(face)
+    if 0 < len(counted) < len(faces):
+        judged = phrase("plain.counted", faces=tuple(counted), rest=judged)
+    return phrase("plain.dice", faces=", ".join(faces), rest=judged) if faces else judged
 
 
 def blocks_text(blocks: Iterable[Block], language: Language) -> str:

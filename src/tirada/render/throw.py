@@ -1,5 +1,7 @@
 """A roll as HTML. A screen reader gets the dice and the verdict as one sentence instead."""
 
+from functools import lru_cache
+
 from markupsafe import Markup
 
 from tirada.dice.result import Kind, Outcome, Roll
@@ -13,6 +15,7 @@ from tirada.table.layout import Throw
 def throw_html(throw: Throw, language: Language) -> Markup:
     roll = throw.roll
     degree = say(roll.degree, language) if roll.degree else None
+    judged = _judgement(roll.kind, roll.total, roll.difficulty, roll.outcome, degree, language)
     return fill(
         '<div class="throw {}{}"><p class="what">{}{}{}</p><p class="unseen">{}</p>{}{}{}</div>',
         roll.outcome or "unjudged",
@@ -20,11 +23,23 @@ def throw_html(throw: Throw, language: Language) -> Markup:
         _caption(say(throw.caption, language)) if throw.caption else NOTHING,
         fill("<i>{}</i> ", roll.label) if roll.label else NOTHING,
         NOTHING if throw.minor else _reading(roll.kind, language),
-        say(text.roll_in_words(roll), language),
+        say(text.roll_in_words(roll, judged), language),
         _dice(roll, language),
         _verdict(roll.total, roll.outcome, degree, roll.difficulty, language),
         _working(roll, language),
     )
+
+
+@lru_cache(maxsize=1024)
+def _judgement(
+    kind: Kind,
+    total: int,
+    difficulty: int | None,
+    outcome: Outcome | None,
+    degree: str | None,
+    language: Language,
+) -> str:
+    return say(text.judgement(kind, total, difficulty, outcome, degree), language)
 
 
 @remembered

@@ -20,6 +20,7 @@ from tirada.store import StorageFailed, log, pictures
 from tirada.store.appends import Append, Logged, prepare
 from tirada.store.catch_up import seen_by
 from tirada.table import engine, gate
+from tirada.table.draft import Sources
 from tirada.table.engine import Decision, Line
 from tirada.table.events import Dropped, Entry, Posted, Put
 from tirada.table.layout import Text
@@ -93,12 +94,12 @@ async def _take_first(room: Room) -> int:
     sent, most = room.waiting[0], LONGEST_RUN
     command_id, line = sent.command_id, sent.line
     while True:
-        basis = room.moment
+        basis, given = room.moment, sources()
         outcome: Decision | Refusal
         try:
             post_id = engine.post_named_in(line.text)
             whole = await _with_post(room, line, post_id) if post_id else line
-            outcome = engine.decide(basis.state, whole, sources())
+            outcome = engine.decide(basis.state, whole, given)
         except Refusal as refusal:
             outcome = refusal
         if isinstance(outcome, Decision) and (entry := outcome.entry):
@@ -109,7 +110,7 @@ async def _take_first(room: Room) -> int:
             run = [prepare(room.table_id, basis, entry, amended, command_id, _told(outcome))]
             decisions = [outcome]
             for follower in room.waiting[1:most]:
-                if not _add_to_run(room, follower, run, decisions):
+                if not _add_to_run(room, follower, given, run, decisions):
                     break
             if await _commit(room, run, decisions):
                 return len(run)
@@ -126,13 +127,15 @@ async def _take_first(room: Room) -> int:
                 return 1
 
 
-def _add_to_run(room: Room, sent: Sent, run: list[Append], decisions: list[Decision]) -> bool:
+def _add_to_run(
+    room: Room, sent: Sent, given: Sources, run: list[Append], decisions: list[Decision]
+) -> bool:
     """Only a line that yields an entry with no look-up. Any other is decided again in its turn."""
     if engine.post_named_in(sent.line.text):
         return False
     basis = run[-1].moment
     try:
-        decision = engine.decide(basis.state, sent.line, sources())
+        decision = engine.decide(basis.state, sent.line, given)
         entry = decision.entry
         if entry is None or not _is_self_contained(entry):
             return False

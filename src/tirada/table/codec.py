@@ -1,5 +1,7 @@
 """Entries, posts and snapshots as JSON. Bad data raises `msgspec.DecodeError`."""
 
+from collections.abc import Callable
+
 import msgspec
 
 from tirada.table.events import FORMAT, Entry
@@ -22,9 +24,7 @@ _entries = msgspec.json.Decoder(Entry, dec_hook=decode_by_tag)
 _posts = msgspec.json.Decoder(Post, dec_hook=decode_by_tag)
 _snapshots = msgspec.json.Decoder(_Snapshot, dec_hook=decode_by_tag)
 
-
-def encode(value: Entry | Post) -> bytes:
-    return _encoder.encode(value)
+encode: Callable[[Entry | Post], bytes] = _encoder.encode
 
 
 def decode_entry(data: bytes | str) -> Entry:

@@ -12,6 +12,8 @@ from tirada.table.words import Words
 
 # Phones turn two hyphens into one long dash, so a long dash may stand for two of the three.
 _DASHES = re.compile(r"\s*+((?:[-–—]\s*+){3,}+|[–—]-|-[–—]|——)\s*+(?:\((.*)\)[-–—\s]*+)?")
+# Every line is checked against these, and looking up an enum's member is slow.
+_ANYONE, _FREE, _GM, _SPECTATOR = Access.ANYONE, Access.FREE, Access.GM, Role.SPECTATOR
 
 
 def is_rule_line(line: str) -> bool:
@@ -54,15 +56,15 @@ def obstacle(
     view: View, character: Character | None, access: Access, speaking: bool = False
 ) -> Refusal | None:
     """Why this member cannot do that kind of thing now, if they cannot."""
-    if access is Access.ANYONE:
+    if access is _ANYONE:
         return None
-    if view.member.role is Role.SPECTATOR:
+    if view.member.role is _SPECTATOR:
         return Refusal("access.spectator")
-    if view.scene.closed and access is not Access.GM:
+    if view.scene.closed and access is not _GM:
         return Refusal("scene.is_closed")
-    if view.member.is_gm or access is Access.FREE:
+    if view.member.is_gm or access is _FREE:
         return None
-    if access is Access.GM:
+    if access is _GM:
         return Refusal("access.gm_only")
     cast = view.scene.cast
     if character is None or (cast is not None and character.id not in cast):
@@ -84,7 +86,7 @@ def _has_floor(view: View, character: Character, access: Access, speaking: bool)
 
 
 def require(draft: Draft, access: Access, speaking: bool = False) -> None:
-    if access is Access.ACTION and not speaking and draft.here(Fight):
+    if not speaking and access is Access.ACTION and draft.here(Fight):
         draft.combat.before_action(draft)
     if refusal := obstacle(draft, draft.character, access, speaking):
         raise refusal

@@ -81,12 +81,10 @@ def roll_for(reader: Member, roller: Who | None, roll: Roll) -> Roll:
     )
 
 
-def picture_ids(post: Post) -> Iterator[str]:
+def picture_ids(post: Post) -> tuple[str, ...]:
     """The pictures that a post shows. Give it what `post_for` returned."""
-    if isinstance(post.card, Picture):
-        yield post.card.picture
-    if post.speaker and post.speaker.portrait:
-        yield post.speaker.portrait
+    portraits = (post.speaker.portrait,) if post.speaker and post.speaker.portrait else ()
+    return (post.card.picture, *portraits) if isinstance(post.card, Picture) else portraits
 
 
 def portraits_for(state: State, reader: Member) -> Iterator[str]:

@@ -99,7 +99,8 @@ class LastRoll(Record, frozen=True, tag="last_roll"):
 
     @property
     def side(self) -> Side:
-        card = self.card
+        card = self.post.card
+        assert isinstance(card, RollCard)
         return card.rival if self.as_rival and card.rival else card.side
 
     @property

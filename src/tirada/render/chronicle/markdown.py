@@ -78,7 +78,7 @@ class MarkdownWriter(Writer):
         working = [self._say(part) for part in (text.pool_arithmetic(roll), text.arithmetic(roll))]
         parts = (
             " ".join(filter(None, reason)),
-            f"**{self._say(text.roll_in_words(roll))}**",
+            f"**{self._say(text.roll_in_words(roll, text.verdict(roll)))}**",
             *working,
         )
         return f"🎲 {' · '.join(filter(None, parts))}"
