@@ -104,7 +104,7 @@ class SoleWriter:
         self._connection: Connection | None = None
 
     def write(self, work: Callable[[Connection], T]) -> T:
-        connection = self._connection = self._connection or self._engine.connect()
+        connection = self._connection or self._connect()
         _execute_directly(connection, "BEGIN IMMEDIATE")
         try:
             result = work(connection)
@@ -119,6 +119,12 @@ class SoleWriter:
         if self._connection:
             self._connection.close()
             self._connection = None
+
+    def _connect(self) -> Connection:
+        self._connection = self._engine.connect()
+        # Each busy table keeps returning to its own last page of every index.
+        _execute_directly(self._connection, "PRAGMA cache_size = -8000")
+        return self._connection
 
 
 def _execute_directly(connection: Connection, sql: str, parameters: Sequence[Any] = ()) -> int:
