@@ -11,7 +11,7 @@ from tirada.store.appends import Run
 from tirada.store.database import Database, StorageFailed
 
 # Each commit takes the interpreter from the event loop several times, so a busy loop makes few.
-_LARGE_GROUP = 50
+_LARGE_GROUP = 100
 
 
 class GroupCommit:
