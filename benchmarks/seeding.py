@@ -12,7 +12,7 @@ from tirada.language import Language
 from tirada.server.accounts import register
 from tirada.server.sources import new_id, new_secret, sources
 from tirada.server.web import SESSION_COOKIE
-from tirada.store import engines, log, seats, upgrades
+from tirada.store import engines, folders, log, seats, upgrades
 from tirada.store.accounts import Account
 from tirada.table import engine, membership
 from tirada.table.events import Posted
@@ -118,7 +118,7 @@ def in_both_games(tables):
 
 def seed(url, folder, stories):
     """A table for each story, with an account for each member. Returns their seats, by table."""
-    upgrades.create_folder(folder)
+    folders.create_folder(folder)
     upgrades.upgrade(url, folder)
     with engines.opened(url) as database, engines.writing(database) as connection:
         return [_store(connection, story) for story in stories]

@@ -10,7 +10,7 @@ from tirada.server.accounts import owner_token
 from tirada.server.feeds import Update
 from tirada.server.options import Options
 from tirada.server.services import running_services
-from tirada.store import engines, upgrades
+from tirada.store import engines, folders, upgrades
 from tirada.table.posts import Prose
 from tirada.table.records import TABLE, Campaign, Role
 
@@ -22,7 +22,7 @@ PATIENCE = 30
 @asynccontextmanager
 async def services_on(database_url, folder, **options):
     url = engines.database_url(database_url, folder)
-    upgrades.create_folder(folder)
+    folders.create_folder(folder)
     upgrades.upgrade(url, folder)
     async with running_services(Options(url.render_as_string(False), str(folder), **options)) as it:
         yield it

@@ -8,7 +8,7 @@ import pytest
 
 from tests.groups import ADDRESS, PASSWORD, owner_of, prose, say, services_on
 from tests.releases.contents import contents, pruned
-from tirada.store import engines, upgrades
+from tirada.store import engines, restoring
 from tirada.table.records import Member
 
 pytestmark = pytest.mark.anyio
@@ -45,7 +45,7 @@ async def test_its_database(release, tables, database_url, tmp_path):
     old.write_bytes(gzip.decompress((release / "tirada.db.gz").read_bytes()))
     if not database_url.startswith("sqlite"):
         target = engines.database_url(database_url, old.parent)
-        upgrades.copy(engines.sqlite_url(old), target, old.parent, replace=False)
+        restoring.restore(engines.sqlite_url(old), target, old.parent, replace=False)
     async with services_on(database_url, old.parent) as services:
         secret = await services.accounts.log_in("Marta", PASSWORD, ADDRESS)
         login = await services.accounts.login_for(secret)

@@ -26,7 +26,7 @@ from tirada.server.options import Options
 from tirada.server.sources import new_id, new_secret
 from tirada.server.web import SESSION_COOKIE
 from tirada.server.wire import WiredWebSockets
-from tirada.store import engines, upgrades
+from tirada.store import engines, folders, upgrades
 from tirada.store.accounts import Account
 from tirada.table.records import TABLE, Campaign
 
@@ -36,7 +36,7 @@ _numbers = count()
 @contextmanager
 def running_site(folder, database=None):
     url = engines.database_url(database, folder)
-    upgrades.create_folder(folder)
+    folders.create_folder(folder)
     upgrades.upgrade(url, folder)
     app = create_app(Options(url.render_as_string(False), str(folder), push_to_loopback=True))
     server = uvicorn.Server(uvicorn.Config(app, ws=WiredWebSockets, log_config=None))

@@ -7,7 +7,7 @@ import pytest
 from tests.table.test_random_fights import RandomFight, fight
 from tests.tabletop import shown
 from tirada.language import Language
-from tirada.server.page import regions
+from tirada.server.page import panels, regions
 from tirada.table.alerts import alerts
 from tirada.table.panels.sheets import sheet
 from tirada.table.panels.status import offers
@@ -94,7 +94,7 @@ class Ambush(RandomFight):
     def panels(self):
         view, setting = self.table.view_of("Ana"), regions.Setting("t", Language.ENGLISH, "")
         drawn = [*regions.ALWAYS_SHOWN.values(), regions.completions]
-        drawn += map(regions.panel_named, ("turns", "characters"))
+        drawn += map(panels.panel_named, ("turns", "characters"))
         sheets = (sheet(view, id) for id in view.all(Character))
         return [region(view, setting) for region in drawn] + [str([offers(view), *sheets])]
 

@@ -8,7 +8,17 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import inspect, select, text
 
 from tirada.language import Refusal
-from tirada.store import engines, log, pictures, rate_limits, schema, upgrades
+from tirada.store import (
+    backups,
+    engines,
+    log,
+    pictures,
+    rate_limits,
+    restoring,
+    revisions,
+    schema,
+    upgrades,
+)
 from tirada.store.pictures import StoredPicture
 from tirada.store.rate_limits import Rate
 
@@ -41,9 +51,9 @@ def columns_of_tables(url):
 def add_migration(table, tmp_path, monkeypatch):
     def add(then=""):
         head = table.read(lambda it: MigrationContext.configure(it).get_current_revision())
-        folder = shutil.copytree(upgrades.MIGRATIONS, tmp_path / "migrations")
+        folder = shutil.copytree(revisions.MIGRATIONS, tmp_path / "migrations")
         (folder / "versions/next.py").write_text(NEXT_MIGRATION.format(head=head, then=then))
-        monkeypatch.setattr(upgrades, "MIGRATIONS", folder)
+        monkeypatch.setattr(revisions, "MIGRATIONS", folder)
 
     return add
 
@@ -80,11 +90,11 @@ def test_a_migration_that_fails_changes_nothing(url, add_migration, tmp_path):
 
 
 def test_an_older_backup_is_migrated_as_it_is_restored(url, table, add_migration, tmp_path):
-    upgrades.back_up(url, tmp_path / "old.db")
+    backups.back_up(url, tmp_path / "old.db")
     old, new = (engines.sqlite_url(tmp_path / name) for name in ("old.db", "new.db"))
     add_migration()
 
-    upgrades.copy(old, new, tmp_path, replace=False)
+    restoring.restore(old, new, tmp_path, replace=False)
 
     assert rows_of(new) == rows_of(url)
     assert "motto" in columns_of_tables(new)
@@ -102,14 +112,14 @@ def test_a_restore_brings_back_every_row_and_keeps_what_it_replaced(url, table, 
     table.write(pictures.save, table.id, StoredPicture("p", "m", "image/webp", bytes(range(256))))
     table.play("Marta", "/turnos Ana, Kerr", *["/tiro 1d6"] * log.SNAPSHOT_EVERY)
     then, backup = rows_of(url), engines.sqlite_url(tmp_path / "backup.db")
-    upgrades.back_up(url, tmp_path / "backup.db")
+    backups.back_up(url, tmp_path / "backup.db")
     table.play("Marta", "después de la copia")
     later = rows_of(url)
 
     with pytest.raises(Refusal, match="--replace"):
-        upgrades.copy(backup, url, tmp_path, replace=False)
+        restoring.restore(backup, url, tmp_path, replace=False)
     assert rows_of(url) == later != then
-    replaced = upgrades.copy(backup, url, tmp_path, replace=True)
+    replaced = restoring.restore(backup, url, tmp_path, replace=True)
 
     assert rows_of(url) == then
     assert rows_of(engines.sqlite_url(replaced)) == later
@@ -126,7 +136,7 @@ def test_what_is_no_backup_is_not_restored(url, table, tmp_path, kind):
             foreign.execute("CREATE TABLE recipes (name)")
 
     with pytest.raises(Refusal, match=r"backup\.db"):
-        upgrades.copy(engines.sqlite_url(file), url, tmp_path, replace=True)
+        restoring.restore(engines.sqlite_url(file), url, tmp_path, replace=True)
 
     assert rows_of(url) == before
 

@@ -29,8 +29,8 @@ def reset_password(
 
 def backup(file: Path, data: Data = None, database: DatabaseUrl = None, lang: Lang = None) -> None:
     """Copy everything to one new file. The server may be running."""
+    from tirada.store.backups import back_up
     from tirada.store.engines import database_url
-    from tirada.store.upgrades import back_up
 
     back_up(database_url(database, data_folder(data)), file)
     announce(phrase("admin.backed_up", file=str(file)))
@@ -68,14 +68,14 @@ def move(
 
 
 def _copy(source: URL, target: URL, folder: Path, replace: bool) -> None:
+    from tirada.store import restoring
     from tirada.store.engines import describe
     from tirada.store.locks import unserved
-    from tirada.store.upgrades import copy
 
     if source == target:
         raise Refusal("backup.same_database")
     with unserved(target):
-        replaced = copy(source, target, folder, replace=replace)
+        replaced = restoring.restore(source, target, folder, replace=replace)
     if replaced:
         announce(phrase("admin.replaced", file=str(replaced)))
     announce(phrase("admin.copied", source=describe(source), target=describe(target)))

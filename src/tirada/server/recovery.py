@@ -8,7 +8,7 @@ from sqlalchemy import URL
 from tirada.language import Refusal, nearest
 from tirada.server import passwords
 from tirada.server.accounts import replace_password
-from tirada.store import accounts, engines, upgrades
+from tirada.store import accounts, engines, revisions
 from tirada.store.accounts import Account
 
 _PLAIN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like another
@@ -16,7 +16,7 @@ _PLAIN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that looks like anoth
 
 def reset_password(database: URL, name: str) -> tuple[Account, str]:
     """The account, and its new password."""
-    upgrades.require_data(database)
+    revisions.require_data(database)
     groups = ("".join(secrets.choice(_PLAIN_LETTERS) for _ in range(4)) for _ in range(3))
     password = "-".join(groups)
     password_hash = asyncio.run(passwords.hashed(password))

@@ -21,7 +21,7 @@ from tirada.server import demo, paths
 from tirada.server.accounts import owner_token
 from tirada.server.options import ENVIRONMENT_VARIABLE, Options
 from tirada.server.wire import WiredWebSockets
-from tirada.store import engines, locks, upgrades
+from tirada.store import engines, folders, locks, upgrades
 
 LONGEST_FRAME = 1024 * 1024
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -65,7 +65,7 @@ def serve(
     trusted = ["127.0.0.1", "::1", *map(_checked_proxy, proxies)]
     port = _free_port(host, port)
     logging.config.dictConfig(_LOGGING)
-    upgrades.create_folder(folder)
+    folders.create_folder(folder)
     with locks.serving(database):
         upgrades.upgrade(database, folder)
         for line in _greeting(database, public_url or _own_url(host, port), demo_language):

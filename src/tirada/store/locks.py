@@ -8,8 +8,8 @@ from sqlalchemy import URL, text
 
 from tirada.language import Refusal
 from tirada.store.engines import describe, opened, reading, sqlite_file
+from tirada.store.folders import create_folder
 from tirada.store.signals import LISTENER_NAME
-from tirada.store.upgrades import create_folder
 
 
 @contextmanager

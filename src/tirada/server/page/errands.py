@@ -8,7 +8,7 @@ import msgspec
 
 from tirada.language import Refusal
 from tirada.render.html import blocks_html
-from tirada.server.page import frames, regions
+from tirada.server.page import frames, panels, regions
 from tirada.server.page.channel import Channel
 from tirada.server.page.responses import fragment
 from tirada.server.page.screen import Screen
@@ -112,7 +112,7 @@ class Errands:
             case frames.Preview():
                 self._start("preview", self._preview(frame))
             case frames.Watch():
-                await self._show("panel", regions.panel_named(frame.panel) if frame.panel else None)
+                await self._show("panel", panels.panel_named(frame.panel) if frame.panel else None)
             case frames.Complete():
                 await self._show("completions", regions.completions)
             case frames.Type():

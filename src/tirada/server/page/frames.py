@@ -43,7 +43,7 @@ class Preview(Frame):
 
 
 class Watch(Frame):
-    """Keep the region `panel` up to date: one that `regions.panel_named` knows, or none."""
+    """Keep the region `panel` up to date: one that `panels.panel_named` knows, or none."""
 
     panel: str | None = None
 

@@ -1,0 +1,53 @@
+"""The regions that a member opens beside the story: sheets, the tracker and the GM's desk."""
+
+from collections.abc import Callable
+
+from tirada.language import Refusal
+from tirada.server.page.regions import Region, Setting
+from tirada.table.layout import Blocks
+from tirada.table.panels import builder, gm, order, rules, sheets
+from tirada.table.records import Character
+from tirada.table.view import View
+
+_PLAIN_PANELS: dict[str, Callable[[View], Blocks]] = {
+    "turns": lambda view: order.tracker(view) + order.task_bars(view),
+    "desk": gm.desk,
+    "episode": gm.episode_end,
+    "rules": rules.house_rules,
+}
+
+
+def panel_named(name: str) -> Region:
+    """One of the plain panels, `characters`, `sheet:ID`, or `sheet` for the member's own."""
+    kind, _, character = name.partition(":")
+    if name in _PLAIN_PANELS:
+        return lambda view, setting: setting.draw(
+            "panel", name, _PLAIN_PANELS[name](view), view.member.is_gm
+        )
+    if name == "characters":
+        return _characters
+    if kind == "sheet":
+        return lambda view, setting: _sheet(view, setting, character)
+    raise Refusal("socket.no_such_panel")
+
+
+def _characters(view: View, setting: Setting) -> str:
+    own = next(iter(view.own_characters()), None) if not view.member.is_gm else None
+    form = builder.builder(view, own.id if own else None) if view.member.is_gm or own else ()
+    return setting.draw("characters", sheets.roster(view), form, setting.table_id)
+
+
+def _sheet(view: View, setting: Setting, id: str) -> str:
+    if not id and not view.member.is_gm:
+        id = next((each.id for each in view.own_characters()), "")
+    listed = next((each for each in sheets.roster(view) if each.who.id == id), None)
+    if listed is None:
+        return _characters(view, setting)
+    character = view.need(Character, id)
+    can = {
+        "export": listed.has_sheet and view.game.sheets is not None,
+        "import": sheets.may_edit(view, character) and view.game.sheets is not None,
+        "portray": view.controls(character),
+    }
+    blocks, form = sheets.sheet(view, id), builder.builder(view, id)
+    return setting.draw("sheet", listed, blocks, form, can, setting.table_id)

@@ -1,0 +1,21 @@
+"""Making the data folder and its files, for their owner alone."""
+
+from pathlib import Path
+
+from tirada.language import Refusal
+
+
+def create_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal("storage.unwritable", path=str(folder), cause=str(error.strerror)) from error
+
+
+def create_private(file: Path) -> None:
+    create_folder(file.parent)
+    try:
+        if not file.exists():
+            file.touch(mode=0o600)
+    except OSError as error:
+        raise Refusal("storage.unwritable", path=str(file), cause=str(error.strerror)) from error
