@@ -117,6 +117,7 @@ class Player:
             if answer["type"] == "done":
                 return Fate.DONE
             if not answer.get("retry"):
+                self.counts[f"refused with «{answer['message'][:40]}…»"] += 1
                 return Fate.REFUSED
             self.counts["failed writes"] += 1
             # Only a first try is sure to have left nothing.
