@@ -29,8 +29,10 @@ def fill(pattern: LiteralString, *values: str | int) -> Markup:
     for value in values:
         if type(value) is Markup:
             safe.append(value)
+        elif isinstance(value, str):
+            safe.append(value if value.isalnum() else escaped(value))  # most are ids
         else:
-            safe.append(escaped(value) if isinstance(value, str) else f"{value:d}")
+            safe.append(f"{value:d}")
     parts = [*_parts(pattern)]
     parts[1::2] = safe
     return _new(Markup, "".join(parts))

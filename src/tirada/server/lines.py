@@ -5,6 +5,7 @@ leave, and share one commit. Nobody hears of any of them until it has gone throu
 """
 
 import asyncio
+import logging
 import re
 from collections.abc import Mapping
 
@@ -32,6 +33,8 @@ LONGEST_RUN = 16
 
 _PAUSE_SECONDS = 0.05
 _COMMAND_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+
+logger = logging.getLogger("tirada.server")
 
 
 class _Told(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -161,7 +164,7 @@ async def _commit(room: Room, run: list[Append], decisions: list[Decision]) -> b
         return False
     # Senders first, so that each answer can travel with the news.
     for sent, it, decision in zip(room.waiting, run, decisions, strict=False):
-        posts = _posts(it.after, sent.line, it.logged)
+        posts = _posts(room, it.after, sent.line, it.logged)
         sent.sender.hear(sent.command_id, Answer(decision.reply, decision.go_to, posts))
     room.tell(run)
     return True
@@ -221,12 +224,12 @@ async def _answer_as_before(room: Room, sent: Sent) -> bool:
     if found:
         logged, stored = found
         told = msgspec.json.decode(stored, type=_Told) if stored else _Told()
-        posts = _posts(room.moment.state, line, logged)
+        posts = _posts(room, room.moment.state, line, logged)
         sent.sender.hear(sent.command_id, Answer(told.texts, told.go_to, posts))
     return found is not None
 
 
-def _posts(state: State, line: Line, logged: Logged) -> tuple[Post, ...]:
+def _posts(room: Room, state: State, line: Line, logged: Logged) -> tuple[Post, ...]:
     """As their sender sees them. A bug in a card must not keep a stored line from its table."""
     changes = logged.changes
     try:
@@ -235,4 +238,5 @@ def _posts(state: State, line: Line, logged: Logged) -> tuple[Post, ...]:
         sender = state.get(Member, line.member)
         return tuple([seen.post for seen in seen_by(state, sender, changes)]) if sender else ()
     except Exception:
-        return ()  # telling the table meets it too, and logs it
+        logger.exception("Showing a post to its sender failed at table %s", room.table_id)
+        return ()

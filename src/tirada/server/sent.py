@@ -40,7 +40,7 @@ class WaitingSender:
         self.answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
 
     def hear(self, command_id: str, outcome: Answer | Refusal) -> None:
-        if self.answer.cancelled():
+        if self.answer.done():
             return
         if isinstance(outcome, Refusal):
             self.answer.set_exception(outcome)

@@ -60,9 +60,8 @@ class Screen:
             return self.changed_regions(), {}
         shift, self._records = shift_between(self._records, state.records), state.records
         if not self._watched.isdisjoint(shift.tags):
-            self._fresh = {
-                name: on for name, on in self._fresh.items() if on.isdisjoint(shift.tags)
-            }
+            fresh = self._fresh.items()
+            self._fresh = {name: on for name, on in fresh if on.isdisjoint(shift.tags)}
         if shift.rolls and self._standpoint:
             offers = self._offers.after_rolls(View(state, *self._standpoint), shift.rolls)
         else:
