@@ -99,8 +99,7 @@ class LastRoll(Record, frozen=True, tag="last_roll"):
 
     @property
     def side(self) -> Side:
-        card = self.post.card
-        assert isinstance(card, RollCard)
+        card = self.card
         return card.rival if self.as_rival and card.rival else card.side
 
     @property

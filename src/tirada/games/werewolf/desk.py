@@ -19,12 +19,13 @@ from tirada.table.panels.fields import (
     names_field,
     number_field,
 )
+from tirada.table.players import played_characters
 from tirada.table.records import TABLE
 from tirada.table.view import View
 
 
 def restoring(view: View) -> Group:
-    players = [each for each in view.characters() if each.owner]
+    players = played_characters(view)
     pools = [(phrase(f"ww.trait.{pool}"), pool) for pool in reversed(POOLS)]
     fields = (
         names_field(phrase("turn.who"), players, " {}:", players),
