@@ -1,10 +1,12 @@
+import random
 from collections import Counter
 from itertools import combinations_with_replacement, product
 from math import comb, factorial, prod
 
 import pytest
 
-from tirada.games.cthulhutech.distribution import readings, readings_after
+from tirada.games.cthulhutech.distribution import readings
+from tirada.games.cthulhutech.more_dice import ways_after
 from tirada.games.cthulhutech.reading import Shape, fumbles, read
 from tirada.language import Refusal
 
@@ -80,11 +82,12 @@ def test_odds_stop_at_sixty_dice():
 
 
 @pytest.mark.parametrize("more", [1, 2, 3])
-@pytest.mark.parametrize(
-    "faces", [(), (1,), (3, 4, 8), (1, 1, 5), (1, 1, 1, 1), (10, 10, 2, 6, 7, 9), (1, 2) * 40]
-)
-def test_readings_after_more_dice_equal_brute_force(faces, more):
-    found = readings_after(faces, more)
-    hands = ((faces + added, 1) for added in product(FACES, repeat=more))
-    assert (dict(found.sound), dict(found.fumbled)) == tally(hands)
-    assert found.hands == 10**more
+def test_the_ways_after_more_dice_equal_brute_force(more):
+    seeded = random.Random(more)
+    rolled = [(), (1,), (3, 4, 8), (1, 1, 5), (1, 1, 1, 1), (10, 10, 2, 6, 7, 9), (1, 2) * 20]
+    rolled += [tuple(seeded.choices(FACES, k=seeded.randint(1, 9))) for _ in range(40)]
+    for faces in rolled:
+        sound, fumbled = tally((faces + added, 1) for added in product(FACES, repeat=more))
+        for reading in range(-1, 70):
+            enough = sum(ways for value, ways in sound.items() if value >= reading)
+            assert ways_after(faces, more, reading) == (enough, sum(fumbled.values()))

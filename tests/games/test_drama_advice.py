@@ -1,5 +1,7 @@
 """The advice on an open roll equals what its Drama dice then do."""
 
+from fractions import Fraction
+
 import pytest
 
 from tests.games.brute_force import card_of, chances, margins, table_with
@@ -19,7 +21,8 @@ SHEETS = (
 
 @pytest.fixture(autouse=True)
 def exact_chances(monkeypatch):
-    monkeypatch.setattr(advice, "percent", lambda chance: chance)
+    monkeypatch.setattr(advice, "_advice", advice._advice.__wrapped__)
+    monkeypatch.setattr(advice, "_chance", lambda ways, more: Fraction(ways, 10**more))
 
 
 def advised(blocks):

@@ -1,16 +1,15 @@
 """What more Drama dice would do for an open roll, exactly, and the buttons that add them."""
 
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import inf
 
 from msgspec.structs import replace
 
 from tirada.dice.result import Outcome, Roll
-from tirada.games.cthulhutech import checks
 from tirada.games.cthulhutech.bodies import Person
 from tirada.games.cthulhutech.checks import Check
-from tirada.games.cthulhutech.distribution import readings_after
+from tirada.games.cthulhutech.more_dice import ways_after
 from tirada.games.cthulhutech.reading import SIDES
 from tirada.language import Label, phrase
 from tirada.table import gate, rolling
@@ -33,38 +32,31 @@ def standing(result: Result) -> float:
     return -inf if result[1] is Outcome.FUMBLE else result[0]
 
 
-def _chances(
-    faces: tuple[int, ...], more: int, halve: bool, needed: float
-) -> tuple[Fraction, Fraction]:
-    """Of then reading what is needed with no fumble, and of a fumble."""
-    counted = readings_after(faces, more)
-    good = sum(
-        weight
-        for reading, weight in counted.sound.items()
-        if (checks.halved(reading) if halve else reading) >= needed
-    )
-    return Fraction(good, SIDES**more), Fraction(sum(counted.fumbled.values()), SIDES**more)
-
-
 def advice(roll: Roll, target: float) -> Blocks:
     if len(roll.hand) > _LONGEST_HAND:
         return ()
     check = Check.of(roll)
-    return _advice(tuple(sorted(roll.faces)), check.unskilled, target - check.bonus)
+    needed = int(max(target - check.bonus, 0))
+    return _advice(roll.faces, 2 * needed - 1 if check.unskilled else needed)
 
 
 # Everyone who could give a die is shown the same.
-@lru_cache(maxsize=512)
-def _advice(faces: tuple[int, ...], halve: bool, needed: float) -> Blocks:
-    rows: list[tuple[Label, ...]] = [
-        (f"+{more}", *map(percent, _chances(faces, more, halve, needed)))
-        for more in range(1, MOST_ADVISED + 1)
-    ]
+@lru_cache(maxsize=16)
+def _advice(faces: tuple[int, ...], reading: int) -> Blocks:
+    rows: list[tuple[Label, ...]] = []
+    for more in range(1, MOST_ADVISED + 1):
+        good, fumbled = ways_after(faces, more, reading)
+        rows.append((f"+{more}", _chance(good, more), _chance(fumbled, more)))
     header = phrase("roll.dice"), phrase("outcome.success"), phrase("outcome.fumble")
     note = phrase("ct.advice.note", chance=rows[0][1])
     return (
         Group(_KEY, phrase("ct.advice.title"), (Grid(tuple(rows), header),), note, folded=True),
     )
+
+
+@cache
+def _chance(ways: int, more: int) -> Label:
+    return percent(Fraction(ways, SIDES**more))
 
 
 def drama_buttons(view: View, roller: Character, losing: bool = True) -> list[Button]:

@@ -5,16 +5,14 @@ up to more. Such hands can be counted face by face, and the counts for one limit
 differ by the hands that read exactly that.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import combinations_with_replacement
-from math import factorial, prod
+from functools import cache
+from math import factorial
 from types import MappingProxyType
 from typing import TypeAlias
 
-from tirada.games.cthulhutech.reading import SHORTEST_RUN, SIDES, ones_to_fumble, read
+from tirada.games.cthulhutech.reading import SHORTEST_RUN, SIDES, ones_to_fumble
 from tirada.language import Refusal
 
 MAX_ODDS_DICE = 60
@@ -43,46 +41,6 @@ def readings(count: int) -> Readings:
         fumbled[limit] = fumbled_within - fumbled_below
         sound_below, fumbled_below = sound_within, fumbled_within
     return Readings(_frozen(sound), _frozen(fumbled), SIDES**count)
-
-
-def readings_after(faces: Sequence[int], more: int) -> Readings:
-    """The readings of a hand already rolled, once a few more dice join it."""
-    return _readings_after(tuple(map(faces.count, _FACES)), more)
-
-
-@lru_cache(maxsize=1024)
-def _readings_after(shown: tuple[int, ...], more: int) -> Readings:
-    times = dict(zip(_FACES, shown, strict=True))
-    ones_short = ones_to_fumble(sum(shown) + more) - times[1]
-    present = _as_bits(face for face in _FACES if times[face])
-    best_set = max(face * times[face] for face in _FACES)
-    sound: dict[int, int] = defaultdict(int)
-    fumbled: dict[int, int] = defaultdict(int)
-    for added, bits, orders in _additions(more):
-        value = max(best_set, _read_distinct(present | bits))
-        for face, count in added.items():
-            if (worth := face * (times[face] + count)) > value:
-                value = worth
-        (fumbled if added.get(1, 0) >= ones_short else sound)[value] += orders
-    return Readings(_frozen(sound), _frozen(fumbled), SIDES**more)
-
-
-@cache
-def _additions(more: int) -> list[tuple[dict[int, int], int, int]]:
-    """Each way to add that many dice: times by face, its faces, and the orders it can come in."""
-    ways = [dict(Counter(faces)) for faces in combinations_with_replacement(_FACES, more)]
-    return [
-        (way, _as_bits(way), factorial(more) // prod(map(factorial, way.values()))) for way in ways
-    ]
-
-
-def _as_bits(distinct_faces: Iterable[int]) -> int:
-    return sum(1 << face for face in distinct_faces)
-
-
-@cache
-def _read_distinct(bits: int) -> int:
-    return read([face for face in _FACES if bits >> face & 1]).value
 
 
 def _frozen(weights: Mapping[int, int]) -> Mapping[int, int]:
