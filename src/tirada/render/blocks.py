@@ -111,6 +111,7 @@ def _grid(block: layout.Grid, language: Language) -> Markup:
     )
 
 
+@remembered
 def _row(name: str, *cells: str) -> Markup:
     others = joined([fill("<td>{}</td>", cell) for cell in cells])
     return fill('<tr><th scope="row">{}</th>{}</tr>', name, others)

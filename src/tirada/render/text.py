@@ -14,27 +14,27 @@ _COUNTED = Mark.COUNTED  # looking up a member is slow
 _MARKED = {Mark.COUNTED: "[{}]", Mark.IDLE: "{}", Mark.DROPPED: "~{}~", Mark.AGAINST: "!{}"}
 
 
-def arithmetic(roll: Roll) -> Label:
+def arithmetic(roll: Roll, language: Language) -> str:
     """How the dice came to the total, in one line. Empty when that is not for this reader."""
     if len(roll.parts) == 1:
         # With nothing added, a plain sum has no more to say, but a hand still names its reading.
-        return "" if roll.kind is Kind.SUM else _sum(roll.parts)
+        return "" if roll.kind is Kind.SUM else _sum(roll.parts, language)
     if roll.parts:
-        return phrase("plain.equals", working=_sum(roll.parts), total=roll.total)
+        return f"{_sum(roll.parts, language)} = {_signed(roll.total)}"
     if roll.formula is None:
         return ""
-    working: Label = str(roll.total)
+    working = str(roll.total)
     if roll.working and roll.working != working:
-        working = phrase("plain.equals", working=roll.working, total=roll.total)
-    return phrase("plain.formula", formula=roll.formula, working=working)
+        working = f"{roll.working} = {_signed(roll.total)}"
+    return say(phrase("plain.formula", formula=roll.formula, working=working), language)
 
 
-def pool_arithmetic(roll: Roll) -> Label:
+def pool_arithmetic(roll: Roll, language: Language) -> str:
     """How the number of dice came about, when there is more to it than one number."""
     if len(roll.pool) < 2:
         return ""
-    count = max(0, sum(part.value for part in roll.pool))
-    return phrase("plain.pool", terms=_sum(roll.pool), count=count)
+    count = max(0, sum([part.value for part in roll.pool]))
+    return say(phrase("plain.pool", terms=_sum(roll.pool, language), count=count), language)
 
 
 def verdict(roll: Roll) -> Phrase:
@@ -109,12 +109,15 @@ def _notes(post: Post, updated: bool) -> Iterator[Phrase]:
         yield phrase("plain.updated")
 
 
-def _sum(parts: tuple[Part, ...]) -> Phrase:
-    text = phrase("plain.term", label=parts[0].label, value=parts[0].value)
+def _sum(parts: tuple[Part, ...], language: Language) -> str:
+    text = f"{say(parts[0].label, language)} {_signed(parts[0].value)}"
     for part in parts[1:]:
-        term = phrase("plain.term", label=part.label, value=abs(part.value))
-        text = phrase("plain.minus" if part.value < 0 else "plain.plus", before=text, term=term)
+        text += f" {'−' if part.value < 0 else '+'} {say(part.label, language)} {abs(part.value)}"
     return text
+
+
+def _signed(number: int) -> str:
+    return str(number).replace("-", "−")
 
 
 def _lines(block: Block, language: Language) -> Iterator[str]:
@@ -158,7 +161,7 @@ def _throw(throw: layout.Throw, language: Language) -> Iterator[str]:
         filter(None, (say(throw.caption or "", language), roll.label and f"({roll.label})"))
     )
     faces = " ".join(_MARKED[die.mark].format(die.face) for die in roll.hand)
-    steps = [say(pool_arithmetic(roll), language), faces, say(arithmetic(roll), language)]
+    steps = [pool_arithmetic(roll, language), faces, arithmetic(roll, language)]
     if roll.outcome or roll.difficulty is not None or not steps[-1]:
         steps.append(say(verdict(roll), language))
     yield (f"{title}: " if title else "") + "  ".join(filter(None, steps))

@@ -87,13 +87,7 @@ def _verdict(
 
 
 def _working(roll: Roll, language: Language) -> Markup:
-    pool, working = text.pool_arithmetic(roll), text.arithmetic(roll)
+    pool, working = text.pool_arithmetic(roll, language), text.arithmetic(roll, language)
     if pool:
-        return fill(
-            '<p class="working"><span>{}</span> <span>{}</span></p>',
-            say(pool, language),
-            say(working, language),
-        )
-    if working:
-        return fill('<p class="working"><span>{}</span></p>', say(working, language))
-    return NOTHING
+        return fill('<p class="working"><span>{}</span> <span>{}</span></p>', pool, working)
+    return fill('<p class="working"><span>{}</span></p>', working) if working else NOTHING

@@ -75,7 +75,8 @@ class MarkdownWriter(Writer):
     def _throw(self, throw: Throw) -> str:
         roll = throw.roll
         reason = [self._say(throw.caption or ""), roll.label and f"*({escaped(roll.label)})*"]
-        working = [self._say(part) for part in (text.pool_arithmetic(roll), text.arithmetic(roll))]
+        sums = text.pool_arithmetic(roll, self.language), text.arithmetic(roll, self.language)
+        working = [self._say(each) for each in sums]
         parts = (
             " ".join(filter(None, reason)),
             f"**{self._say(text.roll_in_words(roll, text.verdict(roll)))}**",
