@@ -8,15 +8,13 @@ import re
 import resource
 import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import uvloop
 from sqlalchemy import select
 
 from benchmarks.load_crowd import Crowd
-from benchmarks.load_long_log import long_log_figures, seed_logs
+from benchmarks.load_long_log import long_log_figures
 from benchmarks.load_relay import running_relay
 from benchmarks.seeding import MEMBERS, in_both_games, seed
 from tests.servers import Server
@@ -37,26 +35,25 @@ TARGETS = (
 
 
 async def measure(folder, quick):
-    with ProcessPoolExecutor(1, get_context("spawn")) as aside:
-        long_logs = asyncio.get_running_loop().run_in_executor(aside, seed_logs, folder / "long")
-        figures = await _under_load(folder / "load", quick, after=long_logs)
-    figures |= await long_log_figures(folder / "long", await long_logs)
+    figures = await _under_load(folder / "load", quick)
+    if quick:
+        return figures
+    figures |= await long_log_figures(folder / "long")
     for name in ("open", "undo"):
         short, long = figures[f"{name}_ms"]
         figures[f"{name}_ratio"] = round(long / short, 2)
     return figures
 
 
-async def _under_load(data, quick, after):
-    """It sets up at once, and measures `after` that other work is done."""
+async def _under_load(data, quick):
     url = engines.database_url(None, data)
     tables = seed(url, data, in_both_games(TABLES))
     server = Server(data).start()
     try:
         with running_relay() as (pid, port):
             ours, relay = Crowd(server.process.pid, server.port), Crowd(pid, port)
-            await asyncio.gather(ours.connect(tables), relay.connect(tables), after)
-            memory = await _take_turns(ours, relay, rounds=2 if quick else 20)
+            await asyncio.gather(ours.connect(tables), relay.connect(tables))
+            memory = await _take_turns(ours, relay, rounds=4 if quick else 20)
         left = {} if quick else {"idle_tables": await _tables_left_in_memory(ours, server)}
     finally:
         server.kill()  # so that the log holds only what was really written
@@ -97,7 +94,7 @@ async def _tables_left_in_memory(crowd, server):
 def _lost(crowd, url):
     """Messages that were not refused, and that a member, the sender's answer or the log lacks."""
     with engines.opened(url) as database, engines.reading(database) as connection:
-        commands = connection.scalars(select(schema.entries.c.command))
+        commands = connection.scalars(select(schema.all_entries.c.command))
         stored = {command.split()[1] for command in commands if command}
     return len(crowd.in_flight) + len(
         set(map(str, crowd.delivered)) - (crowd.acknowledged & stored)
@@ -115,11 +112,10 @@ def _report(figures):
                 f"{it['server_busy']:>8.0%}{it['client_busy']:>8.0%}"
             )
     print(f"{figures['delivered']:,} messages delivered, {figures['refused']:,} refused")
-    print(
-        "Opening: {} and {} ms. Undoing: {} and {} ms\n".format(
-            *figures["open_ms"], *figures["undo_ms"]
-        )
-    )
+    for name, words in (("open_ms", "Opening"), ("undo_ms", "Undoing")):
+        if name in figures:
+            print("{}: {} and {} ms".format(words, *figures[name]))
+    print()
     all_met = True
     for key, name, target, side in (each for each in TARGETS if each[0] in figures):
         met = figures[key] >= target if side == "at least" else figures[key] <= target
@@ -136,7 +132,9 @@ def _allow_sockets(sockets):
 def main():
     parser = argparse.ArgumentParser("./scripts/bench load", description=__doc__)
     parser.add_argument(
-        "--quick", action="store_true", help="2 rounds, and no wait for idle tables"
+        "--quick",
+        action="store_true",
+        help="4 rounds; no long log, and no wait for idle tables",
     )
     parser.add_argument("--json", action="store_true", help="end with the figures as JSON")
     options = parser.parse_args()

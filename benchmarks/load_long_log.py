@@ -16,15 +16,15 @@ LENGTHS = 1_000, 100_000
 _ROUNDS = 10
 
 
-def seed_logs(folder):
+def _seed_logs(folder):
     """Returns the GM's seat at the table of each length."""
     stories = (Story("cthulhutech").play_until(min(LENGTHS)).pad_to(each) for each in LENGTHS)
     return [table[0] for table in seed(engines.database_url(None, folder), folder, stories)]
 
 
-async def long_log_figures(folder, gms):
+async def long_log_figures(folder):
     """Median milliseconds, for each length."""
-    url = engines.database_url(None, folder)
+    url, gms = engines.database_url(None, folder), _seed_logs(folder)
     times = {gm: [] for gm in gms}
     for _ in range(_ROUNDS):
         gms = gms[::-1]  # whoever goes first finds the server's connections cold

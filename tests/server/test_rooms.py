@@ -12,7 +12,8 @@ from tirada.server.feeds import Ending, Presence, Typing
 from tirada.server.indexer import Indexer
 from tirada.server.refusals import Fault, Forbidden, NotFound, TooFast
 from tirada.store import StorageFailed, log, schema
-from tirada.table.records import Turns
+from tirada.store.group_commit import GroupCommit
+from tirada.table.records import Member, Turns
 
 pytestmark = pytest.mark.anyio
 
@@ -72,6 +73,23 @@ async def test_a_failed_write_is_told_to_its_sender_and_kept_nowhere(group, monk
     assert await texts(group["Kerr"], group.scene) == ["a la segunda"]
 
 
+async def test_a_line_and_an_entry_of_the_servers_own_both_go_in_when_they_meet(group):
+    async with group["Marta"].listen() as feed:
+        sending = asyncio.create_task(say(group["Ana"], "hola"))
+        for _ in range(2):  # until it is decided, and not yet stored
+            await asyncio.sleep(0)
+        await asyncio.gather(group["Kerr"].leave(), sending)
+        await say(group["Ana"], "adiós")
+        heard = []
+        while "adiós" not in heard:
+            heard += prose(it.post for it in (await next_news(feed)).seen)
+
+    assert heard == await texts(group["Ana"], group.scene) == ["hola", "adiós"]
+    stored = await group.services.database.read(log.load_state, group.table_id)
+    assert stored == (group["Ana"].lens.seq, group["Ana"].state)
+    assert len(stored[1].all(Member)) == 2
+
+
 async def test_lines_that_wait_together_share_a_commit_and_build_on_each_other(group):
     await say(group["Marta"], "/turnos Ana, Kerr")
     async with group["Marta"].listen() as feed:
@@ -118,18 +136,18 @@ async def test_each_of_the_lines_that_wait_together_gets_its_own_answer(group):
     assert await texts(group["Kerr"], group.scene) == ["sin errata", "uno", "dos", "tres"]
 
 
-@pytest.mark.parametrize("failure", [OperationalError("", None, OSError("full")), KeyError("bug")])
+@pytest.mark.parametrize("failure", [StorageFailed("storage.failed"), KeyError("bug")])
 async def test_a_failed_commit_fails_all_its_lines_only_if_the_database_is_at_fault(
     group, monkeypatch, failure
 ):
-    append = log.append
+    store = GroupCommit._store
 
-    def fail_on_kerrs(connection, runs):
+    def fail_on_kerrs(commits, runs):
         if any(it.logged.entry.member == group["Kerr"].member.id for run in runs for it in run):
             raise failure
-        return append(connection, runs)
+        return store(commits, runs)
 
-    monkeypatch.setattr(log, "append", fail_on_kerrs)
+    monkeypatch.setattr(GroupCommit, "_store", fail_on_kerrs)
     anas, kerrs = await asyncio.gather(
         group["Ana"].send("anas", "uno"), group["Kerr"].send("kerrs", "dos"), return_exceptions=True
     )
@@ -179,18 +197,15 @@ async def test_whoever_loses_a_scene_among_lines_that_wait_together_hears_no_mor
 
 
 async def test_a_commit_whose_connection_is_lost_afterwards_is_heard_once(group, monkeypatch):
-    database = group.services.database
-    write = database.write_here
+    store = GroupCommit._store
 
-    def write_and_lose_the_answer(work):
-        written = write(work)
-        if written == [True]:
-            raise StorageFailed("storage.failed")
-        return written
+    def store_and_lose_the_answer(commits, runs):
+        assert store(commits, runs) == [True]
+        raise StorageFailed("storage.failed")
 
     async with group["Kerr"].listen() as feed:
         with monkeypatch.context() as patch, pytest.raises(StorageFailed):
-            patch.setattr(database, "write_here", write_and_lose_the_answer)
+            patch.setattr(GroupCommit, "_store", store_and_lose_the_answer)
             await group["Ana"].send("x", "/tiro 20d100")
         [rolled] = (await next_news(feed)).seen
         assert (await group["Ana"].send("x", "/tiro 20d100")).posts == (rolled.post,)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tirada.server.sources import new_id
+from tirada.server.sources import new_id, sources
 
 
 def test_threads_never_get_the_same_id():
@@ -15,6 +15,17 @@ def test_threads_never_get_the_same_id():
         ids = {id for batch in batches for id in batch}
     assert len(ids) == 8000
     assert all(re.fullmatch("[0-9a-f]{16}", id) for id in ids)
+
+
+def test_the_ids_of_posts_sort_by_their_second_and_not_within_it(monkeypatch):
+    ids = []
+    for second in range(1_800_000_000, 1_800_000_300):
+        monkeypatch.setattr("tirada.server.sources.now", lambda second=second: second * 1000)
+        ids.append(sources().stamped_id())
+    at_once = [sources().stamped_id() for _ in range(300)]
+
+    assert ids == sorted(ids)
+    assert at_once != sorted(at_once)
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="this system does not fork")

@@ -39,4 +39,4 @@ def feed_of(table, name):
 
 def transport_of(feed):
     """The server's end of that feed's socket."""
-    return feed.on_news.__self__._channel.wire._transport
+    return feed.taker.__self__._channel.wire._transport

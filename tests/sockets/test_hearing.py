@@ -91,14 +91,14 @@ def test_a_fault_in_drawing_for_one_member_closes_only_their_socket(
     table, sockets, monkeypatch, caplog
 ):
     marta, ana, kerr = sockets
-    update, anas = newscast.Newscast._update, feed_of(table, "Ana")
+    update, anas = newscast.Newscast._tell_update, feed_of(table, "Ana")
 
     def fail_for_ana(self, news):
         if self._feed is anas:
             raise KeyError("bug")
         return update(self, news)
 
-    monkeypatch.setattr(newscast.Newscast, "_update", fail_for_ana)
+    monkeypatch.setattr(newscast.Newscast, "_tell_update", fail_for_ana)
     heard = marta.ask(line("a", "hola"))
 
     assert answers(heard) == [("done", "a")]

@@ -12,7 +12,7 @@ from websockets.uri import parse_uri
 
 from tests.groups import PATIENCE
 from tirada.server.running import UVICORN_SETTINGS
-from tirada.server.wire import wire_of
+from tirada.server.wire import framed, wire_of
 
 pytestmark = pytest.mark.anyio
 
@@ -39,8 +39,8 @@ async def test_texts_of_every_length_arrive_whole():
         await receive()
         await send({"type": "websocket.accept"})
         for text in TEXTS:
-            wire_of(scope).write(text.encode())
-        wire_of(scope).write(*map(str.encode, TEXTS))
+            wire_of(scope).write(framed(text.encode()))
+        wire_of(scope).write(b"".join(framed(text.encode()) for text in TEXTS))
         await send({"type": "websocket.close"})
 
     async with (
@@ -54,7 +54,7 @@ async def test_a_stopping_server_does_not_wait_for_a_client_that_is_not_reading(
     async def write_much_and_wait(scope, receive, send):
         await receive()
         await send({"type": "websocket.accept"})
-        wire_of(scope).write(bytes(20_000_000))
+        wire_of(scope).write(framed(bytes(20_000_000)))
         written.set()
         await wire_of(scope).until_clear()
         last.append((await receive())["type"])

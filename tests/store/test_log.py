@@ -4,18 +4,10 @@ import threading
 import pytest
 from sqlalchemy import update
 
+from tests.store.pending import pending
 from tirada.language import Refusal
 from tirada.store import Database, log, schema, seats
-from tirada.store.appends import Moment, prepare
 from tirada.store.group_commit import GroupCommit
-from tirada.table import engine
-
-
-def pending(table, name, text, command_id=None, seq=None):
-    """An entry decided on the table as it is, and not yet stored."""
-    state, line = table.model.state, engine.Line(table.model.member(name).id, text)
-    entry = engine.decide(state, line, table.model.sources).entry
-    return prepare(table.id, Moment(seq - 1 if seq else table.seq, state), entry, {}, command_id)
 
 
 def post_ids(*appends):

@@ -3,9 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any
+from typing import Any, TypeVar
 
 from tirada.store import StorageFailed
+
+T = TypeVar("T")
 
 logger = logging.getLogger("tirada.server")
 
@@ -13,12 +15,21 @@ logger = logging.getLogger("tirada.server")
 class Background:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._loop = asyncio.get_running_loop()
+        self._is_stopping = False
 
     def start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._finished)
+        if self._is_stopping:
+            task.cancel()
         return task
+
+    def soon(self, work: Callable[[T], None], argument: T) -> None:
+        """For work that awaits nothing, and so needs no task. It must not raise."""
+        if not self._is_stopping:
+            self._loop.call_soon(work, argument)
 
     def every(self, seconds: float, job: Callable[[], Awaitable[object]]) -> None:
         async def repeat() -> None:
@@ -32,6 +43,8 @@ class Background:
         self.start(repeat())
 
     async def stop(self) -> None:
+        self._is_stopping = True
+        await asyncio.sleep(0)
         while self._tasks:
             for task in self._tasks:
                 task.cancel()

@@ -55,22 +55,26 @@ class Feed:
         self.reader_id = reader_id  # another member, when a GM sees the table as a player
         self.missed = Changes((), START, more=False)
         self.waiting: deque[News] = deque()
-        self.on_news: Callable[[], None] | None = None  # for a reader who takes it at once
+        # It is offered all news that no other is ahead of. What it declines waits its turn.
+        self.taker: Callable[[News], bool] | None = None
         self.on_end: Callable[[], None] | None = None  # called at once, unlike a future's callback
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self._arrival: asyncio.Future[None] | None = None
 
     def put(self, news: News) -> None:
         """Never waits: a client that falls too far behind is let go, and catches up later."""
+        if self.taker and not self.waiting and self.taker(news):
+            return
         if len(self.waiting) >= MOST_WAITING:
             self.end(Ending.TOO_SLOW)
         elif not self.ending.done():
             self.waiting.append(news)
-            (self.on_news or self._wake)()
+            self._wake()
 
     def end(self, ending: Ending) -> None:
         if not self.ending.done():
             self.ending.set_result(ending)
+            self.taker = None
             self.waiting.clear()
             self._wake()
             if self.on_end:

@@ -5,27 +5,27 @@ leave, and share one commit. Nobody hears of any of them until it has gone throu
 """
 
 import asyncio
-import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Sequence
+from functools import partial
+from typing import TypeAlias
 
-import msgspec
 from msgspec.structs import replace
 
 from tirada.language import Refusal
-from tirada.server.refusals import TooFast, fault_at
+from tirada.server import answers
+from tirada.server.refusals import TooFast
 from tirada.server.room import Room
 from tirada.server.sent import Answer, Sent
 from tirada.server.sources import sources
 from tirada.store import StorageFailed, log, pictures
-from tirada.store.appends import Append, Logged, prepare
-from tirada.store.catch_up import seen_by
-from tirada.table import engine, gate
+from tirada.store.appends import Append, Moment, Run, prepare
+from tirada.store.group_commit import Outcome
+from tirada.table import engine
 from tirada.table.draft import Sources
 from tirada.table.engine import Decision, Line
 from tirada.table.events import Dropped, Entry, Posted, Put
-from tirada.table.layout import Text
-from tirada.table.posts import Picture, Post
+from tirada.table.posts import Picture
 from tirada.table.records import Member, Portrait
 from tirada.table.state import State
 
@@ -34,18 +34,11 @@ LONGEST_RUN = 16
 _PAUSE_SECONDS = 0.05
 _COMMAND_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
-logger = logging.getLogger("tirada.server")
-
-
-class _Told(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What is kept of an answer, to give it again. Sheets and forms in a reply are not."""
-
-    go_to: str | None = None
-    texts: tuple[Text, ...] = ()
+_Decided: TypeAlias = tuple[Moment, Decision | Exception]
 
 
 def submit(room: Room, sent: Sent) -> None:
-    """A resent line is decided like a new one, and the log's unique key turns its entry away.
+    """A resent line is decided like a new one, and the log turns its entry away.
 
     So the usual line pays for no look-up.
     """
@@ -58,7 +51,7 @@ def submit(room: Room, sent: Sent) -> None:
         return
     room.waiting.append(sent)
     if len(room.waiting) == 1:
-        room.background.start(_take_waiting(room))
+        room.background.soon(_take_waiting, room)  # those that came with it join its run
 
 
 async def _refuse_unless_resent(room: Room, sent: Sent, refusal: Refusal) -> None:
@@ -67,110 +60,120 @@ async def _refuse_unless_resent(room: Room, sent: Sent, refusal: Refusal) -> Non
         # Its sender would take a refusal for the fate of the first copy, if that is still waiting.
         while any((it.line.member, it.command_id) == key for it in room.waiting):  # noqa: ASYNC110
             await asyncio.sleep(_PAUSE_SECONDS)
-        if not await _answer_as_before(room, sent):
+        if not await answers.repeat(room, sent):
             raise refusal
     except Exception as error:
-        _refuse(room, sent, error)
+        answers.refuse(room, sent, error)
     sent.sender.finish()
 
 
-def _refuse(room: Room, sent: Sent, error: Exception) -> None:
-    refusal = error if isinstance(error, Refusal) else fault_at(room.table_id, error)
-    sent.sender.hear(sent.command_id, refusal)
+def _take_waiting(room: Room) -> None:
+    """Commit as one run the first lines that need no look-up. Such usual lines need no task."""
+    basis, given = room.moment, sources()
+    run: list[Append] = []
+    decisions: list[Decision] = []
+    decided: _Decided | None = None
+    for sent in room.waiting[:LONGEST_RUN]:
+        if room.lock.locked() or engine.post_named_in(sent.line.text):
+            break
+        _, outcome = decided = basis, _decide(basis, sent.line, given)
+        if not (isinstance(outcome, Decision) and (it := _usual(room, basis, sent, outcome))):
+            break
+        run.append(it)
+        decisions.append(outcome)
+        basis = it.moment
+    if run:
+        room.start_commit(run, partial(_settle, room, run, decisions))
+    else:
+        room.background.start(_take_alone(room, decided))
 
 
-async def _take_waiting(room: Room) -> None:
-    """In a task of its own, so that the table hears of a line whose sender has hung up."""
-    while room.waiting:
-        async with room.lock:
-            try:
-                taken = await _take_first(room)
-            except Exception as error:
-                _refuse(room, room.waiting[0], error)
-                taken = 1
-            for _ in range(taken):
-                room.waiting.pop(0).sender.finish()
+def _decide(basis: Moment, line: Line, given: Sources) -> Decision | Exception:
+    try:
+        return engine.decide(basis.state, line, given)
+    except Exception as error:
+        return error
 
 
-async def _take_first(room: Room) -> int:
-    """Answer the first waiting line, and those that can share its commit. Returns how many."""
-    sent, most = room.waiting[0], LONGEST_RUN
-    command_id, line = sent.command_id, sent.line
-    while True:
-        basis, given = room.moment, sources()
-        outcome: Decision | Refusal
+def _usual(room: Room, basis: Moment, sent: Sent, decision: Decision) -> Append | None:
+    entry = decision.entry
+    if entry is None or not _is_self_contained(entry):
+        return None
+    try:
+        return prepare(room.table_id, basis, entry, {}, sent.command_id, answers.to_keep(decision))
+    except Exception:
+        return None  # it fails again by itself, and its sender is told
+
+
+def _settle(room: Room, run: Run, decisions: Sequence[Decision], outcome: Outcome) -> None:
+    if outcome is True:
         try:
-            post_id = engine.post_named_in(line.text)
-            whole = await _with_post(room, line, post_id) if post_id else line
-            outcome = engine.decide(basis.state, whole, given)
-        except Refusal as refusal:
-            outcome = refusal
-        if isinstance(outcome, Decision) and (entry := outcome.entry):
-            amended: Mapping[str, Post] = {}
-            if not _is_self_contained(entry):
-                await _require_own_pictures(room, basis.state, line.member, entry)
-                amended = await room.amended_by(entry)
-            run = [prepare(room.table_id, basis, entry, amended, command_id, _told(outcome))]
-            decisions = [outcome]
-            for follower in room.waiting[1:most]:
-                if not _add_to_run(room, follower, given, run, decisions):
-                    break
-            if await _commit(room, run, decisions):
-                return len(run)
-            most = 1  # it may have failed for another line's sake
-        else:
-            await room.refresh()
-        if await _answer_as_before(room, sent):
-            return 1
-        if room.moment is basis:
-            if isinstance(outcome, Refusal):
-                raise outcome
-            if outcome.entry is None:
-                sent.sender.hear(command_id, Answer(outcome.reply, outcome.go_to))
-                return 1
-
-
-def _add_to_run(
-    room: Room, sent: Sent, given: Sources, run: list[Append], decisions: list[Decision]
-) -> bool:
-    """Only a line that yields an entry with no look-up. Any other is decided again in its turn."""
-    if engine.post_named_in(sent.line.text):
-        return False
-    basis = run[-1].moment
-    try:
-        decision = engine.decide(basis.state, sent.line, given)
-        entry = decision.entry
-        if entry is None or not _is_self_contained(entry):
-            return False
-        run.append(prepare(room.table_id, basis, entry, {}, sent.command_id, _told(decision)))
-    except Exception:
-        return False
-    decisions.append(decision)
-    return True
-
-
-async def _commit(room: Room, run: list[Append], decisions: list[Decision]) -> bool:
-    """Whether the run's lines have been answered."""
-    try:
-        if not await room.commit(run):
-            return False
-    except StorageFailed as failure:
+            _answer(room, run, decisions)
+        finally:
+            _finish(room, len(run))
+    elif isinstance(outcome, StorageFailed):
         for sent in room.waiting[: len(run)]:
-            _refuse(room, sent, failure)
-        return True
-    except Exception:
-        if len(run) == 1:
-            raise
-        return False
+            answers.refuse(room, sent, outcome)
+        _finish(room, len(run))
+        room.wake()  # a connection can be lost after its commit went through
+    else:  # it may have failed for the sake of any one of its lines
+        room.background.start(_take_alone(room))
+
+
+def _answer(room: Room, run: Run, decisions: Sequence[Decision]) -> None:
     # Senders first, so that each answer can travel with the news.
     for sent, it, decision in zip(room.waiting, run, decisions, strict=False):
-        posts = _posts(room, it.after, sent.line, it.logged)
-        sent.sender.hear(sent.command_id, Answer(decision.reply, decision.go_to, posts))
+        answers.confirm(room, sent, decision, it)
     room.tell(run)
+
+
+def _finish(room: Room, lines: int) -> None:
+    for _ in range(lines):
+        room.waiting.pop(0).sender.finish()
+    if room.waiting:
+        room.background.soon(_take_waiting, room)
+
+
+async def _take_alone(room: Room, decided: _Decided | None = None) -> None:
+    """In a task of its own, so that the table hears of a line whose sender has hung up."""
+    sent = room.waiting[0]
+    async with room.lock:
+        try:
+            await room.refresh()
+            while not await _try_alone(room, sent, decided):
+                decided = None
+        except Exception as error:
+            answers.refuse(room, sent, error)
+    _finish(room, 1)
+
+
+async def _try_alone(room: Room, sent: Sent, decided: _Decided | None) -> bool:
+    """False if the table moved on meanwhile, and the line must be decided again."""
+    basis, line = room.moment, sent.line
+    if decided and decided[0] is basis:
+        outcome = decided[1]
+    else:
+        outcome = _decide(basis, await _with_post(room, line), sources())
+    if isinstance(outcome, Decision) and (entry := outcome.entry):
+        await _require_own_pictures(room, basis.state, line.member, entry)
+        amended, kept = await room.amended_by(entry), answers.to_keep(outcome)
+        run = [prepare(room.table_id, basis, entry, amended, sent.command_id, kept)]
+        if not await room.commit(run):
+            return await answers.repeat(room, sent)
+        _answer(room, run, [outcome])
+    elif not await answers.repeat(room, sent):
+        if room.moment is not basis:
+            return False
+        if isinstance(outcome, Exception):
+            raise outcome
+        sent.sender.hear(sent.command_id, Answer(outcome.reply, outcome.go_to))
     return True
 
 
-async def _with_post(room: Room, line: Line, post_id: str) -> Line:
+async def _with_post(room: Room, line: Line) -> Line:
+    post_id = engine.post_named_in(line.text)
+    if post_id is None:
+        return line
     found = await room.database.read(log.load_posts, room.table_id, [post_id])
     return replace(line, about=found.get(post_id))
 
@@ -208,35 +211,3 @@ async def _require_own_pictures(room: Room, state: State, member_id: str, entry:
         pictures.uploaded_all, room.table_id, member_id, placed
     ):
         raise Refusal("upload.not_yours")
-
-
-def _told(decision: Decision) -> str | None:
-    if not decision.reply and decision.go_to is None:
-        return None
-    texts = tuple(block for block in decision.reply if isinstance(block, Text))
-    return msgspec.json.encode(_Told(decision.go_to, texts)).decode()
-
-
-async def _answer_as_before(room: Room, sent: Sent) -> bool:
-    """False if the line is not in the log."""
-    line = sent.line
-    found = await room.database.read(log.first_answer, room.table_id, line.member, sent.command_id)
-    if found:
-        logged, stored = found
-        told = msgspec.json.decode(stored, type=_Told) if stored else _Told()
-        posts = _posts(room, room.moment.state, line, logged)
-        sent.sender.hear(sent.command_id, Answer(told.texts, told.go_to, posts))
-    return found is not None
-
-
-def _posts(room: Room, state: State, line: Line, logged: Logged) -> tuple[Post, ...]:
-    """As their sender sees them. A bug in a card must not keep a stored line from its table."""
-    changes = logged.changes
-    try:
-        if len(changes) == 1 and not changes[0].before and gate.is_public(state, changes[0].post):
-            return (changes[0].post,)
-        sender = state.get(Member, line.member)
-        return tuple([seen.post for seen in seen_by(state, sender, changes)]) if sender else ()
-    except Exception:
-        logger.exception("Showing a post to its sender failed at table %s", room.table_id)
-        return ()

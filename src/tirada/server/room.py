@@ -47,6 +47,7 @@ class Room:
         self.moment = moment
         self.database = utilities.database
         self.background = utilities.background
+        self.start_commit = utilities.commits.start
         self.lock = asyncio.Lock()
         self.waiting: list[Sent] = []  # a line stays here until it is answered
         self.gathering = Gathering(table_id, utilities.peers)

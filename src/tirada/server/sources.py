@@ -37,4 +37,6 @@ def new_secret() -> str:
 
 
 def sources() -> Sources:
-    return Sources(_DICE, new_id, now())
+    """Ids that start with their second go to the end of an index, rather than a page each."""
+    moment = now()
+    return Sources(_DICE, new_id, moment, f"{moment // 1000:08x}")

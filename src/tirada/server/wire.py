@@ -4,7 +4,6 @@ import asyncio
 import socket
 import struct
 from collections.abc import Callable
-from functools import lru_cache
 from typing import cast
 
 from starlette.types import Scope
@@ -31,13 +30,10 @@ class Wire:
         # It is offered each text that no other is ahead of. Those it declines go to `receive`.
         self.taker: Callable[[bytes], bool] | None = None
 
-    def write(self, *texts: bytes) -> None:
-        """A frame for each, in one system call. Nothing, once the socket is closing."""
+    def write(self, frames: bytes) -> None:
+        """What `framed` gave, in one system call. Nothing, once the socket is closing."""
         if self._protocol.state is OPEN and not self._transport.is_closing():
-            data = b""
-            for text in texts:
-                data += _header(len(text)) + text
-            self._transport.write(data)
+            self._transport.write(frames)
 
 
 def wire_of(scope: Scope) -> Wire:
@@ -69,11 +65,11 @@ class WiredWebSockets(WebSocketsSansIOProtocol):
             super().handle_text(event)
 
 
-@lru_cache(maxsize=4096)
-def _header(length: int) -> bytes:
+def framed(text: bytes) -> bytes:
     """RFC 6455, section 5.2. A server's frames have no mask, and ours are never compressed."""
+    length = len(text)
     if length < 126:
-        return struct.pack("!BB", _WHOLE_TEXT, length)
+        return struct.pack("!BB", _WHOLE_TEXT, length) + text
     if length < 1 << 16:
-        return struct.pack("!BBH", _WHOLE_TEXT, 126, length)
-    return struct.pack("!BBQ", _WHOLE_TEXT, 127, length)
+        return struct.pack("!BBH", _WHOLE_TEXT, 126, length) + text
+    return struct.pack("!BBQ", _WHOLE_TEXT, 127, length) + text

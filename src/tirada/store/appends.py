@@ -6,10 +6,14 @@ from typing import TypeAlias
 import msgspec
 
 from tirada.table import codec
+from tirada.table.deadlines import due_at
 from tirada.table.events import Entry, PostChange, changed_posts
 from tirada.table.gate import picture_ids
 from tirada.table.posts import Post
+from tirada.table.records import Member
 from tirada.table.state import State, evolve
+
+SNAPSHOT_EVERY = 200
 
 _POSITION_BITS = 20
 
@@ -44,6 +48,7 @@ class Append(msgspec.Struct, frozen=True):
     entry_row: EntryRow
     post_rows: list[PostRow]
     picture_rows: list[tuple[str, str, str]]
+    writes_state: bool  # a snapshot is due, or the members or the next deadline have changed
 
     @property
     def moment(self) -> Moment:
@@ -68,22 +73,27 @@ def prepare(
     for index, change in enumerate(changes):
         post = change.post
         position = seq << _POSITION_BITS | index if change.fresh else 0
-        post_rows.append((table_id, post.id, post.scene, position, codec.encode(post)))
+        post_rows.append((post.id, table_id, post.scene, position, codec.encode(post)))
         for picture in picture_ids(post):
             picture_rows.append((table_id, picture, post.id))
         if change.before:
             earlier.append(codec.encode(change.before))
     command = command_id and command_key(str(entry.member), command_id)
-    data = codec.encode(entry)
+    data, before, after = codec.encode(entry), basis.state, evolve(basis.state, entry)
     return Append(
         table_id,
         Logged(seq, entry, changes),
-        basis.state,
-        evolve(basis.state, entry),
+        before,
+        after,
         (table_id, seq, entry.id, command, data, b"\n".join(earlier) or None, answer),
         post_rows,
         picture_rows,
+        seq % SNAPSHOT_EVERY == 0 or (after is not before and _differ_in_store(before, after)),
     )
+
+
+def _differ_in_store(before: State, after: State) -> bool:
+    return after.all(Member) is not before.all(Member) or due_at(after) != due_at(before)
 
 
 def command_key(member_id: str, command_id: str) -> str:

@@ -1,6 +1,6 @@
 """What changed for a reader since their cursor.
 
-A cursor is the random id of the last entry that changed something that the reader sees, so it
+A cursor is the id of the last entry that changed something that the reader sees, so it
 stands still while others whisper.
 """
 

@@ -2,15 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection
+from sqlalchemy import URL, Connection, Table
 from sqlalchemy.exc import DataError, DBAPIError
 
 from tirada.language import Refusal
 from tirada.store import engines
+from tirada.store.writers import Writers
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -28,7 +29,7 @@ class Database:
         self.shared = engines.sqlite_file(url) is None  # other servers may be using it
         self._engine = engines.open_engine(url)
         self._readers = ThreadPoolExecutor(engines.CONNECTIONS - 2, "tirada-read")
-        self._writers = ThreadPoolExecutor(2 if self.shared else 1, "tirada-write")
+        self._writers = Writers(2 if self.shared else 1)
         self._sole_writer = None if self.shared else engines.SoleWriter(self._engine)
         self._last_failure = ""
 
@@ -49,18 +50,24 @@ class Database:
 
     def call_writer(self, job: Callable[[], None]) -> None:
         """For a job that decides what to write only when its turn comes. It must not raise."""
-        self._writers.submit(job)
+        self._writers.call(job)
 
     def write_here(self, work: Callable[[Connection], T]) -> T:
         """`write`, from a job that is already on the writer's thread."""
         result = self._run(self._sole_writer.write if self._sole_writer else self._write, work)
-        if self._last_failure:
-            logger.info("The database takes writes again")
-            self._last_failure = ""
+        self._note_success()
         return result
 
+    def insert_here(self, table: Table, values: Sequence[Any]) -> bool:
+        """A quicker `write_here` for SQLite. False if the table turns any of the rows away."""
+        assert self._sole_writer
+        inserted = self._run(self._sole_writer.insert, table, values)
+        if inserted:
+            self._note_success()
+        return inserted
+
     def close(self) -> None:
-        self._writers.shutdown()
+        self._writers.close()
         self._readers.shutdown()
         if self._sole_writer:
             self._sole_writer.close()
@@ -74,13 +81,14 @@ class Database:
         with engines.writing(self._engine) as connection:
             return work(connection)
 
-    def _run(
-        self,
-        transaction: Callable[[Callable[[Connection], T]], T],
-        work: Callable[[Connection], T],
-    ) -> T:
+    def _note_success(self) -> None:
+        if self._last_failure:
+            logger.info("The database takes writes again")
+            self._last_failure = ""
+
+    def _run(self, transaction: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         try:
-            return transaction(work)
+            return transaction(*args, **kwargs)
         except (DataError, UnicodeEncodeError) as error:
             raise Refusal("storage.bad_text") from error
         except DBAPIError as error:

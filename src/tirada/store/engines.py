@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 from sqlalchemy import URL, Connection, Engine, Table, Text, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
 from tirada.language import Refusal
 
@@ -105,15 +105,27 @@ class SoleWriter:
 
     def write(self, work: Callable[[Connection], T]) -> T:
         connection = self._connection or self._connect()
-        _execute_directly(connection, "BEGIN IMMEDIATE")
+        execute(connection, "BEGIN IMMEDIATE")
         try:
             result = work(connection)
-            _execute_directly(connection, "COMMIT")
+            execute(connection, "COMMIT")
         except BaseException:
             self.close()  # the pool rolls it back
             raise
         connection.commit()  # for SQLAlchemy's own books
         return result
+
+    def insert(self, table: Table, values: Sequence[Any]) -> bool:
+        """Rows laid end to end, in one statement that commits itself. False if any is turned away.
+
+        A thread gives up the interpreter for each statement, and may wait long to get it back.
+        """
+        connection = self._connection or self._connect()
+        try:
+            _execute_on_sqlite(connection, _insert_sql(table, len(values), True), values)
+        except IntegrityError:
+            return False
+        return True
 
     def close(self) -> None:
         if self._connection:
@@ -123,12 +135,18 @@ class SoleWriter:
     def _connect(self) -> Connection:
         self._connection = self._engine.connect()
         # Each busy table keeps returning to its own last page of every index.
-        _execute_directly(self._connection, "PRAGMA cache_size = -8000")
+        execute(self._connection, "PRAGMA cache_size = -8000")
         return self._connection
 
 
-def _execute_directly(connection: Connection, sql: str, parameters: Sequence[Any] = ()) -> int:
-    """On SQLite, where SQLAlchemy's work for a statement would take longer than the statement."""
+def execute(connection: Connection, sql: str, parameters: Sequence[Any] = ()) -> int:
+    """Counts the rows changed. On SQLite it goes round SQLAlchemy, which would take longer."""
+    if is_sqlite(connection):
+        return _execute_on_sqlite(connection, sql, parameters)
+    return connection.exec_driver_sql(sql, tuple(parameters)).rowcount
+
+
+def _execute_on_sqlite(connection: Connection, sql: str, parameters: Sequence[Any]) -> int:
     driver = cast("sqlite3.Connection", connection.connection.dbapi_connection)
     try:
         return driver.execute(sql, parameters).rowcount
@@ -184,18 +202,16 @@ def insert_rows(
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         some = rows[start : start + _ROWS_A_STATEMENT]
         values = tuple(chain.from_iterable(some))
-        if is_sqlite(connection):
-            sql = _insert_sql(table, len(some), on_conflict, "?", "CAST(? AS TEXT)")
-            inserted += _execute_directly(connection, sql, values)
-        else:
-            sql = _insert_sql(table, len(some), on_conflict, "%s", "%s")
+        if not is_sqlite(connection):
             values = tuple([it.decode() if type(it) is bytes else it for it in values])
-            inserted += connection.exec_driver_sql(sql, values).rowcount
+        sql = _insert_sql(table, len(values), is_sqlite(connection))
+        inserted += execute(connection, f"{sql} ON CONFLICT {on_conflict}", values)
     return inserted
 
 
 @lru_cache(maxsize=64)
-def _insert_sql(table: Table, rows: int, on_conflict: str, number: str, text: str) -> str:
+def _insert_sql(table: Table, values: int, for_sqlite: bool) -> str:
+    number, text = ("?", "CAST(? AS TEXT)") if for_sqlite else ("%s", "%s")
     row = ", ".join(text if isinstance(it.type, Text) else number for it in table.columns)
-    columns, values = ", ".join(table.columns.keys()), ", ".join([f"({row})"] * rows)
-    return f"INSERT INTO {table.name} ({columns}) VALUES {values} ON CONFLICT {on_conflict}"
+    rows = ", ".join([f"({row})"] * (values // len(table.columns)))
+    return f"INSERT INTO {table.name} ({', '.join(table.columns.keys())}) VALUES {rows}"

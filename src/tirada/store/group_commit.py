@@ -1,17 +1,27 @@
 """Whatever tables append while one commit is on its way to the disk shares the next."""
 
 import asyncio
+import logging
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from sqlalchemy import Connection
 
 from tirada.store import deletion, log, signals
 from tirada.store.appends import Run
 from tirada.store.database import Database, StorageFailed
+from tirada.store.tray import Tray
+
+Outcome: TypeAlias = bool | Exception
+"""True once a run is durable. False if a seq or a command id of it was taken."""
+
+_Group: TypeAlias = list[tuple[Run, Callable[[Outcome], None]]]
 
 # Each commit takes the interpreter from the event loop several times, so a busy loop makes few.
 _LARGE_GROUP = 100
+
+logger = logging.getLogger("tirada.store")
 
 
 class GroupCommit:
@@ -19,21 +29,29 @@ class GroupCommit:
 
     def __init__(self, database: Database, signal_for: Callable[[str], str]) -> None:
         self._database = database
+        self._tray = None if database.shared else Tray(database)
         self._signal_for = signal_for  # by table
         self._loop = asyncio.get_running_loop()
-        self._gathered: dict[asyncio.Future[bool], Run] = {}  # in this turn of the event loop
+        self._gathered: _Group = []  # in this turn of the event loop
         self._lock = threading.Lock()
-        self._waiting: dict[asyncio.Future[bool], Run] = {}
+        self._waiting: _Group = []
 
-    def append(self, run: Run) -> asyncio.Future[bool]:
-        """True once it is durable. False if a seq or a command id of it was taken."""
-        stored = self._loop.create_future()
+    def start(self, run: Run, then: Callable[[Outcome], None]) -> None:
+        """`then` is called on the event loop."""
         if not self._gathered:
             self._loop.call_soon(self._hand_over)
-        self._gathered[stored] = run
+        self._gathered.append((run, then))
         if len(self._gathered) >= _LARGE_GROUP:
             self._hand_over()
-        return stored
+
+    async def append(self, run: Run) -> bool:
+        """`start`, for one who awaits the outcome."""
+        done: asyncio.Future[Outcome] = self._loop.create_future()
+        self.start(run, done.set_result)
+        outcome = await asyncio.shield(done)
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
     def append_now(self, connection: Connection, runs: Sequence[Run]) -> list[bool]:
         """For an entry that must share its transaction with other work."""
@@ -45,32 +63,38 @@ class GroupCommit:
         return stored
 
     def _hand_over(self) -> None:
-        gathered, self._gathered = self._gathered, {}
+        gathered, self._gathered = self._gathered, []
         with self._lock:
             if gathered and not self._waiting:
                 self._database.call_writer(self._commit_waiting)
-            self._waiting |= gathered
+            self._waiting += gathered
 
     def _commit_waiting(self) -> None:
         with self._lock:
-            group, self._waiting = self._waiting, {}
-        self._loop.call_soon_threadsafe(_tell, group, self._commit(list(group.values())))
+            group, self._waiting = self._waiting, []
+        self._loop.call_soon_threadsafe(_tell, group, self._commit([run for run, _ in group]))
 
-    def _commit(self, runs: Sequence[Run]) -> Sequence[bool | Exception]:
+    def _commit(self, runs: Sequence[Run]) -> Sequence[Outcome]:
         try:
-            return self._database.write_here(lambda connection: self.append_now(connection, runs))
+            return self._store(runs)
         except Exception as error:
             if isinstance(error, StorageFailed) or len(runs) == 1:
                 return [error] * len(runs)
         # One table's fault must not fail the others.
         return [self._commit([run])[0] for run in runs]
 
+    def _store(self, runs: Sequence[Run]) -> list[bool]:
+        if self._tray and self._tray.put(runs):
+            return [True] * len(runs)
+        stored = self._database.write_here(lambda connection: self.append_now(connection, runs))
+        if self._tray:
+            self._tray.emptied()
+        return stored
 
-def _tell(group: Iterable[asyncio.Future[bool]], outcomes: Sequence[bool | Exception]) -> None:
-    for stored, outcome in zip(group, outcomes, strict=True):
-        if stored.cancelled():
-            continue
-        if isinstance(outcome, Exception):
-            stored.set_exception(outcome)
-        else:
-            stored.set_result(outcome)
+
+def _tell(group: _Group, outcomes: Sequence[Outcome]) -> None:
+    for (run, then), outcome in zip(group, outcomes, strict=True):
+        try:
+            then(outcome)
+        except Exception:
+            logger.exception("Following up a commit failed at table %s", run[0].table_id)

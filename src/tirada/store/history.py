@@ -12,7 +12,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from tirada.store.engines import upsert
 from tirada.store.lens import Lens
-from tirada.store.schema import posts, read_marks, seats
+from tirada.store.schema import all_posts, read_marks, seats
 from tirada.table import codec
 from tirada.table.gate import scenes_for
 from tirada.table.posts import Post
@@ -42,8 +42,8 @@ class Placed:
 
 def find(connection: Connection, lens: Lens, post_id: str) -> Placed | None:
     row = connection.execute(
-        select(posts.c.position, posts.c.data).where(
-            posts.c.table_id == lens.table_id, posts.c.id == post_id
+        select(all_posts.c.position, all_posts.c.data).where(
+            all_posts.c.table_id == lens.table_id, all_posts.c.id == post_id
         )
     ).first()
     if row is None:
@@ -53,17 +53,17 @@ def find(connection: Connection, lens: Lens, post_id: str) -> Placed | None:
 
 
 _BETWEEN = (
-    select(posts.c.position, posts.c.data)
+    select(all_posts.c.position, all_posts.c.data)
     .where(
-        posts.c.table_id == bindparam("table_id"),
-        posts.c.scene == bindparam("scene"),
-        posts.c.position > bindparam("low"),
-        posts.c.position < bindparam("high"),
+        all_posts.c.table_id == bindparam("table_id"),
+        all_posts.c.scene == bindparam("scene"),
+        all_posts.c.position > bindparam("low"),
+        all_posts.c.position < bindparam("high"),
     )
     .limit(PAGE_SIZE + 10)
 )
-_FORWARDS = _BETWEEN.order_by(posts.c.position)
-_BACKWARDS = _BETWEEN.order_by(posts.c.position.desc())
+_FORWARDS = _BETWEEN.order_by(all_posts.c.position)
+_BACKWARDS = _BETWEEN.order_by(all_posts.c.position.desc())
 
 
 def walk(

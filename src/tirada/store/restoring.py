@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import URL, delete, select
 
 from tirada.language import Refusal
-from tirada.store import backups, revisions, schema, upgrades
+from tirada.store import backups, revisions, schema, tray, upgrades
 from tirada.store.engines import describe, opened, reading, sqlite_url, writing
 from tirada.store.folders import create_folder
 
@@ -38,4 +38,5 @@ def restore(source_url: URL, target_url: URL, folder: Path, *, replace: bool) ->
             for table in (*schema.metadata.sorted_tables, schema.search_words):
                 target.execute(delete(table))
             backups.copy_rows(source, target)
+            tray.empty(target)  # on PostgreSQL nothing else would
     return replaced

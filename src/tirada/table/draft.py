@@ -23,6 +23,10 @@ class Sources(msgspec.Struct, frozen=True):
     dice: Dice
     new_id: Callable[[], str]  # unguessable, of letters and digits
     now: int  # milliseconds since 1970, UTC
+    stamp: str = ""  # what the ids of entries and posts start with
+
+    def stamped_id(self) -> str:
+        return self.stamp + self.new_id()
 
 
 def _no_report(done: int, total: int) -> None:
@@ -106,7 +110,7 @@ class Draft(View):
         campaign = self.need(Campaign, TABLE)
         episode = self.all(Episode).get(TABLE)
         post = Post(
-            self.sources.new_id(),
+            self.sources.stamped_id(),
             self.scene.id,
             self.sources.now,
             card,
@@ -174,7 +178,7 @@ class Draft(View):
             return None
         return Entry(
             FORMAT,
-            self.sources.new_id(),
+            self.sources.stamped_id(),
             self.sources.now,
             tuple(events),
             self.member.id or None,

@@ -62,7 +62,7 @@ class Entry(Value, frozen=True):
     """Everything that one line did. It is stored whole or not at all."""
 
     format: int
-    id: str  # random, so that it can serve as a cursor
+    id: str  # it counts nothing, so that it can serve as a cursor
     at: int
     events: tuple[Event, ...]
     member: str | None = None

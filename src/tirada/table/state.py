@@ -68,6 +68,6 @@ def evolve(state: State, entry: Entry) -> State:
                 before.setdefault(key, old)
     if entry.undoable:
         steps = steps.plus(step_of(entry, before))
-    if not touched and steps is state.steps:
-        return state
-    return State(state.game, {**state.records, **touched}, steps)
+    if touched:
+        return State(state.game, {**state.records, **touched}, steps)
+    return state if steps is state.steps else State(state.game, state.records, steps)

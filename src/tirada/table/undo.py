@@ -32,7 +32,7 @@ def undo(draft: Draft) -> Step:
             draft.events.append(Revised(was.id, was.card))
             # Dice that were rolled stay in the log, struck through.
             if list(revision.card.rolls()) != list(was.card.rolls()):
-                id, now = draft.sources.new_id(), draft.sources.now
+                id, now = draft.sources.stamped_id(), draft.sources.now
                 copy = replace(was, id=id, at=now, card=revision.card, struck=True)
                 draft.events.append(Posted(copy))
     return step

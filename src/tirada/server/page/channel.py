@@ -4,7 +4,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tirada.server.page import frames
 from tirada.server.visits import Visit
-from tirada.server.wire import wire_of
+from tirada.server.wire import framed, wire_of
 
 
 class Channel:
@@ -14,20 +14,22 @@ class Channel:
         self.language = visit.login.account.language
         self.wire = wire_of(socket.scope)
         self._socket = socket
-        self._held: tuple[bytes, ...] = ()
+        self._held = b""
 
     def hold(self, frame: frames.Frame) -> None:
         """It leaves with the next frame, or on `flush`. A write costs more than a small frame."""
-        self._held += (frames.encode(frame),)
+        self._held += framed(frames.encode(frame))
 
     def write(self, frame: frames.Frame) -> None:
-        held, self._held = self._held, ()
-        self.wire.write(frames.encode(frame), *held)
+        self.write_framed(framed(frames.encode(frame)))
+
+    def write_framed(self, data: bytes) -> None:
+        held, self._held = self._held, b""
+        self.wire.write(data + held)
 
     def flush(self) -> None:
-        if held := self._held:
-            self._held = ()
-            self.wire.write(*held)
+        if self._held:
+            self.write_framed(b"")
 
     async def receive(self) -> str | bytes:
         message = await self._socket.receive()

@@ -13,9 +13,19 @@ from tirada.server import feeds, paths
 from tirada.server.page import frames
 from tirada.server.page.channel import Channel
 from tirada.server.page.screen import Screen
+from tirada.server.wire import framed
 from tirada.store.catch_up import Seen
 
+_NO_CHANGES: tuple[dict[str, str], dict[str, str]] = {}, {}
+
 logger = logging.getLogger("tirada.server")
+
+
+class _Drawn(msgspec.Struct, frozen=True, gc=False):
+    """An update as it is for all who get it in one scene and language."""
+
+    posts: msgspec.Raw | None  # those of that scene
+    whole: bytes | None  # their frame, unless some are in other scenes
 
 
 class Newscast:
@@ -25,39 +35,49 @@ class Newscast:
         self._channel = channel
         self._screen = screen
         self._feed = feed
+        self._standpoint = channel.scene, channel.language
         self._address_of = partial(paths.picture, channel.visit.table_id)
         self._resuming: asyncio.Task[None] | None = None
 
     def start(self, unread: dict[str, int]) -> None:
         channel, missed = self._channel, self._feed.missed
-        posts, _ = self._drawn(missed.seen)
+        posts = self._drawn(missed.cursor, missed.seen).posts
         regions, offers = self._screen.changes()
         channel.write(frames.Update(missed.cursor, posts, (), regions, offers, unread=unread))
         channel.write(frames.Presence(sorted(channel.visit.present())))
-        self._feed.on_news = self._tell_waiting
-        self._tell_waiting()
+        if not self._feed.ending.done():
+            self._feed.taker = self._tell
+            self._tell_waiting()
 
     def stop(self) -> None:
-        self._feed.on_news = None
+        self._feed.taker = None
         if self._resuming:
             self._resuming.cancel()
 
-    def _tell_waiting(self) -> None:
-        waiting, wire = self._feed.waiting, self._channel.wire
+    def _tell(self, news: feeds.News) -> bool:
+        """False while the browser is behind."""
+        if not self._channel.wire.is_clear():
+            self._resuming = self._resuming or asyncio.create_task(self._resume())
+            return False
         try:
-            while waiting and wire.is_clear():
-                news = waiting.popleft()
-                frame = self._update(news) if isinstance(news, feeds.Update) else self._sign(news)
-                if frame:
-                    self._channel.write(frame)
+            if isinstance(news, feeds.Update):
+                self._tell_update(news)
+            elif frame := self._sign(news):
+                self._channel.write(frame)
         except Refusal:  # the scene was undone, or is now hidden from this reader
             self._feed.end(feeds.Ending.SCENE_GONE)
         except Exception:
             # The caller is telling the whole table, and the others must still hear.
             logger.exception("Telling a member failed at table %s", self._channel.visit.table_id)
             self._feed.end(feeds.Ending.FAULT)
-        if waiting and not self._resuming:
-            self._resuming = asyncio.create_task(self._resume())
+        return True
+
+    def _tell_waiting(self) -> None:
+        waiting = self._feed.waiting
+        while waiting:
+            if not self._tell(news := waiting.popleft()):
+                waiting.appendleft(news)
+                return
 
     async def _resume(self) -> None:
         await self._channel.wire.until_clear()
@@ -69,13 +89,16 @@ class Newscast:
             return frames.Presence(sorted(news.members))
         return frames.Typing(news.member) if news.scene == self._channel.scene else None
 
-    def _update(self, news: feeds.Update) -> frames.Update | None:
-        key = self._channel.scene, self._channel.language
-        posts, are_all_here = news.drawn.get(key) or news.drawn.setdefault(
-            key, self._drawn(news.seen)
-        )
-        update = frames.Update(news.cursor, posts)
-        if not are_all_here:
+    def _tell_update(self, news: feeds.Update) -> None:
+        drawn: _Drawn | None = news.drawn.get(self._standpoint)
+        if drawn is None:
+            drawn = news.drawn[self._standpoint] = self._drawn(news.cursor, news.seen)
+        regions, offers = self._screen.changes() if news.changed else _NO_CHANGES
+        if drawn.whole and not (regions or offers or news.alerts):
+            self._channel.write_framed(drawn.whole)
+            return
+        update = frames.Update(news.cursor, drawn.posts, (), regions, offers)
+        if not drawn.whole:
             update.elsewhere = tuple(
                 seen.post.scene
                 for seen in news.seen
@@ -83,23 +106,24 @@ class Newscast:
                 and seen.post.scene != self._channel.scene
                 and seen.post.author != self._feed.reader_id
             )
-        if news.changed:
-            update.regions, update.offers = self._screen.changes()
         if news.alerts:
             language = self._channel.language
             update.alerts = tuple(
                 frames.Alert(it.scene, say(it.text, language)) for it in news.alerts
             )
-        matters = update.posts or update.elsewhere or update.regions or update.offers or news.alerts
-        return update if matters else None
+        if update.posts or update.elsewhere or regions or offers or news.alerts:
+            self._channel.write(update)
 
-    def _drawn(self, changes: Sequence[Seen]) -> tuple[msgspec.Raw | None, bool]:
-        """Those of this scene as JSON, and whether that is all of them."""
-        scene, language = self._channel.scene, self._channel.language
+    def _drawn(self, cursor: str | None, changes: Sequence[Seen]) -> _Drawn:
+        scene, language = self._standpoint
         shown = [
             frames.Shown(it.post.id, str(post_html(it.post, language, self._address_of)), it.fresh)
             for it in changes
             if it.post.scene == scene
         ]
-        posts = msgspec.Raw(msgspec.json.encode(shown)) if shown else None
-        return posts, len(shown) == len(changes)
+        if not shown:
+            return _Drawn(None, None)
+        posts = msgspec.Raw(msgspec.json.encode(shown))
+        if len(shown) < len(changes):
+            return _Drawn(posts, None)
+        return _Drawn(posts, framed(frames.encode(frames.Update(cursor, posts))))

@@ -21,6 +21,7 @@ def upgrade() -> None:
     _create_accounts()
     _create_tables()
     _create_log()
+    _create_tray()
     _create_search()
 
 
@@ -108,19 +109,45 @@ def _create_log() -> None:
         Column("earlier", Text),
         Column("answer", Text),
     )
-    op.create_index("entries_by_id", "entries", ["table_id", "id"], unique=True)
+    op.create_index("entries_by_id", "entries", ["id", "table_id"], unique=True)
     op.create_index("entries_by_command", "entries", ["table_id", "command"], unique=True)
     op.create_table("snapshots", _key("table_id"), _required("seq", BigInteger), _required("data"))
     op.create_table(
         "posts",
-        _key("table_id"),
         _key("id"),
+        _key("table_id"),
         _required("scene"),
         _required("position", BigInteger),
         _required("data"),
     )
     op.create_index("posts_in_order", "posts", ["table_id", "scene", "position"])
     op.create_table("picture_uses", _key("table_id"), _key("picture_id"), _key("post_id"))
+
+
+def _create_tray() -> None:
+    op.create_table(
+        "tray",
+        _required("table_id"),
+        _required("seq", BigInteger),
+        _required("id"),
+        Column("command", Text),
+        _required("data"),
+        Column("answer", Text),
+        _required("post_id"),
+        _required("scene"),
+        _required("position", BigInteger),
+        _required("post"),
+        Column("picture_id", Text),
+    )
+    if op.get_bind().dialect.name == "sqlite":
+        op.execute(
+            """CREATE TRIGGER tray_takes_nothing_filed BEFORE INSERT ON tray
+            WHEN EXISTS (SELECT 1 FROM entries WHERE table_id = new.table_id AND seq = new.seq)
+            OR EXISTS (
+                SELECT 1 FROM entries WHERE table_id = new.table_id AND command = new.command
+            )
+            BEGIN SELECT RAISE(ROLLBACK, 'already in the log'); END"""
+        )
 
 
 def _create_search() -> None:
