@@ -4,10 +4,12 @@ import argparse
 import asyncio
 import gc
 import json
+import math
 import re
 import resource
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import uvloop
@@ -23,6 +25,8 @@ from tirada.store import engines, schema
 
 TABLES = 200
 PACE = 500  # messages a second
+ROUNDS = 20
+QUICK_SECONDS = 40  # with setting up. Starting Python and checking the log take a few more
 TARGETS = (
     ("throughput_ratio", "Saturated throughput, against the relay", 0.35, "at least"),
     ("p50_ratio", f"Median delay at {PACE} a second, against the relay", 4, "at most"),
@@ -46,14 +50,15 @@ async def measure(folder, quick):
 
 
 async def _under_load(data, quick):
+    deadline = time.monotonic() + QUICK_SECONDS if quick else math.inf
     url = engines.database_url(None, data)
-    tables = seed(url, data, in_both_games(TABLES))
+    tables = seed(url, data, in_both_games(TABLES), all_read=True)
     server = Server(data).start()
     try:
         with running_relay() as (pid, port):
             ours, relay = Crowd(server.process.pid, server.port), Crowd(pid, port)
             await asyncio.gather(ours.connect(tables), relay.connect(tables))
-            memory = await _take_turns(ours, relay, rounds=4 if quick else 20)
+            memory = await _take_turns(ours, relay, deadline)
         left = {} if quick else {"idle_tables": await _tables_left_in_memory(ours, server)}
     finally:
         server.kill()  # so that the log holds only what was really written
@@ -72,15 +77,19 @@ async def _under_load(data, quick):
     }
 
 
-async def _take_turns(ours, relay, rounds):
+async def _take_turns(ours, relay, deadline):
     """So that other load on the machine falls on both alike. Returns our highest memory."""
     gc.freeze()
     memory = 0
-    for _ in range(rounds):
+    for _ in range(ROUNDS):
+        start = time.monotonic()
         for crowd in (ours, relay):
             await crowd.saturate(seconds=1.5)
             await crowd.pace(PACE, seconds=1)
             memory = max(memory, ours.server.memory_info().rss)
+        took = time.monotonic() - start
+        if time.monotonic() + took > deadline:
+            break
     return memory
 
 
@@ -134,7 +143,7 @@ def main():
     parser.add_argument(
         "--quick",
         action="store_true",
-        help="4 rounds; no long log, and no wait for idle tables",
+        help=f"the rounds that fit in {QUICK_SECONDS} s; no long log, and no wait for idle tables",
     )
     parser.add_argument("--json", action="store_true", help="end with the figures as JSON")
     options = parser.parse_args()

@@ -116,15 +116,15 @@ def in_both_games(tables):
     return islice(cycle([Story(game).play_until(100) for game in _PLAYERS_ROLLS]), tables)
 
 
-def seed(url, folder, stories):
+def seed(url, folder, stories, all_read=False):
     """A table for each story, with an account for each member. Returns their seats, by table."""
     folders.create_folder(folder)
     upgrades.upgrade(url, folder)
     with engines.opened(url) as database, engines.writing(database) as connection:
-        return [_store(connection, story) for story in stories]
+        return [_store(connection, story, all_read) for story in stories]
 
 
-def _store(connection, story):
+def _store(connection, story, all_read):
     table_id, state = new_id(), State(story.state.game)
     for seq in range(0, len(story.entries), _ENTRIES_AT_ONCE):
         some = story.entries[seq : seq + _ENTRIES_AT_ONCE]
@@ -134,6 +134,8 @@ def _store(connection, story):
     for member_id in story.members:
         account_id, secret = new_id(), new_secret()
         register(connection, Account(account_id, account_id, Language.SPANISH), None, secret)
-        seats.seat(connection, table_id, member_id, account_id, seq=0)
+        seats.seat(
+            connection, table_id, member_id, account_id, len(story.entries) if all_read else 0
+        )
         table.append(Seat(table_id, state.game.id, scene, member_id, member_id == story.gm, secret))
     return table

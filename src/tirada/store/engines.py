@@ -136,6 +136,8 @@ class SoleWriter:
         self._connection = self._engine.connect()
         # Each busy table keeps returning to its own last page of every index.
         execute(self._connection, "PRAGMA cache_size = -8000")
+        # Those pages are copied from the WAL once however often they were written, so let it grow.
+        execute(self._connection, "PRAGMA wal_autocheckpoint = 6000")
         return self._connection
 
 
