@@ -26,7 +26,7 @@ from tirada.store import engines, schema
 TABLES = 200
 PACE = 500  # messages a second
 ROUNDS = 20
-QUICK_SECONDS = 40  # with setting up. Starting Python and checking the log take a few more
+QUICK_SECONDS = 42  # with setting up. Starting Python and checking the log take a few more
 TARGETS = (
     ("throughput_ratio", "Saturated throughput, against the relay", 0.35, "at least"),
     ("p50_ratio", f"Median delay at {PACE} a second, against the relay", 4, "at most"),
