@@ -84,6 +84,7 @@ async def play(services, owner, players, game):
     for line in filter(None, (EVERY_GAME + RULED * (game != "generic") + OWN[game]).splitlines()):
         await asyncio.sleep(0.2)  # the limit on commands
         await say(gm, line)
+    await say(group["Ana"], "/ooc Aquí lo dejamos.")  # the last table leaves it in the tray
     return group
 
 
