@@ -12,29 +12,29 @@ from sqlalchemy import Connection
 from tirada.store import schema
 from tirada.store.appends import Append, Run
 from tirada.store.database import Database
-from tirada.store.engines import execute
+from tirada.store.engines import execute, is_sqlite
 
 _Key: TypeAlias = tuple[str, int | str]  # a table, and a seq or a command
 
 MOST_BYTES = 512 * 1024  # each query walks the whole tray
 MOST_AT_ONCE = 100  # a larger group shares its pages anyway, and would only be written twice
 
-_FILE_ENTRIES = """INSERT INTO entries (table_id, seq, id, command, data, answer)
+_FILE_ENTRIES = """INTO entries (table_id, seq, id, command, data, answer)
     SELECT table_id, seq, id, command, data, answer FROM tray"""
-_FILE_THE_REST = (
-    """INSERT INTO posts (table_id, id, scene, position, data)
-    SELECT table_id, post_id, scene, position, post FROM tray""",
-    """INSERT INTO picture_uses (table_id, picture_id, post_id)
-    SELECT table_id, picture_id, post_id FROM tray WHERE picture_id IS NOT NULL""",
-    "DELETE FROM tray",
-)
+_FILE_POSTS = """INTO posts (table_id, id, scene, position, data)
+    SELECT table_id, post_id, scene, position, post FROM tray"""
+_FILE_PICTURES = """INTO picture_uses (table_id, picture_id, post_id)
+    SELECT table_id, picture_id, post_id FROM tray WHERE picture_id IS NOT NULL"""
 
 
 def empty(connection: Connection) -> None:
     """File what it holds. Whoever writes to `entries` or `posts` does this first."""
-    if execute(connection, _FILE_ENTRIES):
-        for sql in _FILE_THE_REST:
-            execute(connection, sql)
+    # To be able to undo one statement alone, SQLite would first copy each page that it changes.
+    insert = "INSERT OR ROLLBACK" if is_sqlite(connection) else "INSERT"
+    if execute(connection, f"{insert} {_FILE_ENTRIES}"):
+        execute(connection, f"{insert} {_FILE_POSTS}")
+        execute(connection, f"{insert} {_FILE_PICTURES}")
+        execute(connection, "DELETE FROM tray")
 
 
 class Tray:
