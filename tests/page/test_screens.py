@@ -8,7 +8,6 @@ import pytest
 from tests.tabletop import Table
 from tirada.games.demo import demo_for
 from tirada.language import Language
-from tirada.server.page.offers import Offers
 from tirada.server.page.screen import Screen
 
 MEMBERS = ["Marta", "Ana", "Bruno"]
@@ -38,15 +37,12 @@ def apply(shown, changes):
 
 
 @pytest.mark.parametrize("game", ["cthulhutech", "werewolf"])
-def test_changes_add_up_to_a_fresh_screen(game, monkeypatch):
+def test_changes_add_up_to_a_fresh_screen(game):
     table, choice = Table(game, "Ana", "Bruno"), random.Random(1)
     demo = demo_for(table.state.game, Language.SPANISH)
     for line in [*demo.lines, *demo.welcome("Ana"), *demo.welcome("Bruno")]:
         table.say("Marta", line)
-    scene, shortcuts, after_rolls = table.view_of("Ana").scene.id, [], Offers.after_rolls
-    monkeypatch.setattr(
-        Offers, "after_rolls", lambda *given: shortcuts.append(it := after_rolls(*given)) or it
-    )
+    scene, shortcuts = table.view_of("Ana").scene.id, 0
     visits = [
         SimpleNamespace(table_id="t", member=it, reader=it) for it in map(table.member, MEMBERS)
     ]
@@ -55,11 +51,17 @@ def test_changes_add_up_to_a_fresh_screen(game, monkeypatch):
     screens = [(visit, Screen(visit, scene, Language.SPANISH), ({}, {})) for visit in visits]
 
     for _ in range(150):
+        states = []
         for _ in range(choice.randint(1, 3)):
             table.attempt(choice.choice(MEMBERS), choice.choice(LINES))
+            states.append(table.state)
         for visit, screen, shown in screens:
-            visit.state = table.state
-            fresh = Screen(visit, scene, Language.SPANISH).changes()
-            assert apply(shown, screen.changes()) == fresh
+            # It may foresee a state that it never shows, or show another one first.
+            foreseen = screen.foresee(choice.choice(states))
+            shortcuts += bool(foreseen and foreseen.offered.changed)
+            for state in states[-choice.randint(1, 2) :]:
+                visit.state = state
+                fresh = Screen(visit, scene, Language.SPANISH).changes()
+                assert apply(shown, screen.changes(foreseen)) == fresh
 
-    assert sum(map(bool, shortcuts)) > 20
+    assert shortcuts > 20

@@ -11,6 +11,7 @@ import msgspec
 from tirada.store.catch_up import START, Changes, Seen
 from tirada.store.credentials import Login
 from tirada.table.alerts import Alert
+from tirada.table.state import State
 
 MOST_WAITING = 500
 
@@ -57,6 +58,8 @@ class Feed:
         self.waiting: deque[News] = deque()
         # It is offered all news that no other is ahead of. What it declines waits its turn.
         self.taker: Callable[[News], bool] | None = None
+        # It is shown an update that may never come, and may only leave work in its `drawn`.
+        self.rehearser: Callable[[Update, State], None] | None = None
         self.on_end: Callable[[], None] | None = None  # called at once, unlike a future's callback
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self._arrival: asyncio.Future[None] | None = None
@@ -74,7 +77,7 @@ class Feed:
     def end(self, ending: Ending) -> None:
         if not self.ending.done():
             self.ending.set_result(ending)
-            self.taker = None
+            self.taker = self.rehearser = None
             self.waiting.clear()
             self._wake()
             if self.on_end:

@@ -42,14 +42,28 @@ class Gathering:
             self._peers.tell(Here(self._table_id, feed.member_id, present=False))
             self._recount()
 
+    def rehearse(self, news: Sequence[Logged], before: State, state: State) -> Update | None:
+        """Draw public entries that are not stored yet, for `announce`. Nobody is sent anything."""
+        public = updates.for_everyone(state, news, state.records is not before.records)
+        if public:
+            for feed in self.feeds:
+                if feed.rehearser:
+                    feed.rehearser(public, state)
+        return public
+
     def announce(
-        self, news: Sequence[Logged], before: State, state: State, alerts: Sequence[Alert]
+        self,
+        news: Sequence[Logged],
+        before: State,
+        state: State,
+        alerts: Sequence[Alert],
+        rehearsed: Update | None,
     ) -> None:
         """Give each feed what its reader may see of those entries, in one update."""
         changed = state.records is not before.records
         if changed and state.all(Member) != before.all(Member):
             self._end_feeds_outdated(before, state)
-        public = updates.for_everyone(state, news, changed)
+        public = rehearsed or updates.for_everyone(state, news, changed)
         given: list[Update] = []
         for feed in self.feeds:
             update = public or updates.for_reader(state, feed.reader_id, news, changed, given)

@@ -7,13 +7,14 @@ leave, and share one commit. Nobody hears of any of them until it has gone throu
 import asyncio
 import re
 from collections.abc import Sequence
-from functools import partial
 from typing import TypeAlias
 
+import msgspec
 from msgspec.structs import replace
 
 from tirada.language import Refusal
 from tirada.server import answers
+from tirada.server.feeds import Update
 from tirada.server.refusals import TooFast
 from tirada.server.room import Room
 from tirada.server.sent import Answer, Sent
@@ -83,7 +84,8 @@ def _take_waiting(room: Room) -> None:
         decisions.append(outcome)
         basis = it.moment
     if run:
-        room.start_commit(run, partial(_settle, room, run, decisions))
+        batch = _Batch(room, run, decisions)
+        room.start_commit(run, batch.settle, batch.rehearse)
     else:
         room.background.start(_take_alone(room, decided))
 
@@ -105,26 +107,42 @@ def _usual(room: Room, basis: Moment, sent: Sent, decision: Decision) -> Append 
         return None  # it fails again by itself, and its sender is told
 
 
-def _settle(room: Room, run: Run, decisions: Sequence[Decision], outcome: Outcome) -> None:
-    if outcome is True:
-        try:
-            _answer(room, run, decisions)
-        finally:
-            _finish(room, len(run))
-    elif isinstance(outcome, StorageFailed):
-        for sent in room.waiting[: len(run)]:
-            answers.refuse(room, sent, outcome)
-        _finish(room, len(run))
-        room.wake()  # a connection can be lost after its commit went through
-    else:  # it may have failed for the sake of any one of its lines
-        room.background.start(_take_alone(room))
+class _Batch(msgspec.Struct):
+    """The first lines that wait at a table, while their run is being stored."""
+
+    room: Room
+    run: Run
+    decisions: Sequence[Decision]
+    rehearsed: Update | None = None
+
+    def rehearse(self) -> None:
+        run = self.run
+        news = [it.logged for it in run]
+        self.rehearsed = self.room.gathering.rehearse(news, run[0].before, run[-1].after)
+
+    def settle(self, outcome: Outcome) -> None:
+        room, lines = self.room, len(self.run)
+        if outcome is True:
+            try:
+                _answer(room, self.run, self.decisions, self.rehearsed)
+            finally:
+                _finish(room, lines)
+        elif isinstance(outcome, StorageFailed):
+            for sent in room.waiting[:lines]:
+                answers.refuse(room, sent, outcome)
+            _finish(room, lines)
+            room.wake()  # a connection can be lost after its commit went through
+        else:  # it may have failed for the sake of any one of its lines
+            room.background.start(_take_alone(room))
 
 
-def _answer(room: Room, run: Run, decisions: Sequence[Decision]) -> None:
+def _answer(
+    room: Room, run: Run, decisions: Sequence[Decision], rehearsed: Update | None = None
+) -> None:
     # Senders first, so that each answer can travel with the news.
     for sent, it, decision in zip(room.waiting, run, decisions, strict=False):
         answers.confirm(room, sent, decision, it)
-    room.tell(run)
+    room.tell(run, rehearsed)
 
 
 def _finish(room: Room, lines: int) -> None:

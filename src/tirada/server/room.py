@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from tirada.server import limits
 from tirada.server.background import Background
-from tirada.server.feeds import Ending
+from tirada.server.feeds import Ending, Update
 from tirada.server.gathering import Gathering
 from tirada.server.peers import Peers
 from tirada.server.push import Push
@@ -91,7 +91,7 @@ class Room:
             await self._catch_up()
         return stored
 
-    def tell(self, run: Run) -> None:
+    def tell(self, run: Run, rehearsed: Update | None = None) -> None:
         """Make a stored run the table's present, for those who are here and those who are away."""
         raised = [one for it in run for one in self._alerts(it.before, it.after, it.logged.entry)]
         for alert in raised:
@@ -99,7 +99,7 @@ class Room:
                 self._utilities.push.notify(self.table_id, run[-1].after, alert)
         # With a shared database, catching up may have met some of it already.
         if news := [it.logged for it in run if it.logged.seq > self.moment.seq]:
-            self._advance(news, run[-1].after, raised)
+            self._advance(news, run[-1].after, raised, rehearsed if len(news) == len(run) else None)
 
     async def refresh(self) -> None:
         """Take in whatever other servers have appended."""
@@ -172,10 +172,16 @@ class Room:
             logger.exception("The alerts failed at table %s", self.table_id)
             return []
 
-    def _advance(self, news: Sequence[Logged], after: State, raised: Sequence[Alert]) -> None:
+    def _advance(
+        self,
+        news: Sequence[Logged],
+        after: State,
+        raised: Sequence[Alert],
+        rehearsed: Update | None = None,
+    ) -> None:
         before, self.moment = self.moment.state, Moment(news[-1].seq, after)
         try:
-            self.gathering.announce(news, before, after, raised)
+            self.gathering.announce(news, before, after, raised, rehearsed)
         except Exception:
             logger.exception("Telling table %s failed", self.table_id)
             for feed in self.gathering.feeds:  # rather than go on with a gap

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+import msgspec
 from sqlalchemy import Connection
 
 from tirada.store import deletion, log, signals
@@ -16,10 +17,17 @@ from tirada.store.tray import Tray
 Outcome: TypeAlias = bool | Exception
 """True once a run is durable. False if a seq or a command id of it was taken."""
 
-_Group: TypeAlias = list[tuple[Run, Callable[[Outcome], None]]]
+
+class _Request(msgspec.Struct, frozen=True):
+    run: Run
+    then: Callable[[Outcome], None]
+    meanwhile: Callable[[], None] | None
+
 
 # Each commit takes the interpreter from the event loop several times, so a busy loop makes few.
 _LARGE_GROUP = 100
+# A loop that gathers more than this has no time to spare while they are stored.
+_SMALL_GROUP = 8
 
 logger = logging.getLogger("tirada.store")
 
@@ -32,15 +40,17 @@ class GroupCommit:
         self._tray = None if database.shared else Tray(database)
         self._signal_for = signal_for  # by table
         self._loop = asyncio.get_running_loop()
-        self._gathered: _Group = []  # in this turn of the event loop
+        self._gathered: list[_Request] = []  # in this turn of the event loop
         self._lock = threading.Lock()
-        self._waiting: _Group = []
+        self._waiting: list[_Request] = []
 
-    def start(self, run: Run, then: Callable[[Outcome], None]) -> None:
-        """`then` is called on the event loop."""
+    def start(
+        self, run: Run, then: Callable[[Outcome], None], meanwhile: Callable[[], None] | None = None
+    ) -> None:
+        """Both are called on the event loop: `meanwhile` only if it has time, and never after."""
         if not self._gathered:
             self._loop.call_soon(self._hand_over)
-        self._gathered.append((run, then))
+        self._gathered.append(_Request(run, then, meanwhile))
         if len(self._gathered) >= _LARGE_GROUP:
             self._hand_over()
 
@@ -72,7 +82,10 @@ class GroupCommit:
     def _commit_waiting(self) -> None:
         with self._lock:
             group, self._waiting = self._waiting, []
-        self._loop.call_soon_threadsafe(_tell, group, self._commit([run for run, _ in group]))
+        if len(group) <= _SMALL_GROUP:
+            # From here, since any sooner the loop would keep the interpreter from this thread.
+            self._loop.call_soon_threadsafe(_use_the_wait, group)
+        self._loop.call_soon_threadsafe(_tell, group, self._commit([it.run for it in group]))
 
     def _commit(self, runs: Sequence[Run]) -> Sequence[Outcome]:
         try:
@@ -92,9 +105,18 @@ class GroupCommit:
         return stored
 
 
-def _tell(group: _Group, outcomes: Sequence[Outcome]) -> None:
-    for (run, then), outcome in zip(group, outcomes, strict=True):
+def _use_the_wait(group: Sequence[_Request]) -> None:
+    for it in group:
+        if it.meanwhile:
+            try:
+                it.meanwhile()
+            except Exception:
+                logger.exception("Working ahead of a commit failed at table %s", it.run[0].table_id)
+
+
+def _tell(group: Sequence[_Request], outcomes: Sequence[Outcome]) -> None:
+    for it, outcome in zip(group, outcomes, strict=True):
         try:
-            then(outcome)
+            it.then(outcome)
         except Exception:
-            logger.exception("Following up a commit failed at table %s", run[0].table_id)
+            logger.exception("Following up a commit failed at table %s", it.run[0].table_id)

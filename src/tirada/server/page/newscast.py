@@ -15,6 +15,7 @@ from tirada.server.page.channel import Channel
 from tirada.server.page.screen import Screen
 from tirada.server.wire import framed
 from tirada.store.catch_up import Seen
+from tirada.table.state import State
 
 _NO_CHANGES: tuple[dict[str, str], dict[str, str]] = {}, {}
 
@@ -46,11 +47,11 @@ class Newscast:
         channel.write(frames.Update(missed.cursor, posts, (), regions, offers, unread=unread))
         channel.write(frames.Presence(sorted(channel.visit.present())))
         if not self._feed.ending.done():
-            self._feed.taker = self._tell
+            self._feed.taker, self._feed.rehearser = self._tell, self._rehearse
             self._tell_waiting()
 
     def stop(self) -> None:
-        self._feed.taker = None
+        self._feed.taker = self._feed.rehearser = None
         if self._resuming:
             self._resuming.cancel()
 
@@ -89,11 +90,17 @@ class Newscast:
             return frames.Presence(sorted(news.members))
         return frames.Typing(news.member) if news.scene == self._channel.scene else None
 
+    def _rehearse(self, news: feeds.Update, state: State) -> None:
+        self._drawn_once(news)
+        # News that has to wait would keep a whole state alive.
+        if news.changed and self._channel.wire.is_clear():
+            news.drawn[self._screen] = self._screen.foresee(state)
+
     def _tell_update(self, news: feeds.Update) -> None:
-        drawn: _Drawn | None = news.drawn.get(self._standpoint)
-        if drawn is None:
-            drawn = news.drawn[self._standpoint] = self._drawn(news.cursor, news.seen)
-        regions, offers = self._screen.changes() if news.changed else _NO_CHANGES
+        screen, drawn = self._screen, self._drawn_once(news)
+        regions, offers = (
+            screen.changes(news.drawn.pop(screen, None)) if news.changed else _NO_CHANGES
+        )
         if drawn.whole and not (regions or offers or news.alerts):
             self._channel.write_framed(drawn.whole)
             return
@@ -113,6 +120,12 @@ class Newscast:
             )
         if update.posts or update.elsewhere or regions or offers or news.alerts:
             self._channel.write(update)
+
+    def _drawn_once(self, news: feeds.Update) -> _Drawn:
+        drawn: _Drawn | None = news.drawn.get(self._standpoint)
+        if drawn is None:
+            drawn = news.drawn[self._standpoint] = self._drawn(news.cursor, news.seen)
+        return drawn
 
     def _drawn(self, cursor: str | None, changes: Sequence[Seen]) -> _Drawn:
         scene, language = self._standpoint

@@ -1,5 +1,8 @@
 """The buttons under posts that one browser is showing."""
 
+from collections.abc import Mapping
+from typing import TypeAlias
+
 import msgspec
 
 from tirada.language import Language
@@ -9,44 +12,47 @@ from tirada.table.panels import status
 from tirada.table.roll_card import LastRoll
 from tirada.table.view import View
 
+Shown: TypeAlias = Mapping[str, Blocks]
+
 _MOST_REMEMBERED = 2048
 _LONGEST_REMEMBERED = 1000
 
 _drawn: dict[tuple[Language, type[Block], bytes], str] = {}
 
 
-class Offers:
-    """Each method gives what has changed, by post. An offer that is gone is empty."""
+class Offers(msgspec.Struct, frozen=True):
+    """Both by post. An offer that is gone is changed to nothing."""
 
-    def __init__(self, language: Language) -> None:
-        self._language = language
-        self._shown: dict[str, Blocks] = {}  # by post
+    shown: Shown
+    changed: dict[str, str]
 
-    def changes(self, view: View) -> dict[str, str]:
-        before, self._shown = self._shown, status.offers(view)
-        changed = {post: "" for post in before if post not in self._shown}
-        for post, blocks in self._shown.items():
-            if blocks != before.get(post):
-                changed[post] = _html(blocks, self._language)
-        return changed
 
-    def after_rolls(
-        self, view: View, rolls: list[tuple[LastRoll, LastRoll | None]]
-    ) -> dict[str, str]:
-        """Most changes are a roll, which leaves the offers on others' rolls as they were."""
-        changed, shown = {}, self._shown
-        for last, earlier in rolls:
-            had = earlier and shown.pop(earlier.post.id, None)
-            if earlier and had:
-                changed[earlier.post.id] = ""
-            if blocks := status.offer(view, last):
-                post = last.post.id
-                shown[post] = blocks
-                if post in changed and blocks == had:
-                    del changed[post]
-                else:
-                    changed[post] = _html(blocks, self._language)
-        return changed
+def anew(before: Shown, view: View, language: Language) -> Offers:
+    shown = status.offers(view)
+    changed = {post: "" for post in before if post not in shown}
+    for post, blocks in shown.items():
+        if blocks != before.get(post):
+            changed[post] = _html(blocks, language)
+    return Offers(shown, changed)
+
+
+def after_rolls(
+    before: Shown, view: View, language: Language, rolls: list[tuple[LastRoll, LastRoll | None]]
+) -> Offers:
+    """Most changes are a roll, which leaves the offers on others' rolls as they were."""
+    changed, shown = {}, dict(before)
+    for last, earlier in rolls:
+        had = earlier and shown.pop(earlier.post.id, None)
+        if earlier and had:
+            changed[earlier.post.id] = ""
+        if blocks := status.offer(view, last):
+            post = last.post.id
+            shown[post] = blocks
+            if post in changed and blocks == had:
+                del changed[post]
+            else:
+                changed[post] = _html(blocks, language)
+    return Offers(shown, changed)
 
 
 def _html(blocks: Blocks, language: Language) -> str:

@@ -3,16 +3,18 @@
 import logging
 from functools import cache
 
+import msgspec
+
 from tirada.language import Language, phrase
 from tirada.render.html import blocks_html
-from tirada.server.page.offers import Offers
+from tirada.server.page import offers
 from tirada.server.page.regions import ALWAYS_SHOWN, Region, Setting
 from tirada.server.page.shifts import shift_between
 from tirada.server.visits import Visit
 from tirada.table import engine
 from tirada.table.layout import Text, Tone
 from tirada.table.records import Character, Member, Scene
-from tirada.table.state import Records, tag_of
+from tirada.table.state import Records, State, tag_of
 from tirada.table.view import View
 
 # A view is made of these, and so depends on them without consulting them.
@@ -25,6 +27,14 @@ logger = logging.getLogger("tirada.server")
 def _stale_after(consulted: frozenset[str]) -> frozenset[str]:
     """One set for all the screens that consult the same tags."""
     return _UNDERLYING | consulted
+
+
+class Foreseen(msgspec.Struct, frozen=True):
+    """The offers of a screen that goes straight from those records to that state."""
+
+    before: Records
+    state: State
+    offered: offers.Offers
 
 
 class Screen:
@@ -43,7 +53,7 @@ class Screen:
         self._fresh: dict[str, frozenset[str]] = {}  # by region: the tags that would make it stale
         self._watched = _UNDERLYING  # all of those together
         self._fingerprints: dict[str, int] = {}
-        self._offers = Offers(language)
+        self._offered: offers.Shown = {}
 
     def show(self, name: str, region: Region | None) -> None:
         """Start keeping that region up to date or, with none, stop."""
@@ -53,21 +63,33 @@ class Screen:
         if region:
             self._regions[name] = region
 
-    def changes(self) -> tuple[dict[str, str], dict[str, str]]:
+    def foresee(self, state: State) -> Foreseen | None:
+        """Work for `changes`, on a state that may never come. None unless only rolls differ."""
+        rolls = shift_between(self._records, state.records).rolls
+        if not (rolls and self._standpoint):
+            return None
+        view, language = View(state, *self._standpoint), self._setting.language
+        offered = offers.after_rolls(self._offered, view, language, rolls)
+        return Foreseen(self._records, state, offered)
+
+    def changes(self, foreseen: Foreseen | None = None) -> tuple[dict[str, str], dict[str, str]]:
         """The regions, by name, and the offers, by post. An offer that is gone is empty."""
         state = self._visit.state
         if state.records is self._records:
             return self.changed_regions(), {}
-        shift, self._records = shift_between(self._records, state.records), state.records
-        if not self._watched.isdisjoint(shift.tags):
-            fresh = self._fresh.items()
-            self._fresh = {name: on for name, on in fresh if on.isdisjoint(shift.tags)}
-        if shift.rolls and self._standpoint:
-            offers = self._offers.after_rolls(View(state, *self._standpoint), shift.rolls)
+        if not (foreseen and foreseen.before is self._records and foreseen.state is state):
+            foreseen = self.foresee(state)
+        tags, self._records = shift_between(self._records, state.records).tags, state.records
+        if not self._watched.isdisjoint(tags):
+            self._fresh = {name: on for name, on in self._fresh.items() if on.isdisjoint(tags)}
+        if foreseen:
+            offered = foreseen.offered
         else:
             view = self._view()
-            self._standpoint, offers = (view.member, view.scene), self._offers.changes(view)
-        return self.changed_regions(), offers
+            self._standpoint = view.member, view.scene
+            offered = offers.anew(self._offered, view, self._setting.language)
+        self._offered = offered.shown
+        return self.changed_regions(), offered.changed
 
     def changed_regions(self) -> dict[str, str]:
         changed: dict[str, str] = {}
