@@ -49,4 +49,6 @@ def _serve(port):
         table.remove(websocket)
 
     tune_interpreter()
-    uvicorn.run(app, host="127.0.0.1", port=port, **UVICORN_SETTINGS)
+    # The class that ours extends: the relay would pay for our additions and use none of them.
+    settings = UVICORN_SETTINGS | {"ws": "websockets-sansio"}
+    uvicorn.run(app, host="127.0.0.1", port=port, **settings)
