@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from hashlib import sha256
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, or_, select
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, or_, select
 
 from tirada.store.accounts import Account, account_from
 from tirada.store.schema import accounts, credentials, push_subscriptions
@@ -63,10 +63,14 @@ def login_for(connection: Connection, secret: str, now: int) -> Login | None:
 
 
 def ended_among(connection: Connection, ids: Collection[str], now: int) -> set[str]:
-    ended, pending = set(ids), list(ids)
+    ended: set[str] = set()
+    pending = list(ids)
     for start in range(0, len(pending), 1000):
-        some = credentials.c.id.in_(pending[start : start + 1000])
-        ended -= set(connection.scalars(select(credentials.c.id).where(some, _in_force(now))).all())
+        some = pending[start : start + 1000]
+        live = credentials.c.id.in_(some), _in_force(now)
+        # Counted first, since each row that is fetched takes the interpreter from the event loop.
+        if connection.scalar(select(func.count()).where(*live)) != len(some):
+            ended |= set(some) - set(connection.scalars(select(credentials.c.id).where(*live)))
     return ended
 
 
