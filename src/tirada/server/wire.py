@@ -8,17 +8,20 @@ from typing import cast
 
 from starlette.types import Scope
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame
+from websockets.frames import Frame, apply_mask  # type: ignore[attr-defined]
 from websockets.protocol import OPEN, Protocol
 
 PATIENCE_SECONDS = 30
 
 _EXTENSION = "tirada.wire"
 _WHOLE_TEXT = 0x81
+_MASKED = 0x80
 
 
 class Wire:
     """A way round ASGI's `send` and `receive`, which wake a task for each frame."""
+
+    __slots__ = ("_protocol", "_transport", "is_clear", "taker", "until_clear")
 
     def __init__(
         self, protocol: Protocol, transport: asyncio.Transport, writable: asyncio.Event
@@ -27,7 +30,7 @@ class Wire:
         self._transport = transport
         self.is_clear = writable.is_set  # False while the client is behind with its reading
         self.until_clear = writable.wait
-        # It is offered each text that no other is ahead of. Those it declines go to `receive`.
+        # It is offered a text that arrives alone, with no other ahead. The rest go to `receive`.
         self.taker: Callable[[bytes], bool] | None = None
 
     def write(self, frames: bytes) -> None:
@@ -44,6 +47,7 @@ class WiredWebSockets(WebSocketsSansIOProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self._wire = Wire(self.conn, self.transport, self.writable)
+        self._unparsed = 0  # bytes given to the library that are in no frame yet
         # Closing a socket first sends what it still holds, which a stalled client never takes.
         if option := getattr(socket, "TCP_USER_TIMEOUT", None):  # Linux alone has it
             connection = transport.get_extra_info("socket")
@@ -59,10 +63,37 @@ class WiredWebSockets(WebSocketsSansIOProtocol):
         else:
             self.transport.abort()  # its goodbye would wait behind all that it is not reading
 
-    def handle_text(self, event: Frame) -> None:
+    def data_received(self, data: bytes) -> None:
         taker = self._wire.taker
-        if not (taker and event.fin and self.queue.empty() and taker(bytes(event.data))):
-            super().handle_text(event)
+        if taker and not (self._unparsed or self.frames) and self.queue.empty():
+            text = _unframed(data)
+            if text and taker(text):
+                return
+        if self.handshake_initiated:
+            self._unparsed += len(data)
+        super().data_received(data)
+
+    def handle_events(self) -> None:
+        # A header that is longer than it need be leaves a remainder, and so ends the offers.
+        for event in self.conn.events:
+            if isinstance(event, Frame):
+                length = len(event.data)
+                self._unparsed -= length + (6 if length < 126 else 8 if length < 1 << 16 else 14)
+        super().handle_events()
+
+
+def _unframed(data: bytes) -> bytes | None:
+    """None unless it is exactly one whole text under 64 KB. All else is for the library to read."""
+    if len(data) < 6 or data[0] != _WHOLE_TEXT:
+        return None
+    length, start = data[1] ^ _MASKED, 6
+    if length == 126:
+        length, start = data[2] << 8 | data[3], 8
+    elif length > 126:  # a longer text, or one with no mask
+        return None
+    if len(data) != start + length:
+        return None
+    return apply_mask(data[start:], data[start - 4 : start])
 
 
 def framed(text: bytes) -> bytes:
