@@ -18,6 +18,12 @@ from tirada.table.records import Member, Turns
 pytestmark = pytest.mark.anyio
 
 
+@pytest.fixture
+def busy(monkeypatch):
+    """Lines that come in one turn of the event loop wait for each other, as under load."""
+    monkeypatch.setattr(GroupCommit, "is_calm", lambda commits: False)
+
+
 async def texts(visit, scene):
     return prose((await visit.history(scene)).posts)
 
@@ -73,7 +79,7 @@ async def test_a_failed_write_is_told_to_its_sender_and_kept_nowhere(group, monk
     assert await texts(group["Kerr"], group.scene) == ["a la segunda"]
 
 
-async def test_a_line_and_an_entry_of_the_servers_own_both_go_in_when_they_meet(group):
+async def test_a_line_and_an_entry_of_the_servers_own_both_go_in_when_they_meet(group, busy):
     async with group["Marta"].listen() as feed:
         sending = asyncio.create_task(say(group["Ana"], "hola"))
         for _ in range(2):  # until it is decided, and not yet stored
@@ -90,7 +96,7 @@ async def test_a_line_and_an_entry_of_the_servers_own_both_go_in_when_they_meet(
     assert len(stored[1].all(Member)) == 2
 
 
-async def test_lines_that_wait_together_share_a_commit_and_build_on_each_other(group):
+async def test_lines_that_wait_together_share_a_commit_and_build_on_each_other(group, busy):
     await say(group["Marta"], "/turnos Ana, Kerr")
     async with group["Marta"].listen() as feed:
         await asyncio.gather(
@@ -104,7 +110,20 @@ async def test_lines_that_wait_together_share_a_commit_and_build_on_each_other(g
     assert news.cursor == await group["Marta"].cursor()
 
 
-async def test_the_cursor_of_shared_news_stops_at_what_its_reader_saw(group):
+async def test_on_a_calm_server_a_line_goes_at_once_and_the_next_build_on_it(group):
+    await say(group["Marta"], "/turnos Ana, Kerr")
+    async with group["Marta"].listen() as feed:
+        await asyncio.gather(
+            say(group["Ana"], "primero yo\n/siguiente"),
+            say(group["Kerr"], "ya me toca"),
+            say(group["Marta"], "adelante"),
+        )
+        heard = [prose(it.post for it in (await next_news(feed)).seen) for _ in range(2)]
+
+    assert heard == [["primero yo"], ["ya me toca", "adelante"]]
+
+
+async def test_the_cursor_of_shared_news_stops_at_what_its_reader_saw(group, busy):
     async with group["Kerr"].listen() as feed:
         await asyncio.gather(say(group["Ana"], "hola"), say(group["Marta"], "/susurro Ana: chis"))
         news = await next_news(feed)
@@ -113,7 +132,7 @@ async def test_the_cursor_of_shared_news_stops_at_what_its_reader_saw(group):
     assert news.cursor == await group["Kerr"].cursor() != await group["Ana"].cursor()
 
 
-async def test_each_of_the_lines_that_wait_together_gets_its_own_answer(group):
+async def test_each_of_the_lines_that_wait_together_gets_its_own_answer(group, busy):
     [old] = (await group["Ana"].send("old", "con erata")).posts
     sendings = [
         group["Ana"].send("a", "uno"),
@@ -138,7 +157,7 @@ async def test_each_of_the_lines_that_wait_together_gets_its_own_answer(group):
 
 @pytest.mark.parametrize("failure", [StorageFailed("storage.failed"), KeyError("bug")])
 async def test_a_failed_commit_fails_all_its_lines_only_if_the_database_is_at_fault(
-    group, monkeypatch, failure
+    group, busy, monkeypatch, failure
 ):
     store = GroupCommit._store
 
@@ -179,7 +198,9 @@ async def test_a_fault_in_working_out_alerts_costs_only_the_alerts(group, monkey
     assert "KeyError" in caplog.text
 
 
-async def test_whoever_loses_a_scene_among_lines_that_wait_together_hears_no_more_of_it(group):
+async def test_whoever_loses_a_scene_among_lines_that_wait_together_hears_no_more_of_it(
+    group, busy
+):
     cellar = (await say(group["Marta"], "/paralela Sótano: oculta Ana, Kerr")).go_to
     async with group["Ana"].listen() as anas, group["Kerr"].listen() as kerrs:
         *_, late, _ = await asyncio.gather(
@@ -354,7 +375,9 @@ async def test_an_idle_table_is_let_go_and_its_deadline_still_fires(group, monke
     services, login, scene = group.services, group["Marta"].login, group.scene
     await say(group["Marta"], "/turnos Ana, Kerr\n/plazo 2 s")
     room, ana = weakref.ref(group["Marta"]._room), group["Marta"].state.all(Turns)[scene].current
-    group["Marta"].cycle = group["Marta"]  # as the traceback of a closed socket makes
+    cycle = [group["Marta"]]  # as the traceback of a closed socket makes
+    cycle.append(cycle)
+    del cycle
     group.visits.clear()
     monkeypatch.setattr(rooms, "IDLE_SECONDS", 0)
     await services.tables._rooms._make_rounds()

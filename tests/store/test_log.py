@@ -115,3 +115,20 @@ async def test_a_bad_entry_does_not_fail_its_group(url, table, other_table):
 
     assert isinstance(refusal, Refusal)
     assert stored is True
+
+
+@pytest.mark.anyio
+async def test_a_crowd_of_runs_is_settled_whole_and_leaves_the_writer_calm(url, table):
+    database = Database(url)
+    commits = GroupCommit(database, str)
+    rivals = [[pending(table, "Ana", "para el mismo sitio", f"c{n}")] for n in range(150)]
+    rivals[20] = [pending(table, "Ana", "cannot be stored", "\ud800")]
+
+    outcomes = asyncio.gather(*map(commits.append, rivals), return_exceptions=True)
+    await asyncio.sleep(0)
+    was_calm = commits.is_calm()
+    outcomes = await outcomes
+    database.close()
+
+    assert (was_calm, commits.is_calm()) == (False, True)
+    assert (outcomes.count(True), outcomes.count(False)) == (1, 148)

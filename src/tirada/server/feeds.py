@@ -49,6 +49,20 @@ class Ending(StrEnum):
 
 
 class Feed:
+    __slots__ = (
+        "_arrival",
+        "ending",
+        "is_person",
+        "login_id",
+        "member_id",
+        "missed",
+        "on_end",
+        "reader_id",
+        "rehearser",
+        "taker",
+        "waiting",
+    )
+
     def __init__(self, login: Login, member_id: str, reader_id: str) -> None:
         self.login_id = login.id
         self.is_person = not login.is_token  # a member's bot does not make them present

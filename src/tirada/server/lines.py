@@ -51,7 +51,11 @@ def submit(room: Room, sent: Sent) -> None:
         room.background.start(_refuse_unless_resent(room, sent, refusal))
         return
     room.waiting.append(sent)
-    if len(room.waiting) == 1:
+    if len(room.waiting) > 1:
+        return
+    if room.commits.is_calm():
+        _take_waiting(room)
+    else:
         room.background.soon(_take_waiting, room)  # those that came with it join its run
 
 
@@ -85,7 +89,7 @@ def _take_waiting(room: Room) -> None:
         basis = it.moment
     if run:
         batch = _Batch(room, run, decisions)
-        room.start_commit(run, batch.settle, batch.rehearse)
+        room.commits.start(run, batch.settle, batch.rehearse)
     else:
         room.background.start(_take_alone(room, decided))
 

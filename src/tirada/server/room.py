@@ -47,7 +47,7 @@ class Room:
         self.moment = moment
         self.database = utilities.database
         self.background = utilities.background
-        self.start_commit = utilities.commits.start
+        self.commits = utilities.commits
         self.lock = asyncio.Lock()
         self.waiting: list[Sent] = []  # a line stays here until it is answered
         self.gathering = Gathering(table_id, utilities.peers)
@@ -83,7 +83,7 @@ class Room:
             if also:
                 stored = await self.database.write(self._append_with, run, also)
             else:
-                stored = await self._utilities.commits.append(run)
+                stored = await self.commits.append(run)
         except StorageFailed:
             self.wake()  # a connection can be lost after its commit went through
             raise
@@ -130,7 +130,7 @@ class Room:
     def _append_with(
         self, connection: Connection, run: Run, also: Callable[[Connection, int], None]
     ) -> bool:
-        [stored] = self._utilities.commits.append_now(connection, [run])
+        [stored] = self.commits.append_now(connection, [run])
         if stored:
             also(connection, run[-1].logged.seq)
         return stored

@@ -28,6 +28,8 @@ from tirada.table.state import State
 
 
 class Visit:
+    __slots__ = ("_database", "_member_id", "_queries", "_reader_id", "_room", "login", "table_id")
+
     def __init__(
         self, room: Room, queries: Queries, login: Login, member_id: str, reader_id: str
     ) -> None:

@@ -26,7 +26,7 @@ class _Request(msgspec.Struct, frozen=True):
 
 # Each commit takes the interpreter from the event loop several times, so a busy loop makes few.
 _LARGE_GROUP = 100
-# A loop that gathers more than this has no time to spare while they are stored.
+# A loop with more runs than this on their way has no time to spare.
 _SMALL_GROUP = 8
 
 logger = logging.getLogger("tirada.store")
@@ -43,16 +43,22 @@ class GroupCommit:
         self._gathered: list[_Request] = []  # in this turn of the event loop
         self._lock = threading.Lock()
         self._waiting: list[_Request] = []
+        self._unsettled = 0
+
+    def is_calm(self) -> bool:
+        """Whether a run should go at once, rather than wait for others from this turn."""
+        return self._unsettled < _SMALL_GROUP
 
     def start(
         self, run: Run, then: Callable[[Outcome], None], meanwhile: Callable[[], None] | None = None
     ) -> None:
         """Both are called on the event loop: `meanwhile` only if it has time, and never after."""
-        if not self._gathered:
-            self._loop.call_soon(self._hand_over)
         self._gathered.append(_Request(run, then, meanwhile))
-        if len(self._gathered) >= _LARGE_GROUP:
+        if self.is_calm() or len(self._gathered) >= _LARGE_GROUP:
             self._hand_over()
+        elif len(self._gathered) == 1:
+            self._loop.call_soon(self._hand_over)
+        self._unsettled += 1
 
     async def append(self, run: Run) -> bool:
         """`start`, for one who awaits the outcome."""
@@ -85,7 +91,15 @@ class GroupCommit:
         if len(group) <= _SMALL_GROUP:
             # From here, since any sooner the loop would keep the interpreter from this thread.
             self._loop.call_soon_threadsafe(_use_the_wait, group)
-        self._loop.call_soon_threadsafe(_tell, group, self._commit([it.run for it in group]))
+        self._loop.call_soon_threadsafe(self._tell, group, self._commit([it.run for it in group]))
+
+    def _tell(self, group: Sequence[_Request], outcomes: Sequence[Outcome]) -> None:
+        for it, outcome in zip(group, outcomes, strict=True):
+            try:
+                it.then(outcome)
+            except Exception:
+                logger.exception("Following up a commit failed at table %s", it.run[0].table_id)
+        self._unsettled -= len(group)
 
     def _commit(self, runs: Sequence[Run]) -> Sequence[Outcome]:
         try:
@@ -112,11 +126,3 @@ def _use_the_wait(group: Sequence[_Request]) -> None:
                 it.meanwhile()
             except Exception:
                 logger.exception("Working ahead of a commit failed at table %s", it.run[0].table_id)
-
-
-def _tell(group: Sequence[_Request], outcomes: Sequence[Outcome]) -> None:
-    for it, outcome in zip(group, outcomes, strict=True):
-        try:
-            it.then(outcome)
-        except Exception:
-            logger.exception("Following up a commit failed at table %s", it.run[0].table_id)

@@ -8,6 +8,8 @@ from tirada.server.wire import framed, wire_of
 
 
 class Channel:
+    __slots__ = ("_held", "_socket", "language", "scene", "visit", "wire")
+
     def __init__(self, socket: WebSocket, visit: Visit, scene: str) -> None:
         self.visit = visit
         self.scene = scene

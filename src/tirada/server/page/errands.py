@@ -26,6 +26,8 @@ _PLAIN = frozenset((Prose, Notice, Picture))
 class Errands:
     """It is the `Sender` of its lines, of which one at a time is on its way."""
 
+    __slots__ = ("_aside", "_channel", "_is_sending", "_screen", "_sent", "_visit")
+
     def __init__(self, channel: Channel, screen: Screen) -> None:
         self._channel = channel
         self._visit = channel.visit

@@ -32,6 +32,8 @@ class _Drawn(msgspec.Struct, frozen=True, gc=False):
 class Newscast:
     """News is written as it happens. It waits in the feed only while the browser is behind."""
 
+    __slots__ = ("_address_of", "_channel", "_feed", "_resuming", "_screen", "_standpoint")
+
     def __init__(self, channel: Channel, screen: Screen, feed: feeds.Feed) -> None:
         self._channel = channel
         self._screen = screen

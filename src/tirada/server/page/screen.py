@@ -40,6 +40,19 @@ class Foreseen(msgspec.Struct, frozen=True):
 class Screen:
     """It compares what the reader gets, never the state, so a secret change sends nothing."""
 
+    __slots__ = (
+        "_fingerprints",
+        "_fresh",
+        "_offered",
+        "_records",
+        "_regions",
+        "_scene_id",
+        "_setting",
+        "_standpoint",
+        "_visit",
+        "_watched",
+    )
+
     def __init__(self, visit: Visit, scene_id: str, language: Language) -> None:
         reader = visit.reader.id
         self._visit = visit
