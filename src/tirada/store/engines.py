@@ -28,6 +28,10 @@ POSTGRES_PATIENCE: dict[str, Any] = {
 }
 _ROWS_A_STATEMENT = 250
 
+# Otherwise sqlite3 searches in vain for a way to adapt each one, which doubles its cost.
+sqlite3.register_adapter(bytes, lambda it: it)
+sqlite3.register_adapter(type(None), lambda it: it)
+
 
 def sqlite_url(path: Path) -> URL:
     return URL.create("sqlite", database=str(path.absolute()))
@@ -102,6 +106,7 @@ class SoleWriter:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._connection: Connection | None = None
+        self._cursor: sqlite3.Cursor | None = None  # for `insert`
 
     def write(self, work: Callable[[Connection], T]) -> T:
         connection = self._connection or self._connect()
@@ -120,15 +125,17 @@ class SoleWriter:
 
         A thread gives up the interpreter for each statement, and may wait long to get it back.
         """
-        connection = self._connection or self._connect()
+        if self._cursor is None:
+            self._cursor = _cursor_of(self._connection or self._connect())
         try:
-            _execute_on_sqlite(connection, _insert_sql(table, len(values), True), values)
+            _execute_on_sqlite(self._cursor, _insert_sql(table, len(values), True), values)
         except IntegrityError:
             return False
         return True
 
     def close(self) -> None:
         if self._connection:
+            self._cursor = None
             self._connection.close()
             self._connection = None
 
@@ -144,14 +151,17 @@ class SoleWriter:
 def execute(connection: Connection, sql: str, parameters: Sequence[Any] = ()) -> int:
     """Counts the rows changed. On SQLite it goes round SQLAlchemy, which would take longer."""
     if is_sqlite(connection):
-        return _execute_on_sqlite(connection, sql, parameters)
+        return _execute_on_sqlite(_cursor_of(connection), sql, parameters)
     return connection.exec_driver_sql(sql, tuple(parameters)).rowcount
 
 
-def _execute_on_sqlite(connection: Connection, sql: str, parameters: Sequence[Any]) -> int:
-    driver = cast("sqlite3.Connection", connection.connection.dbapi_connection)
+def _cursor_of(connection: Connection) -> sqlite3.Cursor:
+    return cast("sqlite3.Connection", connection.connection.dbapi_connection).cursor()
+
+
+def _execute_on_sqlite(cursor: sqlite3.Cursor, sql: str, parameters: Sequence[Any]) -> int:
     try:
-        return driver.execute(sql, parameters).rowcount
+        return cursor.execute(sql, parameters).rowcount
     except sqlite3.Error as error:
         raise DBAPIError.instance(None, None, error, sqlite3.Error) from error
 
