@@ -1,15 +1,20 @@
 """An entry in SQLite's tray is in the log as much as any other, and nothing goes in twice."""
 
+import asyncio
 import random
+import sqlite3
+import threading
 
 import pytest
 from sqlalchemy import func, select
 
+from tests.groups import PATIENCE
 from tests.store.pending import pending
 from tirada.store import (
     Database,
     catch_up,
     engines,
+    group_commit,
     history,
     log,
     pictures,
@@ -179,3 +184,39 @@ def test_reading_both_never_walks_a_long_log(table):
     table.play("Ana", *["paja"] * 3000)
 
     assert [long - it for long, it in zip(costs(), short, strict=True) if long > it + 2] == []
+
+
+async def test_a_checkpoint_comes_after_the_answer_to_the_entry_that_made_it_due(
+    commits, database, table, monkeypatch
+):
+    checkpoint, answered = database.checkpoint_here, threading.Event()
+    monkeypatch.setattr(database, "checkpoint_here", lambda: (answered.wait(), checkpoint()))
+    monkeypatch.setattr(group_commit, "ENTRIES_A_CHECKPOINT", 2)
+    file = engines.sqlite_file(database.url)
+
+    try:
+        await asyncio.wait_for(play(commits, table, "Ana", "a salvo"), PATIENCE)
+        assert b"a salvo" not in file.read_bytes()
+    finally:
+        answered.set()
+    await play(commits, table, "Ana", "luego")
+
+    assert b"a salvo" in file.read_bytes()
+    assert b"luego" not in file.read_bytes()
+
+
+async def test_the_writer_outlives_a_checkpoint_that_fails(commits, database, table, monkeypatch):
+    def refuse_pragmas(action, *names):
+        if action == sqlite3.SQLITE_PRAGMA:
+            refused.append(names[0])
+            return sqlite3.SQLITE_DENY
+        return sqlite3.SQLITE_OK
+
+    refused = []
+    await database.write(lambda it: it.connection.dbapi_connection.set_authorizer(refuse_pragmas))
+    monkeypatch.setattr(group_commit, "ENTRIES_A_CHECKPOINT", 1)
+    for text in ("uno", "dos"):
+        await asyncio.wait_for(play(commits, table, "Ana", text), PATIENCE)
+
+    assert refused[0] == "wal_checkpoint"
+    assert in_tray(table) == 2

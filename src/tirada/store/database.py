@@ -66,6 +66,11 @@ class Database:
             self._note_success()
         return inserted
 
+    def checkpoint_here(self) -> None:
+        """Copy SQLite's WAL into its database, from the writer's thread."""
+        if self._sole_writer:
+            self._sole_writer.checkpoint()
+
     def close(self) -> None:
         self._writers.close()
         self._readers.shutdown()

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib.util import find_spec
 from itertools import chain
@@ -133,6 +133,11 @@ class SoleWriter:
             return False
         return True
 
+    def checkpoint(self) -> None:
+        """As with SQLite's own, a failure loses nothing: the pages stay in the WAL for the next."""
+        with suppress(DBAPIError):
+            execute(self._connection or self._connect(), "PRAGMA wal_checkpoint(PASSIVE)")
+
     def close(self) -> None:
         if self._connection:
             self._cursor = None
@@ -143,8 +148,8 @@ class SoleWriter:
         self._connection = self._engine.connect()
         # Each busy table keeps returning to its own last page of every index.
         execute(self._connection, "PRAGMA cache_size = -8000")
-        # Those pages are copied from the WAL once however often they were written, so let it grow.
-        execute(self._connection, "PRAGMA wal_autocheckpoint = 6000")
+        # SQLite's own checkpoint holds up the commit that sets it off, so ours usually comes first.
+        execute(self._connection, "PRAGMA wal_autocheckpoint = 12000")
         return self._connection
 
 

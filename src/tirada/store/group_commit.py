@@ -28,6 +28,8 @@ class _Request(msgspec.Struct, frozen=True):
 _LARGE_GROUP = 100
 # A loop with more runs than this on their way has no time to spare.
 _SMALL_GROUP = 8
+# A page is copied from the WAL once however often it was written, so let it grow: to about 30 MB.
+ENTRIES_A_CHECKPOINT = 1500
 
 logger = logging.getLogger("tirada.store")
 
@@ -44,6 +46,7 @@ class GroupCommit:
         self._lock = threading.Lock()
         self._waiting: list[_Request] = []
         self._unsettled = 0
+        self._since_checkpoint = 0  # entries
 
     def is_calm(self) -> bool:
         """Whether a run should go at once, rather than wait for others from this turn."""
@@ -91,7 +94,13 @@ class GroupCommit:
         if len(group) <= _SMALL_GROUP:
             # From here, since any sooner the loop would keep the interpreter from this thread.
             self._loop.call_soon_threadsafe(_use_the_wait, group)
-        self._loop.call_soon_threadsafe(self._tell, group, self._commit([it.run for it in group]))
+        runs = [it.run for it in group]
+        self._loop.call_soon_threadsafe(self._tell, group, self._commit(runs))
+        self._since_checkpoint += sum(map(len, runs))
+        # With nothing left to commit, it overlaps the loop's telling the tables.
+        if self._since_checkpoint >= ENTRIES_A_CHECKPOINT and not self._waiting:
+            self._since_checkpoint = 0
+            self._database.checkpoint_here()
 
     def _tell(self, group: Sequence[_Request], outcomes: Sequence[Outcome]) -> None:
         for it, outcome in zip(group, outcomes, strict=True):
