@@ -95,10 +95,13 @@ class GroupCommit:
             # From here, since any sooner the loop would keep the interpreter from this thread.
             self._loop.call_soon_threadsafe(_use_the_wait, group)
         runs = [it.run for it in group]
-        self._loop.call_soon_threadsafe(self._tell, group, self._commit(runs))
+        outcomes = self._commit(runs)
         self._since_checkpoint += sum(map(len, runs))
-        # With nothing left to commit, it overlaps the loop's telling the tables.
-        if self._since_checkpoint >= ENTRIES_A_CHECKPOINT and not self._waiting:
+        # With nothing left to commit, it overlaps the loop's telling the tables. That is settled
+        # first, since once told they may bring more at any moment.
+        due = self._since_checkpoint >= ENTRIES_A_CHECKPOINT and not self._waiting
+        self._loop.call_soon_threadsafe(self._tell, group, outcomes)
+        if due:
             self._since_checkpoint = 0
             self._database.checkpoint_here()
 
