@@ -3,10 +3,11 @@
 import { on } from "./connection.js";
 import { all, byId, create, find } from "./dom.js";
 import { announce, inWords } from "./feedback.js";
+import { leaveFor } from "./leaving.js";
 import { cancelQuery, runningQuery } from "./outbox.js";
 import { redraw } from "./regions.js";
 import { goTo, goToEnd, scroller } from "./scrolling.js";
-import { address, setup } from "./setup.js";
+import { setup } from "./setup.js";
 import { show } from "./views.js";
 
 const reply = byId("reply");
@@ -54,7 +55,7 @@ on("working", ({ id, done = 0, total }) => {
 });
 
 on("done", ({ reply: html, go_to: scene, card }) => {
-  if (scene && scene !== setup.scene) return location.assign(address("", { scene }));
+  if (scene && scene !== setup.scene) return leaveFor(scene);
   if (html) {
     open(html);
     announce(inWords(blocks));

@@ -6,6 +6,7 @@ import * as composer from "./composer.js";
 import * as connection from "./connection.js";
 import { all } from "./dom.js";
 import "./forms.js";
+import { leaveFor } from "./leaving.js";
 import * as log from "./log.js";
 import { onRedrawn } from "./regions.js";
 import { address } from "./setup.js";
@@ -21,8 +22,9 @@ onRedrawn((element) => {
   showDeadlines();
   const link = sequel();
   if (link && follows) {
-    composer.carryDraftTo(new URL(link.href).searchParams.get("scene") ?? "");
-    link.click();
+    const scene = new URL(link.href).searchParams.get("scene") ?? "";
+    composer.carryDraftTo(scene);
+    leaveFor(scene);
   }
   follows = !link;
 });
