@@ -124,10 +124,21 @@ def test_a_file_over_5_mb_is_refused_however_it_is_sent(client):
         assert (response.status_code, "5 MB" in response.text) == (413, True)
 
 
-def test_a_small_file_that_holds_a_huge_picture_is_refused(client):
-    bomb = picture_file(size=(12_000, 12_000), mode="1")
-    response = client.http.post(f"/api/v1/tables/{client.tables['generic']}/pictures", content=bomb)
-    assert "25 megapixels" in reason(response, 413)
+def upload(client, file):
+    return client.http.post(f"/api/v1/tables/{client.tables['generic']}/pictures", content=file)
+
+
+@pytest.mark.parametrize(
+    ("format", "options"),
+    [("PNG", {}), ("GIF", {}), ("WEBP", {"method": 0}), ("JPEG", {"progressive": True})],
+)
+def test_a_small_file_that_holds_a_huge_picture_is_refused(client, format, options):
+    bomb = picture_file(format, (5200, 5200), "L", **options)
+    assert "25 megapixels" in reason(upload(client, bomb), 413)
+
+
+def test_a_picture_of_25_megapixels_is_taken(client):
+    assert upload(client, picture_file("PNG", (5000, 5000), "RGBA")).status_code == 201
 
 
 def test_an_archive_is_streamed_and_refused_past_500_mb(client):

@@ -68,11 +68,12 @@ def _redraw(file_name: str, data: bytes) -> bytes:
     )
     try:
         with Image.open(BytesIO(data), formats=_FORMATS) as image:
-            image.draft(None, (LONGEST_SIDE, LONGEST_SIDE))  # a JPEG can be decoded smaller
+            # At full size: a progressive JPEG takes all its memory even if decoded smaller.
             if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
                 raise too_many_pixels
             ImageOps.exif_transpose(image, in_place=True)
             drawn = _in_eight_bits(image)
+        del image  # its pixels and its decoder, before scaling takes more memory
         drawn.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
         drawn.info.clear()
         output = BytesIO()
