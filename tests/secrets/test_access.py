@@ -17,6 +17,10 @@ from tirada.server.page.frames import Closing
 from tirada.table.records import Campaign, Character, Member, Scene
 from tirada.table.rule_book import Rule
 
+pytestmark = pytest.mark.parametrize(
+    "unhurried_site", ["sqlite", "postgres"], indirect=True, scope="module"
+)
+
 # Each group takes in the ones above it, apart from the server's owner, who has no seat.
 OWNER = {"owner"}
 GM = {"gm"}
