@@ -126,6 +126,38 @@ def test_a_restore_brings_back_every_row_and_keeps_what_it_replaced(url, table, 
     assert (tmp_path / "backup.db").stat().st_mode & 0o077 == 0
 
 
+def journal_of(file):
+    with closing(sqlite3.connect(file)) as connection:
+        return connection.execute("PRAGMA journal_mode").fetchone()[0]
+
+
+def test_a_backup_is_restored_without_writing_to_it_or_beside_it(url, table, tmp_path):
+    backup, target = tmp_path / "copies/backup.db", tmp_path / "new.db"
+    backup.parent.mkdir()
+    backups.back_up(url, backup)
+    before = backup.parent.stat().st_mtime_ns, backup.read_bytes()
+
+    restoring.restore(*map(engines.sqlite_url, (backup, target)), tmp_path, replace=False)
+
+    assert (backup.parent.stat().st_mtime_ns, backup.read_bytes()) == before
+    assert (journal_of(backup), journal_of(target)) == ("delete", "wal")
+
+
+@pytest.mark.parametrize("start", [0, 3 * 4096])
+def test_a_backup_replaces_a_damaged_database_which_is_kept(url, table, tmp_path, start):
+    file = tmp_path / "damaged.db"
+    backups.back_up(url, file)
+    whole, target = file.read_bytes(), engines.sqlite_url(file)
+    file.write_bytes(damaged := whole[:start].ljust(len(whole), b"\xff"))
+
+    with pytest.raises(Refusal, match=r"is damaged\. With --replace"):
+        restoring.restore(url, target, tmp_path, replace=False)
+    kept = restoring.restore(url, target, tmp_path, replace=True)
+
+    assert rows_of(target) == rows_of(url)
+    assert (kept.parent, kept.read_bytes()) == (tmp_path / "backups", damaged)
+
+
 @pytest.mark.parametrize("kind", ["missing", "text", "foreign"])
 def test_what_is_no_backup_is_not_restored(url, table, tmp_path, kind):
     file, before = tmp_path / "backup.db", rows_of(url)

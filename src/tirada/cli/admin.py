@@ -46,6 +46,8 @@ def restore(
     """Load a backup. The server must be stopped."""
     from tirada.store.engines import database_url, sqlite_url
 
+    if not file.is_file():
+        raise Refusal("backup.no_such_file", file=str(file))
     folder = data_folder(data)
     _copy(sqlite_url(file), database_url(database, folder), folder, replace)
 

@@ -38,10 +38,15 @@ def back_up(url: URL, file: Path) -> None:
 
 
 def back_up_into(url: URL, folder: Path, occasion: str) -> Path:
-    file = folder / "backups" / f"before-{occasion}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
-    create_folder(file.parent)
+    file = new_file_in(folder, f"before-{occasion}")
     back_up(url, file)
     return file
+
+
+def new_file_in(folder: Path, name: str) -> Path:
+    """A dated path among the data folder's backups."""
+    create_folder(folder / "backups")
+    return folder / "backups" / f"{name}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.db"
 
 
 def copy_rows(source: Connection, target: Connection) -> None:

@@ -83,9 +83,15 @@ def open_engine(url: URL) -> Engine:
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # `writing` and `reading` begin their own transactions
-    connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA cache_size = -1000")  # kB for each connection; the system caches too
+
+
+def write_ahead(engine: Engine) -> None:
+    """The file remembers it. Not for a backup: a read-only folder has no room for a WAL."""
+    with engine.connect() as connection:
+        if is_sqlite(connection):
+            connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 
 def is_sqlite(connection: Connection) -> bool:
@@ -115,7 +121,7 @@ class SoleWriter:
             result = work(connection)
             execute(connection, "COMMIT")
         except BaseException:
-            self.close()  # the pool rolls it back
+            self.close()  # which rolls it back
             raise
         connection.commit()  # for SQLAlchemy's own books
         return result
@@ -146,6 +152,7 @@ class SoleWriter:
 
     def _connect(self) -> Connection:
         self._connection = self._engine.connect()
+        self._connection.detach()  # or the pool would hand its large cache on to a reader
         # Each busy table keeps returning to its own last page of every index.
         execute(self._connection, "PRAGMA cache_size = -8000")
         # SQLite's own checkpoint holds up the commit that sets it off, so ours usually comes first.
