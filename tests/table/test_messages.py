@@ -98,6 +98,16 @@ def test_only_the_author_edits_and_only_the_gm_sees_the_history(table):
     assert cards["Marta"].earlier == ("Salto.",)
 
 
+@pytest.mark.parametrize(("length", "edits", "named"), [(10, 50, "50"), (19_000, 9, "200000")])
+def test_a_post_keeps_only_so_many_versions_and_so_much_text(table, length, edits, named):
+    post = table.say("Ana", "a" * length).changes[0].post.id
+    for number in range(edits):
+        table.say("Ana", f"/editar #{post} {number:0{length}}")
+
+    refusal = table.attempt("Ana", f"/editar #{post} {'b' * length}").refusal
+    assert named in str(refusal).replace(",", "")
+
+
 def test_the_gm_removes_text_but_never_a_roll(table):
     text, roll = (each.post.id for each in table.say("Ana", "Insulto.\n/tiro 2d10").changes)
     assert table.attempt("Bruno", f"/borrar #{text}").refusal

@@ -62,7 +62,8 @@ def changes_since(connection: Connection, lens: Lens, cursor: str) -> Changes | 
     fresh: dict[str, bool] = {}
     more = False
     while not more and seq < lens.seq:
-        some = log.entries_after(connection, lens.table_id, seq, min(lens.seq - seq, MOST_CHANGES))
+        most = min(lens.seq - seq, log.ENTRIES_AT_ONCE)
+        some = log.entries_after(connection, lens.table_id, seq, most)
         for logged in some:
             seen = seen_by(lens.state, lens.reader, logged.changes)
             if more := bool(seen) and len(fresh) >= MOST_CHANGES:

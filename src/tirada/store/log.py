@@ -29,7 +29,7 @@ from tirada.table.posts import Post
 from tirada.table.records import Member
 from tirada.table.state import State, evolve
 
-ENTRIES_AT_ONCE = 200
+ENTRIES_AT_ONCE = 50  # one can be large: an edit carries its post's earlier versions
 
 
 def create_table(connection: Connection, table_id: str, state: State) -> None:

@@ -12,6 +12,7 @@ from tirada.table.records import Character, Member, Portrait
 from tirada.table.words import Vocabulary, Words
 
 MOST_EDITS = 50
+MOST_TEXT_KEPT = 200_000  # each edit stores all of a post's versions again
 LONGEST_CAPTION = 300
 
 _GM = "gm", "dj", "máster", "narrador", "narradora", "guía", "storyteller"
@@ -161,6 +162,8 @@ def edit(draft: Draft, words: Words) -> None:
         raise Refusal("post.too_many_edits", limit=MOST_EDITS)
     if text != card.text:
         edited = Prose(card.voice, text, (*card.earlier, card.text), edited=True)
+        if sum(map(len, (text, *edited.earlier))) > MOST_TEXT_KEPT:
+            raise Refusal("post.too_much_edited", limit=MOST_TEXT_KEPT)
         draft.events.append(Revised(post.id, edited))
 
 
