@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
 from tests.groups import PATIENCE, next_news, prose, say
+from tests.server.samples import picture_file
 from tirada.language import Refusal
 from tirada.server import feeds, limits, rooms, updates
 from tirada.server.feeds import Ending, Presence, Typing
@@ -47,6 +48,34 @@ async def test_a_resent_line_gets_its_first_answer_even_when_it_would_now_be_ref
 
     page = await group["Kerr"].history(group.scene)
     assert sum(len(list(post.card.rolls())) for post in page.posts) == 1
+
+
+async def test_a_resend_does_not_bring_back_a_removed_post(group):
+    [post] = (await group["Ana"].send("x", "un insulto")).posts
+    await say(group["Marta"], f"/borrar #{post.id}")
+
+    assert (await group["Ana"].send("x", "lo que sea")).posts == (await group["Ana"].post(post.id),)
+
+
+async def test_a_resend_is_answered_even_when_its_picture_is_no_longer_at_hand(group):
+    gm, ana = group["Marta"], group["Ana"]
+    picture = await group.services.pictures.upload(ana, "cara.png", picture_file())
+    await say(ana, f"/retrato img:{picture}")
+    first = await gm.send("x", f"/imagen img:{picture}")
+    await say(ana, "/retrato quitar")
+
+    assert await gm.send("x", f"/imagen img:{picture}") == first
+    with pytest.raises(Refusal, match="that you uploaded"):
+        await gm.send("y", f"/imagen img:{picture}")
+
+
+async def test_a_post_is_either_counted_as_unread_or_brought_by_the_feed(group):
+    await say(group["Ana"], "antes")
+    async with group["Kerr"].listen() as feed:
+        await say(group["Ana"], "después")
+
+        assert (await group["Kerr"].unread(before=feed))[group.scene] == 1
+        assert prose([(await next_news(feed)).seen[0].post]) == ["después"]
 
 
 async def test_a_sender_who_hangs_up_mid_commit_is_still_heard_once(group):
@@ -191,7 +220,7 @@ async def test_a_fault_in_working_out_alerts_costs_only_the_alerts(group, monkey
         await say(group["Ana"], "dos")
         heard = [(await next_news(feed)).seen[0].post for _ in range(2)]
     latest, room.moment = room.moment, earlier
-    await room._catch_up()
+    await room.catch_up()
 
     assert prose(heard) == ["uno", "dos"]
     assert room.moment == latest

@@ -12,6 +12,7 @@ from tests.groups import ADDRESS, PASSWORD, PATIENCE, services_on
 from tests.server.seeding import command, events, said, seed
 from tests.servers import Server, run_tirada
 from tirada.games import GAMES
+from tirada.server import running
 
 pytestmark = pytest.mark.anyio
 
@@ -35,6 +36,26 @@ def test_a_server_prints_its_links_keeps_its_data_to_itself_and_stops_cleanly(se
 
     assert server.stop() == 0
     assert not (server.data / "tirada.db-wal").exists()
+
+
+def test_a_link_to_a_database_in_use_gets_no_second_server(server, tmp_path):
+    link = tmp_path / "link.db"
+    link.symlink_to(server.data / "tirada.db")
+    where = "--data", tmp_path / "other", "--database", f"sqlite:///{link}"
+
+    assert "already using" in refusal_of("serve", *where, "--port", 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "origin"),
+    [
+        ("https://Mesa.example:443/", "https://mesa.example"),
+        ("https://ñu.example:8443", "https://xn--u-qga.example:8443"),
+        ("http://[::1]:8000", "http://[::1]:8000"),
+    ],
+)
+def test_the_public_address_is_spelt_as_a_browser_would(typed, origin):
+    assert running._origin_of(typed) == origin
 
 
 def test_one_browser_is_logged_in_to_two_servers_on_a_host(server, tmp_path):
@@ -154,6 +175,7 @@ async def test_a_backup_taken_during_play_is_restored(
         await command(ana, seeded.path, lines[-1])
     await command(ana, seeded.path, "después")
 
+    assert "no file" in refusal_of("restore", tmp_path / "typo.db", *where)
     assert "Stop it first" in refusal_of("restore", backup, "--replace", *where)
     server.stop()
     assert run_tirada("restore", backup, "--replace", *where).returncode == 0

@@ -22,7 +22,6 @@ from tirada.server.tables import Tables
 from tirada.server.visits import Visit
 from tirada.store import Database, StorageFailed, log, pictures, seats
 from tirada.store.credentials import Login
-from tirada.store.lens import Lens
 from tirada.store.pictures import StoredPicture
 from tirada.store.seats import Invitation
 from tirada.table.events import Entry
@@ -48,7 +47,7 @@ class Archives:
     def export(self, visit: Visit) -> AsyncIterator[bytes]:
         """The table as it is now, secrets and all."""
         visit.require_gm()
-        return self._packed(visit.lens)
+        return self._packed(visit)
 
     async def import_table(self, login: Login, chunks: AsyncIterable[bytes]) -> str:
         """The importer takes the first GM's seat, and each other seat gets an invitation."""
@@ -66,21 +65,22 @@ class Archives:
         logger.info("Account %s imported table %s", login.account.id, table_id)
         return table_id
 
-    async def _packed(self, lens: Lens) -> AsyncIterator[bytes]:
+    async def _packed(self, visit: Visit) -> AsyncIterator[bytes]:
         packer = zlib.compressobj(wbits=_GZIP)
-        async for lines in self._lines(lens):
+        async for lines in self._lines(visit):
+            visit.require_gm()  # a download can be kept open for days
             if packed := await asyncio.to_thread(packer.compress, lines):
                 yield packed
         yield packer.flush()
 
-    async def _lines(self, lens: Lens) -> AsyncIterator[bytes]:
-        read, table_id = self._database.read, lens.table_id
+    async def _lines(self, visit: Visit) -> AsyncIterator[bytes]:
+        read, table_id, lens = self._database.read, visit.table_id, visit.lens
+        picture_ids = await read(pictures.ids_of, table_id)
         yield archive_format.header_line(lens.state.game)
         for seq in range(0, lens.seq, log.ENTRIES_AT_ONCE):
             most = min(log.ENTRIES_AT_ONCE, lens.seq - seq)
             some = await read(log.entries_after, table_id, seq, most)
             yield b"".join(archive_format.entry_line(logged.entry) for logged in some)
-        picture_ids = await read(pictures.ids_of, table_id)
         for picture_id in picture_ids:
             if picture := await read(pictures.load, table_id, picture_id):
                 yield archive_format.picture_line(picture)

@@ -1,11 +1,27 @@
-"""The header that makes an answer a file."""
+"""Answers that are files."""
 
+import logging
 import re
 from urllib.parse import quote
 
-from tirada.language import fold
+from starlette.responses import StreamingResponse
+from starlette.types import Send
+
+from tirada.language import Refusal, fold
 
 _LONGEST_STEM = 80
+
+logger = logging.getLogger("tirada.server")
+
+
+class Download(StreamingResponse):
+    """One that is refused halfway is left unfinished, so that nobody takes the part for whole."""
+
+    async def stream_response(self, send: Send) -> None:
+        try:
+            await super().stream_response(send)
+        except Refusal as refusal:
+            logger.info("A download was cut short: %s", refusal.phrase.key)
 
 
 def attachment(title: str, extension: str) -> dict[str, str]:

@@ -59,15 +59,17 @@ class Feed:
         "on_end",
         "reader_id",
         "rehearser",
+        "seq",
         "taker",
         "waiting",
     )
 
-    def __init__(self, login: Login, member_id: str, reader_id: str) -> None:
+    def __init__(self, login: Login, member_id: str, reader_id: str, seq: int) -> None:
         self.login_id = login.id
         self.is_person = not login.is_token  # a member's bot does not make them present
         self.member_id = member_id
         self.reader_id = reader_id  # another member, when a GM sees the table as a player
+        self.seq = seq  # its news start after that entry
         self.missed = Changes((), START, more=False)
         self.waiting: deque[News] = deque()
         # It is offered all news that no other is ahead of. What it declines waits its turn.

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Iterable
+from contextlib import suppress
 from weakref import WeakKeyDictionary
 
+from tirada.server.refusals import NotFound
 from tirada.server.room import Room
 from tirada.store import log, search
-from tirada.table.records import Member
 
 # Between transactions, to leave the writer to the tables that are playing.
 _PAUSE_SECONDS = 0.05
@@ -23,13 +24,15 @@ class Indexer:
             seq = room.moment.seq
             is_behind = seq - self._indexed.get(room, 0) >= log.ENTRIES_AT_ONCE
             if is_behind and self._seen.get(room) == seq:
-                await self._index(room, seq)
+                with suppress(NotFound):  # it has been deleted
+                    await self._index(room, seq)
             self._seen[room] = seq
 
     async def _index(self, room: Room, seq: int) -> None:
-        # A table with no members has been deleted.
-        while room.moment.seq == seq and room.moment.state.all(Member):
-            if not await room.database.write(search.index_some, room.table_id):
+        while room.moment.seq == seq:
+            if not await room.write(
+                lambda connection: search.index_some(connection, room.table_id)
+            ):
                 self._indexed[room] = seq
                 return
             await asyncio.sleep(_PAUSE_SECONDS)

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from tirada.language import Language, Refusal, phrase, say
 from tirada.server import demo, limits, passwords
 from tirada.server.accounts import register
-from tirada.server.refusals import NotFound
+from tirada.server.refusals import Forbidden, NotFound
 from tirada.server.rooms import Rooms
 from tirada.server.sources import new_id, new_secret, now, sources
 from tirada.server.tables import name_of
@@ -47,12 +47,19 @@ class Invitations:
         if len(await self.of_table(visit)) >= MOST_INVITATIONS:
             raise Refusal("invitation.too_many", most=MOST_INVITATIONS)
         invitation = Invitation(new_secret(), visit.table_id, Role(role))
-        await self._database.write(seats.invite, invitation, now())
+        await visit.write(lambda connection: seats.invite(connection, invitation, now()))
+        try:
+            await visit.require_gm_still()
+        except (Forbidden, NotFound):
+            await self._database.write(seats.revoke_invitation, visit.table_id, invitation.token)
+            raise
         return invitation
 
     async def of_table(self, visit: Visit) -> list[Invitation]:
         visit.require_gm()
-        return await self._database.read(seats.invitations_to, visit.table_id)
+        links = await self._database.read(seats.invitations_to, visit.table_id)
+        await visit.require_gm_still()  # or these may be the links that were renewed against them
+        return links
 
     async def revoke(self, visit: Visit, token: str) -> None:
         visit.require_gm()

@@ -176,8 +176,10 @@ async def _try_alone(room: Room, sent: Sent, decided: _Decided | None) -> bool:
         outcome = decided[1]
     else:
         outcome = _decide(basis, await _with_post(room, line), sources())
-    if isinstance(outcome, Decision) and (entry := outcome.entry):
-        await _require_own_pictures(room, basis.state, line.member, entry)
+    entry = outcome.entry if isinstance(outcome, Decision) else None
+    if entry and not await _places_own_pictures(room, basis.state, line.member, entry):
+        outcome = Refusal("upload.not_yours")
+    if entry and isinstance(outcome, Decision):
         amended, kept = await room.amended_by(entry), answers.to_keep(outcome)
         run = [prepare(room.table_id, basis, entry, amended, sent.command_id, kept)]
         if not await room.commit(run):
@@ -224,12 +226,10 @@ def _pictures_placed(entry: Entry) -> set[str]:
     return placed
 
 
-async def _require_own_pictures(room: Room, state: State, member_id: str, entry: Entry) -> None:
+async def _places_own_pictures(room: Room, state: State, member_id: str, entry: Entry) -> bool:
     placed = _pictures_placed(entry)
     if placed and state.all(Member)[member_id].is_gm:
         # A copy of a character keeps its portrait, whoever uploaded it.
         placed -= {portrait.picture for portrait in state.all(Portrait).values()}
-    if placed and not await room.database.read(
-        pictures.uploaded_all, room.table_id, member_id, placed
-    ):
-        raise Refusal("upload.not_yours")
+    read = room.database.read
+    return not placed or await read(pictures.uploaded_all, room.table_id, member_id, placed)

@@ -39,7 +39,7 @@ class Pictures:
         loop = asyncio.get_running_loop()
         redrawn = await loop.run_in_executor(_thread, _redraw, file_name, data)
         picture = StoredPicture(new_id(), visit.member.id, MEDIA_TYPE, redrawn)
-        await self._database.write(pictures.save, visit.table_id, picture)
+        await visit.write(lambda connection: pictures.save(connection, visit.table_id, picture))
         return picture.id
 
     async def shown(self, visit: Visit, picture_id: str) -> StoredPicture:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
 import msgspec
 from sqlalchemy import Connection
@@ -13,15 +14,18 @@ from tirada.server.feeds import Ending, Update
 from tirada.server.gathering import Gathering
 from tirada.server.peers import Peers
 from tirada.server.push import Push
+from tirada.server.refusals import NotFound
 from tirada.server.sent import Sent
 from tirada.server.sources import now
-from tirada.store import Database, StorageFailed, log
+from tirada.store import Database, StorageFailed, locks, log
 from tirada.store.appends import Logged, Moment, Run, prepare
 from tirada.store.group_commit import GroupCommit
 from tirada.table.alerts import Alert, alerts
 from tirada.table.events import Entry
 from tirada.table.posts import Post
 from tirada.table.state import State, evolve
+
+T = TypeVar("T")
 
 _RETRY_SECONDS = 0.5
 _RECENT = limits.COMMANDS.burst * limits.COMMANDS.interval
@@ -69,6 +73,16 @@ class Room:
         # The table must hear of it even if whoever asked has hung up by then.
         return await asyncio.shield(self._record(decide, also))
 
+    async def write(self, work: Callable[[Connection], T]) -> T:
+        """For the table's rows outside its log, which must not land after it is deleted."""
+
+        def while_it_stands(connection: Connection) -> T:
+            if not locks.hold_table(connection, self.table_id):
+                raise NotFound("server.no_such_table")
+            return work(connection)
+
+        return await self.database.write(while_it_stands)
+
     async def amended_by(self, entry: Entry) -> Mapping[str, Post]:
         if amended := entry.amended():
             return await self.database.read(log.load_posts, self.table_id, amended)
@@ -88,7 +102,7 @@ class Room:
             self.wake()  # a connection can be lost after its commit went through
             raise
         if not stored:
-            await self._catch_up()
+            await self.catch_up()
         return stored
 
     def tell(self, run: Run, rehearsed: Update | None = None) -> None:
@@ -104,7 +118,25 @@ class Room:
     async def refresh(self) -> None:
         """Take in whatever other servers have appended."""
         if self.database.shared:
-            await self._catch_up()
+            await self.catch_up()
+
+    async def catch_up(self) -> None:
+        """Take in all that is committed, even this server's own that is not yet told."""
+        while True:
+            some = await self.database.read(log.entries_after, self.table_id, self.moment.seq)
+            for logged in some:
+                if logged.seq > self.moment.seq + 1:
+                    # Only deleting a table leaves a gap, and nobody has a seat after that.
+                    self._advance([logged], State(self.moment.state.game), ())
+                elif logged.seq == self.moment.seq + 1:
+                    entry, before = logged.entry, self.moment.state
+                    # No server appends without catching up, so all count a member's commands.
+                    if entry.member and entry.at > now() - _RECENT:
+                        self.commands.use(entry.member)
+                    after = evolve(before, entry)
+                    self._advance([logged], after, self._alerts(before, after, entry))
+            if len(some) < log.ENTRIES_AT_ONCE:
+                return
 
     def wake(self) -> None:
         """The log may have grown. Look soon, and keep trying while the database is away."""
@@ -140,29 +172,12 @@ class Room:
             while self._behind:
                 self._behind = False
                 try:
-                    await self._catch_up()
+                    await self.catch_up()
                 except StorageFailed:
                     self._behind = True
                     await asyncio.sleep(_RETRY_SECONDS)
         finally:
             self._following = False
-
-    async def _catch_up(self) -> None:
-        while True:
-            some = await self.database.read(log.entries_after, self.table_id, self.moment.seq)
-            for logged in some:
-                if logged.seq > self.moment.seq + 1:
-                    # Only deleting a table leaves a gap, and nobody has a seat after that.
-                    self._advance([logged], State(self.moment.state.game), ())
-                elif logged.seq == self.moment.seq + 1:
-                    entry, before = logged.entry, self.moment.state
-                    # No server appends without catching up, so all count a member's commands.
-                    if entry.member and entry.at > now() - _RECENT:
-                        self.commands.use(entry.member)
-                    after = evolve(before, entry)
-                    self._advance([logged], after, self._alerts(before, after, entry))
-            if len(some) < log.ENTRIES_AT_ONCE:
-                return
 
     def _alerts(self, before: State, after: State, entry: Entry) -> list[Alert]:
         """The entry is in the log, and a bug in a game must not leave the table behind it."""

@@ -113,11 +113,13 @@ def _origin_of(public_url: str) -> str:
     try:
         url = urlsplit(public_url.lower())
         default_port = url.port == {"http": 80, "https": 443}[url.scheme]
+        host = (url.hostname or "").encode("idna").decode()
     except (ValueError, KeyError):
         raise Refusal("serve.bad_public_url") from None
-    if not url.hostname or url.path.strip("/") or url.query or url.fragment or "@" in url.netloc:
+    if not host or url.path.strip("/") or url.query or url.fragment or "@" in url.netloc:
         raise Refusal("serve.bad_public_url")
-    return f"{url.scheme}://{url.netloc.rpartition(':')[0] if default_port else url.netloc}"
+    port = "" if default_port or url.port is None else f":{url.port}"
+    return f"{url.scheme}://{f'[{host}]' if ':' in host else host}{port}"
 
 
 def _checked_proxy(proxy: str) -> str:

@@ -4,7 +4,9 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from heapq import heapify, heappop, heappush
-from typing import Self
+from typing import Self, TypeVar
+
+from sqlalchemy import Connection
 
 from tirada.language import Refusal
 from tirada.server import limits, lines
@@ -25,6 +27,8 @@ from tirada.table.layout import Blocks
 from tirada.table.posts import Post
 from tirada.table.records import Member, Scene
 from tirada.table.state import State
+
+T = TypeVar("T")
 
 
 class Visit:
@@ -66,11 +70,20 @@ class Visit:
 
     @property
     def lens(self) -> Lens:
-        return Lens(self.table_id, self._room.moment.seq, self.state, self.reader)
+        return self._lens_up_to(self._room.moment.seq)
 
     def require_gm(self) -> None:
         if not self.member.is_gm:
             raise Forbidden("server.gm_only")
+
+    async def require_gm_still(self) -> None:
+        """After a transaction, which may have come behind the one that took the role away."""
+        await self._room.catch_up()
+        self.require_gm()
+
+    async def write(self, work: Callable[[Connection], T]) -> T:
+        """Rows of the table that are outside its log."""
+        return await self._room.write(work)
 
     def seen_as(self, member_id: str) -> Self:
         """For a GM: the table as that member sees it, to read only."""
@@ -138,7 +151,8 @@ class Visit:
     @asynccontextmanager
     async def listen(self, cursor: str | None = None) -> AsyncIterator[Feed]:
         """A feed that takes over exactly where its `missed` changes stop."""
-        lens, feed = self.lens, Feed(self.login, self._member_id, self._reader_id)
+        lens = self.lens
+        feed = Feed(self.login, self._member_id, self._reader_id, lens.seq)
         self._room.gathering.add(feed)
         try:
             if cursor is None:
@@ -179,7 +193,7 @@ class Visit:
         return await self._database.read(history.page_around, self.lens, placed)
 
     async def all_posts(self, scene: str | None = None) -> AsyncIterator[Post]:
-        """Of one scene or of all, oldest first."""
+        """Of one scene or of all, oldest first. A slow reader gets only what they may still see."""
         if scene is not None:
             self._require_scene(scene)
         lens = self.lens
@@ -191,7 +205,9 @@ class Visit:
             position, _, id, post = heappop(heads)
             if post:
                 yield post
-            elif some := await self._database.read(history.stretch, lens, id, position):
+                continue
+            lens = self._lens_up_to(lens.seq)
+            if some := await self._database.read(history.stretch, lens, id, position):
                 for placed in some:
                     heappush(heads, (placed.position, False, id, placed.post))
                 heappush(heads, (some[-1].position, True, id, None))
@@ -200,18 +216,23 @@ class Visit:
         """Newest first."""
         self._room.lookups.require(self.member.id)
         position = None if before is None else (await self._find(before)).position
-        while await self._database.write(search.index_some, self.table_id):
+        while await self.write(lambda connection: search.index_some(connection, self.table_id)):
             pass
         return await self._database.read(search.search, self.lens, words, position)
 
-    async def unread(self) -> dict[str, int]:
-        return await self._database.read(history.unread_counts, self.lens)
+    async def unread(self, before: Feed | None = None) -> dict[str, int]:
+        """By scene. With a feed, it leaves out the posts that the feed brings."""
+        lens = self._lens_up_to(before.seq) if before else self.lens
+        return await self._database.read(history.unread_counts, lens)
 
     async def mark_read(self, post_id: str) -> None:
         """Up to that post, in its scene. A borrowed view marks nothing."""
         if self._reader_id == self._member_id:
-            placed = await self._find(post_id)
-            await self._database.write(history.mark_read, self.lens, placed)
+            placed, lens = await self._find(post_id), self.lens
+            await self.write(lambda connection: history.mark_read(connection, lens, placed))
+
+    def _lens_up_to(self, seq: int) -> Lens:
+        return Lens(self.table_id, seq, self.state, self.reader)
 
     def _actor_id(self) -> str:
         if self._reader_id != self._member_id:

@@ -4,6 +4,7 @@ from secrets import token_urlsafe
 
 from sqlalchemy import Connection, delete, select, update
 
+from tirada.store.locks import hold_table
 from tirada.store.schema import invitations, read_marks, seats
 from tirada.table.records import Member, Role
 from tirada.table.state import State
@@ -15,6 +16,7 @@ def settle(
     connection: Connection, table_id: str, before: State, after: State, author: str | None
 ) -> None:
     """In the transaction of the entry that led from one state to the other."""
+    hold_table(connection, table_id, alone=True)
     for was in before.all(Member).values():
         now = after.get(Member, was.id)
         if now is None:

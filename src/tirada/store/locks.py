@@ -1,14 +1,15 @@
-"""Keeping a second server, or a restore, away from a SQLite database that is being served."""
+"""Keeping apart what must not overlap: two servers on a SQLite file, or writes to one table."""
 
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from sqlalchemy import URL, text
+from sqlalchemy import URL, Connection, select, text
 
 from tirada.language import Refusal
 from tirada.store.engines import describe, opened, reading, sqlite_file
 from tirada.store.folders import create_folder
+from tirada.store.schema import tables
 from tirada.store.signals import LISTENER_NAME
 
 
@@ -21,11 +22,11 @@ def serving(url: URL) -> Iterator[None]:
         return
     create_folder(file.parent)
     # SQLite's own file lock works on every system, and dies with its process.
-    path = file.with_name(f"{file.name}.lock")
+    path = f"{file.resolve()}.lock"
     try:
         lock = sqlite3.connect(path, timeout=1, isolation_level=None)
     except sqlite3.Error as error:
-        raise Refusal("storage.unwritable", path=str(path), cause=str(error)) from error
+        raise Refusal("storage.unwritable", path=path, cause=str(error)) from error
     with closing(lock):
         try:
             lock.execute("PRAGMA journal_mode = OFF")
@@ -48,3 +49,13 @@ def unserved(url: URL) -> Iterator[None]:
                 raise Refusal("storage.being_served", database=describe(url))
     with serving(url):
         yield
+
+
+def hold_table(connection: Connection, table_id: str, *, alone: bool = False) -> bool:
+    """Until the transaction ends. False if there is no such table.
+
+    A change of members holds it alone, so that renewing its links or deleting it misses no row that
+    is being added. SQLite has one writer, and needs no lock.
+    """
+    that = select(tables.c.id).where(tables.c.id == table_id)
+    return connection.scalar(that.with_for_update(read=not alone, key_share=not alone)) is not None

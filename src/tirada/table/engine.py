@@ -42,7 +42,7 @@ class Line(msgspec.Struct, frozen=True):
 
 class Decision(msgspec.Struct, frozen=True):
     entry: Entry | None
-    reply: Blocks = ()  # for the sender alone, and never stored
+    reply: Blocks = ()  # for the sender alone, and no part of the entry
     go_to: str | None = None  # the scene that the sender should see next
 
 

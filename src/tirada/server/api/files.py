@@ -4,13 +4,12 @@ from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import StreamingResponse
 
 from tirada.language import Refusal
 from tirada.server import archives, paths, pictures
 from tirada.server.api import shapes
 from tirada.server.api.access import Asker, Seat
-from tirada.server.downloads import attachment
+from tirada.server.downloads import Download, attachment
 from tirada.server.guards import OWN_BODY_LIMIT
 from tirada.server.refusals import TooLarge
 from tirada.server.tables import name_of
@@ -59,7 +58,7 @@ async def export_table(request: Request, visit: Seat) -> Response:
     """The whole table, secrets and pictures included. For a GM."""
     chunks = services_of(request).archives.export(visit)
     headers = attachment(name_of(visit.state), "tirada")
-    return StreamingResponse(chunks, media_type=_GZIP, headers=headers)
+    return Download(chunks, media_type=_GZIP, headers=headers)
 
 
 @router.post("/archives", status_code=201, openapi_extra=_takes(_GZIP))

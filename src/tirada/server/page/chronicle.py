@@ -3,7 +3,6 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import StreamingResponse
 
 from tirada.language import Label, Refusal, phrase, say
 from tirada.render.chronicle.html import HtmlWriter
@@ -11,7 +10,7 @@ from tirada.render.chronicle.markdown import MarkdownWriter
 from tirada.render.chronicle.outline import Selection
 from tirada.render.chronicle.writer import Writer
 from tirada.server import chronicles
-from tirada.server.downloads import attachment
+from tirada.server.downloads import Download, attachment
 from tirada.server.page.access import Visiting
 from tirada.server.page.responses import table_page
 from tirada.server.refusals import Forbidden, NotFound
@@ -49,7 +48,7 @@ async def chronicle(
     language, cover = language_of(request), chronicles.cover_of(source)
     writer = _WRITERS[format](cover, outline, language)
     title = " ".join(dict.fromkeys((cover.table, say(cover.title, language))))
-    return StreamingResponse(
+    return Download(
         chronicles.write(writer, source, services_of(request).pictures),
         headers=attachment(title, writer.extension),
         media_type=writer.media_type,

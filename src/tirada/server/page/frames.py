@@ -102,7 +102,7 @@ class Done(Frame):
 class Refused(Frame):
     message: str
     id: str | None = None  # none for a frame that could not be read
-    retry: bool = False  # it was not stored, and can be sent again with the same id
+    retry: bool = False  # storing it failed or is in doubt: send it again with the same id
 
 
 class Working(Frame):

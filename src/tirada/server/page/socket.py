@@ -74,7 +74,7 @@ async def _converse(channel: Channel, feed: Feed) -> Closing:
     """Until the browser goes, the feed ends, or the page is no longer the right one."""
     screen = Screen(channel.visit, channel.scene, channel.language)
     newscast = Newscast(channel, screen, feed)
-    unread = await channel.visit.unread()
+    unread = await channel.visit.unread(before=feed)
     if not feed.ending.done():
         errands = asyncio.create_task(Errands(channel, screen).run())
 

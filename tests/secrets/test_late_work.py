@@ -1,0 +1,135 @@
+"""Work that began while a member had the right to it, and ends when they have it no more."""
+
+import asyncio
+import threading
+
+import httpx
+import pytest
+
+from tests.groups import PATIENCE, gather, prose, say, services_on
+from tests.secrets.site import Table
+from tests.secrets.test_departures import rows_of
+from tests.server.samples import picture_file
+from tirada.server.refusals import Forbidden, NotFound
+from tirada.store import departures, history, log
+from tirada.table.records import Role, Scene
+
+pytestmark = pytest.mark.anyio
+
+LOSSES = "/expulsar Eva", "/papel Eva: jugadora"
+
+
+@pytest.fixture
+async def group(database_url, tmp_path):
+    async with services_on(database_url, tmp_path / "data") as services:
+        group = await gather(services)
+        await group.seat("Eva", Role.GM)
+        yield group
+
+
+@pytest.fixture
+def during(monkeypatch):
+    """Starts some attempts while a change is written and not yet committed. Gives their ends."""
+
+    async def run(module, last_step, change, *attempts):
+        real, reached, go = getattr(module, last_step), threading.Event(), threading.Event()
+
+        def paused(*arguments):
+            real(*arguments)
+            reached.set()
+            go.wait(PATIENCE)
+
+        monkeypatch.setattr(module, last_step, paused)
+        changing = asyncio.create_task(change)
+        assert await asyncio.to_thread(reached.wait, PATIENCE)
+        started = [asyncio.create_task(each) for each in attempts]
+        await asyncio.wait(started, timeout=0.5)  # they should be held up
+        go.set()
+        await changing
+        return await asyncio.gather(*started, return_exceptions=True)
+
+    return run
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+async def test_a_gm_never_reads_the_links_that_were_renewed_against_them(group, loss):
+    room = group["Marta"]._room
+    earlier = room.moment
+    await say(group["Marta"], loss)
+    room.moment = earlier  # as between a commit and the news of it
+
+    with pytest.raises((Forbidden, NotFound)):
+        await group.services.invitations.of_table(group["Eva"])
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+async def test_a_gm_leaves_no_link_behind_by_making_it_at_the_last_moment(group, during, loss):
+    invitations, gm = group.services.invitations, group["Marta"]
+    links = len(await invitations.of_table(gm))
+
+    creating = invitations.create(group["Eva"], Role.GM)
+    [end] = await during(departures, "settle", say(gm, loss), creating)
+
+    assert isinstance(end, Forbidden | NotFound)
+    assert len(await invitations.of_table(gm)) == links
+
+
+async def test_nothing_is_added_to_a_table_while_it_is_deleted(group, during):
+    services, gm, ana = group.services, group["Marta"], group["Ana"]
+    [post] = (await say(gm, "hola")).posts
+
+    ends = await during(
+        log,
+        "erase_table",
+        services.tables.delete(gm, "La cripta"),
+        services.pictures.upload(ana, "mapa.png", picture_file()),
+        services.invitations.create(gm, Role.GM),
+        ana.mark_read(post.id),
+        ana.search("hola"),
+    )
+
+    assert [type(each) for each in ends] == [NotFound] * 4
+    assert await rows_of(group) == {"entries": 1}
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+async def test_an_archive_stops_when_its_reader_is_no_longer_a_gm(group, loss):
+    download = group.services.archives.export(group["Eva"])
+    await anext(download)
+    await say(group["Marta"], loss)
+
+    with pytest.raises((Forbidden, NotFound)):
+        await anext(download)
+
+
+async def test_a_slow_reader_gets_nothing_of_a_scene_after_leaving_its_cast(group):
+    gm = group["Marta"]
+    await say(gm, "/paralela Sótano: oculta Ana, Kerr")
+    [scene] = (id for id, it in gm.state.all(Scene).items() if it.name == "Sótano")
+    for name in ("Marta", "Ana", "Eva"):
+        for _ in range(history.PAGE_SIZE // 2):
+            [last] = (await say(group[name], "antes", scene)).posts
+    reading = group["Kerr"].all_posts(scene)
+    await anext(reading)
+
+    await say(gm, "/reparto Ana", scene)
+    await say(group["Eva"], f"/editar #{last.id} después", scene)
+
+    assert set(prose([post async for post in reading])) == {"antes"}
+
+
+def test_a_download_that_is_cut_short_fails_and_logs_no_traceback(site, monkeypatch, caplog):
+    table = Table(site)
+    eva, real = table.seat("Eva", "gm"), log.entries_after
+
+    def read_after_her_removal(*arguments):
+        monkeypatch.setattr(log, "entries_after", real)
+        table.say("Marta", "/expulsar Eva")
+        return real(*arguments)
+
+    monkeypatch.setattr(log, "entries_after", read_after_her_removal)
+    with pytest.raises(httpx.RemoteProtocolError):
+        eva.http.get(f"{table.api}/archive")
+
+    assert not any(each.exc_info for each in caplog.records)
+    caplog.clear()  # of uvicorn's word that an answer was left unfinished
