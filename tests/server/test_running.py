@@ -107,11 +107,18 @@ def test_what_cannot_be_served_is_refused_clearly(data, tmp_path):
             (("--database", nowhere), "ana:***@"),
             (("--public-url", "https://example.org/tirada"), "no path"),
             (("--data", tmp_path / "file/data"), "Cannot write"),
+            (("--data", tmp_path / "file"), "a folder is needed"),
         ]
         for flags, reason in cases:
             message = refusal_of("serve", "--data", data, "--port", 0, *flags)
             assert reason in message
             assert "hunter2" not in message
+
+
+def test_what_is_no_backup_is_called_by_its_name(data, tmp_path):
+    (tmp_path / "La cripta.tirada").touch()
+    for name, reason in (("typo.db", "There is no file"), ("La cripta.tirada", "is one table")):
+        assert reason in refusal_of("restore", tmp_path / name, "--data", data)
 
 
 async def test_a_killed_server_comes_back_as_it_was(database_url, data, start_server, client_for):
@@ -175,7 +182,6 @@ async def test_a_backup_taken_during_play_is_restored(
         await command(ana, seeded.path, lines[-1])
     await command(ana, seeded.path, "después")
 
-    assert "no file" in refusal_of("restore", tmp_path / "typo.db", *where)
     assert "Stop it first" in refusal_of("restore", backup, "--replace", *where)
     server.stop()
     assert run_tirada("restore", backup, "--replace", *where).returncode == 0

@@ -48,6 +48,8 @@ def restore(
 
     if not file.is_file():
         raise Refusal("backup.no_such_file", file=str(file))
+    if file.suffix == ".tirada":
+        raise Refusal("backup.is_an_archive", file=str(file))
     folder = data_folder(data)
     _copy(sqlite_url(file), database_url(database, folder), folder, replace)
 

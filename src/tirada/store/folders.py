@@ -8,6 +8,8 @@ from tirada.language import Refusal
 def create_folder(folder: Path) -> None:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except FileExistsError:
+        raise Refusal("storage.not_a_folder", path=str(folder)) from None
     except OSError as error:
         raise Refusal("storage.unwritable", path=str(folder), cause=str(error.strerror)) from error
 
