@@ -140,12 +140,12 @@ def test_parallel_scenes_are_told_one_after_another_and_whole(campaign):
 def test_off_topic_talk_and_bookkeeping_are_optional(campaign):
     def found(**options):
         text = campaign.get("Ana", part="table", format="md", **options).text
-        return re.findall("pizza|edits Ana", text)
+        return re.findall("pizza|edits their", text)
 
     assert [found(), found(off_topic="on"), found(bookkeeping="on")] == [
         [],
         ["pizza"],
-        ["edits Ana"],
+        ["edits their"],
     ]
 
 

@@ -58,7 +58,7 @@ _SCHEMES = (
     "/turnos ahora {z}",
     "/como {z}: /atacar Ana con ZqRifle",
 )
-_UNVEILING = "/mostrar", "/personaje"
+_UNVEILING = "/mostrar", "/show", "/personaje"
 
 
 class Ambush(RandomFight):

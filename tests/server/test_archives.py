@@ -103,7 +103,7 @@ async def test_a_damaged_archive_is_refused_and_nothing_of_it_is_kept(group, arc
         text + lines[1],
         text.replace(b'"role":"gm"', b'"role":"player"'),
         text.replace(b'"type":"prose"', b'"type":"poem"'),
-        text.replace(b"member.joined_as", b"no.such.phrase"),
+        text.replace(b"member.joined", b"no.such.phrase"),
         text.replace(b"image/webp", b"text/html"),
         text.replace(group.scene.encode(), b"<script>"),
         re.sub(rb'"at":\d+', b'"at":99999999999999999', text),

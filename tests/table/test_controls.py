@@ -5,7 +5,7 @@ import pytest
 from tests.table import taps
 from tests.tabletop import Table, labels, shown
 from tirada.language import Language, say
-from tirada.table.layout import Buttons, Form, Input, Prominence
+from tirada.table.layout import Buttons, Form, Group, Input, Prominence
 from tirada.table.panels import builder, gm, order, status
 
 GAROU = "/ficha Raza homínido, Destreza 3, Pelea 2, Esquivar 2, Rabia 2, Voluntad 3"
@@ -79,6 +79,43 @@ def test_only_a_crinos_is_offered_running_on_all_fours():
     table.say("Ana", "/forma crinos rabia")
     [line] = lines()
     assert "up to 34 m" in shown(table.say("Ana", line), table.member("Ana"))
+
+
+@pytest.mark.parametrize("game", ["cthulhutech", "werewolf"])
+def test_a_hidden_enemy_leaves_no_ally_one_tap_away_and_the_gm_can_show_it(game):
+    def unfolded(member):
+        tracker = order.tracker(table.view_of(member))
+        return [block for each in tracker if isinstance(each, Group) for block in each.blocks]
+
+    def shows():
+        rows = (each for each in unfolded("Marta") if isinstance(each, Buttons) and each.label)
+        return [it.buttons[0].command for it in rows if labels(it.label) == ["Hidden from players"]]
+
+    table = Table(game, "Ana", "Bruno")
+    table.say("Marta", "/pnj Sombra: oculto\n/combate Ana, Bruno contra Sombra\n/turnos ahora Ana")
+    assert "No enemy is in sight" in taps.in_words(unfolded("Ana"))
+    assert attack_form(table) not in unfolded("Ana")
+    assert '"Bruno"' in filled(attack_form(table))
+    assert "/show" in str(table.attempt("Marta", "/revelar Sombra").refusal)
+
+    [line] = shows()
+    table.say("Marta", line)
+
+    assert attack_form(table) in unfolded("Ana")
+    assert ('"Sombra"' in filled(attack_form(table)), shows()) == (True, [])
+
+
+def test_drama_is_not_offered_to_one_who_must_keep_silent():
+    def offered_to():
+        return [name for name in ("Ana", "Bruno") if status.offers(table.view_of(name))]
+
+    table = Table("cthulhutech", "Ana", "Bruno")
+    table.say("Ana", "/tirar 3d10+5 dif 99")
+    assert offered_to() == ["Ana", "Bruno"]
+    table.say("Marta", "--- (Ana)")
+    assert offered_to() == ["Ana"]
+    table.say("Marta", "---")
+    assert offered_to() == ["Ana", "Bruno"]
 
 
 def test_a_shot_takes_a_distance_and_a_modifier():

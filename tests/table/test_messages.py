@@ -279,3 +279,17 @@ def test_a_pile_of_accents_is_never_sorted_whole(table, monkeypatch, marks):
 def test_a_long_message_is_composed_throughout(table):
     [change] = table.say("Ana", "an\u0303o e\u0301l" * 1_000).changes
     assert change.post.card.text == "año él" * 1_000
+
+
+@pytest.mark.parametrize(
+    ("lines", "told"),
+    [
+        (["/expulsar Ana"], "Marta removes Ana from the table."),
+        (["/pnj Sombra: oculto", "/pnj Sombra: visible"], "Sombra appears."),
+        (["/ficha Ana: Raza homínido", "/como Ana: /forma crinos"], "stays in Homid form."),
+    ],
+)
+def test_the_table_is_told_what_happened(lines, told):
+    table = Table("werewolf", "Ana", "Bruno")
+    played = [table.say("Marta", line, dice=[2]) for line in lines]
+    assert told in shown(played[-1], table.member("Bruno"))

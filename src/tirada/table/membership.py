@@ -39,11 +39,13 @@ def join(
         raise Refusal("member.taken", name=member.name)
     draft = _draft(state, member, sources)
     draft.put(member)
+    plays = member.name
     if role is Role.PLAYER and not any(each.owner == id for each in state.all(Character).values()):
-        new = create_character(draft, character or name, owner=id)
-        draft.tell("member.joined_as", name=member.name, character=new.name)
-    else:
+        plays = create_character(draft, character or name, owner=id).name
+    if plays == member.name:
         draft.tell("member.joined", name=member.name)
+    else:
+        draft.tell("member.joined_as", name=member.name, character=plays)
     return _entry(draft)
 
 
@@ -60,7 +62,10 @@ def unseat(draft: Draft, member: Member) -> None:
     """Their characters stay, for the GM to play or to hand to someone else."""
     keep_a_gm(draft, member)
     draft.drop(Member, member.id)
-    draft.tell("member.left", name=member.name)
+    if member.id == draft.member.id:
+        draft.tell("member.left", name=member.name)
+    else:
+        draft.tell("member.removed", name=member.name, by=draft.member.name)
 
 
 def keep_a_gm(draft: Draft, without: Member) -> None:

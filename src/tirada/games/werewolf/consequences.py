@@ -19,6 +19,11 @@ def follow(draft: Draft, character: Character, purpose: tuple[str, ...], roll: R
             start, end = FORMS.index(sheet_of(draft, character).form), FORMS.index(form)
             steps = min(roll.total, abs(end - start))
             take_form(draft, character, FORMS[start + steps if end > start else start - steps])
+        case ("shift", form):
+            kept, wanted = (
+                phrase(f"ww.form.{it}") for it in (sheet_of(draft, character).form, form)
+            )
+            draft.tell("ww.shift.failed", name=character, form=kept, wanted=wanted)
         case ("regenerate",) if roll.total:
             regenerate(draft, character)
         case ("stand",) if roll.total:

@@ -28,7 +28,10 @@ _VISIBILITY = keywords(
 
 def edit_sheet(draft: Draft, character: Character, words: Words) -> None:
     if changes := draft.sheets.edit(draft, character, words):
-        draft.confide(character, "sheet.edited", by=draft.member.name, changes=tuple(changes))
+        if character.name == draft.member.name:
+            draft.confide(character, "sheet.edited_own", changes=tuple(changes))
+        else:
+            draft.confide(character, "sheet.edited", by=draft.member.name, changes=tuple(changes))
     turns.pass_if_spent(draft)
 
 
@@ -76,9 +79,12 @@ def npc_named(draft: Draft, words: Words, vehicle: bool = False) -> Character:
 @command("npc", "pnj", "npc", Access.GM)
 def npc(draft: Draft, words: Words) -> None:
     character = npc_named(draft, words)
+    was_hidden = draft.is_hidden(character)
     while choice := words.match(_VISIBILITY):
         character = _set_visibility(draft, character, choice)
         words.take(",")
+    if was_hidden and not draft.is_hidden(character):
+        draft.tell("character.shown", name=character)
     if not words.done:
         edit_sheet(draft, character, words)
 

@@ -52,7 +52,7 @@ def _answer(draft: Draft, ask: Ask, attempt: Attempt, secrecy: str | None = None
     rolling.make(draft, attempt, rolling.audience_for(draft, ask.secrecy or secrecy))
 
 
-@command("roll", "tiro t", "roll r", Access.REACTION, whispered=True)
+@command("roll", "tiro t tirar", "roll r", Access.REACTION, whispered=True)
 def roll(draft: Draft, words: Words) -> None:
     if words.done and _asks(draft):
         answer.run(draft, words)
@@ -89,6 +89,8 @@ def reveal(draft: Draft, words: Words) -> None:
         if not mine:
             raise Refusal("reveal.nothing")
         id = mine[-1]
+    elif draft.member.is_gm and words.match(draft.names()) is not None:
+        raise Refusal("reveal.use_show")
     else:
         post, leftover = named_post(draft, words)
         Words(leftover).finish()

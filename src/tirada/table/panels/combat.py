@@ -43,7 +43,7 @@ def declare_buttons(character: Character, labels: dict[int, Label], declared: in
 def attack_form(
     view: View, character: Character, weapons: Iterable[tuple[Label, str]], options: Iterable[Field]
 ) -> Blocks:
-    """Foes come first. The rest are there for a betrayal, or a frenzy."""
+    """Foes come first. The rest are there for a betrayal or a frenzy, and never one tap away."""
     others = (each for each in fighters(view) if each != character and view.sees(each))
     standing = [each for each in others if view.combat.is_standing(view, each)]
     enemies = foes(view, character)
@@ -56,7 +56,10 @@ def attack_form(
         *options,
     )
     line, preview = acting(character, "/attack"), acting(character, "/odds attack")
-    return (Form(line, fields, phrase("fight.attack"), preview),)
+    form = Form(line, fields, phrase("fight.attack"), preview)
+    if enemies:
+        return (form,)
+    return Text(phrase("fight.no_foe_in_sight"), Tone.QUIET), folded("fight.attack_ally", form)
 
 
 def owes_answer(view: View) -> bool:

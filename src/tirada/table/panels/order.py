@@ -43,6 +43,9 @@ def order_of_play(view: View) -> Blocks:
             if each.id in fight.initiative:
                 note = phrase("fight.initiative_of", total=fight.initiative[each.id][0])
         if view.member.is_gm:
+            if view.is_hidden(each):
+                show = Button(phrase("character.show"), f"/show {quoted(each.name)}")
+                blocks = (Buttons((show,), phrase("character.is_hidden")), *blocks)
             blocks += (_row_controls(view, turns, each),)
         rows.append(
             Group(f"turn-{each.id}", each.name, blocks, note, current=each.id == turns.current)

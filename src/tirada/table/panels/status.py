@@ -29,8 +29,7 @@ class Status:
 def status(view: View) -> Status:
     pending = [wait for wait in waiting.pending(view) if waiting.describe(view, wait)]
     further = (wait for wait in pending if wait.reason not in ("turn", "spotlight", "description"))
-    own: list[Character | None] = [*view.own_characters()] or [None]
-    silenced = all(floor.obstacle(view, each, Access.ACTION, speaking=True) for each in own)
+    silenced = _is_barred(view, Access.ACTION, speaking=True)
     turns, deadline = view.here(Turns), view.here(Deadline)
     idle = phrase("scene.is_closed" if view.scene.closed else "floor.open")
     return Status(
@@ -42,6 +41,11 @@ def status(view: View) -> Status:
         deadline.ends if deadline else None,
         () if view.scene.closed else tuple(_prompt(view)),
     )
+
+
+def _is_barred(view: View, access: Access, speaking: bool = False) -> bool:
+    own: list[Character | None] = [*view.own_characters()] or [None]
+    return all(floor.obstacle(view, each, access, speaking) for each in own)
 
 
 def _prompt(view: View) -> list[Block]:
@@ -80,6 +84,8 @@ def offer(view: View, last: LastRoll) -> Blocks:
     if last.closed or last.post.scene != view.scene.id or view.scene.closed:
         return ()
     if last.post.audience and not gate.admits(rolling.as_now(view, last).audience, view.member):
+        return ()
+    if view.here(Floor) and _is_barred(view, Access.REACTION):
         return ()
     blocks = rolling.tests_of(view).offers(view, last)
     if not last.fell_short:
