@@ -104,6 +104,15 @@ export const keepDraft = (scene, draft) => keep(`${seat}draft:${scene}`, draft);
 export const keptDraft = (scene) => recall(`${seat}draft:${scene}`);
 
 /**
+ * @param {Draft} one
+ * @param {Draft} other
+ */
+function areDifferentWhispers(one, other) {
+  const [first, second] = [one, other].map((draft) => draft.recipients.join("\n"));
+  return Boolean(first && second) && first !== second;
+}
+
+/**
  * Two drafts as one, so that giving one back never overwrites what was written since.
  * @param {Draft} first
  * @param {Draft | null} second
@@ -111,6 +120,10 @@ export const keptDraft = (scene) => recall(`${seat}draft:${scene}`);
  */
 export function joined(first, second) {
   if (!second) return first;
+  if (areDifferentWhispers(first, second)) {
+    // Spelt out, since the server refuses a whisper inside another.
+    return joined(first, { ...second, ...BLANK, text: messageOf(second), recipients: [] });
+  }
   const both = (/** @type {"text" | "rolls" | "note"} */ part, /** @type {string} */ between) =>
     [first[part], second[part]].filter(Boolean).join(between);
   const pictured = first.picture ? first : second;
