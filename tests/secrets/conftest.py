@@ -1,8 +1,11 @@
+import asyncio
 import logging
+import threading
 from contextlib import nullcontext
 
 import pytest
 
+from tests.groups import PATIENCE
 from tests.secrets.site import running_site
 from tests.tabletop import seeded_dice
 from tirada.server import limits, sources
@@ -29,3 +32,28 @@ def site(unhurried_site, caplog, monkeypatch):
         yield unhurried_site
     errors = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
     assert not errors, "\n".join(map(logging.Formatter().format, errors))
+
+
+@pytest.fixture
+def during(monkeypatch):
+    """Starts some attempts while a change is written and not yet committed. Gives their ends."""
+
+    async def run(module, last_step, change, *attempts):
+        real, reached, go = getattr(module, last_step), threading.Event(), threading.Event()
+
+        def paused(*arguments, **options):
+            result = real(*arguments, **options)
+            reached.set()
+            go.wait(PATIENCE)
+            return result
+
+        monkeypatch.setattr(module, last_step, paused)
+        changing = asyncio.create_task(change)
+        assert await asyncio.to_thread(reached.wait, PATIENCE)
+        started = [asyncio.create_task(each) for each in attempts]
+        await asyncio.wait(started, timeout=0.5)  # they should be held up
+        go.set()
+        await changing
+        return await asyncio.gather(*started, return_exceptions=True)
+
+    return run

@@ -1,12 +1,9 @@
 """Work that began while a member had the right to it, and ends when they have it no more."""
 
-import asyncio
-import threading
-
 import httpx
 import pytest
 
-from tests.groups import PATIENCE, gather, prose, say, services_on
+from tests.groups import gather, prose, say, services_on
 from tests.secrets.site import Table
 from tests.secrets.test_departures import rows_of
 from tests.server.samples import picture_file
@@ -25,30 +22,6 @@ async def group(database_url, tmp_path):
         group = await gather(services)
         await group.seat("Eva", Role.GM)
         yield group
-
-
-@pytest.fixture
-def during(monkeypatch):
-    """Starts some attempts while a change is written and not yet committed. Gives their ends."""
-
-    async def run(module, last_step, change, *attempts):
-        real, reached, go = getattr(module, last_step), threading.Event(), threading.Event()
-
-        def paused(*arguments):
-            real(*arguments)
-            reached.set()
-            go.wait(PATIENCE)
-
-        monkeypatch.setattr(module, last_step, paused)
-        changing = asyncio.create_task(change)
-        assert await asyncio.to_thread(reached.wait, PATIENCE)
-        started = [asyncio.create_task(each) for each in attempts]
-        await asyncio.wait(started, timeout=0.5)  # they should be held up
-        go.set()
-        await changing
-        return await asyncio.gather(*started, return_exceptions=True)
-
-    return run
 
 
 @pytest.mark.parametrize("loss", LOSSES)

@@ -76,8 +76,15 @@ class Accounts:
         return secret
 
     async def log_in(self, name: str, password: str, address: str) -> str:
-        account, secret = await self._verify(name, password, address), new_secret()
-        await self._database.write(credentials.create, new_id(), secret, account.id, now(), None)
+        account, checked_hash = await self._verify(name, password, address)
+        secret = new_secret()
+
+        def open_session(connection: Connection) -> None:
+            if accounts.hold(connection, account.id) != checked_hash:
+                raise NotLoggedIn("account.wrong_password")
+            credentials.create(connection, new_id(), secret, account.id, now(), label=None)
+
+        await self._database.write(open_session)
         return secret
 
     async def log_out(self, login: Login) -> None:
@@ -94,8 +101,12 @@ class Accounts:
         if not account.is_guest:
             await self._verify(account.name, old, address)
         new_hash = await passwords.hashed(new)
-        ended = await self._database.write(replace_password, account.id, new_hash, login.id)
-        self._end_logins(ended)
+
+        def change(connection: Connection) -> list[str]:
+            _hold_session(connection, login)
+            return replace_password(connection, account.id, new_hash, sparing=login.id)
+
+        self._end_logins(await self._database.write(change))
 
     async def may_create_tables(self, account: Account) -> bool:
         return account.is_owner or account.may_create or await self.everyone_may_create()
@@ -119,13 +130,19 @@ class Accounts:
             await self._database.write(settings.take, _EVERYONE_CREATES, "yes")
 
     async def create_token(self, login: Login, label: str) -> str:
+        _require_session(login)
         label = " ".join(label.split())
         if not 0 < len(label) <= LONGEST_LABEL or not label.isprintable():
             raise Refusal("account.token_label", longest=LONGEST_LABEL)
-        if len(await self.tokens(login)) >= MOST_TOKENS:
-            raise Refusal("account.too_many_tokens", most=MOST_TOKENS)
         secret, account_id = f"tirada_{new_secret()}", login.account.id
-        await self._database.write(credentials.create, new_id(), secret, account_id, now(), label)
+
+        def create(connection: Connection) -> None:
+            _hold_session(connection, login)
+            if len(credentials.tokens_of(connection, account_id)) >= MOST_TOKENS:
+                raise Refusal("account.too_many_tokens", most=MOST_TOKENS)
+            credentials.create(connection, new_id(), secret, account_id, now(), label)
+
+        await self._database.write(create)
         return secret
 
     async def tokens(self, login: Login) -> list[Token]:
@@ -136,7 +153,8 @@ class Accounts:
         _require_session(login)
         self._end_logins(await self._database.write(credentials.revoke, login.account.id, token_id))
 
-    async def _verify(self, name: str, password: str, address: str) -> Account:
+    async def _verify(self, name: str, password: str, address: str) -> tuple[Account, str | None]:
+        """The account, and the hash that the password matched."""
         # The tight limit is by name and address, so that a stranger cannot easily lock one out.
         attempts = {
             f"login at {address}": limits.LOGINS_BY_ADDRESS,
@@ -149,12 +167,19 @@ class Accounts:
             logger.warning("A login failed from %s", address)
             raise NotLoggedIn("account.wrong_password")
         await self._database.write(rate_limits.give_back, attempts)
-        return found[0]
+        return found
 
 
 def _require_session(login: Login) -> None:
     if login.is_token:
         raise Forbidden("account.not_by_token")
+
+
+def _hold_session(connection: Connection, login: Login) -> None:
+    """A new password may have ended it since its request began, and must miss nothing it makes."""
+    accounts.hold(connection, login.account.id)
+    if credentials.ended_among(connection, [login.id], now()):
+        raise NotLoggedIn("account.log_in_first")
 
 
 def _require_owner(login: Login) -> None:

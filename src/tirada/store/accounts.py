@@ -50,6 +50,13 @@ def named(connection: Connection, name: str) -> tuple[Account, str | None] | Non
     return None if row is None else (account_from(row), row.password_hash)
 
 
+def hold(connection: Connection, account_id: str) -> str | None:
+    """Its password's hash, which cannot change until the transaction ends."""
+    its_hash = select(accounts.c.password_hash).where(accounts.c.id == account_id)
+    found: str | None = connection.scalar(its_hash.with_for_update())
+    return found
+
+
 def everyone(connection: Connection) -> list[Account]:
     rows = connection.execute(select(accounts).order_by(accounts.c.folded_name))
     return [account_from(row) for row in rows]
