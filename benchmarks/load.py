@@ -12,6 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import psutil
 import uvloop
 from sqlalchemy import select
 
@@ -26,7 +27,7 @@ from tirada.store import engines, schema
 TABLES = 200
 PACE = 500  # messages a second
 ROUNDS = 20
-QUICK_SECONDS = 42  # with setting up. Starting Python and checking the log take a few more
+QUICK_SECONDS = 45  # with installing and setting up. Checking the log takes a few more
 TARGETS = (
     ("throughput_ratio", "Saturated throughput, against the relay", 0.35, "at least"),
     ("p50_ratio", f"Median delay at {PACE} a second, against the relay", 4, "at most"),
@@ -50,7 +51,9 @@ async def measure(folder, quick):
 
 
 async def _under_load(data, quick):
-    deadline = time.monotonic() + QUICK_SECONDS if quick else math.inf
+    # `scripts/bench` becomes this process, so its age includes whatever it had to install.
+    age = time.time() - psutil.Process().create_time()
+    deadline = time.monotonic() + QUICK_SECONDS - age if quick else math.inf
     url = engines.database_url(None, data)
     tables = seed(url, data, in_both_games(TABLES), all_read=True)
     server = Server(data).start()
