@@ -189,6 +189,21 @@ def test_a_scene_opens_at_the_first_unread_post_and_pages_both_ways(server, tabl
     expect(ana.post("Linea 200.")).to_be_in_viewport()
 
 
+def watch_notices(scope):
+    """Polling `getNotifications` would not do: Chromium drops any that it is about to show."""
+    scope.evaluate(
+        """() => {
+          const show = ServiceWorkerRegistration.prototype.showNotification;
+          self.shown = [];
+          ServiceWorkerRegistration.prototype.showNotification = async function (title, options) {
+            await show.call(this, title, options);
+            self.shown.push(options.body);
+          };
+        }"""
+    )
+    return lambda: scope.evaluate("self.shown")
+
+
 def test_notices_in_the_tab_and_from_the_browser(server, table):
     marta, ana = table("generic", "Ana")
     ana.context.grant_permissions(["notifications"])
@@ -197,13 +212,9 @@ def test_notices_in_the_tab_and_from_the_browser(server, table):
     ana.from_menu("Notify me on this device")
     expect(ana.page.locator("#toast")).to_contain_text("while the table is open")
 
-    def notices():
-        return ana.page.evaluate(
-            """async () => {
-              const shown = await (await navigator.serviceWorker.ready).getNotifications();
-              return shown.map((each) => each.body);
-            }"""
-        )
+    # Playwright hears of events only during a call to the browser.
+    worker = eventually(lambda: ana.page.title() and ana.context.service_workers)[0]
+    in_page, in_worker = watch_notices(ana.page), watch_notices(worker)
 
     ana.page.evaluate(
         """() => {
@@ -213,7 +224,7 @@ def test_notices_in_the_tab_and_from_the_browser(server, table):
     )
     marta.say("/whisper Ana: Behind you.")
     expect(ana.page).to_have_title("(1) Marta whispered to you · The crypt · Tirada")
-    eventually(lambda: notices() == ["Marta whispered to you"])
+    assert eventually(in_page) == ["Marta whispered to you"]
 
     devtools, registrations = ana.context.new_cdp_session(ana.page), []
     devtools.on(
@@ -221,7 +232,7 @@ def test_notices_in_the_tab_and_from_the_browser(server, table):
         lambda event: registrations.extend(event["registrations"]),
     )
     devtools.send("ServiceWorker.enable")
-    eventually(lambda: notices() and registrations)
+    eventually(lambda: in_page() and registrations)
     pushed = {"title": "The crypt", "body": "It is Ana's turn", "url": "/", "tag": "other"}
     devtools.send(
         "ServiceWorker.deliverPushMessage",
@@ -231,4 +242,4 @@ def test_notices_in_the_tab_and_from_the_browser(server, table):
             "data": json.dumps(pushed),
         },
     )
-    eventually(lambda: "It is Ana's turn" in notices())
+    assert eventually(in_worker) == ["It is Ana's turn"]
