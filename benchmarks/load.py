@@ -62,6 +62,7 @@ async def _under_load(data, quick):
             ours, relay = Crowd(server.process.pid, server.port), Crowd(pid, port)
             await asyncio.gather(ours.connect(tables), relay.connect(tables))
             memory = await _take_turns(ours, relay, deadline)
+            even = {} if quick else await _evenly_paced(ours, relay)
         left = {} if quick else {"idle_tables": await _tables_left_in_memory(ours, server)}
     finally:
         server.kill()  # so that the log holds only what was really written
@@ -69,13 +70,14 @@ async def _under_load(data, quick):
     paced = {"tirada": ours.paced.figures(), "relay": relay.paced.figures()}
     return {
         "throughput_ratio": round(ours.saturated.rate / relay.saturated.rate, 3),
-        "p50_ratio": round(paced["tirada"]["p50_ms"] / paced["relay"]["p50_ms"], 2),
+        "p50_ratio": _delay_ratio(paced),
         "lost": _lost(ours, url),
         "memory_mb": round(memory / 1e6),
         "delivered": len(ours.delivered),
         "refused": len(ours.refusals),
         "saturated": saturated,
         "paced": paced,
+        **even,
         **left,
     }
 
@@ -94,6 +96,19 @@ async def _take_turns(ours, relay, deadline):
         if time.monotonic() + took > deadline:
             break
     return memory
+
+
+async def _evenly_paced(ours, relay):
+    """For comparison only: the target is judged on lines that leave at random moments."""
+    for _ in range(ROUNDS):
+        for crowd in (ours, relay):
+            await crowd.pace_evenly(PACE, seconds=0.5)
+    even = {"tirada": ours.even.figures(), "relay": relay.even.figures()}
+    return {"even": even, "even_p50_ratio": _delay_ratio(even)}
+
+
+def _delay_ratio(phase):
+    return round(phase["tirada"]["p50_ms"] / phase["relay"]["p50_ms"], 2)
 
 
 async def _tables_left_in_memory(crowd, server):
@@ -116,14 +131,16 @@ def _lost(crowd, url):
 def _report(figures):
     """Returns whether every target was met."""
     print(f"{'':<18} Messages/s   p50 ms   p99 ms  CPU µs  Server  Client")
-    for phase in ("saturated", "paced"):
-        for name, it in figures[phase].items():
+    for phase in ("saturated", "paced", "even"):
+        for name, it in figures.get(phase, {}).items():
             print(
                 f"{f'{phase}, {name}':<18}{it['messages_a_second']:>11,}{it['p50_ms']:>9.2f}"
                 f"{it['p99_ms']:>9.2f}{it['server_cpu_us']:>8}"
                 f"{it['server_busy']:>8.0%}{it['client_busy']:>8.0%}"
             )
     print(f"{figures['delivered']:,} messages delivered, {figures['refused']:,} refused")
+    if ratio := figures.get("even_p50_ratio"):
+        print(f"Evenly spaced, the median delay is {ratio} times the relay's (no target)")
     for name, words in (("open_ms", "Opening"), ("undo_ms", "Undoing")):
         if name in figures:
             print("{}: {} and {} ms".format(words, *figures[name]))
@@ -146,7 +163,7 @@ def main():
     parser.add_argument(
         "--quick",
         action="store_true",
-        help=f"the rounds that fit in {QUICK_SECONDS} s; no long log, and no wait for idle tables",
+        help=f"the rounds that fit in {QUICK_SECONDS} s; no even pace, long log or idle tables",
     )
     parser.add_argument("--json", action="store_true", help="end with the figures as JSON")
     options = parser.parse_args()

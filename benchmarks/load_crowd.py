@@ -97,7 +97,7 @@ async def _read_in_batches(seconds):
 class Crowd:
     def __init__(self, pid, port):
         self.server = psutil.Process(pid)
-        self.saturated, self.paced = Tally(), Tally()
+        self.saturated, self.paced, self.even = Tally(), Tally(), Tally()
         self.in_flight = {}
         self.delivered, self.acknowledged = set(), set()
         self.refusals = []
@@ -128,12 +128,11 @@ class Crowd:
 
     async def pace(self, rate, seconds):
         """Members send at random moments, however long the answers take."""
-        with self._counting(self.paced):
-            due = start = time.perf_counter()
-            while (due := due + random.expovariate(rate)) < start + seconds:
-                await asyncio.sleep(due - time.perf_counter())
-                self._send(random.choice(self._members))
-            await self._settle()
+        await self._send_apart(self.paced, lambda: random.expovariate(rate), seconds)
+
+    async def pace_evenly(self, rate, seconds):
+        """No table plays like this. It shows the delay when few lines wait for another."""
+        await self._send_apart(self.even, lambda: 1 / rate, seconds)
 
     def take_arrival(self, number, reader):
         if flight := self.in_flight.get(number):
@@ -158,6 +157,14 @@ class Crowd:
         )
         await asyncio.wait_for(member.greeted.wait(), _PATIENCE)
         return member
+
+    async def _send_apart(self, tally, gap, seconds):
+        with self._counting(tally):
+            due = start = time.perf_counter()
+            while (due := due + gap()) < start + seconds:
+                await asyncio.sleep(due - time.perf_counter())
+                self._send(random.choice(self._members))
+            await self._settle()
 
     def _send(self, member):
         number = next(self._numbers)
