@@ -66,8 +66,8 @@ async def _under_load(data, quick):
         left = {} if quick else {"idle_tables": await _tables_left_in_memory(ours, server)}
     finally:
         server.kill()  # so that the log holds only what was really written
-    saturated = {"tirada": ours.saturated.figures(), "relay": relay.saturated.figures()}
-    paced = {"tirada": ours.paced.figures(), "relay": relay.paced.figures()}
+    saturated = _side_by_side(ours.saturated, relay.saturated)
+    paced = _side_by_side(ours.paced, relay.paced)
     return {
         "throughput_ratio": round(ours.saturated.rate / relay.saturated.rate, 3),
         "p50_ratio": _delay_ratio(paced),
@@ -103,8 +103,12 @@ async def _evenly_paced(ours, relay):
     for _ in range(ROUNDS):
         for crowd in (ours, relay):
             await crowd.pace_evenly(PACE, seconds=0.5)
-    even = {"tirada": ours.even.figures(), "relay": relay.even.figures()}
+    even = _side_by_side(ours.even, relay.even)
     return {"even": even, "even_p50_ratio": _delay_ratio(even)}
+
+
+def _side_by_side(ours, relay):
+    return {"tirada": ours.figures(), "relay": relay.figures()}
 
 
 def _delay_ratio(phase):
