@@ -1,15 +1,20 @@
 """Work that began while a member had the right to it, and ends when they have it no more."""
 
+from threading import Event
+
 import httpx
 import pytest
 
-from tests.groups import gather, prose, say, services_on
+from tests.groups import PATIENCE, gather, prose, say, services_on
 from tests.secrets.site import Table
 from tests.secrets.test_departures import rows_of
 from tests.server.samples import picture_file
+from tirada.server import paths
+from tirada.server.downloads import Download
 from tirada.server.refusals import Forbidden, NotFound
+from tirada.server.tables import Tables
 from tirada.store import departures, history, log
-from tirada.table.records import Role, Scene
+from tirada.table.records import Character, Role, Scene
 
 pytestmark = pytest.mark.anyio
 
@@ -106,3 +111,54 @@ def test_a_download_that_is_cut_short_fails_and_logs_no_traceback(site, monkeypa
 
     assert not any(each.exc_info for each in caplog.records)
     caplog.clear()  # of uvicorn's word that an answer was left unfinished
+
+
+@pytest.mark.parametrize("what", ["archive", "chronicle"])
+def test_a_download_stops_when_its_login_ends(site, monkeypatch, caplog, what):
+    table = Table(site)
+    table.say("Marta", "La noche cae.")
+    marta, real = table["Marta"], Download.stream_response
+    login = marta.login
+
+    async def start_after_logging_out(*arguments):
+        await site.services.accounts.log_out(login)
+        await real(*arguments)
+
+    monkeypatch.setattr(Download, "stream_response", start_after_logging_out)
+    with pytest.raises(httpx.RemoteProtocolError):
+        marta.http.get(
+            f"{table.api}/archive" if what == "archive" else f"{table.path}/chronicle?part=table"
+        )
+
+    caplog.clear()
+
+
+@pytest.mark.parametrize("what", ["line", "picture", "archive"])
+def test_a_request_does_nothing_if_its_login_ends_before_its_body(site, monkeypatch, what):
+    table, admitted = Table(site, "werewolf"), Event()
+    marta, ana = table["Marta"], table.id_of(Character, "Ana")
+    login, archive = marta.login, marta.http.get(f"{table.api}/archive").content
+    path, body, answer = {
+        "line": (f"{table.path}/import?character={ana}", b"id=1&message=/papel+Kerr:+dj", "/login"),
+        "picture": (f"{table.api}/pictures", picture_file(), 401),
+        "archive": (f"{paths.API}/archives", archive, 401),
+    }[what]
+    step = "require_creator" if what == "archive" else "visit"
+    real, before = getattr(Tables, step), table.state
+
+    def admit(*arguments):
+        admitted.set()
+        return real(*arguments)
+
+    def slowly():
+        yield body[:1]
+        assert admitted.wait(PATIENCE)
+        site.run(site.services.accounts.log_out(login))
+        yield body[1:]
+
+    monkeypatch.setattr(Tables, step, admit)
+    form = {"Content-Type": "application/x-www-form-urlencoded"}
+    response = marta.http.post(path, content=slowly(), headers=form)
+
+    assert response.headers.get("location", response.status_code) == answer
+    assert table.state is before

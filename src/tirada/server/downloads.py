@@ -4,10 +4,12 @@ import logging
 import re
 from urllib.parse import quote
 
+from starlette.requests import HTTPConnection
 from starlette.responses import StreamingResponse
-from starlette.types import Send
+from starlette.types import Message, Receive, Scope, Send
 
 from tirada.language import Refusal, fold
+from tirada.server.web import require_login_still
 
 _LONGEST_STEM = 80
 
@@ -16,6 +18,14 @@ logger = logging.getLogger("tirada.server")
 
 class Download(StreamingResponse):
     """One that is refused halfway is left unfinished, so that nobody takes the part for whole."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_while_logged_in(message: Message) -> None:
+            await send(message)  # which takes as long as its reader likes
+            if message.get("more_body"):
+                await require_login_still(HTTPConnection(scope))
+
+        await super().__call__(scope, receive, send_while_logged_in)
 
     async def stream_response(self, send: Send) -> None:
         try:

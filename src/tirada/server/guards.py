@@ -13,13 +13,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from tirada.language import Refusal
 from tirada.server import paths, pictures
 from tirada.server.refusals import Forbidden, Stopping, TooLarge, status_of
-from tirada.server.web import address_of, language_of
+from tirada.server.web import address_of, language_of, require_login_still
 
 MOST_BODY_BYTES = 256 * 1024
 MOST_FORM_BYTES = pictures.MOST_BYTES + MOST_BODY_BYTES
 OWN_BODY_LIMIT = "tirada.own_body_limit"
 """A route that streams its body and counts the bytes itself sets this in its scope."""
 
+_READING = "GET", "HEAD"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none';"
@@ -87,7 +88,7 @@ class Guards:
             await send(message)
 
         refusal: Refusal = Forbidden("server.foreign_origin")
-        if scope["method"] in ("GET", "HEAD") or self._is_from_our_page(scope):
+        if scope["method"] in _READING or self._is_from_our_page(scope):
             try:
                 await self._app(scope, _limited(connection, receive), send_with_headers)
                 return
@@ -109,6 +110,7 @@ class BodyTooLarge(HTTPException):
 
 
 def _limited(connection: HTTPConnection, receive: Receive) -> Receive:
+    """A body must fit its limit, and end before its sender's login does."""
     has_files = connection.headers.get("content-type", "").startswith("multipart/")
     limit, received = MOST_FORM_BYTES if has_files else MOST_BODY_BYTES, 0
 
@@ -118,6 +120,9 @@ def _limited(connection: HTTPConnection, receive: Receive) -> Receive:
         received += len(message.get("body", b""))
         if received > limit and OWN_BODY_LIMIT not in connection.scope:
             raise BodyTooLarge(limit)
+        is_whole = message["type"] == "http.request" and not message.get("more_body")
+        if is_whole and connection.scope["method"] not in _READING:
+            await require_login_still(connection)
         return message
 
     return receive_within_limit

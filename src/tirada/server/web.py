@@ -38,6 +38,12 @@ async def require_login(connection: HTTPConnection) -> Login:
     return login
 
 
+async def require_login_still(connection: HTTPConnection) -> None:
+    """A client can stretch a request for days, past the end of the login that it began with."""
+    if connection.scope.get("tirada.login"):
+        await require_login(connection)
+
+
 def language_of(connection: HTTPConnection, login: Login | None = None) -> Language:
     """The account's, if it is given or was looked up for this request, or else the browser's."""
     if login := login or connection.scope.get("tirada.login"):

@@ -13,7 +13,7 @@ from tirada.server import guards, paths, pictures
 from tirada.server.downloads import attachment
 from tirada.server.page.access import Visiting
 from tirada.server.page.responses import redirect, table_page
-from tirada.server.refusals import Forbidden, NotFound, TooLarge
+from tirada.server.refusals import Forbidden, NotFound, NotLoggedIn, TooLarge
 from tirada.server.sources import new_id
 from tirada.server.visits import Visit
 from tirada.server.web import language_of
@@ -65,6 +65,8 @@ async def look_or_save(request: Request, visit: Visiting, character: str = "") -
         )
     except guards.BodyTooLarge as error:
         return _form(request, visit, target, refusal=error.refusal)
+    except NotLoggedIn:
+        raise
     except Refusal as refusal:
         return _form(request, visit, target, text, refusal=refusal)
     return _form(request, visit, target, text, found)
