@@ -120,7 +120,7 @@ def test_a_refused_whisper_does_not_take_another_to_its_own_readers(server, tabl
     ana.text.fill("Kerr is the traitor.")
     server.start()
     expect(ana.trouble).to_contain_text("/roll")
-    expect(ana.text).to_have_value('/rol 1d6\n/whisper "Eva": Kerr is the traitor.')
+    expect(ana.text).to_have_value('/rol 1d6\n/whisper @"Eva": Kerr is the traitor.')
 
     ana.write(ana.text.input_value().replace("/rol ", "/roll "))
     expect(ana.trouble).to_contain_text("whisper")

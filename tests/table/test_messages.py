@@ -293,3 +293,19 @@ def test_the_table_is_told_what_happened(lines, told):
     table = Table("werewolf", "Ana", "Bruno")
     played = [table.say("Marta", line, dice=[2]) for line in lines]
     assert told in shown(played[-1], table.member("Bruno"))
+
+
+def test_text_never_stays_behind_in_the_scene_that_its_message_leaves():
+    table = Table("generic", "Ana", "Kerr")
+    table.say("Marta", "/paralela Sótano: oculta Ana")
+
+    refused = table.attempt("Ana", "/escena Sótano\nKerr es el traidor").refusal
+
+    assert refused.phrase.key == "message.after_leaving"
+    assert table.say("Ana", "Ahora vuelvo.\n/escena Sótano").seen_by(table.member("Kerr"))
+
+
+def test_a_message_is_measured_again_once_its_letters_are_normalised():
+    refused = Table("generic", "Ana").attempt("Ana", "\ufb2c" * 10_000).refusal
+
+    assert refused.phrase.args["length"] == 30_000

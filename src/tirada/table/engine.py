@@ -114,11 +114,10 @@ def _begin(state: State, line: Line, sources: Sources) -> Draft:
 
 def read(draft: Draft, text: str) -> None:
     """Take a message's parts in order: prose, commands and a GM's lines of dashes."""
-    if len(text) > LONGEST_MESSAGE:
-        raise Refusal("message.too_long", length=len(text), limit=LONGEST_MESSAGE)
+    text = _within_limit(normalized("NFC", _within_limit(text)))  # some letters grow
     if found := _UNSTORABLE.search(text):
         raise Refusal("message.bad_letter", code=f"U+{ord(found[0]):04X}")
-    lines = normalized("NFC", text).strip().splitlines()[::-1]
+    lines = text.strip().splitlines()[::-1]
     if not lines:
         raise Refusal("message.empty")
     nested = 0
@@ -147,7 +146,16 @@ def read(draft: Draft, text: str) -> None:
             lines.pop()
         if not lines:
             return
+        if draft.go_to not in (None, draft.scene.id):
+            # The rest would stay behind, in front of those whom it was not meant for.
+            raise Refusal("message.after_leaving")
     raise Refusal("message.too_many_parts", limit=MOST_PARTS)
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > LONGEST_MESSAGE:
+        raise Refusal("message.too_long", length=len(text), limit=LONGEST_MESSAGE)
+    return text
 
 
 def _is_rule_line(draft: Draft, line: str) -> bool:

@@ -19,7 +19,8 @@ def sees_scene(state: State, reader: Member, scene: Scene) -> bool:
     if not scene.hidden or reader.is_gm:
         return True
     cast = (state.get(Character, id) for id in scene.cast or ())
-    return any(character and character.owner == reader.id for character in cast)
+    plays = any(character and character.owner == reader.id for character in cast)
+    return plays and reader.role is Role.PLAYER
 
 
 def scenes_for(state: State, reader: Member) -> list[Scene]:

@@ -110,7 +110,7 @@ class LastRoll(Record, frozen=True, tag="last_roll"):
 
 
 class Secrets(Record, frozen=True, tag="secrets"):
-    """By scene: its latest secret rolls, oldest first, each with the member who made it."""
+    """By scene: its latest secret rolls, oldest first, each with the player who made it."""
 
     posts: tuple[tuple[str, str, bool], ...]  # post, member, blind
 

@@ -61,15 +61,8 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
     card = RollCard(_side(draft, character, attempt, thrown), thrown.price)
     rival = None
     if attempt.rival:
-        if attempt.rival.character is None:
-            raise Refusal("attempt.rival_needs_name")
-        rival = draft.need(Character, attempt.rival.character)
-        if rival == character:
-            raise Refusal("attempt.own_rival")
-        if draft.sheets.is_dead(draft, rival):
-            raise Refusal("character.dead", name=rival.name)
-        answer = rival_attempt(attempt)
-        card = replace(card, rival=_side(draft, rival, answer, tests.throw(draft, rival, answer)))
+        rival = _rival(draft, character, attempt.rival.character)
+        card = replace(card, rival=_answer(draft, rival, rival_attempt(attempt)))
     post = _conclude(draft, draft.post(card, character, audience), card, attempt)
     _keep_secret(draft, post)
     for each, as_rival in ((character, False), (rival, True)):
@@ -79,6 +72,29 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
         tests.after(draft, character, attempt)
     else:
         draft.put(LastRoll(draft.member.id, post, attempt))
+
+
+def _rival(draft: Draft, character: Character | None, id: str | None) -> Character:
+    if id is None:
+        raise Refusal("attempt.rival_needs_name")
+    rival = draft.get(Character, id)
+    if rival is None:  # retired since the GM asked for the roll
+        raise Refusal("attempt.rival_gone")
+    if rival == character:
+        raise Refusal("attempt.own_rival")
+    return rival
+
+
+def _answer(draft: Draft, rival: Character, attempt: Attempt) -> Side:
+    """A roll that the GM asked for may be against someone hidden, whom no refusal may name."""
+    try:
+        if draft.sheets.is_dead(draft, rival):
+            raise Refusal("character.dead", name=rival.name)
+        return _side(draft, rival, attempt, tests_of(draft).throw(draft, rival, attempt))
+    except Refusal:
+        if draft.sees(rival):
+            raise
+        raise Refusal("attempt.rival_gone") from None
 
 
 def _is_known_to_its_player(post: Post, character: Character) -> bool:
@@ -280,7 +296,9 @@ def _is_played(view: View, id: str | None) -> bool:
 
 
 def _keep_secret(draft: Draft, post: Post) -> None:
-    if post.audience:
+    """For a bare `/revelar`, which must not take a whisper, nor serve a GM who is one no more."""
+    if post.audience and not post.recipients:
         kept = draft.all(Secrets).get(post.scene, Secrets(post.scene, ())).posts
-        secret = post.id, draft.member.id, post.audience.blind
+        roller = draft.member.id if draft.member.id in post.audience.members else ""
+        secret = post.id, roller, post.audience.blind
         draft.put(Secrets(post.scene, (*kept[1 - _SECRETS_KEPT :], secret)))

@@ -11,7 +11,7 @@ from tirada.table.posts import Who
 from tirada.table.records import Character, Member, Portrait, Scene
 from tirada.table.rule_book import Rule
 from tirada.table.state import R, State, tag_of
-from tirada.table.words import Vocabulary, Words
+from tirada.table.words import AND, Vocabulary, Words
 
 if TYPE_CHECKING:
     from tirada.table.game import Combat, Sheets
@@ -127,11 +127,15 @@ class View:
         """Consume the name of a character that this member knows of."""
         return self.need(Character, words.choose(self.names(), "character"))
 
+    def listed(self, words: Words) -> Character:
+        """As `named`, where more names may follow."""
+        return self.need(Character, words.choose_in_list(self.names(), "character"))
+
     def several(self, words: Words) -> list[Character]:
         """Consume `A, B y C`."""
-        found = [self.named(words)]
-        while words.take(",|y|e|and"):
-            found.append(self.named(words))
+        found = [self.listed(words)]
+        while words.take(AND):
+            found.append(self.listed(words))
         for character in found:
             if found.count(character) > 1:
                 raise Refusal("name.repeated", name=character.name)

@@ -12,6 +12,7 @@ from tirada.language import Label, Language, Refusal, fold, nearest, phrase, say
 T = TypeVar("T")
 
 LONGEST_NAME = 60
+AND = ",|y|e|and"
 
 _TOKEN = re.compile(r'"[^"]{1,200}"|“[^”]{1,200}”|«[^»]{1,200}»|[^\W\d_]+|[0-9]+|\S')
 _SAME = {"−": "-", "–": "-", "—": "-", "×": "x", "’": "'"}
@@ -127,6 +128,20 @@ class Words:
         meaning = self.match(vocabulary)
         if meaning is None:
             raise self.unknown(vocabulary, what)
+        return meaning
+
+    def choose_in_list(self, vocabulary: Vocabulary[T], what: str) -> T:
+        """As `choose`, where a list may come: one called “Ana y Bruno” must not stand for both."""
+        start, position = self.at, self.position
+        meaning = self.choose(vocabulary, what)
+        spelling = tuple(token.folded for token in self.tokens[start : self.at])
+        for place, word in enumerate(spelling[:-1]):
+            if (
+                word in keywords(AND).first_words
+                and spelling[:place] in vocabulary.meanings
+                and spelling[place + 1] in (*vocabulary.first_words, "@")
+            ):
+                raise Refusal("words.one_or_two", typed=self.text[position : self.position].strip())
         return meaning
 
     def unknown(self, vocabulary: Vocabulary[T], what: str) -> Refusal:

@@ -55,7 +55,9 @@ class Framewerk(Tests):
             roll = checks.automatic(draft, check)
         else:
             if character and "drama" in attempt.options:
-                on = ledger.on_roll(describe(draft, attempt.pool), attempt.label)
+                # Its player reads the ledger, and may not see a roll that a GM makes for them.
+                label = attempt.label if character.owner in (None, draft.member.id) else None
+                on = ledger.on_roll(describe(draft, attempt.pool), label)
                 ledger.spend(draft, character, on, attempt.options["drama"])
             roll = checks.throw(draft, character, check)
         price = strain(draft, character) if character and "limit" in attempt.options else None

@@ -179,7 +179,8 @@ def copy_character(draft: Draft, original: Character) -> Character:
     while spelling_of(f"{stem} {number}") in taken:
         number += 1
     new = membership.create_character(draft, f"{stem} {number}", vehicle=original.vehicle)
-    new = draft.put(replace(original, id=new.id, name=new.name, owner=None))
+    home = original.home or new.home
+    new = draft.put(replace(original, id=new.id, name=new.name, owner=None, home=home))
     if portrait := draft.get(Portrait, original.id):
         draft.put(Portrait(new.id, portrait.picture))
     if habits := draft.get(Habits, original.id):

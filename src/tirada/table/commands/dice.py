@@ -12,7 +12,7 @@ from tirada.table.draft import Draft
 from tirada.table.events import Revealed
 from tirada.table.players import addressees
 from tirada.table.posts import GM_ONLY, Audience, Notice
-from tirada.table.records import Character, Unveiled
+from tirada.table.records import Character, Scene, Unveiled
 from tirada.table.roll_card import Ask, Asks, LastRoll, RollCard, Secrets
 from tirada.table.view import View
 from tirada.table.words import Words, keywords
@@ -168,12 +168,16 @@ def retry(draft: Draft, words: Words) -> None:
 def second_try(view: View, last: LastRoll) -> Attempt:
     """The failed attempt again, harder, and without the options that were paid for."""
     post = rolling.as_now(view, last)
+    if not gate.knows_of(view.state, view.member, post):
+        raise Refusal("retry.nothing")
     if not gate.shows_result(post.audience, view.member):
         raise Refusal("retry.blind")
     if last.attempt.rival:
         raise Refusal("retry.contest")
     if last.closed or not last.fell_short:
         raise Refusal("retry.nothing")
+    if post.scene != view.scene.id and view.all(Scene)[post.scene].hidden:
+        raise Refusal("retry.hidden")  # its label and its task would come along
     tests = rolling.tests_of(view)
     lasting = {option.key for option in tests.options if option.lasting}
     options = {key: value for key, value in last.attempt.options.items() if key in lasting}

@@ -16,9 +16,11 @@ from tirada.table.posts import Notice
 from tirada.table.records import TABLE, Campaign, Character, Episode, Scene, Stress
 from tirada.table.roll_card import LastRoll
 from tirada.table.rolling import close_roll
-from tirada.table.words import Vocabulary, Words, keywords, valid_name
+from tirada.table.words import AND, Vocabulary, Words, keywords, valid_name
 
 MOST_SCENES = 2_000
+
+_HIDDEN = "oculta", "secreta", "hidden"
 
 
 def _scene_names(draft: Draft) -> Vocabulary[Scene]:
@@ -104,15 +106,19 @@ def _scene_title(name: str) -> str:
 
 def _cast(draft: Draft, words: Words) -> tuple[tuple[str, ...] | None, bool]:
     """`[oculta] [todos | A, B]`, or with `oculta` at the end."""
-    secret = "oculta|secreta|hidden"
-    hidden = not words.sees(draft.names()) and words.take(secret)
+    hidden = _take_hidden(words)
     words.take(",")
     if words.done or take_everyone(draft, words):
         return ((), True) if hidden else (None, False)
-    cast = [draft.named(words).id]
-    while words.take(",|y|e|and") and not words.sees(keywords(secret)):
-        cast.append(draft.named(words).id)
-    return tuple(dict.fromkeys(cast)), words.take(secret) or hidden
+    cast = [draft.listed(words).id]
+    while words.take(AND) and words.peek() not in _HIDDEN:
+        cast.append(draft.listed(words).id)
+    return tuple(dict.fromkeys(cast)), _take_hidden(words) or hidden
+
+
+def _take_hidden(words: Words) -> bool:
+    """It beats any name that is not in quotes, or a name could leave the scene open."""
+    return words.peek() in _HIDDEN and words.take(words.peek())
 
 
 @command("parallel", "paralela", "parallel", Access.GM, undoable=False)

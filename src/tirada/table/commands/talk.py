@@ -8,14 +8,14 @@ from tirada.table.command import Access, command
 from tirada.table.draft import Draft
 from tirada.table.events import Removed, Revised
 from tirada.table.posts import Audience, Picture, Post, Prose, Voice
-from tirada.table.records import Character, Member, Portrait
-from tirada.table.words import Vocabulary, Words
+from tirada.table.recipients import read_recipients
+from tirada.table.records import Character, Portrait
+from tirada.table.words import Words
 
 MOST_EDITS = 50
 MOST_TEXT_KEPT = 200_000  # each edit stores all of a post's versions again
 LONGEST_CAPTION = 300
 
-_GM = "gm", "dj", "máster", "narrador", "narradora", "guía", "storyteller"
 _ID = r"([A-Za-z0-9_-]{1,64})\s*(.*)"
 
 
@@ -58,30 +58,15 @@ def off_topic(draft: Draft, words: Words) -> None:
 @command("whisper", "susurro", "whisper w", Access.ANYONE, undoable=False)
 def whisper(draft: Draft, words: Words) -> None:
     """The whole rest of the message is whispered, so no later line can slip into the open."""
-    members = draft.all(Member)
-
-    def addressed(character: Character) -> str:
-        """The other recipients read this, so a hidden character goes by its GM's name."""
-        return draft.member.name if draft.is_hidden(character) else character.name
-
-    known: Vocabulary[tuple[str, str | None]] = Vocabulary(
-        [
-            *((each.name, (addressed(each), each.owner)) for each in draft.characters()),
-            *((each.name, (each.name, each.id)) for each in members.values()),
-            *((name, (name, None)) for name in _GM),
-        ]
-    )
-    chosen = [words.choose(known, "recipient")]
-    while words.take(",|y|e|and"):
-        chosen.append(words.choose(known, "recipient"))
+    chosen = read_recipients(draft, words)
     words.expect(":")
-    readers = {draft.member.id: draft.member}
-    for name, id in chosen:
-        if member := members.get(id or ""):
-            if not gate.sees_scene(draft.state, member, draft.scene):
+    readers = [] if draft.member.is_gm else [draft.member.id]
+    for name, reader in chosen:
+        if reader:
+            if not gate.sees_scene(draft.state, reader, draft.scene):
                 raise Refusal("whisper.elsewhere", name=name)
-            readers[member.id] = member
-    draft.audience = Audience(tuple(id for id, member in readers.items() if not member.is_gm))
+            readers.append(reader.id)
+    draft.audience = Audience(tuple(dict.fromkeys(readers)))
     draft.recipients = tuple(dict.fromkeys(name for name, _ in chosen))
     draft.then = words.rest()
 

@@ -87,7 +87,7 @@ export function messageOf(draft) {
     draft.note.trim() && `/ooc ${draft.note}`,
   ];
   const message = parts.filter(Boolean).join("\n");
-  const names = draft.recipients.map((name) => `"${name}"`).join(", ");
+  const names = draft.recipients.map((name) => `@"${name}"`).join(", ");
   return message && names ? `/whisper ${names}: ${message}` : message;
 }
 
