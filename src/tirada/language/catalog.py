@@ -28,7 +28,7 @@ class Language(StrEnum):
     ENGLISH = "en"
 
 
-class Phrase(msgspec.Struct, frozen=True, omit_defaults=True):
+class Phrase(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     key: str
     args: dict[str, Argument] = msgspec.field(default_factory=dict)
 
@@ -65,10 +65,14 @@ def wordings() -> dict[str, dict[str, str]]:
     """Every key of the package, with its wording in each language."""
     found: dict[str, dict[str, str]] = {}
     for path in sorted(Path(__file__).parent.parent.rglob("texts/*.toml")):
-        for key, wording in _flatten(tomllib.loads(path.read_text("utf-8")), ()):
+        for key, wording in wordings_in(path):
             if found.setdefault(key, wording) is not wording:
                 raise ValueError(f"{key} is worded twice, the second time in {path}")
     return found
+
+
+def wordings_in(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
+    return _flatten(tomllib.loads(path.read_text("utf-8")), ())
 
 
 def _flatten(node: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[str, dict[str, str]]]:

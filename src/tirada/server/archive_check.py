@@ -66,6 +66,8 @@ def check(file: IO[bytes], before_step: Callable[[], object] = lambda: None) -> 
             step()
     except TooLarge:
         raise
+    except codec.NewerData as error:
+        raise Refusal("archive.newer") from error
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"[:200].encode(errors="replace").decode()
         raise Refusal("archive.damaged", line=reader.line, cause=cause) from error

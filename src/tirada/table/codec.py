@@ -13,6 +13,16 @@ from tirada.table.tags import decode_by_tag
 from tirada.table.values import AnyRecord, Value
 
 
+class NewerData(msgspec.DecodeError):
+    """A later release wrote it, and reading it here could lose or reveal something."""
+
+
+class _Stamp(msgspec.Struct):
+    """All that can be read of an entry in any format."""
+
+    format: int
+
+
 class _Snapshot(Value, frozen=True):
     format: int
     records: tuple[AnyRecord, ...]
@@ -28,9 +38,14 @@ encode: Callable[[Entry | Post], bytes] = _encoder.encode
 
 
 def decode_entry(data: bytes | str) -> Entry:
-    entry = _entries.decode(data)
+    try:
+        entry = _entries.decode(data)
+    except msgspec.ValidationError as error:
+        if "unknown field" in str(error) or msgspec.json.decode(data, type=_Stamp).format > FORMAT:
+            raise NewerData(str(error)) from error
+        raise
     if entry.format > FORMAT:
-        raise msgspec.DecodeError(f"entry format {entry.format} is newer than {FORMAT}")
+        raise NewerData(f"entry format {entry.format} is newer than {FORMAT}")
     return entry
 
 

@@ -9,6 +9,7 @@ from tirada.table.posts import AnyCard, Post
 from tirada.table.values import AnyRecord, Value
 
 FORMAT = 1
+"""Rises when a release can store what the last could not read, so that the last refuses it."""
 
 Key: TypeAlias = tuple[str, str]
 """A record's tag and id."""
