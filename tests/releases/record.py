@@ -1,4 +1,4 @@
-"""Writes the data that a release leaves behind: `python -m tests.releases.record`.
+"""Writes what a release leaves behind: `python -m tests.releases.record`.
 
 Run it once for each release. What it wrote is never changed afterwards.
 """
@@ -9,106 +9,117 @@ import json
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 from tests.groups import ADDRESS, PASSWORD, Group, owner_of, say, services_on
+from tests.releases import manifests
+from tests.releases.clock import stopped_at
 from tests.releases.contents import contents
+from tests.releases.stored_format import stored_format
+from tests.releases.story import setting, story
+from tests.releases.surface import surface
 from tests.server.samples import picture_file
+from tirada.dice.source import GivenDice
 from tirada.games import GAMES
-from tirada.games.demo import demo_for
 from tirada.language import Language
+from tirada.store import subscriptions
+from tirada.table.events import FORMAT
 from tirada.table.records import Role
 
-# Each table ends in mid-fight, with an attack waiting for Ana's answer.
-EVERY_GAME = """
-/historia La marea
-/susurro Ana: Solo para ti, camión.
-/como Ana: /secreta 2d6
-/revelar
-/secreta 1d6
-/suma 4d6kh3 (en abierto)
-/deshacer
-/regla personajes del máster reservados
-/episodio fin
-/plazo 365 d
-"""
-RULED = """
-/bloquear Ana
-/px Ana: 3
-/siempre Kerr: esquivar
-"""
-OWN = {
-    "generic": "/turnos Ana, Kerr\n--- (Kerr)",
-    "cthulhutech": """
-/habilidad Cocina: Percepción
-/como Ana: /tiro Informática tarea Abrir la esclusa
-/como Kerr: /drama para Ana
-/como Kerr: /drama contra Sectario
-/combate Ana, Kerr contra Saqueador
-/turnos ahora Saqueador
-/como Saqueador: /atacar Ana con Arpón
-""",
-    "werewolf": """
-/tensión sí
-/como Ana: /forma crinos rabia
-/daño Ana: 2 letal
-/como Ana: /tiro Percepción + Alerta contra Vigilante: Astucia
-/combate Ana, Kerr contra Engendro
-/turnos ahora Engendro
-/como Engendro: /atacar Ana con Garfios
-""",
-}
+# Long past, so that a test which reads the real clock fails at once rather than in a year.
+START = 1_700_000_000_000
+ROLES = {"Ana": Role.PLAYER, "Kerr": Role.PLAYER, "Sol": Role.SPECTATOR}
 
 
-async def play(services, owner, players, game):
-    group = Group(services, await services.tables.create(owner, f"Mesa de {game}", game))
-    gm = group.visits["Marta"] = await services.tables.visit(owner, group.table_id)
-    token = (await services.invitations.create(gm, Role.PLAYER)).token
-    for name in ("Ana", "Kerr"):
-        if name in players:
-            await services.invitations.accept(token, players[name], name)
+async def seat_everyone(services, logins, game):
+    group = Group(services, await services.tables.create(logins["Marta"], f"Mesa de {game}", game))
+    gm = group.visits["Marta"] = await services.tables.visit(logins["Marta"], group.table_id)
+    for name, role in ROLES.items():
+        token = (await services.invitations.create(gm, role)).token
+        if name in logins:
+            await services.invitations.accept(token, logins[name], name)
         else:
             secret, _ = await services.invitations.sign_up(
                 token, name, PASSWORD, Language.SPANISH, ADDRESS
             )
-            players[name] = await services.accounts.login_for(secret)
-        group.visits[name] = await services.tables.visit(players[name], group.table_id)
-    demo = demo_for(GAMES[game], Language.SPANISH)
-    for lines in (demo.lines, demo.welcome("Ana"), demo.welcome("Kerr")):
-        await say(gm, "\n".join(lines))
-    picture = await services.pictures.upload(group["Ana"], "mapa.png", picture_file())
-    await say(group["Ana"], f"/retrato img:{picture}\n/imagen img:{picture} El mapa")
-    first, second = (await say(group["Ana"], "Borrador.\n/ooc Esto sobra.")).posts
-    await say(group["Ana"], f"/editar #{first.id} En limpio.")
-    await say(gm, f"/borrar #{second.id}")
-    await say(gm, "/paralela El sótano: oculta Kerr\nAquí abajo no hay luz.")
-    for line in filter(None, (EVERY_GAME + RULED * (game != "generic") + OWN[game]).splitlines()):
-        await asyncio.sleep(0.2)  # the limit on commands
-        await say(gm, line)
-    await say(group["Ana"], "/ooc Aquí lo dejamos.")  # the last table leaves it in the tray
+            logins[name] = await services.accounts.login_for(secret)
+        group.visits[name] = await services.tables.visit(logins[name], group.table_id)
     return group
 
 
-async def play_all(data):
-    expected, archives, players = {}, {}, {}
+async def play(group, game, clock):
+    gm, ana = group["Marta"], group["Ana"]
+    for message in setting(game):
+        await say(gm, message)
+    await say(group["Kerr"], "/oculta 1d6")
+    picture = await group.services.pictures.upload(ana, "mapa.png", picture_file())
+    await say(ana, f"/retrato img:{picture}\n/imagen img:{picture} El mapa")
+    first, second = (await say(ana, "Borrador.\n/ooc Esto sobra.")).posts
+    await say(ana, f"/editar #{first.id} En limpio.")
+    await say(gm, f"/borrar #{second.id}")
+    await say(gm, "/paralela El sótano: oculta Kerr\nAquí abajo no hay luz.")
+    await group["Kerr"].mark_read(first.id)
+    for line, faces in story(game):
+        clock.now += 1000
+        with patch("tirada.server.sources._DICE", GivenDice(faces)):
+            await say(gm, line)
+    await gm.search("camion")  # which fills the index
+    await say(ana, "/ooc Aquí lo dejamos.")  # the last table leaves it in the tray
+
+
+async def ways_in(services, logins):
+    session = await services.accounts.log_in("Sol", PASSWORD, ADDRESS)
+    # A spectator's, since nothing that the tests do sends them a notice.
+    browser = ["https://localhost/push", "p256dh", "auth"]
+    await services.database.write(
+        subscriptions.subscribe, logins["Sol"].id, subscriptions.Subscription(*browser)
+    )
+    return {
+        "password": PASSWORD,
+        "session": session,
+        "token": await services.accounts.create_token(logins["Ana"], "Un bot"),
+        "browser": browser,
+        "push_key": services.push.public_key,
+    }
+
+
+async def play_all(data, clock):
+    tables, archives = {}, {}
     async with services_on(None, data) as services:
-        owner = await owner_of(services)
+        logins = {"Marta": await owner_of(services)}
         for game in GAMES:
-            group = await play(services, owner, players, game)
-            seen = {name: await contents(visit) for name, visit in group.visits.items()}
-            expected[game] = {"table": group.table_id, "seen": seen}
-            archives[game] = [chunk async for chunk in services.archives.export(group["Marta"])]
-    return expected, archives
+            group = await seat_everyone(services, logins, game)
+            gm = group["Marta"]
+            await play(group, game, clock)
+            tables[game] = {
+                "id": group.table_id,
+                "seen": await contents(services, gm),
+                "unread": await group["Kerr"].unread(),
+                "invitation": (await services.invitations.create(gm, Role.PLAYER)).token,
+            }
+            archives[game] = b"".join([chunk async for chunk in services.archives.export(gm)])
+        expected = {"format": FORMAT, "now": clock.now, "tables": tables}
+        return expected | await ways_in(services, logins), archives
 
 
 def record(folder):
-    with TemporaryDirectory() as scratch:
-        expected, archives = asyncio.run(play_all(Path(scratch)))
+    with (
+        TemporaryDirectory() as scratch,
+        stopped_at(START) as clock,
+        # So that these short logs have a snapshot.
+        patch("tirada.store.appends.SNAPSHOT_EVERY", 25),
+        patch("tirada.store.log.SNAPSHOT_EVERY", 25),
+    ):
+        expected, archives = asyncio.run(play_all(Path(scratch), clock))
         database = Path(scratch, "tirada.db").read_bytes()
+    promises = {"stored.json": stored_format(), "surface.json": surface()}
     folder.mkdir()
     (folder / "tirada.db.gz").write_bytes(gzip.compress(database))
     (folder / "expected.json.gz").write_bytes(gzip.compress(json.dumps(expected).encode()))
-    for game, chunks in archives.items():
-        (folder / f"{game}.tirada").write_bytes(b"".join(chunks))
+    for game, archive in archives.items():
+        (folder / f"{game}.tirada").write_bytes(archive)
+    for name, manifest in promises.items():
+        manifests.write(folder / name, manifest)
 
 
 if __name__ == "__main__":

@@ -1,66 +1,94 @@
 """What each release stored opens whole, and can be played on."""
 
-import gzip
-import json
-from pathlib import Path
+from functools import reduce
 
 import pytest
+from sqlalchemy import select
 
-from tests.groups import ADDRESS, PASSWORD, owner_of, prose, say, services_on
+from tests.groups import ADDRESS, owner_of, prose, say, services_on
 from tests.releases.contents import contents, pruned
-from tirada.store import engines, restoring
-from tirada.table.records import Member
+from tirada.games import GAMES
+from tirada.store import engines, log, restoring, schema, subscriptions
+from tirada.table import codec
+from tirada.table.events import FORMAT
+from tirada.table.records import Role
+from tirada.table.state import State, evolve
 
 pytestmark = pytest.mark.anyio
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/tirada.db.gz"))
-
-
-@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
-def release(request):
-    return request.param
-
 
 @pytest.fixture
-def tables(release):
-    return json.loads(gzip.decompress((release / "expected.json.gz").read_bytes()))
+async def services(kept, old_database, database_url):
+    """In place on SQLite, and moved to PostgreSQL."""
+    folder = old_database.parent
+    if not database_url.startswith("sqlite"):
+        target = engines.database_url(database_url, folder)
+        restoring.restore(engines.sqlite_url(old_database), target, folder, replace=False)
+    async with services_on(database_url, folder) as services:
+        yield services
 
 
-async def assert_whole(gm, game, seen):
-    for member in gm.state.all(Member).values():
-        found = await contents(gm.seen_as(member.id))
-        assert pruned(found, seen[member.name]) == seen[member.name]
+async def log_in(services, name, kept):
+    secret = await services.accounts.log_in(name, kept["password"], ADDRESS)
+    return await services.accounts.login_for(secret)
+
+
+async def assert_whole(services, gm, seen):
+    assert pruned(await contents(services, gm), seen) == seen
     assert prose((await gm.search("camion")).posts) == ["Solo para ti, camión."]
-    if game != "generic":
+    if gm.state.game.sheets:
         [exchange, *_] = (await say(gm, "/como Ana: /defender")).posts
         assert len(list(exchange.card.rolls())) >= 2
         await say(gm, "/deshacer")
     assert (await say(gm, "/deshacer")).posts
 
 
-async def test_its_database(release, tables, database_url, tmp_path):
-    """In place on SQLite, and moved to PostgreSQL."""
-    old = tmp_path / "data" / "tirada.db"
-    old.parent.mkdir()
-    old.write_bytes(gzip.decompress((release / "tirada.db.gz").read_bytes()))
-    if not database_url.startswith("sqlite"):
-        target = engines.database_url(database_url, old.parent)
-        restoring.restore(engines.sqlite_url(old), target, old.parent, replace=False)
-    async with services_on(database_url, old.parent) as services:
-        secret = await services.accounts.log_in("Marta", PASSWORD, ADDRESS)
-        login = await services.accounts.login_for(secret)
-        for game, table in tables.items():
-            await assert_whole(
-                await services.tables.visit(login, table["table"]), game, table["seen"]
-            )
+def assert_snapshot_is_read(connection, table_id, game):
+    """One that cannot be read is ignored, so opening the table would not tell."""
+    snapshots = schema.snapshots
+    row = connection.execute(select(snapshots).where(snapshots.c.table_id == table_id)).one()
+    entries = [logged.entry for logged in log.entries_after(connection, table_id, 0, row.seq)]
+    replayed = reduce(evolve, entries, State(game)).records
+    assert codec.decode_state(game, row.data).records == {
+        tag: records for tag, records in replayed.items() if records
+    }
 
 
-async def test_its_archives(release, tables, tmp_path):
+async def test_its_tables(services, kept):
+    marta, kerr = [await log_in(services, name, kept) for name in ("Marta", "Kerr")]
+    for game, table in kept["tables"].items():
+        if kept["format"] == FORMAT:
+            await services.database.read(assert_snapshot_is_read, table["id"], GAMES[game])
+        assert await (await services.tables.visit(kerr, table["id"])).unread() == table["unread"]
+        await assert_whole(services, await services.tables.visit(marta, table["id"]), table["seen"])
+
+
+async def test_its_sessions_tokens_invitations_and_subscriptions(services, kept):
+    sol, ana = [await services.accounts.login_for(kept[each]) for each in ("session", "token")]
+    assert (sol.account.name, sol.account.language, sol.is_token) == ("Sol", "es", False)
+    assert (ana.account.name, ana.account.is_owner, ana.is_token) == ("Ana", False, True)
+
+    table = kept["tables"]["generic"]
+    spectator = (await services.tables.visit(sol, table["id"])).member
+    [(browser, _)] = await services.database.read(
+        subscriptions.of_member, table["id"], spectator.id
+    )
+    assert [browser.endpoint, browser.p256dh, browser.auth] == kept["browser"]
+    assert services.push.public_key in (kept["push_key"], None)  # None without the extra
+
+    secret, table_id = await services.invitations.sign_up(
+        table["invitation"], "Luz", kept["password"], sol.account.language, ADDRESS
+    )
+    luz = await services.tables.visit(await services.accounts.login_for(secret), table_id)
+    assert (table_id, luz.member.role) == (table["id"], Role.PLAYER)
+
+
+async def test_its_archives(release, kept, tmp_path):
     async def chunks(game):
         yield (release / f"{game}.tirada").read_bytes()
 
     async with services_on(None, tmp_path) as services:
         owner = await owner_of(services, "Luz")
-        for game, table in tables.items():
+        for game, table in kept["tables"].items():
             id = await services.archives.import_table(owner, chunks(game))
-            await assert_whole(await services.tables.visit(owner, id), game, table["seen"])
+            await assert_whole(services, await services.tables.visit(owner, id), table["seen"])
