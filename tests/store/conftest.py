@@ -14,10 +14,10 @@ from tirada.table.transcript import MemoryTable
 class StoredTable:
     """A table played in memory, which is the model, and copied to a database line by line."""
 
-    def __init__(self, engine, id):
+    def __init__(self, engine, id, game="generic"):
         self.engine, self.id = engine, id
-        self.model = MemoryTable(GAMES["generic"], RandomDice(random.Random(7).randrange))
-        self.seq, self._stored = 0, State(GAMES["generic"])
+        self.model = MemoryTable(GAMES[game], RandomDice(random.Random(7).randrange))
+        self.seq, self._stored = 0, State(GAMES[game])
         for name, role in (("Marta", Role.GM), ("Ana", Role.PLAYER), ("Kerr", Role.PLAYER)):
             self.model.seat(name, role)
         self.store()
@@ -75,3 +75,8 @@ def table(engine):
 @pytest.fixture
 def other_table(engine):
     return StoredTable(engine, "tower")
+
+
+@pytest.fixture
+def garou_table(engine):
+    return StoredTable(engine, "caern", "werewolf")

@@ -1,8 +1,11 @@
 """History, unread counts, catching up and search: right, and blind to what others keep secret."""
 
 import random
+import re
 
 from tests.groups import prose
+from tirada.language import Language
+from tirada.render.text import blocks_text
 from tirada.store import catch_up, history, search
 from tirada.store.history import MANY_UNREAD, PAGE_SIZE
 from tirada.table.gate import post_for
@@ -20,10 +23,10 @@ def position(table, name, post):
     return table.read(history.find, table.lens(name), post.id).position
 
 
-def found(table, name, words, before=None):
+def found(table, name, words, before=None, language=Language.SPANISH):
     while table.write(search.index_some, table.id):
         pass
-    return table.read(search.search, table.lens(name), words, before)
+    return table.read(search.search, table.lens(name), language, words, before)
 
 
 def test_pages_are_full_and_add_up_to_what_the_reader_sees(table):
@@ -162,6 +165,23 @@ def test_search_ignores_accents_and_case_and_wants_every_word(table, other_table
     assert prose(found(table, "Kerr", "RIO canc").posts) == ["La CANCIÓN del río"]
     assert prose(found(table, "Kerr", "nandu КОШКА").posts) == ["Ñandú, кошка"]
     assert [post.id for post in found(table, "Kerr", "percepcion").posts] == [roll.id]
+
+
+def test_search_finds_what_a_card_shows_its_reader_and_nothing_else(garou_table):
+    table = garou_table
+    own = table.play("Ana", "/tiro Percepción + Alerta")
+    veiled = table.play("Marta", "/pnj Fomor: Sigilo 3", "/como Fomor: /tiro Destreza + Sigilo")
+    table.play("Ana", "/oculta Astucia")
+
+    def ids(*search, **options):
+        return [post.id for post in found(table, *search, **options).posts]
+
+    assert ids("Kerr", "alerta") == ids("Kerr", "alertness", language=Language.ENGLISH) == [own.id]
+    assert ids("Kerr", "alertness") == ids("Kerr", "sigilo") == ids("Ana", "astucia") == []
+    assert ids("Marta", "sigilo") == [veiled.id]
+    for name in ("Marta", "Kerr"):
+        shown = blocks_text(table.lens(name).show(veiled).card.layout(), Language.SPANISH)
+        assert all(veiled.id in ids(name, word) for word in re.findall(r"\w+", shown))
 
 
 def test_search_treats_query_syntax_as_text(table):

@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 
 from tests.groups import PATIENCE
 from tests.store.pending import pending
+from tirada.language import Language
 from tirada.store import (
     Database,
     catch_up,
@@ -76,7 +77,7 @@ def all_that_is_read(table):
         table.read(history.page_before, lens, table.scene, None),
         table.read(history.page_from_unread, lens, table.scene),
         table.read(history.unread_counts, lens),
-        table.read(search.search, lens, "puerta", None),
+        table.read(search.search, lens, Language.SPANISH, "puerta", None),
         table.read(pictures.shown, lens, "map"),
     ]
 

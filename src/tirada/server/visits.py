@@ -218,7 +218,8 @@ class Visit:
         position = None if before is None else (await self._find(before)).position
         while await self.write(lambda connection: search.index_some(connection, self.table_id)):
             pass
-        return await self._database.read(search.search, self.lens, words, position)
+        language = self.login.account.language
+        return await self._database.read(search.search, self.lens, language, words, position)
 
     async def unread(self, before: Feed | None = None) -> dict[str, int]:
         """By scene. With a feed, it leaves out the posts that the feed brings."""

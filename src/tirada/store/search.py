@@ -8,16 +8,18 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from msgspec.structs import replace
 from sqlalchemy import Connection, insert, select, text, update
 
-from tirada.language import Refusal, fold
+from tirada.language import Language, Refusal, fold
+from tirada.render.text import blocks_text
 from tirada.store import log
 from tirada.store.engines import is_sqlite, upsert
 from tirada.store.history import PAGE_SIZE, Page
 from tirada.store.lens import Lens
 from tirada.store.schema import all_posts, search_marks, search_words
-from tirada.table import codec
-from tirada.table.posts import Picture, Post, Prose
+from tirada.table import codec, gate
+from tirada.table.posts import Notice, Picture, Post, Prose
 
 MOST_WORDS = 12
 _LETTERS_INDEXED = 60
@@ -31,16 +33,28 @@ def _words_in(writing: str) -> set[str]:
     return {word[:_LETTERS_INDEXED] for word in _WORD.findall(fold(writing))}
 
 
-def _words_of(post: Post) -> set[str]:
+def _words_of(post: Post, language: Language) -> set[str]:
+    """A notice has none: it may stand in for a blind roll or for a removed post."""
     card = post.card
-    parts = [roll.label or "" for roll in card.rolls()]
+    if isinstance(card, Notice):
+        return set()
     if isinstance(card, Prose):
-        parts.append(card.text)
+        writing = card.text
     elif isinstance(card, Picture):
-        parts.append(card.caption)
-    if parts and not post.removed:
-        parts.append(post.speaker.name if post.speaker else post.author_name)
-    return _words_in(" ".join(parts))
+        writing = card.caption
+    else:
+        writing = blocks_text(card.layout(), language)
+    return _words_in(f"{writing} {post.speaker.name if post.speaker else post.author_name}")
+
+
+def _indexed(post: Post) -> set[str]:
+    """Every reader's words, or a miss would tell a player that the GM's version lacks one."""
+    if isinstance(post.card, Prose | Picture):
+        return _words_of(post, Language.ENGLISH)
+    versions = [post]
+    if (veiled := post.card.shown_to(gate.ANYONE)) is not post.card:
+        versions.append(replace(post, card=veiled))
+    return set().union(*(_words_of(each, language) for each in versions for language in Language))
 
 
 def index_some(connection: Connection, table_id: str) -> bool:
@@ -55,8 +69,8 @@ def index_some(connection: Connection, table_id: str) -> bool:
     rows = []
     for logged in some:
         for change in logged.changes:
-            words = _words_of(change.post)
-            if words and not (change.before and words <= _words_of(change.before)):
+            words = _indexed(change.post)
+            if words and not (change.before and words <= _indexed(change.before)):
                 post_id = change.post.id
                 rows.append({"table_id": table_id, "post_id": post_id, "words": " ".join(words)})
     if rows:
@@ -65,17 +79,21 @@ def index_some(connection: Connection, table_id: str) -> bool:
     return True
 
 
-def search(connection: Connection, lens: Lens, typed: str, before: int | None) -> Page:
+def search(
+    connection: Connection, lens: Lens, language: Language, typed: str, before: int | None
+) -> Page:
     """The posts in which some word begins with each of those typed, newest first."""
     wanted = _words_in(typed)
     if len(wanted) > MOST_WORDS:
         raise Refusal("search.too_many_words", most=MOST_WORDS)
-    matches = _matches(connection, lens, wanted, before or lens.horizon + 1)
+    matches = _matches(connection, lens, language, wanted, before or lens.horizon + 1)
     found = list(islice(matches, PAGE_SIZE + 1)) if wanted else []
     return Page(tuple(found[:PAGE_SIZE]), len(found) > PAGE_SIZE, later=before is not None)
 
 
-def _matches(connection: Connection, lens: Lens, wanted: set[str], before: int) -> Iterator[Post]:
+def _matches(
+    connection: Connection, lens: Lens, language: Language, wanted: set[str], before: int
+) -> Iterator[Post]:
     if is_sqlite(connection):
         terms = [f'table_id:"{lens.table_id}"', *(f'words:"{word}"*' for word in wanted)]
         match = _SQLITE_MATCH.bindparams(query=" AND ".join(terms))
@@ -94,6 +112,6 @@ def _matches(connection: Connection, lens: Lens, wanted: set[str], before: int) 
         before = rows[-1].position
         for row in rows:
             post = lens.show(codec.decode_post(row.data))
-            words = _words_of(post) if post else set()
+            words = _words_of(post, language) if post else set()
             if post and all(any(word.startswith(it) for word in words) for it in wanted):
                 yield post

@@ -12,7 +12,7 @@ from tirada.table.state import State
 
 _REMOVED = Notice(phrase("post.removed"))
 _BLIND = Notice(phrase("post.blind"))
-_ANYONE = Member("", "", Role.SPECTATOR)
+ANYONE = Member("", "", Role.SPECTATOR)
 
 
 def sees_scene(state: State, reader: Member, scene: Scene) -> bool:
@@ -63,7 +63,7 @@ def is_public(state: State, post: Post) -> bool:
     if scene is None or scene.hidden or post.audience or post.removed:
         return False
     speaker = post.speaker
-    return post.card.shown_to(_ANYONE) is post.card and not (speaker and speaker.hidden)
+    return post.card.shown_to(ANYONE) is post.card and not (speaker and speaker.hidden)
 
 
 def roll_for(reader: Member, roller: Who | None, roll: Roll) -> Roll:
