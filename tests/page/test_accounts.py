@@ -109,3 +109,20 @@ def test_a_player_who_opens_a_gms_link_is_told_why_nothing_changes(table):
     marta, ana = table("generic", "Ana")
     assert ana.page.goto(marta.invitation("gm")).status == 403
     expect(ana.page.locator("main")).to_contain_text("you already have another seat")
+
+
+def test_making_someone_a_gm_is_asked_about_first(table):
+    marta, ana = table("generic", "Ana")
+    marta.say("/private 1d6 (ambush)")
+    marta.open("desk")
+    promote = button(marta.unfold("Members").get_by_role("group", name="Ana"), "GM")
+
+    promote.click()
+    marta.page.keyboard.press("Escape")
+    marta.answered()
+    ana.answered()
+    expect(ana.post("ambush")).to_have_count(0)
+
+    promote.click()
+    marta.confirm()
+    expect(ana.post("ambush")).to_be_visible()

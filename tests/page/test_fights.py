@@ -125,6 +125,19 @@ def test_garou(table):
     expect(marta.panel.locator(".track .filled").first).to_be_visible()
 
 
+def test_a_player_on_a_phone_can_defend_from_the_tracker(table):
+    marta, ana = table("cthulhutech", "Ana")
+    marta.say("/npc Thug:", "/combat Ana against Thug", "/turns now Thug")
+    ana.open("turns")
+    marta.say("/as Thug: /attack Ana")
+    ana.answered()
+    expect(ana.panel).to_be_visible()
+
+    ana.tap(ana.status, "Dodge")
+
+    expect(marta.post("Thug attacks").locator(".throw").first).to_be_visible()
+
+
 def test_a_forecast_shows_its_progress_and_can_be_cancelled(table):
     marta, _ = table("cthulhutech", "Ana")
     marta.say("/npc Thug:", "/combat Ana against Thug", "/forecast 20000")

@@ -103,6 +103,8 @@ def test_a_refused_dot_goes_back(server, table):
     dots(ana, "Strength").locator("i").last.tap()
     expect(ana.trouble).to_contain_text("cannot be reached")
     expect(dots(ana, "Strength").locator(".on")).to_have_count(5)
+    server.start()
+    expect(ana.trouble).to_be_hidden()
 
 
 def test_turns_follow_the_order_ticked_and_removing_asks_first(table):

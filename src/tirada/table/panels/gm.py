@@ -177,10 +177,12 @@ def _members(view: View) -> Group:
     rows = []
     for member in view.all(Member).values():
         name = quoted(member.name)
-        roles = [
-            Button(phrase(f"role.{role}"), f"/role {name}: {role}", pressed=role is member.role)
-            for role in Role
-        ]
+        roles = []
+        for role in Role:
+            # The page asks first: a new GM reads every secret at once, and only a GM can undo it.
+            tone = Tone.BAD if member.is_gm != (role is Role.GM) else Tone.PLAIN
+            line = f"/role {name}: {role}"
+            roles.append(Button(phrase(f"role.{role}"), line, tone, pressed=role is member.role))
         if member.id != view.member.id:
             roles.append(Button(phrase("member.kick"), f"/kick {name}", Tone.BAD))
         rows.append(Buttons(tuple(roles), member.name))

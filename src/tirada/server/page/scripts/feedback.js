@@ -15,6 +15,11 @@ export function showTrouble(message) {
   find("p", HTMLElement, trouble).textContent = message;
 }
 
+/** @param {string} message one that is no longer true. Any other stays. */
+export function withdrawTrouble(message) {
+  if (find("p", HTMLElement, trouble).textContent === message) showTrouble(null);
+}
+
 find("button", HTMLElement, trouble).addEventListener("click", () => showTrouble(null));
 
 /**

@@ -5,7 +5,7 @@
 
 import { on, send } from "./connection.js";
 import { byId, create } from "./dom.js";
-import { showTrouble } from "./feedback.js";
+import { showTrouble, withdrawTrouble } from "./feedback.js";
 import { seat, setup } from "./setup.js";
 import { keep, recallAll } from "./storage.js";
 import { say } from "./texts.js";
@@ -106,6 +106,7 @@ function settle(refusal) {
 on("opened", sendAgain);
 
 on("lost", () => endQuery(say("browser.unreachable")));
+on("opened", () => withdrawTrouble(say("browser.unreachable")));
 
 on("done", ({ id }) => {
   if (id === retried) showTrouble(null);
