@@ -101,6 +101,11 @@ def test_it_holds_only_what_its_viewer_may_see(campaign, format, asker, viewer, 
         assert (campaign.pictures["whispered"].text in text) == ("Behind you" in expected)
 
 
+def test_a_player_is_first_offered_what_is_safe_to_share(campaign):
+    viewers = re.search(r'name="as">(.*?)</select>', campaign.get("Ana").text, re.DOTALL)[1]
+    assert re.findall(r'value="(\w*)"', viewers) == ["everyone", ""]
+
+
 def test_a_player_cannot_borrow_another_view(campaign):
     for viewer in ("Marta", "Ana"):
         assert campaign.get("Kerr", viewer, part="table").status_code == 403

@@ -86,6 +86,7 @@ async def _form(request: Request, visit: Visit, refusal: Refusal | None = None) 
         "chronicle.html",
         refusal,
         parts=parts,
-        viewers=others if visit.member.is_gm else None,
+        viewers=others if visit.member.is_gm else (),
+        myself="exporting.myself" if visit.member.is_gm else "exporting.my_own",
         chosen=request.query_params,
     )
