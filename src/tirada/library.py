@@ -36,7 +36,7 @@ FAIR_DICE = RandomDice(_fair_below)
 _USUAL_ROLL = re.compile(r'([0-9]+d[0-9]+(?: ?[+-] ?[0-9]+)*)(?: ?\((?!\s*(?i:dif))([^()#"]*)\))?')
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class RollResult:
     """One roll. What does not apply to it is None."""
 
@@ -49,7 +49,7 @@ class RollResult:
     reading: int | None  # of a Framewerk hand
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class OddsResult:
     """Exact odds. `outcomes` are disjoint, and `totals` includes fumbles and botches."""
 
@@ -59,7 +59,7 @@ class OddsResult:
     totals: dict[int, Fraction]
     omitted: Fraction  # what `totals` leaves out, where dice can explode without end
     contest: dict[str, Fraction] | None  # `win`, `tie` and `lose`
-    done_within: tuple[Fraction, ...]  # that an extended action is done after 1, 2... rolls
+    done_within: tuple[Fraction, ...] | None  # that a task is done after 1, 2... rolls
 
 
 def roll(text: str, game: str = "generic", dice: Iterable[int] | None = None) -> RollResult:
@@ -94,26 +94,26 @@ def foresee(text: str, game: str) -> Prospect:
 
 def result_of(rolled: Roll) -> RollResult:
     return RollResult(
-        rolled.kind,
-        rolled.faces,
-        rolled.total,
-        rolled.difficulty,
-        rolled.outcome,
-        rolled.label,
-        rolled.reading,
+        kind=rolled.kind,
+        dice=rolled.faces,
+        total=rolled.total,
+        difficulty=rolled.difficulty,
+        outcome=rolled.outcome,
+        label=rolled.label,
+        reading=rolled.reading,
     )
 
 
 def odds_of(found: Prospect) -> OddsResult:
     exact, contest = found.odds, found.contest
     return OddsResult(
-        exact.kind,
-        exact.difficulty,
-        dict(exact.outcomes),
-        dict(exact.totals),
-        exact.omitted,
-        {"win": contest.win, "tie": contest.tie, "lose": contest.lose} if contest else None,
-        found.done_within,
+        kind=exact.kind,
+        difficulty=exact.difficulty,
+        outcomes=dict(exact.outcomes),
+        totals=dict(exact.totals),
+        omitted=exact.omitted,
+        contest={"win": contest.win, "tie": contest.tie, "lose": contest.lose} if contest else None,
+        done_within=found.done_within or None,
     )
 
 

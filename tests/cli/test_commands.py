@@ -191,3 +191,14 @@ def test_the_library():
         "odds",
         "roll",
     ]
+
+
+@pytest.mark.parametrize("face", [2.5, "3", None])
+def test_the_library_takes_only_whole_faces(face):
+    with pytest.raises(tirada.Refusal, match="whole number"):
+        tirada.roll("1d6", dice=[face])
+
+
+def test_only_an_extended_action_has_odds_of_being_done():
+    assert tirada.odds("5 dif 6", game="werewolf").done_within is None
+    assert len(tirada.odds("5 dif 6 necesarios 4", game="werewolf").done_within) == 12

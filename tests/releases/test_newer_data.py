@@ -22,6 +22,7 @@ CHANGES = {
     "a field of an entry": [(b'"events":', b'"new":1,"events":')],
     "a field of a record": [(b'"type":"character",', b'"type":"character","new":1,')],
     "a field of a card": [(b'"type":"notice",', b'"type":"notice","new":1,')],
+    "a field of a roll": [(b'"roll":{', b'"roll":{"new":1,')],
     "a field of a phrase": [(b'"args":', b'"new":1,"args":')],
 }
 
@@ -43,7 +44,7 @@ def change_log(connection, changes):
 async def new_table(services):
     login = await owner_of(services)
     gm = await services.tables.visit(login, await services.tables.create(login, "Mesa", "generic"))
-    await say(gm, "/pnj Ogro\n/historia La marea")
+    await say(gm, "/pnj Ogro\n/historia La marea\n/tiro 1d6")
     return gm
 
 

@@ -39,21 +39,21 @@ class Mark(StrEnum):
     AGAINST = "against"  # a one that cancels or fumbles
 
 
-class Die(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class Die(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields=True, gc=False):
     face: int
     sides: int
     mark: Mark
     extra: bool = False  # joined the hand later: an explosion, a specialty, a Drama point
 
 
-class Part(msgspec.Struct, frozen=True, array_like=True):
+class Part(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
     """One named term of a sum."""
 
     label: Label
     value: int
 
 
-class Roll(msgspec.Struct, frozen=True, omit_defaults=True):
+class Roll(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     kind: Kind
     hand: tuple[Die, ...]  # in the order rolled
     total: int

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from operator import index
 from typing import Protocol
 
 from tirada.dice.result import FUDGE
@@ -35,7 +36,7 @@ class GivenDice:
     """Faces that someone rolled by hand, or that a transcript lists."""
 
     def __init__(self, faces: Iterable[int]) -> None:
-        self.left = deque(faces)
+        self.left = deque(map(_whole, faces))
 
     def draw(self, count: int, sides: int) -> list[int]:
         if count > len(self.left):
@@ -46,3 +47,11 @@ class GivenDice:
             if not lowest <= face <= highest:
                 raise Refusal("given.no_such_face", face=face, lowest=lowest, highest=highest)
         return faces
+
+
+def _whole(face: int) -> int:
+    """The library's callers may give anything."""
+    try:
+        return index(face)
+    except TypeError:
+        raise Refusal("given.not_whole", face=repr(face)[:40]) from None

@@ -35,7 +35,7 @@ def odds_json(odds: OddsResult) -> dict[str, Any]:
         "totals": exact(odds.totals),
         "omitted": str(odds.omitted),
         "contest": odds.contest and exact(odds.contest),
-        "done_within": [str(chance) for chance in odds.done_within],
+        "done_within": odds.done_within and [str(chance) for chance in odds.done_within],
     }
 
 

@@ -10,7 +10,7 @@ PostJson = Annotated[dict[str, Any], Field(description="A post, as docs/api.md d
 
 
 class Error(BaseModel):
-    code: str = Field(description="Names the kind of refusal.")
+    code: str = Field(description="The cause, for logs. It may change, unlike the status.")
     message: str = Field(description="The reason, in the account's language.")
 
 
