@@ -11,9 +11,10 @@ from tests.server.samples import picture_file
 from tirada.games import GAMES
 from tirada.games.demo import demo_for
 from tirada.language import Language, Refusal
-from tirada.server import archive_check
+from tirada.server import archive_check, archives
 from tirada.server.refusals import Forbidden, NotFound
-from tirada.store import StorageFailed, log, schema
+from tirada.server.sources import now
+from tirada.store import StorageFailed, imports, log, schema
 
 pytestmark = pytest.mark.anyio
 
@@ -138,3 +139,17 @@ async def test_an_import_that_the_database_fails_is_taken_back(group, archive, m
         await imported(group.services, group["Marta"].login, archive)
 
     assert await rows_kept(group.services) == before
+
+
+async def test_what_a_killed_import_left_is_erased_a_day_later(group, archive, monkeypatch):
+    services, login = group.services, group["Marta"].login
+    await imported(services, login, archive)
+    before = await rows_kept(services)
+    with monkeypatch.context() as killed:  # before its last step, and with no chance to clean up
+        killed.setattr(archives, "_open_for_play", lambda *_: None)
+        await imported(services, login, archive)
+
+    await services.database.write(imports.erase_abandoned, now())
+    assert await rows_kept(services) > before
+    await services.database.write(imports.erase_abandoned, now() + imports.ABANDONED_AFTER + 1)
+    assert await rows_kept(services) == before

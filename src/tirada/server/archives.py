@@ -20,7 +20,7 @@ from tirada.server.refusals import Fault, TooLarge
 from tirada.server.sources import new_id, new_secret, now
 from tirada.server.tables import Tables
 from tirada.server.visits import Visit
-from tirada.store import Database, StorageFailed, log, pictures, seats
+from tirada.store import Database, StorageFailed, imports, log, pictures, seats
 from tirada.store.credentials import Login
 from tirada.store.pictures import StoredPicture
 from tirada.store.seats import Invitation
@@ -90,6 +90,7 @@ class Archives:
         """In short transactions, so that other tables play on. Only the last makes it exist."""
         reader, write = ArchiveReader(file), self._database.write
         table_id, seq, state, batches = new_id(), 0, State(reader.game), _batches(reader)
+        await write(imports.begin, table_id, began := now())
         try:
             while batch := await asyncio.to_thread(next, batches, None):
                 if isinstance(batch, StoredPicture):
@@ -97,9 +98,9 @@ class Archives:
                 else:
                     state = await write(log.extend, table_id, seq, state, batch)
                     seq += len(batch)
-            await write(_open_for_play, table_id, seq, state, login.account.id)
+            await write(_open_for_play, table_id, began, seq, state, login.account.id)
         except BaseException:
-            await write(log.erase_table, table_id)
+            await write(imports.abandon, table_id, began)
             raise
         return table_id
 
@@ -144,8 +145,9 @@ def _batches(reader: ArchiveReader) -> Iterator[list[Entry] | StoredPicture]:
 
 
 def _open_for_play(
-    connection: Connection, table_id: str, seq: int, state: State, account_id: str
+    connection: Connection, table_id: str, began: int, seq: int, state: State, account_id: str
 ) -> None:
+    imports.finish(connection, table_id, began)
     log.create_table(connection, table_id, state)
     members = state.all(Member).values()
     first_gm = next(member for member in members if member.is_gm)

@@ -19,7 +19,7 @@ from tirada.server.room import Utilities
 from tirada.server.rooms import Rooms
 from tirada.server.sources import now
 from tirada.server.tables import Tables
-from tirada.store import Database, credentials, rate_limits
+from tirada.store import Database, credentials, imports, rate_limits
 from tirada.store.group_commit import GroupCommit
 
 _TIDY_SECONDS = 3600
@@ -74,4 +74,5 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
 
 def _tidy(connection: Connection) -> None:
     credentials.forget_expired(connection, now())
+    imports.erase_abandoned(connection, now())
     rate_limits.forget_rested(connection, now())
