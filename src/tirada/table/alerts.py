@@ -96,9 +96,10 @@ def _of_casts(before: State, after: State, entry: Entry) -> Iterator[Alert]:
             earlier = before.get(Scene, scene.id)
             for id in set(scene.cast or ()) - set((earlier and earlier.cast) or ()):
                 character = after.get(Character, id)
-                if character and character.owner and after.get(Member, character.owner):
+                player = after.get(Member, character.owner or "") if character else None
+                if character and player and gate.sees_scene(after, player, scene):
                     text = phrase("alert.cast", name=character.name)
-                    yield Alert(character.owner, scene.id, "cast", text)
+                    yield Alert(player.id, scene.id, "cast", text)
 
 
 def _owed(state: State, scene: str) -> list[tuple[str, Phrase]]:

@@ -126,9 +126,10 @@ class Draft(View):
         return post
 
     def announce(self, card: AnyCard, audience: Audience | None = None) -> None:
-        """Post a card that is the table's own, whoever's line set it off."""
+        """Post a card that is the table's own, whoever's line or whisper set it off."""
         post = self.post(card, audience=audience)
-        self.events[-1] = Posted(replace(post, author=None, author_name=""))
+        own = replace(post, author=None, author_name="", audience=audience, recipients=())
+        self.events[-1] = Posted(own)
 
     def revise(self, post: Post, card: AnyCard) -> Post:
         """Change a card in place. However often a line does so, the log holds the last version."""

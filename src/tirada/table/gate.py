@@ -23,6 +23,11 @@ def sees_scene(state: State, reader: Member, scene: Scene) -> bool:
     return plays and reader.role is Role.PLAYER
 
 
+def has_more_readers(scene: Scene, than: Scene) -> bool:
+    """Whether taking something from that other scene to this one would give it away."""
+    return than.hidden and not (scene.hidden and set(scene.cast or ()) <= set(than.cast or ()))
+
+
 def scenes_for(state: State, reader: Member) -> list[Scene]:
     return [scene for scene in state.all(Scene).values() if sees_scene(state, reader, scene)]
 

@@ -11,7 +11,7 @@ from tirada.table.attempt import Attempt, describe
 from tirada.table.draft import Draft
 from tirada.table.game import Tests, Thrown
 from tirada.table.posts import GM_ONLY, Audience, Post
-from tirada.table.records import Character, Scene, Unveiled
+from tirada.table.records import Character, Member, Scene, Unveiled
 from tirada.table.roll_card import LastRoll, RollCard, Secrets, Side
 from tirada.table.tasks import Effect, Setback, Share, Task, TaskState
 from tirada.table.view import View
@@ -62,7 +62,10 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
     rival = None
     if attempt.rival:
         rival = _rival(draft, character, attempt.rival.character)
-        card = replace(card, rival=_answer(draft, rival, rival_attempt(attempt)))
+        side = _answer(draft, rival, rival_attempt(attempt))
+        if side.who and _is_behind_their_back(draft, rival, audience or draft.audience):
+            side = replace(side, who=replace(side.who, guarded=True))  # or it reads their sheet
+        card = replace(card, rival=side)
     post = _conclude(draft, draft.post(card, character, audience), card, attempt)
     _keep_secret(draft, post)
     for each, as_rival in ((character, False), (rival, True)):
@@ -95,6 +98,13 @@ def _answer(draft: Draft, rival: Character, attempt: Attempt) -> Side:
         if draft.sees(rival):
             raise
         raise Refusal("attempt.rival_gone") from None
+
+
+def _is_behind_their_back(view: View, character: Character, audience: Audience | None) -> bool:
+    player = view.all(Member).get(character.owner or "")
+    return player is not None and not (
+        gate.admits(audience, player) and gate.sees_scene(view.state, player, view.scene)
+    )
 
 
 def _is_known_to_its_player(post: Post, character: Character) -> bool:
@@ -189,11 +199,16 @@ def _with_task(
     draft: Draft, character: Character | None, attempt: Attempt, audience: Audience | None
 ) -> Attempt:
     if implied := implied_task(attempt):
+        if character and draft.is_guarded(character) and not attempt.label:
+            # It would be named after the pool, which the card hides.
+            implied = replace(implied, name=f"{_public_name(draft, character)} · {implied.needed}")
         task = _continued(draft, character, implied, audience)
     elif attempt.task:
         found = draft.get(Task, attempt.task)
         if found is None:
             raise Refusal("task.gone")
+        if tasks.is_secret_here(draft, found.scene):
+            raise Refusal("task.of_hidden_scene")
         task = found
     else:
         return attempt
@@ -208,15 +223,23 @@ def _with_task(
     return with_task_difficulty(replace(attempt, options=options), task)
 
 
+def _public_name(view: View, character: Character | None) -> str:
+    """For a task's name, which comes out with any of its rolls that is revealed."""
+    return character.name if character and not view.is_hidden(character) else view.member.name
+
+
 def _continued(
     draft: Draft, character: Character | None, implied: Task, audience: Audience | None
 ) -> Task:
     """The same roll typed again goes on with the same task, until it is done."""
     opener = character.id if character else draft.member.id
-    # The task's name comes out with any of its rolls that is revealed.
-    by = character.name if character and not draft.is_hidden(character) else draft.member.name
+    by = _public_name(draft, character)
     name, id = implied.name, draft.sources.new_id()
     for task in tasks.tasks(draft):
+        if tasks.is_secret_here(draft, task.scene) or not (
+            audience or tasks.is_public(draft, task)
+        ):
+            continue  # this roll's card would show its difficulty and its progress
         if task.opener == opener and task.name in (implied.name, f"{implied.name} · {by}"):
             if tasks.progress(draft, task).state is not TaskState.DONE:
                 return draft.need(Task, task.id)

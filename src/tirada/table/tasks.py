@@ -128,7 +128,7 @@ def progress_on_card(view: View, task: Task, post: str) -> Progress:
 
     def shared(share: Share) -> bool:
         public = share.audience is None or view.get(Unveiled, share.post)
-        return share.post == post or (bool(public) and share.scene in (None, view.scene.id))
+        return share.post == post or (bool(public) and not is_secret_here(view, share.scene))
 
     return fold(task, filter(shared, task.shares))
 
@@ -139,11 +139,18 @@ def tasks(view: View) -> list[Task]:
         task
         for task in view.all(Task).values()
         if _sees_scene(view, task.scene)
-        and (
-            gate.admits(task.audience, view.member)
-            or any(view.get(Unveiled, share.post) for share in task.shares)
-        )
+        and (gate.admits(task.audience, view.member) or is_public(view, task))
     ]
+
+
+def is_public(view: View, task: Task) -> bool:
+    """To everyone who sees its scene."""
+    return task.audience is None or any(view.get(Unveiled, share.post) for share in task.shares)
+
+
+def is_secret_here(view: View, scene: str | None) -> bool:
+    """Whether someone who reads this scene may not know of the one that a task or share is from."""
+    return scene is not None and gate.has_more_readers(view.scene, than=view.all(Scene)[scene])
 
 
 def add(draft: Draft, task: Task) -> Task:

@@ -49,7 +49,8 @@ def episode_review(view: View) -> Blocks:
                 " no" if spend.dramatic else ""
             )
             tick = Button(phrase("ct.drama.dramatic"), line, pressed=spend.dramatic)
-            rows.append(Buttons((tick,), spend.on) if view.member.is_gm else Text(spend.on))
+            on = spend.shown_to(view.member)
+            rows.append(Buttons((tick,), on) if view.member.is_gm else Text(on))
         back = sum(spend.dramatic for spend in spends)
         note = phrase("ct.drama.coming_back", back=back, spent=len(spends))
         blocks.append(Group(f"spends-{character.id}", character.name, tuple(rows), note))

@@ -100,6 +100,9 @@ def _mount(draft: Draft, character: Character, machine: Character) -> None:
         raise Refusal("ct.mech.has_pilot", name=machine.name)
     if any(machine.id in fight.sides for fight in draft.all(Fight).values()):
         raise Refusal("character.busy_in_fight", name=machine.name)
+    is_known = not (character.owner or character.hidden or character.home)
+    if draft.scene.hidden and is_known and (machine.hidden or machine.home):
+        raise Refusal("ct.mech.would_be_seen", name=character.name, mech=machine.name)
     seat_pilot(draft, character, machine)
     draft.tell("ct.mech.mounted", name=character, mech=draft.need(Character, machine.id))
 

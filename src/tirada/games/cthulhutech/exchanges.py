@@ -174,7 +174,9 @@ def weigh(draft: Draft, blow: Blow) -> None:
     missed = blow.margin is None
     loser = draft.need(Character, blow.attacker if missed else blow.defender)
     rolled = missed or blow.defence_step is not None
-    may_spend = rolled and loser.owner and draft.need(Person, loser.id).drama
+    audience = blow.post.audience
+    is_told = loser.owner and (audience is None or loser.owner in audience.members)
+    may_spend = rolled and is_told and draft.need(Person, loser.id).drama
     if may_spend and stance.can_act(draft, loser) and habit(draft, loser, "drama") == "wait":
         draft.put(replace(blow, awaited=loser.id, reason="drama"))
     else:

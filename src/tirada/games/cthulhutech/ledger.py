@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tirada.games.cthulhutech.bodies import Person
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table.draft import Draft
-from tirada.table.records import Character
+from tirada.table.records import Character, Member
 from tirada.table.values import Record, Value
 from tirada.table.view import View
 
@@ -14,6 +14,10 @@ class Spend(Value, frozen=True):
     id: str
     on: Phrase
     dramatic: bool = False
+    player: str | None = None  # the character's at the time, and the only one who may read `on`
+
+    def shown_to(self, reader: Member) -> Phrase:
+        return self.on if reader.is_gm or reader.id == self.player else phrase("ct.spend.private")
 
 
 class Ledger(Record, frozen=True, tag="ct.ledger"):
@@ -43,7 +47,7 @@ def require_points(view: View, character: Character, points: int) -> Person:
 def spend(draft: Draft, character: Character, on: Phrase, points: int = 1) -> list[Spend]:
     person = require_points(draft, character, points)
     draft.put(replace(person, drama=person.drama - points))
-    new = [Spend(draft.sources.new_id(), on) for _ in range(points)]
+    new = [Spend(draft.sources.new_id(), on, player=character.owner) for _ in range(points)]
     ledger = ledger_of(draft, character.id)
     draft.put(replace(ledger, spends=(*ledger.spends, *new)))
     return new

@@ -9,6 +9,7 @@ from tirada.table.attempt import Attempt, Pool, read_own_options
 from tirada.table.command import Access, command
 from tirada.table.draft import Draft
 from tirada.table.fight import fight_of
+from tirada.table.posts import GM_ONLY
 from tirada.table.records import Character
 from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words
@@ -33,10 +34,11 @@ def repair(draft: Draft, words: Words) -> None:
     attempt = Attempt(
         Pool(("technician",)),
         difficulty=draft.number("difficulty", "challenging"),
-        label=f"{machine.name}: {part}",
+        label=machine.name if draft.is_guarded(machine) else f"{machine.name}: {part}",
         purpose=(mech.id, part),
     )
-    rolling.make(draft, read_own_options(draft, words, attempt))
+    audience = GM_ONLY if draft.is_hidden(machine) else None
+    rolling.make(draft, read_own_options(draft, words, attempt), audience)
 
 
 def require_peace(view: View, technician: Character, mech: str) -> None:
@@ -55,4 +57,4 @@ def follow(draft: Draft, attempt: Attempt, succeeded: bool, had_succeeded: bool 
         others = tuple(name for name in mech.down if name != part)
         draft.put(replace(mech, down=others if succeeded else (*others, part)))
         key = "ct.harm.restored" if succeeded else "ct.harm.shut_down"
-        draft.tell(key, name=draft.need(Character, id), systems=(part,))
+        draft.disclose(draft.need(Character, id), key, systems=(part,))

@@ -161,7 +161,9 @@ def _drama(view: View, character: Character, person: Person) -> list[Block]:
     blocks: list[Block] = [
         Meter(phrase("ct.trait.drama"), min(person.drama, most), most, str(person.drama), Tone.GOOD)
     ]
-    spends = tuple((str(place), each.on) for place, each in enumerate(book.spends, 1))
+    spends = tuple(
+        (str(place), each.shown_to(view.member)) for place, each in enumerate(book.spends, 1)
+    )
     none = Text(phrase("ct.drama.no_spends", name=character.name), Tone.QUIET)
     inner: list[Block] = [Grid(spends) if spends else none]
     if book.buyable and view.controls(character):

@@ -95,7 +95,9 @@ def _set_visibility(draft: Draft, character: Character, choice: str) -> Characte
             raise Refusal("character.players_stay_visible")
         character = replace(character, hidden=True)
     elif choice == "visible":
-        character = replace(character, hidden=False, home=None)
+        # Shown in a hidden scene, it is shown to that scene's cast alone.
+        is_secret = draft.scene.hidden and (character.hidden or character.home)
+        character = replace(character, hidden=False, home=draft.scene.id if is_secret else None)
     else:
         character = replace(character, open=choice == "open")
     return _changed(draft, character)

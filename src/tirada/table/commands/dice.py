@@ -162,7 +162,13 @@ def retry(draft: Draft, words: Words) -> None:
         raise Refusal("retry.nothing")
     attempt = second_try(draft, last)
     again = read_own_options(draft, words, attempt)
-    rolling.make(draft, again, rolling.as_now(draft, last).audience)
+    post = rolling.as_now(draft, last)
+    if post.audience and post.recipients:  # a whisper again, and not a secret roll to reveal
+        draft.audience, draft.recipients = post.audience, post.recipients
+        rolling.make(draft, again)
+        draft.audience, draft.recipients = None, ()
+    else:
+        rolling.make(draft, again, post.audience)
 
 
 def second_try(view: View, last: LastRoll) -> Attempt:
@@ -176,7 +182,7 @@ def second_try(view: View, last: LastRoll) -> Attempt:
         raise Refusal("retry.contest")
     if last.closed or not last.fell_short:
         raise Refusal("retry.nothing")
-    if post.scene != view.scene.id and view.all(Scene)[post.scene].hidden:
+    if gate.has_more_readers(view.scene, than=view.all(Scene)[post.scene]):
         raise Refusal("retry.hidden")  # its label and its task would come along
     tests = rolling.tests_of(view)
     lasting = {option.key for option in tests.options if option.lasting}

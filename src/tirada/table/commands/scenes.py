@@ -110,10 +110,17 @@ def _cast(draft: Draft, words: Words) -> tuple[tuple[str, ...] | None, bool]:
     words.take(",")
     if words.done or take_everyone(draft, words):
         return ((), True) if hidden else (None, False)
-    cast = [draft.listed(words).id]
+    cast = [_cast_member(draft, words)]
     while words.take(AND) and words.peek() not in _HIDDEN:
-        cast.append(draft.listed(words).id)
+        cast.append(_cast_member(draft, words))
     return tuple(dict.fromkeys(cast)), _take_hidden(words) or hidden
+
+
+def _cast_member(draft: Draft, words: Words) -> str:
+    character = draft.listed(words)
+    if words.peek(-1) in _HIDDEN:  # one called “Ana oculta”, which has swallowed the word
+        raise Refusal("scene.name_or_hidden", name=character.name)
+    return character.id
 
 
 def _take_hidden(words: Words) -> bool:

@@ -79,7 +79,7 @@ def _manage(view: View, character: Character) -> Group:
     name = quoted(character.name)
     buttons = []
     if character.owner is None:
-        hidden = character.hidden or character.home
+        hidden = view.is_hidden(character)
         verb = "show" if hidden else "hide"
         buttons.append(Button(phrase(f"character.{verb}"), f"/{verb} {name}"))
     if character.owner is None and not character.vehicle and view.game.sheets:
