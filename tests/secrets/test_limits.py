@@ -170,6 +170,8 @@ def test_a_burst_of_30_commands_is_taken_and_then_they_are_slowed(client):
     assert {each["message"] for each in answers if each["type"] == "refused"} == {
         "Too fast: the limit is 30 commands in a burst, and then 5 a second."
     }
+    # Not final, since it may be a resend whose first copy another server is storing.
+    assert all(each["retry"] for each in answers if each["type"] == "refused")
     eventually(lambda: client.say("flood", "hola").status_code == 200)
 
 

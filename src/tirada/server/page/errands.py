@@ -12,7 +12,7 @@ from tirada.server.page import frames, panels, regions
 from tirada.server.page.channel import Channel
 from tirada.server.page.responses import fragment
 from tirada.server.page.screen import Screen
-from tirada.server.refusals import fault_at
+from tirada.server.refusals import TooFast, fault_at
 from tirada.server.sent import Answer
 from tirada.store import StorageFailed
 from tirada.table import engine
@@ -183,4 +183,5 @@ class Errands:
 
     def _refused(self, refusal: Refusal, id: str | None = None) -> frames.Refused:
         message = refusal.message(self._channel.language)
-        return frames.Refused(message, id, isinstance(refusal, StorageFailed))
+        # Neither settles a line's fate: another server may be storing its first copy.
+        return frames.Refused(message, id, isinstance(refusal, StorageFailed | TooFast))

@@ -1,8 +1,9 @@
-"""What travels over the table's socket, at `/t/{table}/socket?scene=&cursor=&as=`.
+"""What travels over the table's socket, at `/t/{table}/socket?scene=&cursor=&by=&as=`.
 
 Each frame is one JSON object with a `type`, and leaves out the fields that are empty. A socket
 stays in one scene (by default, where the story is). Its first frame is an `update` with whatever
 was missed since the cursor, every region, every offer and the `unread` counts; then `presence`.
+`by` is the member for whom the page was drawn, and anyone else is shut out.
 
 A `send` is answered by `done` or by `refused`, with `working` before if it is a heavy query.
 Its posts come in an `update`, to the sender as to everyone else, before or after `done`.
@@ -102,7 +103,7 @@ class Done(Frame):
 class Refused(Frame):
     message: str
     id: str | None = None  # none for a frame that could not be read
-    retry: bool = False  # storing it failed or is in doubt: send it again with the same id
+    retry: bool = False  # it came too fast, or storing it failed: send it again with the same id
 
 
 class Working(Frame):

@@ -9,7 +9,7 @@ import msgspec
 from tirada.language import Language, say
 from tirada.server import paths
 from tirada.server.page.responses import fragment
-from tirada.table import waiting
+from tirada.table import gate, waiting
 from tirada.table.layout import Meter
 from tirada.table.panels import order, status, vocabulary
 from tirada.table.records import Member, Scene
@@ -38,7 +38,8 @@ Region: TypeAlias = Callable[[View, Setting], str]
 def _status(view: View, setting: Setting) -> str:
     sequel = _sequel(view)
     link = sequel and setting.scene_link(sequel)
-    return setting.draw("status_bar", status.status(view), link)
+    wider = sequel and gate.has_more_readers(sequel, than=view.scene)
+    return setting.draw("status_bar", status.status(view), view.scene.hidden, link, wider)
 
 
 def _sequel(view: View) -> Scene | None:

@@ -50,6 +50,9 @@ async def attend(socket: WebSocket) -> None:
 async def _visit(socket: WebSocket) -> Visit:
     login = await require_login(socket)
     visit = await services_of(socket).tables.visit(login, socket.path_params["table_id"])
+    if socket.query_params.get("by", visit.member.id) != visit.member.id:
+        # Someone else has logged in at that browser, and must not send this page's lines.
+        raise Refusal("access.not_a_member")
     reader = socket.query_params.get("as")
     return visit.seen_as(reader) if reader else visit
 

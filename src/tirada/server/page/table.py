@@ -48,6 +48,7 @@ async def table(
         "table": visit.table_id,
         "scene": opened.id,
         "member": reader.id,
+        "visitor": visit.member.id,
         "isGm": reader.is_gm,
         "borrowed": borrowed,
         "cursor": cursor,

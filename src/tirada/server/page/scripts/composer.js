@@ -29,16 +29,23 @@ const extras = byId("extras");
 const hasKeyboard = matchMedia("(pointer: fine)");
 let toldTyping = 0;
 let previewTimer = 0;
+/** @type {string | null} */
+let givenBack = null;
 
 /** @param {Partial<Draft>} changes */
 function change(changes) {
   drafts.fill(changes);
+  save();
+}
+
+/** Only after a change made here: an idle tab would overwrite what another is writing. */
+function save() {
+  drafts.keepDraft(setup.scene, drafts.currentDraft());
   refresh();
 }
 
 function refresh() {
   const draft = drafts.currentDraft();
-  drafts.keepDraft(setup.scene, draft);
   text.style.height = "auto";
   text.style.height = `${text.scrollHeight + 2}px`;
   byId("whispering").hidden = !draft.recipients.length;
@@ -87,11 +94,22 @@ function tellTyping() {
   send({ type: "type" });
 }
 
-/** @param {{draft?: Draft, scene: string}} line */
-function giveBack({ draft, scene }) {
+/**
+ * It comes back here, unless it was written for another scene that is hidden.
+ * @param {{draft?: Draft, scene: string, secret?: boolean}} line
+ * @param {string} reason
+ */
+function giveBack({ draft, scene, secret }, reason) {
+  showTrouble(reason);
   if (!draft) return;
-  if (scene === setup.scene) change(drafts.joined(draft, drafts.currentDraft()));
-  else drafts.keepDraft(scene, drafts.joined(draft, drafts.keptDraft(scene)));
+  if (secret && scene !== setup.scene) {
+    drafts.keepDraft(scene, drafts.joined(draft, drafts.keptDraft(scene)));
+    return showTrouble(say("browser.kept_there", { reason: reason.replace(/\.$/, "") }));
+  }
+  const current = drafts.currentDraft();
+  const followsAnother = current.text === givenBack;
+  change(followsAnother ? drafts.joined(current, draft) : drafts.joined(draft, current));
+  givenBack = text.value || null;
 }
 
 composer.addEventListener("submit", async (event) => {
@@ -107,8 +125,7 @@ composer.addEventListener("submit", async (event) => {
   if (hasTheEnd()) goToEnd();
   const refusal = await answer;
   if (refusal) {
-    showTrouble(refusal);
-    giveBack({ draft, scene: setup.scene });
+    giveBack({ draft, scene: setup.scene }, refusal);
   } else if (!hasTheEnd() && byId("reply").hidden) {
     goToEnd();
   }
@@ -132,7 +149,12 @@ text.addEventListener("keydown", (event) => {
   composer.requestSubmit();
 });
 
-composer.addEventListener("input", refresh);
+drafts.onKeptElsewhere(setup.scene, (draft) => {
+  drafts.fill(draft);
+  refresh();
+});
+
+composer.addEventListener("input", save);
 text.addEventListener("input", tellTyping);
 onVocabulary(refresh);
 
@@ -163,9 +185,13 @@ delegate("click", "[data-draft]", HTMLElement, (button) => {
   text.focus();
 });
 
+export const hasDraft = () => Boolean(drafts.messageOf(drafts.currentDraft()));
+
 /** The story has moved on, and what was being written goes with it. @param {string} scene */
 export function carryDraftTo(scene) {
-  drafts.keepDraft(scene, drafts.joined(drafts.currentDraft(), drafts.keptDraft(scene)));
+  // The kept one, which is blank if another tab has already carried it.
+  const draft = drafts.keptDraft(setup.scene);
+  if (draft) drafts.keepDraft(scene, drafts.joined(draft, drafts.keptDraft(scene)));
   change(drafts.BLANK);
 }
 

@@ -84,7 +84,8 @@ function tell(type, frame) {
 
 function connect() {
   clearTimeout(nextTry);
-  socket = new WebSocket(location.origin.replace(/^http/, "ws") + address("/socket", { cursor }));
+  const path = address("/socket", { cursor, by: setup.visitor });
+  socket = new WebSocket(location.origin.replace(/^http/, "ws") + path);
   socket.onmessage = (event) => receive(JSON.parse(event.data));
   socket.onclose = ({ code }) => {
     outage = code === TOO_MANY_TABS ? "browser.too_many_tabs" : "browser.offline";

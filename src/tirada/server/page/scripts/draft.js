@@ -91,17 +91,31 @@ export function messageOf(draft) {
   return message && names ? `/whisper ${names}: ${message}` : message;
 }
 
+/** @param {string} scene */
+const keyOf = (scene) => `${seat}draft:${scene}`;
+
 /**
  * @param {string} scene
  * @param {Draft | null} draft
  */
-export const keepDraft = (scene, draft) => keep(`${seat}draft:${scene}`, draft);
+export const keepDraft = (scene, draft) => keep(keyOf(scene), draft);
 
 /**
  * @param {string} scene
  * @returns {Draft | null}
  */
-export const keptDraft = (scene) => recall(`${seat}draft:${scene}`);
+export const keptDraft = (scene) => recall(keyOf(scene));
+
+/**
+ * @param {string} scene
+ * @param {(draft: Draft) => void} listener told when another tab changes that scene's draft
+ */
+export function onKeptElsewhere(scene, listener) {
+  window.addEventListener("storage", ({ key }) => {
+    const draft = key === keyOf(scene) && keptDraft(scene);
+    if (draft) listener(draft);
+  });
+}
 
 /**
  * @param {Draft} one

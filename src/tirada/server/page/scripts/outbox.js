@@ -4,10 +4,11 @@
  */
 
 import { on, send } from "./connection.js";
-import { byId, create } from "./dom.js";
+import { all, byId, create } from "./dom.js";
 import { showTrouble, withdrawTrouble } from "./feedback.js";
+import { isLeaving, leaveFor, onStayed } from "./leaving.js";
 import { seat, setup } from "./setup.js";
-import { keep, recallAll } from "./storage.js";
+import { keep, recall, recallAll } from "./storage.js";
 import { say } from "./texts.js";
 
 /**
@@ -18,6 +19,8 @@ import { say } from "./texts.js";
  * @property {string} scene
  * @property {string | null} character
  * @property {import("./draft.js").Draft} [draft] what was in the composer, to give it back
+ * @property {boolean} secret its scene is hidden
+ * @property {boolean} [strayed] a line ahead of it took its sender to another scene
  */
 
 const PAUSE_BEFORE_RETRY = 3_000;
@@ -32,7 +35,7 @@ let inFlight;
 /** @type {string | undefined} */
 let query;
 let retried = "";
-/** @type {(line: Line) => void} */
+/** @type {(line: Line, refusal: string) => void} */
 let giveBack;
 
 /**
@@ -48,14 +51,15 @@ export function submit(text, draft) {
   const id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
   const at = Math.max(Date.now(), (lines.at(-1)?.at ?? 0) + 1);
   const character = draft?.speaker || null;
-  const line = { id, at, text: text.toWellFormed(), scene: setup.scene, character, draft };
+  const secret = all("#status [data-secret]", HTMLElement).length > 0;
+  const line = { id, at, text: text.toWellFormed(), scene: setup.scene, character, draft, secret };
   lines.push(line);
   keep(PREFIX + id, line);
   advance();
   return new Promise((answered) => awaited.set(id, answered));
 }
 
-/** @param {(line: Line) => void} restore takes a refused line that was typed before a reload */
+/** @param {typeof giveBack} restore takes a refused line that was typed before a reload */
 export function start(restore) {
   giveBack = restore;
   advance();
@@ -67,7 +71,10 @@ function advance() {
   byId("pending").replaceChildren(
     ...typed.map((line) => create("p", create("small", waiting), line.draft?.text || line.text)),
   );
-  if (inFlight || !lines.length) return;
+  if (inFlight || !lines.length || isLeaving()) return;
+  const kept = recall(PREFIX + lines[0].id);
+  if (!kept) return settle(null); // another tab has had its answer, and may have given it back
+  if (kept.strayed) return settle(say("browser.strayed"));
   inFlight = lines[0];
   const { id, text, scene, character } = inFlight;
   send({ type: "send", id, text, scene, character });
@@ -96,20 +103,32 @@ function answer(id, refusal) {
 
 /** @param {string | null} refusal */
 function settle(refusal) {
-  if (!answer(lines[0].id, refusal) && refusal) {
-    showTrouble(refusal);
-    giveBack(lines[0]);
-  }
+  if (!answer(lines[0].id, refusal) && refusal) giveBack(lines[0], refusal);
   removeFirst();
 }
 
+/**
+ * What was typed after it may be meant for that scene, and not for those who read this one.
+ * @param {string} scene where the first line has taken its sender
+ */
+function holdBackFor(scene) {
+  for (const line of lines.slice(1)) {
+    if (line.draft && line.scene === lines[0].scene && recall(PREFIX + line.id)) {
+      keep(PREFIX + line.id, { ...line, strayed: true });
+    }
+  }
+  if (scene !== setup.scene) leaveFor(scene);
+}
+
 on("opened", sendAgain);
+onStayed(sendAgain);
 
 on("lost", () => endQuery(say("browser.unreachable")));
 on("opened", () => withdrawTrouble(say("browser.unreachable")));
 
-on("done", ({ id }) => {
+on("done", ({ id, go_to: scene }) => {
   if (id === retried) showTrouble(null);
+  if (id === inFlight?.id && scene && scene !== inFlight.scene) holdBackFor(scene);
   if (id === inFlight?.id) settle(null);
   else if (id === query) endQuery(null);
 });
@@ -117,6 +136,7 @@ on("done", ({ id }) => {
 on("refused", ({ id, message, retry }) => {
   if (id && id === query) return endQuery(message);
   if (!id || id !== inFlight?.id) return showTrouble(message);
+  if (isLeaving()) return; // the next page asks again, and gives it back where it will be seen
   if (!retry) return settle(message);
   showTrouble(message);
   retried = id;

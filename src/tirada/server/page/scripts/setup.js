@@ -7,6 +7,7 @@ import { byId } from "./dom.js";
  * @property {string} table
  * @property {string} scene
  * @property {string} member whose view this is
+ * @property {string} visitor who was logged in when it was drawn
  * @property {boolean} isGm
  * @property {boolean} borrowed a GM is seeing the table as that member
  * @property {string} cursor

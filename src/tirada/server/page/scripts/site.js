@@ -3,6 +3,7 @@
 import { confirmed } from "./confirm.js";
 import { byId, delegate, find } from "./dom.js";
 import { reportTo, request } from "./http.js";
+import { forgetAll } from "./storage.js";
 import { say } from "./texts.js";
 import { localiseTimes } from "./times.js";
 
@@ -25,6 +26,9 @@ delegate("submit", "form[method=post]", HTMLFormElement, async (form, event) => 
   button.ariaDisabled = "true";
   setTimeout(() => (button.ariaDisabled = null), DOUBLE_TAP);
 });
+
+// The answer's Clear-Site-Data counts only over HTTPS.
+delegate("submit", "form[action='/logout']", HTMLFormElement, forgetAll);
 
 delegate("click", "[data-copy]", HTMLButtonElement, async (button) => {
   const input = find("input", HTMLInputElement, button.parentElement ?? document);

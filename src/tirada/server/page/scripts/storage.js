@@ -38,6 +38,10 @@ export function recallAll(prefix) {
     .filter(Boolean);
 }
 
+export function forgetAll() {
+  for (const key of savedKeys()) keep(key, null);
+}
+
 function savedKeys() {
   try {
     return Object.keys(localStorage);

@@ -21,7 +21,8 @@ onRedrawn((element) => {
   if (element.id !== "status") return;
   showDeadlines();
   const link = sequel();
-  if (link && follows) {
+  // What was being written for a hidden scene must not turn up, ready to send, in front of others.
+  if (link && follows && !("wider" in link.dataset && composer.hasDraft())) {
     const scene = new URL(link.href).searchParams.get("scene") ?? "";
     composer.carryDraftTo(scene);
     leaveFor(scene);
