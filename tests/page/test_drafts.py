@@ -1,5 +1,7 @@
 """What is written and not yet posted reaches only the scene and the readers that it was for."""
 
+from datetime import datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -89,6 +91,44 @@ def test_a_line_behind_a_move_to_a_hidden_scene_is_not_posted_in_the_open(table)
     expect(marta.trouble).to_contain_text("before changing scene")
     kerr.answered()
     expect(kerr.post("traitor")).to_have_count(0)
+
+
+def test_a_line_written_while_the_hidden_scene_loads_is_not_posted_in_the_open(table):
+    marta, _, kerr = table("generic", "Ana", "Kerr")
+    marta.page.evaluate("""() => addEventListener("beforeunload", () => {
+      document.querySelector("#text").value = "Kerr is the traitor.";
+      document.querySelector("#composer").requestSubmit();
+    }, { once: true })""")
+
+    moves(marta, "/parallel Cellar: hidden Ana", "Cellar")
+
+    expect(marta.text).to_have_value("Kerr is the traitor.")
+    kerr.answered()
+    expect(kerr.post("traitor")).to_have_count(0)
+
+
+def test_a_page_that_never_left_goes_on_once_it_is_used_again(table):
+    marta, ana = table("generic", "Ana")
+    marta.page.route("**/t/*?scene=*", lambda route: route.fulfill(status=204))  # no navigation
+    with marta.page.expect_response("**/t/*?scene=*"):
+        marta.write("/parallel Cellar: hidden Ana")
+    marta.page.clock.set_fixed_time(datetime.now() + timedelta(minutes=1))
+
+    marta.write("Still here.")
+    expect(marta.trouble).to_contain_text("before changing scene")
+    marta.say(marta.text.input_value())
+
+    expect(ana.post("Still here")).to_have_count(1)
+
+
+def test_a_waiting_line_is_sent_though_storage_was_cleared(table):
+    marta, ana = table("generic", "Ana")
+    link = cut_off(ana)
+    ana.write("Written on the train")
+    ana.page.evaluate("localStorage.clear()")
+    link.is_up = True
+
+    expect(marta.post("train")).to_have_count(1)
 
 
 @pytest.mark.parametrize(("sequel", "carried"), [("Crypt", True), ("First scene", False)])

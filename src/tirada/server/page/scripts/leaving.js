@@ -5,29 +5,26 @@ import { address } from "./setup.js";
 const ON_THE_WAY = 5_000;
 
 let destination = "";
-/** @type {(() => void)[]} */
-const listeners = [];
+let setOff = 0;
 
+const isOnTheWay = () => Date.now() - setOff < ON_THE_WAY;
+
+/** The next page may take long, and the reader may have stopped it. There is no telling which. */
 export const isLeaving = () => Boolean(destination);
 
-/** @param {() => void} listener told when the page is still here after setting off */
-export function onStayed(listener) {
-  listeners.push(listener);
-}
-
-function stay() {
-  destination = "";
-  for (const listener of listeners) listener();
+/** For when the reader goes on using this page, which after a while means that they are staying. */
+export function carryOn() {
+  if (!isOnTheWay()) destination = "";
 }
 
 /**
  * Whoever ends a scene is sent on by both the news and their answer, and the second would abort
- * the first. It is forgotten after a while, since the reader may have stopped the loading.
+ * the first.
  * @param {string} scene
  */
 export function leaveFor(scene) {
-  if (scene === destination) return;
+  if (scene === destination && isOnTheWay()) return;
   destination = scene;
-  setTimeout(stay, ON_THE_WAY);
+  setOff = Date.now();
   location.assign(address("", { scene }));
 }

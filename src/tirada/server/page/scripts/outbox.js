@@ -6,9 +6,9 @@
 import { on, send } from "./connection.js";
 import { all, byId, create } from "./dom.js";
 import { showTrouble, withdrawTrouble } from "./feedback.js";
-import { isLeaving, leaveFor, onStayed } from "./leaving.js";
+import { carryOn, isLeaving, leaveFor } from "./leaving.js";
 import { seat, setup } from "./setup.js";
-import { keep, recall, recallAll } from "./storage.js";
+import { isUnsaved, keep, recall, recallAll } from "./storage.js";
 import { say } from "./texts.js";
 
 /**
@@ -20,11 +20,14 @@ import { say } from "./texts.js";
  * @property {string | null} character
  * @property {import("./draft.js").Draft} [draft] what was in the composer, to give it back
  * @property {boolean} secret its scene is hidden
- * @property {boolean} [strayed] a line ahead of it took its sender to another scene
+ * @property {boolean} strayed it was written on the way to another scene
+ * @property {string} era
  */
 
 const PAUSE_BEFORE_RETRY = 3_000;
 const PREFIX = `${seat}outbox:`;
+// It changes when storage is cleared, which tells that from another tab's taking a line out.
+const ERA = `${seat}era`;
 
 /** @type {Line[]} */
 const lines = recallAll(PREFIX).sort((one, other) => one.at - other.at);
@@ -52,11 +55,17 @@ export function submit(text, draft) {
   const at = Math.max(Date.now(), (lines.at(-1)?.at ?? 0) + 1);
   const character = draft?.speaker || null;
   const secret = all("#status [data-secret]", HTMLElement).length > 0;
-  const line = { id, at, text: text.toWellFormed(), scene: setup.scene, character, draft, secret };
+  const strayed = Boolean(draft) && isLeaving();
+  const era = recall(ERA) ?? id;
+  const { scene } = setup;
+  const line = { id, at, text: text.toWellFormed(), scene, character, draft, secret, strayed, era };
   lines.push(line);
+  keep(ERA, era);
   keep(PREFIX + id, line);
+  const answered = new Promise((resolve) => awaited.set(id, resolve));
+  carryOn();
   advance();
-  return new Promise((answered) => awaited.set(id, answered));
+  return answered;
 }
 
 /** @param {typeof giveBack} restore takes a refused line that was typed before a reload */
@@ -72,12 +81,20 @@ function advance() {
     ...typed.map((line) => create("p", create("small", waiting), line.draft?.text || line.text)),
   );
   if (inFlight || !lines.length || isLeaving()) return;
-  const kept = recall(PREFIX + lines[0].id);
+  const kept = asKept(lines[0]);
   if (!kept) return settle(null); // another tab has had its answer, and may have given it back
   if (kept.strayed) return settle(say("browser.strayed"));
   inFlight = lines[0];
   const { id, text, scene, character } = inFlight;
   send({ type: "send", id, text, scene, character });
+}
+
+/**
+ * @param {Line} line
+ * @returns {Line | null} null if another tab has taken it out
+ */
+function asKept(line) {
+  return recall(PREFIX + line.id) ?? (recall(ERA) === line.era ? null : line);
 }
 
 function sendAgain() {
@@ -113,7 +130,7 @@ function settle(refusal) {
  */
 function holdBackFor(scene) {
   for (const line of lines.slice(1)) {
-    if (line.draft && line.scene === lines[0].scene && recall(PREFIX + line.id)) {
+    if (line.draft && line.scene === lines[0].scene && asKept(line)) {
       keep(PREFIX + line.id, { ...line, strayed: true });
     }
   }
@@ -121,7 +138,11 @@ function holdBackFor(scene) {
 }
 
 on("opened", sendAgain);
-onStayed(sendAgain);
+
+window.addEventListener("beforeunload", (event) => {
+  const wouldBeLost = lines.some((line) => line !== inFlight && isUnsaved(PREFIX + line.id));
+  if (wouldBeLost) event.preventDefault();
+});
 
 on("lost", () => endQuery(say("browser.unreachable")));
 on("opened", () => withdrawTrouble(say("browser.unreachable")));
@@ -136,7 +157,8 @@ on("done", ({ id, go_to: scene }) => {
 on("refused", ({ id, message, retry }) => {
   if (id && id === query) return endQuery(message);
   if (!id || id !== inFlight?.id) return showTrouble(message);
-  if (isLeaving()) return; // the next page asks again, and gives it back where it will be seen
+  // The next page asks again, and gives it back where it will be seen.
+  if (isLeaving()) return sendAgain();
   if (!retry) return settle(message);
   showTrouble(message);
   retried = id;

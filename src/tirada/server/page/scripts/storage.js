@@ -38,6 +38,9 @@ export function recallAll(prefix) {
     .filter(Boolean);
 }
 
+/** @param {string} key */
+export const isUnsaved = (key) => unsaved.has(key);
+
 export function forgetAll() {
   for (const key of savedKeys()) keep(key, null);
 }
