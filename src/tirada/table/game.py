@@ -82,7 +82,7 @@ class Tests(ABC):
         """Spend what the attempt costs, and roll it."""
 
     @abstractmethod
-    def after(self, draft: Draft, character: Character, attempt: Attempt) -> None:
+    def after(self, draft: Draft, character: Character, attempt: Attempt, roll: Roll) -> None:
         """The roll is posted: whatever follows from it, such as the end of a turn."""
 
     @abstractmethod

@@ -8,7 +8,7 @@ from tirada.dice import distribution, notation
 from tirada.dice.odds import Odds
 from tirada.dice.result import Outcome
 from tirada.language import Refusal
-from tirada.table import rolling, tasks
+from tirada.table import own_tasks, rolling, tasks
 from tirada.table.attempt import Attempt
 from tirada.table.game import Chances, Result, Tests
 from tirada.table.records import Character
@@ -41,7 +41,9 @@ def prospect(view: View, character: Character | None, attempt: Attempt) -> Prosp
         expression = notation.parse(attempt.pool.notation or "")
         return Prospect(distribution.odds(expression, difficulty=attempt.difficulty))
     tests = rolling.tests_of(view)
-    task = rolling.implied_task(attempt) or (view.get(Task, attempt.task) if attempt.task else None)
+    task = own_tasks.implied_task(attempt) or (
+        view.get(Task, attempt.task) if attempt.task else None
+    )
     if task:
         attempt = rolling.with_task_difficulty(attempt, task)
     mine, theirs = tests.chances(view, character, attempt), _rival_chances(view, tests, attempt)

@@ -6,7 +6,7 @@ from tirada.dice import notation, rolling
 from tirada.dice.result import Roll
 from tirada.dice.source import Dice
 from tirada.language import Refusal
-from tirada.table import gate, tasks
+from tirada.table import gate, own_tasks, tasks
 from tirada.table.attempt import Attempt, describe
 from tirada.table.draft import Draft
 from tirada.table.game import Tests, Thrown
@@ -15,9 +15,7 @@ from tirada.table.records import Character, Member, Scene, Unveiled
 from tirada.table.roll_card import LastRoll, RollCard, Secrets, Side
 from tirada.table.tasks import Effect, Setback, Share, Task, TaskState
 from tirada.table.view import View
-from tirada.table.words import LONGEST_NAME, spelling_of
 
-USUAL_LEAD = 5
 _SECRETS_KEPT = 50
 
 
@@ -72,7 +70,7 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
         if each and _is_known_to_its_player(post, each):
             draft.put(LastRoll(each.id, post, attempt, as_rival))
     if character:
-        tests.after(draft, character, attempt)
+        tests.after(draft, character, attempt, thrown.roll)
     else:
         draft.put(LastRoll(draft.member.id, post, attempt))
 
@@ -125,23 +123,6 @@ def with_task_difficulty(attempt: Attempt, task: Task) -> Attempt:
         rival = replace(rival, difficulty=task.difficulty)
     difficulty = task.difficulty if attempt.difficulty is None else attempt.difficulty
     return replace(attempt, task=task.id, difficulty=difficulty, rival=rival)
-
-
-def implied_task(attempt: Attempt) -> Task | None:
-    """The extended action that `necesarios 4`, `ventaja 5` or the books' own wording opens."""
-    options = attempt.options
-    if not options:
-        return None
-    opposed = "lead" in options or bool(attempt.rival and {"extended", "needed"} & set(options))
-    needed = options.get("lead") or options.get("needed") or (USUAL_LEAD if opposed else 0)
-    if "extended" in options and not needed:
-        raise Refusal("task.how_many")
-    if attempt.task and needed:
-        raise Refusal("task.has_its_target")
-    if needed < 2 and not opposed:
-        return None
-    name = " ".join((attempt.label or attempt.what).replace('"', "").split())[:LONGEST_NAME]
-    return Task("", name, attempt.difficulty, needed, opposed)
 
 
 def open_roll(view: View, character: Character) -> LastRoll | None:
@@ -198,11 +179,8 @@ def _side(draft: Draft, character: Character | None, attempt: Attempt, thrown: T
 def _with_task(
     draft: Draft, character: Character | None, attempt: Attempt, audience: Audience | None
 ) -> Attempt:
-    if implied := implied_task(attempt):
-        if character and draft.is_guarded(character) and not attempt.label:
-            # It would be named after the pool, which the card hides.
-            implied = replace(implied, name=f"{_public_name(draft, character)} · {implied.needed}")
-        task = _continued(draft, character, implied, audience)
+    if implied := own_tasks.implied_task(attempt):
+        task = own_tasks.continued(draft, character, implied, bool(attempt.label), audience)
     elif attempt.task:
         found = draft.get(Task, attempt.task)
         if found is None:
@@ -221,36 +199,6 @@ def _with_task(
         raise Refusal("task.not_opposed", name=task.name)
     options = {k: v for k, v in attempt.options.items() if k not in ("needed", "lead", "extended")}
     return with_task_difficulty(replace(attempt, options=options), task)
-
-
-def _public_name(view: View, character: Character | None) -> str:
-    """For a task's name, which comes out with any of its rolls that is revealed."""
-    return character.name if character and not view.is_hidden(character) else view.member.name
-
-
-def _continued(
-    draft: Draft, character: Character | None, implied: Task, audience: Audience | None
-) -> Task:
-    """The same roll typed again goes on with the same task, until it is done."""
-    opener = character.id if character else draft.member.id
-    by = _public_name(draft, character)
-    name, id = implied.name, draft.sources.new_id()
-    for task in tasks.tasks(draft):
-        if tasks.is_secret_here(draft, task.scene) or not (
-            audience or tasks.is_public(draft, task)
-        ):
-            continue  # this roll's card would show its difficulty and its progress
-        if task.opener == opener and task.name in (implied.name, f"{implied.name} · {by}"):
-            if tasks.progress(draft, task).state is not TaskState.DONE:
-                return draft.need(Task, task.id)
-            name, id = task.name, draft.need(Task, task.id).id
-            break
-        if spelling_of(task.name) == spelling_of(implied.name):
-            name = f"{implied.name} · {by}"
-    scene = draft.scene.id if draft.scene.hidden else None
-    return tasks.add(
-        draft, replace(implied, id=id, name=name, opener=opener, audience=audience, scene=scene)
-    )
 
 
 def _conclude(draft: Draft, post: Post, card: RollCard, attempt: Attempt) -> Post:

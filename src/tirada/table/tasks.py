@@ -52,6 +52,7 @@ class Task(Record, frozen=True, tag="task"):
     rivals: tuple[str, ...] = ()
     audience: Audience | None = None
     scene: str | None = None  # when it was opened in a hidden scene
+    typed: str = ""  # its opener's label or pool, which is never shown
 
     @property
     def terms(self) -> tuple[Phrase, ...]:

@@ -63,9 +63,8 @@ class Framewerk(Tests):
         price = strain(draft, character) if character and "limit" in attempt.options else None
         return Thrown(roll, tags(attempt.options, check), price)
 
-    def after(self, draft: Draft, character: Character, attempt: Attempt) -> None:
-        if attempt.purpose:
-            repairs.follow(draft, attempt, draft.need(LastRoll, character.id).side.roll.succeeded)
+    def after(self, draft: Draft, character: Character, attempt: Attempt, roll: Roll) -> None:
+        repairs.follow(draft, attempt, roll.succeeded)
         turns.pass_if_spent(draft)
 
     def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances:

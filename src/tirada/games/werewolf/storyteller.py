@@ -102,9 +102,8 @@ class Storyteller(Tests):
             roll = pools.throw(draft, parts, how, attempt.label)
         return Thrown(roll, pools.tags(attempt.options))
 
-    def after(self, draft: Draft, character: Character, attempt: Attempt) -> None:
+    def after(self, draft: Draft, character: Character, attempt: Attempt, roll: Roll) -> None:
         if attempt.purpose:
-            roll = draft.need(LastRoll, character.id).side.roll
             consequences.follow(draft, character, attempt.purpose, roll)
         turns.pass_if_spent(draft)
 
