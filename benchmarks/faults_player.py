@@ -15,10 +15,12 @@ from websockets.exceptions import WebSocketException
 from benchmarks.faults_verdict import MARK, Fate, Sent, View, posts_in, sightings_in
 from benchmarks.seeding import usual_lines
 from tests.servers import PATIENCE
+from tirada import Refusal
 from tirada.server.page.frames import Closing
 
 _PLAYERS_EXTRAS = ("/susurro Jugadora1: no se lo digas a nadie {}", "/secreta 3d10 ({})")
 _GMS_EXTRAS = ("/pnj {}", "/deshacer")
+_WRITE_FAILED = Refusal("storage.failed").message("es")
 _PAUSE = 0.1
 _marks = count()
 
@@ -119,9 +121,10 @@ class Player:
             if not answer.get("retry"):
                 self.counts[f"refused with «{answer['message'][:40]}…»"] += 1
                 return Fate.REFUSED
-            self.counts["failed writes"] += 1
+            has_failed = answer["message"] == _WRITE_FAILED
+            self.counts["failed writes" if has_failed else "sends slowed by the rate limit"] += 1
             # Only a first try is sure to have left nothing.
-            if self.gives_up and line.tries == 1:
+            if has_failed and self.gives_up and line.tries == 1:
                 return Fate.FAILED
             await asyncio.sleep(_PAUSE)
 
