@@ -114,7 +114,7 @@ def _begin(state: State, line: Line, sources: Sources) -> Draft:
 
 def read(draft: Draft, text: str) -> None:
     """Take a message's parts in order: prose, commands and a GM's lines of dashes."""
-    text = _within_limit(normalized("NFC", _within_limit(text)))  # some letters grow
+    text = within_limit(normalized("NFC", within_limit(text)))  # some letters grow
     if found := _UNSTORABLE.search(text):
         raise Refusal("message.bad_letter", code=f"U+{ord(found[0]):04X}")
     lines = text.strip().splitlines()[::-1]
@@ -152,7 +152,7 @@ def read(draft: Draft, text: str) -> None:
     raise Refusal("message.too_many_parts", limit=MOST_PARTS)
 
 
-def _within_limit(text: str) -> str:
+def within_limit(text: str) -> str:
     if len(text) > LONGEST_MESSAGE:
         raise Refusal("message.too_long", length=len(text), limit=LONGEST_MESSAGE)
     return text

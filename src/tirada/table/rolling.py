@@ -50,7 +50,7 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
         card = RollCard(Side(who, roll_plain(attempt, draft.dice)))
         post = draft.post(card, character, audience)
         _keep_secret(draft, post)
-        if character and _is_known_to_its_player(post, character):
+        if character and is_known_to_its_player(post, character):
             close_roll(draft, character.id)
         return
     tests = tests_of(draft)
@@ -61,13 +61,13 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
     if attempt.rival:
         rival = _rival(draft, character, attempt.rival.character)
         side = _answer(draft, rival, rival_attempt(attempt))
-        if side.who and _is_behind_their_back(draft, rival, audience or draft.audience):
+        if side.who and is_behind_their_back(draft, rival, audience or draft.audience):
             side = replace(side, who=replace(side.who, guarded=True))  # or it reads their sheet
         card = replace(card, rival=side)
     post = _conclude(draft, draft.post(card, character, audience), card, attempt)
     _keep_secret(draft, post)
     for each, as_rival in ((character, False), (rival, True)):
-        if each and _is_known_to_its_player(post, each):
+        if each and is_known_to_its_player(post, each):
             draft.put(LastRoll(each.id, post, attempt, as_rival))
     if character:
         tests.after(draft, character, attempt, thrown.roll)
@@ -98,14 +98,17 @@ def _answer(draft: Draft, rival: Character, attempt: Attempt) -> Side:
         raise Refusal("attempt.rival_gone") from None
 
 
-def _is_behind_their_back(view: View, character: Character, audience: Audience | None) -> bool:
+def is_behind_their_back(
+    view: View, character: Character, audience: Audience | None = None
+) -> bool:
+    """Whether its player would not see a post in this scene, for that audience."""
     player = view.all(Member).get(character.owner or "")
     return player is not None and not (
         gate.admits(audience, player) and gate.sees_scene(view.state, player, view.scene)
     )
 
 
-def _is_known_to_its_player(post: Post, character: Character) -> bool:
+def is_known_to_its_player(post: Post, character: Character) -> bool:
     """A player who may not know of a roll must not see their last one close because of it."""
     return post.audience is None or character.owner in (None, *post.audience.members)
 

@@ -11,14 +11,14 @@ from tirada.games.cthulhutech.exchanges import Blow
 from tirada.games.cthulhutech.ledger import Hindrance, Ledger
 from tirada.games.cthulhutech.reading import SIDES
 from tirada.language import Label, Refusal, phrase
-from tirada.table import floor, gate, rolling, turns
+from tirada.table import floor, rolling, turns
 from tirada.table.command import Access, command
 from tirada.table.commands.combat import awaiting
 from tirada.table.draft import Draft
 from tirada.table.fight import fight_of
 from tirada.table.players import players_or_named
 from tirada.table.posts import Audience, Notice
-from tirada.table.records import Character, Member
+from tirada.table.records import Character
 from tirada.table.roll_card import LastRoll, RollCard, Side
 from tirada.table.view import View
 from tirada.table.words import Words, keywords
@@ -121,7 +121,7 @@ def _record(
     The ledger is for the spender's player, who may know less than a GM who types for them.
     """
     on = ledger.on_roll(title, label)
-    if _is_away(draft, spender):
+    if rolling.is_behind_their_back(draft, spender):
         on = ledger.on_roll("", None)
     elif spender != roller:
         if spender.owner and audience and spender.owner not in audience.members:
@@ -139,14 +139,8 @@ def _record(
 
 
 def _known_as(view: View, spender: Character, other: Character) -> Label:
-    unknown = view.is_hidden(other) or (other.home and _is_away(view, spender))
+    unknown = view.is_hidden(other) or (other.home and rolling.is_behind_their_back(view, spender))
     return phrase("post.someone") if spender.owner and unknown else other.name
-
-
-def _is_away(view: View, spender: Character) -> bool:
-    """Whether a GM spends for them in a scene that is hidden from their player."""
-    player = view.all(Member).get(spender.owner or "")
-    return player is not None and not gate.sees_scene(view.state, player, view.scene)
 
 
 def _hinder(draft: Draft, spender: Character, enemy: Character) -> None:

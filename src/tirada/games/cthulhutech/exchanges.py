@@ -25,7 +25,7 @@ from tirada.table.layout import Tone
 from tirada.table.panels.combat import habit
 from tirada.table.records import Character
 from tirada.table.roll_card import Side
-from tirada.table.rolling import close_roll
+from tirada.table.rolling import close_roll, is_known_to_its_player
 from tirada.table.view import View
 from tirada.table.words import Words
 
@@ -174,8 +174,7 @@ def weigh(draft: Draft, blow: Blow) -> None:
     missed = blow.margin is None
     loser = draft.need(Character, blow.attacker if missed else blow.defender)
     rolled = missed or blow.defence_step is not None
-    audience = blow.post.audience
-    is_told = loser.owner and (audience is None or loser.owner in audience.members)
+    is_told = loser.owner and is_known_to_its_player(blow.post, loser)
     may_spend = rolled and is_told and draft.need(Person, loser.id).drama
     if may_spend and stance.can_act(draft, loser) and habit(draft, loser, "drama") == "wait":
         draft.put(replace(blow, awaited=loser.id, reason="drama"))

@@ -97,9 +97,7 @@ async def post_text(visit: Visiting, post_id: str) -> Response:
 
 @router.post("/preview")
 async def preview(visit: Visiting, text: Typed = "") -> Response:
-    if len(text) > engine.LONGEST_MESSAGE:
-        raise Refusal("message.too_long", length=len(text), limit=engine.LONGEST_MESSAGE)
-    return HTMLResponse(prose_html(text))
+    return HTMLResponse(prose_html(engine.within_limit(text)))
 
 
 @router.get("/search")
