@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tirada.table.posts import AnyCard, Post
 from tirada.table.values import AnyRecord, Value
 
-FORMAT = 1
+FORMAT = 2
 """Rises when a release can store what the last could not read, so that the last refuses it."""
 
 Key: TypeAlias = tuple[str, str]
