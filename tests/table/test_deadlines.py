@@ -5,6 +5,7 @@ import pytest
 from tests.tabletop import Table, labels
 from tirada.table import deadlines, waiting
 from tirada.table.alerts import alerts
+from tirada.table.panels.status import status
 from tirada.table.records import Floor, Member
 
 HOUR = 3_600_000
@@ -93,3 +94,72 @@ def test_a_turn_is_told_once(table):
     assert told(table, lambda: table.say("Marta", "/turnos Ana, Bruno")) == {"Ana": "turn"}
     assert told(table, lambda: table.say("Marta", "/tiro 2d10")) == {}
     assert told(table, lambda: table.say("Ana", "/siguiente")) == {"Bruno": "turn"}
+
+
+def run_clock(table, until):
+    """Everything that the deadlines post, each at its own time."""
+    said = []
+    while (due := deadlines.due_at(table.state)) is not None and due <= until:
+        said += wait_until(table, due)
+    table.now = until
+    return said
+
+
+def ends(table, name):
+    return status(table.view_of(name)).ends
+
+
+def test_whoever_has_answered_a_spotlight_is_not_timed(table):
+    table.say("Marta", "/plazo 4 h\n--- (Ana)")
+    assert told(table, lambda: table.say("Ana", "Abro la puerta.")) == {"Marta": "turn"}
+    assert (status(table.view_of("Ana")).mine, ends(table, "Ana")) == (False, None)
+    assert run_clock(table, 100 * HOUR) == []
+
+
+def test_an_answer_leaves_the_others_deadline_where_it_was(table):
+    table.say("Marta", "/plazo 4 h\n--- (Ana, Bruno)")
+    run_clock(table, 2 * HOUR)
+    table.say("Ana", "Abro la puerta.")
+    assert run_clock(table, 4 * HOUR) == [
+        "Time is running out for Bruno.",
+        "Time is up for Bruno: play goes on.",
+        "The floor is open.",
+    ]
+
+
+def test_each_asked_roll_has_its_own_time(table):
+    table.say("Marta", "/plazo 4 h\n/pedir Ana: 2d10")
+    run_clock(table, 2 * HOUR)
+    table.say("Marta", "/pedir Bruno: 2d10")
+    assert [ends(table, name) / HOUR for name in ("Ana", "Bruno", "Marta")] == [4, 6, 4]
+    assert run_clock(table, 4 * HOUR)[-1] == "Time is up for Ana: play goes on."
+    assert (owed(table, "Ana"), owed(table, "Bruno")) == ([], ["Bruno has a roll to make"])
+    assert run_clock(table, 6 * HOUR)[-1] == "Time is up for Bruno: play goes on."
+
+
+def test_a_spotlight_outlasts_one_players_time_while_another_still_has_some(table):
+    table.say("Marta", "/plazo 4 h\n--- (Ana)")
+    run_clock(table, 2 * HOUR)
+    table.say("Marta", "--- (Ana, Bruno)")
+    run_clock(table, 5 * HOUR)
+    assert (owed(table, "Ana"), owed(table, "Bruno")) == ([], ["Bruno has the floor"])
+
+
+@pytest.mark.parametrize("order", ["/turnos Ana, Bruno", "/combate Ana contra Bruno"])
+def test_with_nobody_there_the_clock_stops_after_one_round(table, order):
+    table.say("Marta", f"/plazo 4 h\n{order}")
+    said = run_clock(table, 1000 * HOUR)
+    assert sum("Time is up" in each for each in said) == 2
+    assert "paused" in said[-1]
+
+    table.say("Ana", "/susurro máster: ¿seguimos?")
+    assert ends(table, "Bruno") is None
+    table.say("Ana", "/ooc ya he vuelto")
+    assert ends(table, "Bruno") == 1004 * HOUR
+
+
+def test_one_absent_player_never_stops_the_clock(table):
+    table.say("Marta", "/plazo 4 h\n/turnos Ana, Bruno")
+    for round in range(1, 4):
+        table.say("Ana", "/siguiente")
+        assert run_clock(table, round * 4 * HOUR)[-1] == "It is Ana's turn"

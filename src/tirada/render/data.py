@@ -63,6 +63,7 @@ def post_json(post: Post, language: Language) -> dict[str, Any]:
         "recipients": list(post.recipients),
         "struck": post.struck,
         "removed": post.removed,
+        "reply_to": post.reply_to,
     }
 
 

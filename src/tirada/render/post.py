@@ -30,7 +30,7 @@ def post_html(post: Post, language: Language, address_of: PictureAddress) -> Mar
     else:
         blocks = blocks_html(card.layout(), language)
         look, content = "card", fill('<div class="content blocks">{}</div>', blocks)
-    is_edited = isinstance(card, Prose) and card.edited
+    is_edited = isinstance(card, Prose | Picture) and card.edited
     is_marked = post.audience or post.struck or post.revealed or post.removed or is_edited
     opening = marks = closing = NOTHING
     if not isinstance(card, Notice):
@@ -39,6 +39,8 @@ def post_html(post: Post, language: Language, address_of: PictureAddress) -> Mar
             portrait = address_of(speaker.portrait) if speaker and speaker.portrait else None
             opening = _opening(name, post.author_name, bool(speaker), portrait, look, language)
             closing = _closing(post.at // 1000)
+        if post.reply_to:
+            content = _quotation(post.reply_to, language) + content
     return fill(
         '<article id="post-{}" class="post {}" data-author="{}" data-at="{}">{}{}{}{}</article>',
         post.id,
@@ -118,13 +120,30 @@ def _marks(post: Post, language: Language) -> Markup:
         marks.append(mark("mark", "eye", phrase("plain.revealed")))
     if post.struck:
         marks.append(mark("mark", "undo", phrase("plain.struck")))
-    if isinstance(post.card, Prose) and post.card.edited:
+    if isinstance(post.card, Prose | Picture) and post.card.edited:
         marks.append(fill('<span class="mark">{}</span> ', say(phrase("block.edited"), language)))
     return joined(marks)
 
 
+def _quotation(post_id: str, language: Language) -> Markup:
+    """Only its frame. The page fills it from that post, as the gate gives it to each reader."""
+    return fill(
+        '<a class="quotation" href="{}" data-quotes="{}">{}'
+        '<span class="unseen">{} </span><span data-kept>{}</span></a>',
+        f"?post={post_id}",
+        post_id,
+        icon("reply"),
+        say(phrase("block.reply_to"), language),
+        say(phrase("block.an_earlier_post"), language),
+    )
+
+
 def _prose(card: Prose, language: Language) -> Markup:
     content = fill('<div class="content prose">{}</div>', prose_html(card.text))
+    return _with_versions(content, card, language)
+
+
+def _with_versions(content: Markup, card: Prose | Picture, language: Language) -> Markup:
     if not card.earlier:
         return content
     return fill(
@@ -146,9 +165,10 @@ def _notice(post: Post, card: Notice, name: str, language: Language) -> Markup:
 
 
 def _picture(card: Picture, name: str, language: Language, address_of: PictureAddress) -> Markup:
-    return fill(
+    figure = fill(
         '<figure class="content"><img src="{}" alt="{}" loading="lazy">{}</figure>',
         address_of(card.picture),
         card.caption or say(phrase("block.picture", name=name), language),
         fill("<figcaption>{}</figcaption>", card.caption) if card.caption else NOTHING,
     )
+    return _with_versions(figure, card, language)

@@ -97,6 +97,8 @@ def post_text(post: Post, language: Language, updated: bool = False) -> str:
 def _notes(post: Post, updated: bool) -> Iterator[Phrase]:
     if isinstance(post.card, Prose) and post.card.voice is Voice.OFF_TOPIC:
         yield phrase("plain.off_topic")
+    if post.reply_to:
+        yield phrase("plain.reply")
     if post.recipients:
         yield phrase("plain.whisper", names=post.recipients)
     elif post.audience:

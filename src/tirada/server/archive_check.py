@@ -140,8 +140,10 @@ class _Inspection:
                 _require(
                     is_sound and 0 <= record.warning < record.allowed, "a deadline is too short"
                 )
-                _require_time(record.since or 0)
-                _require_time(record.ends or record.allowed)
+                _require_time(record.allowed)
+                for clock in record.clocks:
+                    _require_time(clock.since)
+                    _require_time(clock.since + record.allowed)
 
     def _show(self, post: Post) -> None:
         _require(post.scene in self._state.all(Scene), "a post is in no scene")

@@ -1,15 +1,27 @@
 """Deadlines: a reminder, and then the turn is skipped or the standing choice applies."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
-from tirada.table import turns, waiting
+from tirada.table import floor, turns, waiting
 from tirada.table.draft import Draft, Sources
 from tirada.table.events import Entry
+from tirada.table.fight import Fight
 from tirada.table.game import Wait
 from tirada.table.records import Floor, Scene, Turns
 from tirada.table.roll_card import Asks
 from tirada.table.state import State
-from tirada.table.values import Setting
+from tirada.table.values import Setting, Value
+from tirada.table.view import View
+
+
+class Clock(Value, frozen=True):
+    """Each thing that is awaited of a player has its own, so nobody's answer moves another's."""
+
+    awaited: str  # tells one wait from the next
+    since: int
+    reminded: bool = False
 
 
 class Deadline(Setting, frozen=True, tag="deadline"):
@@ -17,34 +29,59 @@ class Deadline(Setting, frozen=True, tag="deadline"):
 
     allowed: int
     warning: int  # how long before the end the reminder comes
-    awaited: str = ""  # tells one wait from the next
-    since: int | None = None  # None while no player is being waited for
+    # The oldest clock. `since` is None while no player is being waited for.
+    awaited: str = ""
+    since: int | None = None
     reminded: bool = False
+    later: tuple[Clock, ...] = ()
+    skipped: tuple[str, ...] = ()  # the characters who have lost a turn since anyone last played
+    paused: bool = False
 
     @property
-    def ends(self) -> int | None:
-        return None if self.since is None else self.since + self.allowed
+    def clocks(self) -> tuple[Clock, ...]:
+        if self.since is None:
+            return ()
+        return Clock(self.awaited, self.since, self.reminded), *self.later
 
-    @property
-    def due(self) -> int | None:
-        if self.ends is None or self.reminded:
-            return self.ends
-        return self.ends - self.warning
+    def with_clocks(self, clocks: Iterable[Clock]) -> "Deadline":
+        ordered = sorted(clocks, key=lambda clock: clock.since)
+        if not ordered:
+            return replace(self, awaited="", since=None, reminded=False, later=())
+        first, later = ordered[0], tuple(ordered[1:])
+        return replace(
+            self, awaited=first.awaited, since=first.since, reminded=first.reminded, later=later
+        )
+
+    def due(self, clock: Clock) -> int:
+        """When its reminder comes or, after that, its end."""
+        return clock.since + self.allowed - (0 if clock.reminded else self.warning)
 
 
 def keep_time(draft: Draft) -> None:
-    """Start the clock again whenever the scene begins to wait for something else."""
+    """Start a clock for each new wait, and stop those whose wait is over."""
     deadline = draft.here(Deadline)
     if deadline is None:
         return
-    order = draft.all(Turns).get(draft.scene.id)
-    waits = _timed(draft)
-    awaited = " ".join(f"{wait.reason}:{wait.character.id}" for wait in waits if wait.character)
-    if waits and order:
-        awaited += f" {order.round}"
-    if awaited != deadline.awaited:
-        since = draft.sources.now if waits else None
-        draft.put(replace(deadline, awaited=awaited, since=since, reminded=False))
+    if deadline.skipped and _someone_played(draft):
+        deadline = replace(deadline, skipped=(), paused=False)
+    running = {clock.awaited: clock for clock in deadline.clocks}
+    awaited = () if deadline.paused else _timed(draft)
+    now = draft.sources.now
+    draft.put(deadline.with_clocks(running.get(each) or Clock(each, now) for each in awaited))
+
+
+def ends_for(view: View) -> int | None:
+    """When this member's time is up or, if nothing is awaited of them, when the first one's is."""
+    deadline = view.here(Deadline)
+    if deadline is None or deadline.since is None:
+        return None
+    waits = _timed(view)
+    own = (
+        clock.since
+        for clock in deadline.clocks
+        if clock.awaited in waits and waiting.is_owed_by(view, waits[clock.awaited], view.member)
+    )
+    return next(own, deadline.since) + deadline.allowed
 
 
 def due_at(state: State) -> int | None:
@@ -60,39 +97,52 @@ def tick(state: State, sources: Sources) -> Entry | None:
     if deadline is None:
         return None
     draft = Draft(state, waiting.TIMEKEEPER, state.all(Scene)[deadline.id], sources)
-    waits = _timed(draft)
+    due = [clock for clock in deadline.clocks if deadline.due(clock) <= sources.now]
+    reminders = [clock for clock in due if not clock.reminded]
+    due = reminders or due
+    timed = _timed(draft)
+    waits = [timed[clock.awaited] for clock in due if clock.awaited in timed]
+    others = [clock for clock in deadline.clocks if clock not in due]
+    draft.put(deadline.with_clocks(others + [replace(each, reminded=True) for each in reminders]))
     names = tuple(dict.fromkeys(wait.character.name for wait in waits if wait.character))
-    if waits and not deadline.reminded:
-        draft.put(replace(deadline, reminded=True))
+    if waits and reminders:
         draft.tell("deadline.reminder", names=names)
-    else:
-        draft.put(replace(deadline, awaited="", since=None))
-        if waits:
-            draft.tell("deadline.passed", names=names)
-            _go_on(draft, waits)
-            draft.undoable = True
+    elif waits:
+        draft.tell("deadline.passed", names=names)
+        _go_on(draft, waits)
+        draft.undoable = True
     keep_time(draft)
     return draft.entry()
 
 
 def _running(state: State) -> list[tuple[Deadline, int]]:
     return [
-        (deadline, deadline.due)
+        (deadline, deadline.due(clock))
         for deadline in state.all(Deadline).values()
-        if deadline.due is not None and not state.all(Scene)[deadline.id].closed
+        for clock in deadline.clocks
+        if not state.all(Scene)[deadline.id].closed
     ]
 
 
-def _timed(draft: Draft) -> list[Wait]:
-    """Only players are timed, and only for what everyone can see them owe."""
-    return [
-        wait
-        for wait in waiting.pending(draft)
-        if wait.character
-        and wait.character.owner
-        and wait.reason != "secret"
-        and not draft.is_hidden(wait.character)
-    ]
+def _timed(view: View) -> dict[str, Wait]:
+    """By `Clock.awaited`. Only players are timed, and only for what everyone can see them owe."""
+    order = view.all(Turns).get(view.scene.id)
+    timed = {}
+    for wait in waiting.pending(view):
+        character = wait.character
+        if not (character and character.owner) or view.is_hidden(character):
+            continue
+        if wait.reason in ("roll", "spotlight"):
+            timed[f"{wait.reason}:{character.id}"] = wait
+        elif order and wait.reason != "secret":
+            timed[f"{wait.reason}:{character.id} {order.round}"] = wait
+    return timed
+
+
+def _someone_played(draft: Draft) -> bool:
+    """In the open, since a clock that started again would give a whisper away."""
+    moved = draft.all(Turns).get(draft.scene.id) != draft.state.get(Turns, draft.scene.id)
+    return draft.member is not waiting.TIMEKEEPER and (moved or bool(draft.open_posts()))
 
 
 def _go_on(draft: Draft, waits: list[Wait]) -> None:
@@ -101,11 +151,29 @@ def _go_on(draft: Draft, waits: list[Wait]) -> None:
             asks = draft.need(Asks, wait.character.id)
             kept = (ask for ask in asks.pending if ask.scene != draft.scene.id or ask.secrecy)
             draft.put(replace(asks, pending=tuple(kept)))
+        elif wait.reason == "spotlight" and wait.character:
+            floor.stop_awaiting(draft, [wait.character.id])
     reasons = {wait.reason for wait in waits}
-    if "spotlight" in reasons:
+    if "spotlight" in reasons and all(it.reason != "spotlight" for it in _timed(draft).values()):
         draft.drop(Floor, draft.scene.id)
         draft.tell("floor.freed")
     if "turn" in reasons:
-        turns.move_on(draft)
+        _skip_turn(draft)
     elif reasons - {"roll", "spotlight"}:
         turns.settle(draft)
+
+
+def _skip_turn(draft: Draft) -> None:
+    """Once everyone in the order has lost a turn, nobody is there, and the clocks stop."""
+    deadline = draft.need(Deadline, draft.scene.id)
+    skipped = tuple(dict.fromkeys((*deadline.skipped, turns.turns_here(draft).current)))
+    turns.move_on(draft)
+    is_deserted = all(
+        each.id in skipped
+        for each in draft.characters_of(turns.turns_here(draft).order)
+        if each.owner and (not draft.here(Fight) or draft.combat.can_act(draft, each))
+    )
+    paused = is_deserted and bool(_timed(draft))
+    draft.put(replace(deadline, skipped=skipped, paused=paused))
+    if paused:
+        draft.tell("deadline.paused")

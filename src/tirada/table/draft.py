@@ -42,6 +42,7 @@ class Draft(View):
         self.audience: Audience | None = None  # inherited by everything posted from here on
         self.recipients: tuple[str, ...] = ()
         self.about: Post | None = None
+        self.replying_to: Post | None = None  # until the line's first words or picture
         self.then: str | None = None  # text that a command hands back, to be read next
         self.undoable = False
         self.reply: list[Block] = []
@@ -105,7 +106,11 @@ class Draft(View):
         return character
 
     def post(
-        self, card: AnyCard, speaker: Character | None = None, audience: Audience | None = None
+        self,
+        card: AnyCard,
+        speaker: Character | None = None,
+        audience: Audience | None = None,
+        reply_to: str | None = None,
     ) -> Post:
         campaign = self.need(Campaign, TABLE)
         episode = self.all(Episode).get(TABLE)
@@ -121,9 +126,15 @@ class Draft(View):
             () if audience else self.recipients,
             episode.number if episode else 1,
             campaign.story,
+            reply_to=reply_to,
         )
         self.events.append(Posted(post))
         return post
+
+    def open_posts(self) -> list[Post]:
+        """What this line has posted for everyone who reads the scene."""
+        posts = (event.post for event in self.events if isinstance(event, Posted))
+        return [post for post in posts if post.audience is None and post.scene == self.scene.id]
 
     def announce(self, card: AnyCard, audience: Audience | None = None) -> None:
         """Post a card that is the table's own, whoever's line or whisper set it off."""

@@ -49,6 +49,9 @@ class Decision(msgspec.Struct, frozen=True):
 def decide(state: State, line: Line, sources: Sources) -> Decision:
     draft = _begin(state, line, sources)
     read(draft, line.text)
+    if draft.replying_to:
+        raise Refusal("reply.needs_words")
+    floor.note_answers(draft)
     deadlines.keep_time(draft)
     return Decision(draft.entry(), tuple(draft.reply), draft.go_to)
 

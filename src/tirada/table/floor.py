@@ -1,6 +1,9 @@
 """Who may speak and act: the floor, the spotlight and the turn."""
 
 import re
+from collections.abc import Collection
+
+from msgspec.structs import replace
 
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table.command import Access
@@ -39,6 +42,19 @@ def draw_rule_line(draft: Draft, line: str) -> None:
     else:
         draft.put(Floor(draft.scene.id, draft.member.name))
         draft.tell("floor.taken", gm=draft.member.name)
+
+
+def note_answers(draft: Draft) -> None:
+    """Whoever speaks or rolls in the open has answered the spotlight, and may still go on."""
+    floor = draft.here(Floor)
+    if floor and floor is draft.state.get(Floor, floor.id):  # not one that this line has given
+        stop_awaiting(draft, [post.speaker.id for post in draft.open_posts() if post.speaker])
+
+
+def stop_awaiting(draft: Draft, characters: Collection[str]) -> None:
+    floor = draft.need(Floor, draft.scene.id)
+    answered = (id for id in floor.spotlight if id in characters or id in floor.answered)
+    draft.put(replace(floor, answered=tuple(answered)))
 
 
 def who_has_it(view: View) -> Phrase | None:

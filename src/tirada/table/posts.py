@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import Self
 
+from msgspec.structs import replace
+
 from tirada.dice.result import Roll
 from tirada.language import Label, Phrase, phrase
 from tirada.table.layout import Blocks, Text
@@ -78,14 +80,21 @@ class Prose(Card, frozen=True, tag="prose"):
     edited: bool = False
 
     def shown_to(self, reader: Member) -> Self:
-        if not self.earlier or reader.is_gm:
-            return self
-        return type(self)(self.voice, self.text, edited=True)
+        return replace(self, earlier=()) if self.earlier and not reader.is_gm else self
 
 
 class Picture(Card, frozen=True, tag="picture"):
     picture: str
     caption: str = ""
+    earlier: tuple[str, ...] = ()  # the captions before each edit, oldest first
+    edited: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.caption
+
+    def shown_to(self, reader: Member) -> Self:
+        return replace(self, earlier=()) if self.earlier and not reader.is_gm else self
 
 
 class Notice(Card, frozen=True, tag="notice"):
@@ -113,3 +122,4 @@ class Post(Value, frozen=True):
     struck: bool = False
     revealed: bool = False
     removed: bool = False
+    reply_to: str | None = None  # a post of this scene that all of this one's readers know of

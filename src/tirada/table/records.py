@@ -78,6 +78,7 @@ class Floor(Setting, frozen=True, tag="floor"):
 
     holder: str
     spotlight: tuple[str, ...] = ()
+    answered: tuple[str, ...] = ()  # those in the spotlight who are no longer awaited
 
 
 class Turns(Record, frozen=True, tag="turns"):

@@ -22,7 +22,8 @@ def pending(view: View) -> list[Wait]:
         return [Wait(None, "description")]
     found = fight_waits(view)
     if floor:
-        found += [Wait(each, "spotlight") for each in view.characters_of(floor.spotlight)]
+        awaited = [id for id in floor.spotlight if id not in floor.answered]
+        found += [Wait(each, "spotlight") for each in view.characters_of(awaited)]
     elif turns and not found:
         found.append(Wait(view.need(Character, turns.current), "turn"))
     for asks in view.all(Asks).values():
@@ -31,6 +32,8 @@ def pending(view: View) -> list[Wait]:
             unseen = view.is_guarded(character) or view.is_hidden(character)
             secret = unseen or all(ask.secrecy for ask in own)
             found.append(Wait(character, "secret" if secret else "roll"))
+    if floor and all(wait.reason == "secret" for wait in found):
+        found.append(Wait(None, "description"))  # the spotlight has been answered
     return found
 
 

@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 from tirada.render.chronicle.outline import Chapter
 from tirada.render.chronicle.writer import Pictures, Writer, day
 from tirada.render.html import environment, post_html, stylesheet
-from tirada.table.posts import Post, Prose
+from tirada.table.posts import Picture, Post, Prose
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _PORTRAIT_SIDE = 128
@@ -58,8 +58,9 @@ def _mark(id: str) -> str:
 
 
 def _as_it_stands(post: Post) -> Post:
-    if isinstance(post.card, Prose) and post.card.edited:
-        return replace(post, card=Prose(post.card.voice, post.card.text))
+    """A chronicle is read in order, so it has no use for quotations or earlier versions."""
+    if isinstance(post.card, Prose | Picture):
+        return replace(post, card=replace(post.card, earlier=(), edited=False), reply_to=None)
     return post
 
 

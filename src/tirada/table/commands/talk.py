@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from tirada.language import Refusal, phrase
 from tirada.table import floor, gate
 from tirada.table.command import Access, command
@@ -21,14 +23,25 @@ _ID = r"([A-Za-z0-9_-]{1,64})\s*(.*)"
 
 def speak(draft: Draft, text: str) -> None:
     if draft.scene.off_topic:
-        draft.post(Prose(Voice.OFF_TOPIC, text))
+        _publish(draft, Prose(Voice.OFF_TOPIC, text))
         return
     _require_voice(draft)
     character = draft.character
     voice = Voice.SPEECH if character else Voice.NARRATION
     if character is None and not draft.member.is_gm:
         voice = Voice.OFF_TOPIC
-    draft.post(Prose(voice, text), character)
+    _publish(draft, Prose(voice, text), character)
+
+
+def _publish(draft: Draft, card: Prose | Picture, speaker: Character | None = None) -> None:
+    """A reply never has a reader whom its original lacks, or it would give that one away."""
+    original, draft.replying_to = draft.replying_to, None
+    if original and original.scene != draft.scene.id:
+        raise Refusal("reply.other_scene")
+    secret, audience = original.audience if original else None, draft.audience
+    if secret and not (audience and set(audience.members) <= set(secret.members)):
+        raise Refusal("reply.too_open")
+    draft.post(card, speaker, reply_to=original.id if original else None)
 
 
 def _require_voice(draft: Draft) -> None:
@@ -47,12 +60,12 @@ def _text(words: Words) -> str:
 @command("me", "me yo", "me", Access.FREE, undoable=False, prose=True, whispered=True)
 def act(draft: Draft, words: Words) -> None:
     _require_voice(draft)
-    draft.post(Prose(Voice.ACTION, _text(words)), draft.character)
+    _publish(draft, Prose(Voice.ACTION, _text(words)), draft.character)
 
 
 @command("ooc", "ooc", "ooc", Access.ANYONE, undoable=False, prose=True, whispered=True)
 def off_topic(draft: Draft, words: Words) -> None:
-    draft.post(Prose(Voice.OFF_TOPIC, _text(words)))
+    _publish(draft, Prose(Voice.OFF_TOPIC, _text(words)))
 
 
 @command("whisper", "susurro", "whisper w", Access.ANYONE, undoable=False)
@@ -92,9 +105,13 @@ def _picture(words: Words) -> tuple[str, str]:
 def picture(draft: Draft, words: Words) -> None:
     _require_voice(draft)
     id, caption = _picture(words)
-    if len(caption) > LONGEST_CAPTION:
+    _publish(draft, Picture(id, _caption(caption)), draft.character)
+
+
+def _caption(text: str) -> str:
+    if len(text) > LONGEST_CAPTION:
         raise Refusal("picture.long_caption", limit=LONGEST_CAPTION)
-    draft.post(Picture(id, caption), draft.character)
+    return text
 
 
 @command("portrait", "retrato", "portrait", Access.FREE, undoable=False)
@@ -133,20 +150,26 @@ def named_post(draft: Draft, words: Words) -> tuple[Post, str]:
     return draft.about, match[2]
 
 
+@command("reply", "contestar citar", "reply quote", Access.ANYONE, undoable=False)
+def reply(draft: Draft, words: Words) -> None:
+    draft.replying_to, draft.then = named_post(draft, words)
+
+
 @command("edit", "editar", "edit", Access.ANYONE, undoable=False, verbatim=True)
 def edit(draft: Draft, words: Words) -> None:
     post, text = named_post(draft, words)
     card = post.card
-    if not isinstance(card, Prose):
+    if not isinstance(card, Prose | Picture):
         raise Refusal("post.not_text")
     if post.author != draft.member.id:
         raise Refusal("post.not_yours")
-    if not text:
+    if isinstance(card, Prose) and not text:
         raise Refusal("message.empty")
     if len(card.earlier) >= MOST_EDITS:
         raise Refusal("post.too_many_edits", limit=MOST_EDITS)
     if text != card.text:
-        edited = Prose(card.voice, text, (*card.earlier, card.text), edited=True)
+        change = {"text": text} if isinstance(card, Prose) else {"caption": _caption(text)}
+        edited = replace(card, **change, earlier=(*card.earlier, card.text), edited=True)
         if sum(map(len, (text, *edited.earlier))) > MOST_TEXT_KEPT:
             raise Refusal("post.too_much_edited", limit=MOST_TEXT_KEPT)
         draft.events.append(Revised(post.id, edited))
@@ -161,4 +184,4 @@ def remove(draft: Draft, words: Words) -> None:
     draft.events.append(Removed(post.id))
 
 
-COMMANDS = (act, off_topic, whisper, act_as, picture, portrait, edit, remove)
+COMMANDS = (act, off_topic, whisper, act_as, picture, portrait, reply, edit, remove)

@@ -4,10 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tirada.language import Phrase, Refusal, phrase
-from tirada.table import floor, gate, rolling, waiting
+from tirada.table import deadlines, floor, gate, rolling, waiting
 from tirada.table.command import Access
 from tirada.table.commands.dice import second_try, summary
-from tirada.table.deadlines import Deadline
 from tirada.table.fight import Fight
 from tirada.table.layout import Block, Blocks, Button, Buttons, Form, Group, Tone
 from tirada.table.records import Character, Floor, Turns
@@ -30,7 +29,7 @@ def status(view: View) -> Status:
     pending = [wait for wait in waiting.pending(view) if waiting.describe(view, wait)]
     further = (wait for wait in pending if wait.reason not in ("turn", "spotlight", "description"))
     silenced = _is_barred(view, Access.ACTION, speaking=True)
-    turns, deadline = view.here(Turns), view.here(Deadline)
+    turns = view.here(Turns)
     idle = phrase("scene.is_closed" if view.scene.closed else "floor.open")
     return Status(
         idle if view.scene.closed else floor.who_has_it(view) or idle,
@@ -38,7 +37,7 @@ def status(view: View) -> Status:
         any(waiting.is_owed_by(view, wait, view.member) for wait in pending),
         view.scene.off_topic or not silenced,
         turns.round if turns and view.here(Fight) else None,
-        deadline.ends if deadline else None,
+        deadlines.ends_for(view),
         () if view.scene.closed else tuple(_prompt(view)),
     )
 
