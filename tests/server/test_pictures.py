@@ -1,11 +1,15 @@
 from io import BytesIO
+from itertools import product
+from random import Random
 
 import pytest
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from tests.groups import say
 from tests.server.samples import picture_file
 from tirada.language import Refusal
+from tirada.server.redrawing import redraw
 from tirada.server.refusals import Forbidden, NotFound
 from tirada.table.records import Role
 
@@ -86,3 +90,51 @@ async def test_what_is_no_acceptable_picture_is_refused_by_name(group):
     with pytest.raises(Forbidden):
         spectator = await group.seat("Sol", Role.SPECTATOR)
         await group.services.pictures.upload(spectator, "mapa.png", picture_file())
+
+
+def noise(format, **options):
+    file = BytesIO()
+    Image.frombytes("RGB", (64, 48), Random(1).randbytes(64 * 48 * 3)).save(file, format, **options)
+    return file.getvalue()
+
+
+def turned_exif():
+    exif = Image.Exif()
+    exif[0x0112], exif[0x011A], exif[0x0128], exif[0x010E] = 6, 72.0, 2, "taken at home"
+    return exif.tobytes()
+
+
+def size_redrawn(data):
+    return Image.open(BytesIO(redraw("foto", data))).size
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP"])
+def test_no_fault_in_its_exif_makes_a_picture_damaged(format):
+    exif = turned_exif()
+    for place, byte in product(range(6, len(exif)), (0, 1, 2, 5, 7, 255)):
+        faulty = picture_file(format, exif=exif[:place] + bytes([byte]) + exif[place + 1 :])
+        assert size_redrawn(faulty) in {(40, 30), (30, 40)}
+
+
+def test_a_photo_with_one_mistyped_tag_is_still_turned_upright():
+    resolution_as_text = turned_exif().replace(b"\x01\x1a\x00\x05", b"\x01\x1a\x00\x02")
+    assert resolution_as_text != turned_exif()
+    assert size_redrawn(noise("JPEG", exif=resolution_as_text, dpi=(72, 72))) == (48, 64)
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_jpeg_needs_no_end_marker(progressive):
+    whole = noise("JPEG", progressive=progressive)
+    assert redraw("foto", whole[:-2]) == redraw("foto", whole)
+
+
+def test_a_jpeg_that_lacks_pixels_is_damaged():
+    with pytest.raises(Refusal, match="damaged"):
+        redraw("foto", noise("JPEG")[:-300])
+
+
+def test_a_png_may_hold_a_long_text():
+    texts = PngInfo()
+    texts.add_text("workflow", "x" * 5_000_000, zip=True)
+    assert redraw("mapa", noise("PNG", pnginfo=texts)) == redraw("mapa", noise("PNG"))

@@ -20,6 +20,7 @@ AROUND_THE_SITE = """
 daemon off;
 master_process off;
 pid nginx.pid;
+error_log stderr error;
 events {}
 http {
     client_body_temp_path temp;
@@ -52,7 +53,11 @@ def proxied(start_server, certificate, tmp_path):
     site = site.replace("/etc/letsencrypt/live/table.example.org", str(certificate[0].parent))
     (tmp_path / "site.conf").write_text(site.replace("http://127.0.0.1:8000", server.url))
     (tmp_path / "nginx.conf").write_text(AROUND_THE_SITE)
-    with subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as process:
+    command = [nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]
+    with (
+        (tmp_path / "nginx.log").open("w") as log,
+        subprocess.Popen(command, stderr=log) as process,
+    ):
         try:
             eventually(lambda: process.poll() is not None or is_listening(port))
             yield server, public_url
@@ -86,3 +91,53 @@ def test_one_can_sign_up_and_play_over_https(proxied, certificate):
         page.send(json.dumps({"type": "send", "id": "a", "text": "por HTTPS"}))
         while "por HTTPS" not in page.recv(PATIENCE):
             pass
+
+
+@pytest.fixture
+def browser(proxied, certificate):
+    tls = ssl.create_default_context(cafile=certificate[0])
+    with httpx.Client(base_url=proxied[1], verify=tls, trust_env=False) as client:
+        yield client
+
+
+def test_an_oversized_upload_is_always_refused_in_our_words(proxied, browser):
+    browser.post(proxied[0].owner_link, data={"name": "Marta", "password": PASSWORD})
+    table = browser.post("/", data={"name": "La cripta", "game": "generic"}).headers["location"]
+    address = table.replace("/t/", "/api/v1/tables/") + "/pictures"
+
+    answers = [browser.post(address, content=bytes(30 << 20)) for _ in range(12)]
+
+    assert [answer.status_code for answer in answers] == [413] * 12
+
+
+def test_a_link_that_is_opened_while_the_server_is_down_is_not_logged(proxied, browser, tmp_path):
+    proxied[0].stop()
+
+    assert browser.get("/join/the-secret").status_code == 502
+    assert "the-secret" not in (tmp_path / "nginx.log").read_text()
+
+
+def test_plain_http_leads_to_the_public_address_and_a_proxy_never_loops(start_server):
+    public = "https://mesa.example"
+    server = start_server("--public-url", public)
+    with httpx.Client(base_url=server.url, trust_env=False) as client:
+        at_home = {"Host": "192.168.1.20:8000"}
+        sent_on = client.get("/login?next=%2Faccount", headers=at_home)
+        assert sent_on.headers["location"] == f"{public}/login?next=%2Faccount"
+        assert client.get("/api/v1/tables", headers=at_home).status_code == 401
+        for proxied in (
+            {"Host": "mesa.example"},
+            {"X-Forwarded-For": "127.0.0.2"},
+            {"Sec-Fetch-Site": "none"},
+        ):
+            assert client.get("/login", headers=proxied).status_code == 200
+
+        form = {"name": "Marta", "password": PASSWORD}
+        behind_a_proxy = client.post(
+            server.owner_link.removeprefix(public), data=form, headers={"Origin": public}
+        )
+        on_this_machine = client.post(
+            "/login", data=form, headers={"Origin": server.url, "Sec-Fetch-Site": "same-origin"}
+        )
+    assert "; Secure" in behind_a_proxy.headers["set-cookie"]
+    assert "; Secure" not in on_this_machine.headers["set-cookie"]

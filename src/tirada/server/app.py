@@ -53,10 +53,13 @@ def tune_interpreter() -> None:
 
 
 async def _health(request: Request) -> Response:
+    services = services_of(request)
     try:
-        await services_of(request).database.read(accounts.has_owner)
+        await services.database.read(accounts.has_owner)
     except StorageFailed:
         return PlainTextResponse("the database does not answer", 503)
+    if not services.peers.are_heard:
+        return PlainTextResponse("the other servers cannot be heard", 503)
     return PlainTextResponse("ok")
 
 

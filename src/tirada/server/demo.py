@@ -1,7 +1,7 @@
 """Ready tables for `serve --demo`, where a link is all that a newcomer needs."""
 
+import logging
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 
 from sqlalchemy import Connection
@@ -20,6 +20,8 @@ from tirada.table.events import Entry
 from tirada.table.game import Game
 from tirada.table.records import Member, Role
 from tirada.table.state import State, evolve
+
+logger = logging.getLogger("tirada.server")
 
 
 def open_tables(connection: Connection, language: Language) -> None:
@@ -47,8 +49,10 @@ def links(connection: Connection, base: str) -> Iterator[Phrase]:
 async def welcome(room: Room, name: str, language: Language) -> None:
     """The GM fills in a new player's sheet, and asks for a first roll."""
     for text in demo_for(room.moment.state.game, language).welcome(name):
-        with suppress(Refusal):  # earlier visitors may have left the table in any state
+        try:
             await room.record(partial(_as_gm, text=text))
+        except Refusal as refusal:  # earlier visitors may have left the table in any state
+            logger.info("A line of the demo's welcome was refused: %s", refusal.phrase.key)
 
 
 def _open_table(connection: Connection, game: Game, language: Language) -> None:

@@ -3,11 +3,12 @@
 import asyncio
 import logging
 import time
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tirada.language import Refusal
@@ -21,6 +22,8 @@ OWN_BODY_LIMIT = "tirada.own_body_limit"
 """A route that streams its body and counts the bytes itself sets this in its scope."""
 
 _READING = "GET", "HEAD"
+# A proxy adds one of the first three. A browser sends the last only over HTTPS, or to localhost.
+_SIGNS_OF_HTTPS = "x-forwarded-for", "x-forwarded-proto", "forwarded", "sec-fetch-site"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none';"
@@ -74,6 +77,23 @@ class Guards:
         logger.warning("Refused a request from %r to host %r", origin[:100], headers.get("host"))
         return False
 
+    def _public_address(self, connection: HTTPConnection) -> str | None:
+        """Where to send one who asks for a page over plain HTTP, when the server has HTTPS.
+
+        A proxy need not say that it ends HTTPS, and what comes through it must not go round again.
+        """
+        public, scope, headers = self._public_url, connection.scope, connection.headers
+        if (
+            not (public and public.startswith("https:") and scope["scheme"] == "http")
+            or scope["path"].startswith((f"{paths.API}/", "/healthz"))
+            or headers.get("host", "").lower() == urlsplit(public).netloc
+            or headers.get("origin") == public
+            or any(name in headers for name in _SIGNS_OF_HTTPS)
+        ):
+            return None
+        query = scope["query_string"].decode("latin-1")
+        return f"{public}/{scope['path'].removeprefix('/')}{query and '?'}{query}"
+
     async def _guard_request(self, scope: Scope, receive: Receive, send: Send) -> None:
         connection, began, answered = HTTPConnection(scope), time.monotonic(), False
 
@@ -87,6 +107,9 @@ class Guards:
                 _log(connection, message["status"], began)
             await send(message)
 
+        if address := self._public_address(connection):
+            await RedirectResponse(address, 303)(scope, receive, send_with_headers)
+            return
         refusal: Refusal = Forbidden("server.foreign_origin")
         if scope["method"] in _READING or self._is_from_our_page(scope):
             try:

@@ -5,7 +5,7 @@ import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 from argon2 import PasswordHasher
-from argon2.exceptions import VerificationError
+from argon2.exceptions import VerifyMismatchError
 
 from tirada.language import Refusal
 
@@ -40,5 +40,5 @@ def _matches(password: bytes, password_hash: str | None) -> bool:
         return False
     try:
         return _hasher.verify(password_hash, password)
-    except VerificationError:
+    except VerifyMismatchError:
         return False

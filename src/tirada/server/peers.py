@@ -1,6 +1,7 @@
 """What servers on one database tell each other. With SQLite there is nobody to tell."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -44,6 +45,8 @@ class Revoked(_Signal, frozen=True):
 Signal: TypeAlias = Appended | Opened | Here | Typed | Revoked
 _decoder = msgspec.json.Decoder(tuple[str, Signal])
 
+logger = logging.getLogger("tirada.server")
+
 
 class Peers:
     def __init__(self, database: Database, background: Background) -> None:
@@ -52,6 +55,11 @@ class Peers:
         self._own_id = new_id()
         self._outbox: list[str] = []
         self._sending: asyncio.Task[None] | None = None
+        self._listener: signals.Listener | None = None
+
+    @property
+    def are_heard(self) -> bool:
+        return self._listener is None or self._listener.is_connected
 
     def encode(self, signal: Signal) -> str:
         return msgspec.json.encode((self._own_id, signal)).decode()
@@ -63,6 +71,8 @@ class Peers:
                 self._sending = self._background.start(self._send())
 
     async def finish(self) -> None:
+        if self._listener:
+            await self._listener.stop()
         if self._sending:
             await asyncio.wait([self._sending])
 
@@ -73,12 +83,13 @@ class Peers:
             try:
                 sender, signal = _decoder.decode(payload)
             except msgspec.DecodeError:
-                return  # from another release, during an upgrade
+                logger.warning("Another server, perhaps of another release, was not understood")
+                return
             if sender != self._own_id:
                 hear(sender, signal)
 
         if self._database.shared:
-            self._background.start(signals.listen(self._database.url, on_signal, on_connect))
+            self._listener = signals.Listener(self._database.url, on_signal, on_connect)
 
     async def _send(self) -> None:
         try:

@@ -86,5 +86,5 @@ class Push:
         )
         if status in (404, 410):
             await self._database.write(subscriptions.forget, subscription.endpoint)
-        elif status is None or status >= 300:
+        elif status and status >= 300:
             logger.warning("A push service did not take a notice (status %s)", status)

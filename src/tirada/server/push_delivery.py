@@ -3,6 +3,7 @@
 An endpoint is an address that a member gave us, so only public HTTPS hosts are ever called.
 """
 
+import logging
 import socket
 import time
 from base64 import urlsafe_b64decode, urlsafe_b64encode
@@ -16,6 +17,8 @@ from tirada.store.subscriptions import Subscription
 _LONGEST_ENDPOINT = 2000
 _KEPT_SECONDS = 3 * 24 * 3600
 _TIMEOUT_SECONDS = 10
+
+logger = logging.getLogger("tirada.server")
 
 
 def new_private_key() -> str:
@@ -56,6 +59,7 @@ def deliver(
 
     address = _address_to_call(subscription.endpoint, options.push_to_loopback)
     if address is None:
+        logger.warning("A push service has no public address")
         return None
     url = urlsplit(subscription.endpoint)
     keys = {"p256dh": subscription.p256dh, "auth": subscription.auth}
@@ -87,7 +91,9 @@ def deliver(
                 preload_content=False,
             )
             response.close()
-    except urllib3.exceptions.HTTPError:
+    except urllib3.exceptions.HTTPError as error:
+        # Its message would hold the endpoint, which is a secret.
+        logger.warning("A push service could not be called: %s", type(error).__name__)
         return None
     return response.status
 

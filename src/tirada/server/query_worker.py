@@ -68,8 +68,10 @@ def keep_out_of_the_way() -> None:
         import resource
 
         os.nice(10)
-        with suppress(ValueError, OSError):  # macOS has no such limit
+        try:
             resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY, _MOST_MEMORY))
+        except (ValueError, OSError) as error:  # macOS has no such limit
+            logging.getLogger("tirada.server").warning("A worker's memory has no limit: %s", error)
 
 
 if __name__ == "__main__":

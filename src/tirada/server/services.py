@@ -35,6 +35,7 @@ class Services:
     pictures: Pictures
     archives: Archives
     push: Push
+    peers: Peers
 
 
 @asynccontextmanager
@@ -63,6 +64,7 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
             Pictures(database),
             Archives(database, tables, options.folder),
             push,
+            peers,
         )
     finally:
         await peers.finish()

@@ -79,8 +79,13 @@ async def set_session(response: Response, request: HTTPConnection, secret: str |
         max_age=SESSION_DAYS * 86_400 if kept else 0,
         httponly=True,
         samesite="lax",
-        secure=request.url.is_secure or link_to(request, "").startswith("https:"),
+        secure=_is_over_https(request),
     )
+
+
+def _is_over_https(request: HTTPConnection) -> bool:
+    """A browser names the page that sent a form, which tells even if a proxy does not."""
+    return request.url.is_secure or request.headers.get("origin", "").startswith("https:")
 
 
 def _sessions(connection: HTTPConnection) -> list[str]:

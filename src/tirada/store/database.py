@@ -10,7 +10,7 @@ from sqlalchemy import URL, Connection, Table
 from sqlalchemy.exc import DataError, DBAPIError
 
 from tirada.language import Refusal
-from tirada.store import engines
+from tirada.store import engines, locks
 from tirada.store.writers import Writers
 
 P = ParamSpec("P")
@@ -28,6 +28,8 @@ class Database:
         self.url = url
         self.shared = engines.sqlite_file(url) is None  # other servers may be using it
         self._engine = engines.open_engine(url)
+        if self.shared:
+            locks.mark_as_served(self._engine)
         self._readers = ThreadPoolExecutor(engines.CONNECTIONS - 2, "tirada-read")
         self._writers = Writers(2 if self.shared else 1)
         self._sole_writer = None if self.shared else engines.SoleWriter(self._engine)

@@ -1,8 +1,9 @@
 """Connecting to either database, and the little SQL that differs between them."""
 
+import logging
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib.util import find_spec
 from itertools import chain
@@ -19,7 +20,7 @@ T = TypeVar("T")
 
 CONNECTIONS = 6
 # So that a database that has vanished without a word fails its senders, rather than hanging them.
-POSTGRES_PATIENCE: dict[str, Any] = {
+_POSTGRES_PATIENCE: dict[str, Any] = {
     "connect_timeout": 5,
     "keepalives_idle": 10,
     "keepalives_interval": 5,
@@ -27,6 +28,8 @@ POSTGRES_PATIENCE: dict[str, Any] = {
     "tcp_user_timeout": 20_000,
 }
 _ROWS_A_STATEMENT = 250
+
+logger = logging.getLogger("tirada.store")
 
 # Otherwise sqlite3 searches in vain for a way to adapt each one, which doubles its cost.
 sqlite3.register_adapter(bytes, lambda it: it)
@@ -70,7 +73,7 @@ def open_engine(url: URL) -> Engine:
         return create_engine(
             url.set(drivername="postgresql+psycopg"),
             pool_pre_ping=True,
-            connect_args={"client_encoding": "utf8", **POSTGRES_PATIENCE},
+            connect_args={"client_encoding": "utf8", **_POSTGRES_PATIENCE},
             **options,
         )
     if sqlite3.sqlite_version_info < (3, 35):  # RETURNING
@@ -85,6 +88,9 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # `writing` and `reading` begin their own transactions
     connection.execute("PRAGMA synchronous = FULL")
     connection.execute("PRAGMA cache_size = -1000")  # kB for each connection; the system caches too
+    # Only the server's writer checkpoints. Before SQLite 3.51.3, a checkpoint that races another
+    # connection's commit can corrupt the file. The last connection to close still makes one, alone.
+    connection.execute("PRAGMA wal_autocheckpoint = 0")
 
 
 def write_ahead(engine: Engine) -> None:
@@ -141,8 +147,10 @@ class SoleWriter:
 
     def checkpoint(self) -> None:
         """As with SQLite's own, a failure loses nothing: the pages stay in the WAL for the next."""
-        with suppress(DBAPIError):
+        try:
             execute(self._connection or self._connect(), "PRAGMA wal_checkpoint(PASSIVE)")
+        except DBAPIError as error:
+            logger.warning("A checkpoint failed: %s", cause_of(error))
 
     def close(self) -> None:
         if self._connection:
@@ -191,6 +199,16 @@ def reading(engine: Engine) -> Iterator[Connection]:
 
 
 @contextmanager
+def session(engine: Engine) -> Iterator[Connection]:
+    """A PostgreSQL connection outside any transaction. Its locks and its LISTEN end with it."""
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        try:
+            yield connection
+        finally:
+            connection.invalidate()
+
+
+@contextmanager
 def opened(url: URL) -> Iterator[Engine]:
     """An engine for one job of the command line, whose failures name the database."""
     engine = open_engine(url)
@@ -202,9 +220,9 @@ def opened(url: URL) -> Iterator[Engine]:
         engine.dispose()
 
 
-def cause_of(error: DBAPIError) -> str:
+def cause_of(error: Exception) -> str:
     # PostgreSQL's later lines may quote a row.
-    return str(error.orig).partition("\n")[0]
+    return str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

@@ -1,25 +1,59 @@
-"""Keeping apart what must not overlap: two servers on a SQLite file, or writes to one table."""
+"""Keeping apart what must not overlap: servers and restores, or writes to one table."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
+from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, Connection, select, text
+from sqlalchemy import URL, Connection, Engine, event, select, text
 
 from tirada.language import Refusal
-from tirada.store.engines import describe, opened, reading, sqlite_file
+from tirada.store.engines import describe, opened, session, sqlite_file
 from tirada.store.folders import create_folder
 from tirada.store.schema import tables
-from tirada.store.signals import LISTENER_NAME
+
+# On PostgreSQL, every connection of every server shares this lock, and a restore needs it alone.
+_SERVED = int.from_bytes(b"served")
+_SHARE = f"SELECT pg_try_advisory_lock_shared({_SERVED})"
+_TAKE = f"SELECT pg_try_advisory_lock({_SERVED})"
+
+
+def serving(url: URL) -> AbstractContextManager[None]:
+    """Held while a server runs. PostgreSQL takes any number of them."""
+    if file := sqlite_file(url):
+        return _lock_on_sqlite(url, file)
+    return _lock_on_postgres(url, _SHARE, otherwise="storage.being_restored")
+
+
+def unserved(url: URL) -> AbstractContextManager[None]:
+    """Refuse a database that a server is using, since it holds tables in memory. Let none in."""
+    if file := sqlite_file(url):
+        return _lock_on_sqlite(url, file)
+    return _lock_on_postgres(url, _TAKE, otherwise="storage.being_served")
+
+
+def mark_as_served(engine: Engine) -> None:
+    """For a server on PostgreSQL. `serving` alone would not outlast a restart of the database."""
+
+    def share(connection: Any, _: object) -> None:
+        if not connection.execute(_SHARE).fetchone()[0]:
+            raise connection.OperationalError("a restore or a move is using it")
+        connection.commit()
+
+    event.listen(engine, "connect", share)
 
 
 @contextmanager
-def serving(url: URL) -> Iterator[None]:
-    """Held while a server runs. PostgreSQL takes any number of them."""
-    file = sqlite_file(url)
-    if file is None:
+def _lock_on_postgres(url: URL, query: str, otherwise: str) -> Iterator[None]:
+    with opened(url) as engine, session(engine) as connection:
+        if not connection.scalar(text(query)):
+            raise Refusal(otherwise, database=describe(url))
         yield
-        return
+
+
+@contextmanager
+def _lock_on_sqlite(url: URL, file: Path) -> Iterator[None]:
     create_folder(file.parent)
     # SQLite's own file lock works on every system, and dies with its process.
     path = f"{file.resolve()}.lock"
@@ -33,21 +67,6 @@ def serving(url: URL) -> Iterator[None]:
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError:
             raise Refusal("storage.being_served", database=describe(url)) from None
-        yield
-
-
-@contextmanager
-def unserved(url: URL) -> Iterator[None]:
-    """Refuse a database that a server is using, since it holds tables in memory."""
-    if sqlite_file(url) is None:
-        listeners = text(
-            "SELECT 1 FROM pg_stat_activity"
-            " WHERE datname = current_database() AND application_name = :name"
-        )
-        with opened(url) as engine, reading(engine) as connection:
-            if connection.execute(listeners, {"name": LISTENER_NAME}).first():
-                raise Refusal("storage.being_served", database=describe(url))
-    with serving(url):
         yield
 
 

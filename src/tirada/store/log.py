@@ -1,7 +1,7 @@
 """A table's log: appending to it, reading it back, and the snapshots that make it quick to open."""
 
+import logging
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -30,6 +30,8 @@ from tirada.table.records import Member
 from tirada.table.state import State, evolve
 
 ENTRIES_AT_ONCE = 50  # one can be large: an edit carries its post's earlier versions
+
+logger = logging.getLogger("tirada.store")
 
 
 def create_table(connection: Connection, table_id: str, state: State) -> None:
@@ -126,8 +128,10 @@ def load_state(connection: Connection, table_id: str) -> tuple[int, State] | Non
         raise Refusal("storage.newer_table")
     seq, state = 0, State(GAMES[game])
     if row := connection.execute(select(snapshots).where(snapshots.c.table_id == table_id)).first():
-        with suppress(msgspec.DecodeError):  # from another release: the log rebuilds it
+        try:
             seq, state = row.seq, codec.decode_state(state.game, row.data)
+        except msgspec.DecodeError as error:  # as one from another release is
+            logger.info("Replaying table %s, whose snapshot cannot be read: %s", table_id, error)
     while some := entries_after(connection, table_id, seq):
         for logged in some:
             state = evolve(state, logged.entry)

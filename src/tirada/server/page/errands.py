@@ -80,7 +80,7 @@ class Errands:
             if type(frame) is not frames.Send or engine.is_heavy(self._visit.state, frame.text):
                 return False
             self._submit(frame)
-        except Exception:
+        except (Refusal, msgspec.DecodeError, UnicodeError, RecursionError):
             return False
         return True
 

@@ -33,7 +33,7 @@ export async function notify(body, url) {
 async function subscribe() {
   if (!setup.pushKey) return false;
   const options = { userVisibleOnly: true, applicationServerKey: setup.pushKey };
-  const subscription = await (await worker()).pushManager?.subscribe(options).catch(() => null);
+  const subscription = await (await worker()).pushManager?.subscribe(options).catch(console.warn);
   if (!subscription) return false;
   const body = new URLSearchParams({
     endpoint: subscription.endpoint,
