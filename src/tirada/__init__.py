@@ -2,6 +2,6 @@
 
 from tirada.dice.result import Kind, Outcome
 from tirada.language import Refusal
-from tirada.library import OddsResult, RollResult, odds, roll
+from tirada.library import OddsResult, RollResult, odds, roll, rolls
 
-__all__ = ["Kind", "OddsResult", "Outcome", "Refusal", "RollResult", "odds", "roll"]
+__all__ = ["Kind", "OddsResult", "Outcome", "Refusal", "RollResult", "odds", "roll", "rolls"]

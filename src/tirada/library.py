@@ -1,21 +1,21 @@
 """Rolling and odds without a table. What `tirada` exports from here is public."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from os import urandom
 
-from tirada.dice.limits import MAX_LENGTH
+from tirada.dice.limits import check_dice
 from tirada.dice.result import Kind, Outcome, Roll
 from tirada.dice.source import Dice, GivenDice, RandomDice
 from tirada.games import game_named
 from tirada.language import Refusal
-from tirada.table.attempt import Attempt, Pool, read_attempt
+from tirada.table.attempt import Attempt
 from tirada.table.draft import Draft, Sources
 from tirada.table.odds import Prospect, prospect
 from tirada.table.records import Scene
+from tirada.table.roll_text import read_rolls
 from tirada.table.rolling import roll_plain, tests_of
 from tirada.table.state import State
 from tirada.table.waiting import TIMEKEEPER
@@ -31,9 +31,6 @@ def _fair_below(limit: int) -> int:
 
 
 FAIR_DICE = RandomDice(_fair_below)
-
-# `4d10+5 (label)`. A bracket that starts like `dif` may hold options instead.
-_USUAL_ROLL = re.compile(r'([0-9]+d[0-9]+(?: ?[+-] ?[0-9]+)*)(?: ?\((?!\s*(?i:dif))([^()#"]*)\))?')
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -64,7 +61,15 @@ class OddsResult:
 
 def roll(text: str, game: str = "generic", dice: Iterable[int] | None = None) -> RollResult:
     """Roll by the rules of `cthulhutech`, `werewolf` or `generic`. `dice` supplies the faces."""
-    return result_of(throw(text, game, dice))
+    first, *more = throw(text, game, dice)
+    if more:
+        raise Refusal("attempt.only_one")
+    return result_of(first)
+
+
+def rolls(text: str, game: str = "generic", dice: Iterable[int] | None = None) -> list[RollResult]:
+    """As `roll`, for a text that may hold several: `3#1d20`."""
+    return [result_of(each) for each in throw(text, game, dice)]
 
 
 def odds(text: str, game: str = "generic") -> OddsResult:
@@ -72,24 +77,27 @@ def odds(text: str, game: str = "generic") -> OddsResult:
     return odds_of(foresee(text, game))
 
 
-def throw(text: str, game: str, faces: Iterable[int] | None) -> Roll:
+def throw(text: str, game: str, faces: Iterable[int] | None) -> list[Roll]:
     dice: Dice = FAIR_DICE if faces is None else GivenDice(faces)
-    attempt = _read(text, game)
-    if attempt.is_plain:
-        rolled = roll_plain(attempt, dice)
-    elif attempt.rival:
-        raise Refusal("attempt.contest_needs_table")
-    else:
-        draft = _fair_table(game) if faces is None else _no_table(game, dice)
-        rolled = tests_of(draft).throw(draft, None, attempt).roll
+    draft = _no_table(game, dice)
+    made = [_throw(draft, attempt) for attempt in read_rolls(draft, text)]
+    check_dice(sum(len(each.hand) for each in made))
     if isinstance(dice, GivenDice) and dice.left:
         raise Refusal("given.too_many", left=len(dice.left))
-    return rolled
+    return made
+
+
+def _throw(draft: Draft, attempt: Attempt) -> Roll:
+    if attempt.is_plain:
+        return roll_plain(attempt, draft.dice)
+    if attempt.rival:
+        raise Refusal("attempt.contest_needs_table")
+    return tests_of(draft).throw(draft, None, attempt).roll
 
 
 def foresee(text: str, game: str) -> Prospect:
     view = _no_table(game, FAIR_DICE)
-    return prospect(view, None, read_attempt(view, text))
+    return prospect(view, None, read_rolls(view, text)[0])
 
 
 def result_of(rolled: Roll) -> RollResult:
@@ -117,27 +125,9 @@ def odds_of(found: Prospect) -> OddsResult:
     )
 
 
-def _read(text: str, game: str) -> Attempt:
-    """As `read_attempt`, which would take most of the time of a usual roll to find its words."""
-    usual = _USUAL_ROLL.fullmatch(text) if len(text) <= MAX_LENGTH else None
-    if usual is None:
-        return read_attempt(_fair_table(game), text)
-    what, label = usual.groups("")
-    pool = Pool(notation=what)
-    if tests := game_named(game).tests:
-        pool = tests.recognise(pool, has_difficulty=False)
-    return Attempt(pool, what, label=label.strip() or None)
-
-
 @cache
 def _empty(game: str) -> tuple[State, Scene]:
     return State(game_named(game)), Scene("", "")
-
-
-@cache
-def _fair_table(game: str) -> Draft:
-    """A roll by no character writes nothing to its draft, so one serves them all."""
-    return _no_table(game, FAIR_DICE)
 
 
 def _no_table(game: str, dice: Dice) -> Draft:

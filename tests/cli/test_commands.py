@@ -190,6 +190,7 @@ def test_the_library():
         "RollResult",
         "odds",
         "roll",
+        "rolls",
     ]
 
 

@@ -60,7 +60,7 @@ def test_rolling(text, faces, total, working, marks):
 
 
 def test_a_count_is_a_roll_whose_pools_all_count():
-    kinds = [parse(text).kind for text in ("2d6>=5+1", "2d6>=5+d4", "d4+2d6>=5", "3")]
+    kinds = [parse(text).kind for text in ("2d6>=5+1", "2d6>=5+d4", "d4+(2d6>=5)", "3")]
     assert kinds == [Kind.COUNT, Kind.SUM, Kind.SUM, Kind.SUM]
 
 
@@ -173,7 +173,8 @@ def test_spaces_case_and_normal_spelling_never_change_a_result(tokens, space):
     result = result_of("".join(tokens))
     assert result_of(space + space.join(tokens).upper() + space) == result
     if not isinstance(result, str):
-        assert result_of(result.formula) == result
+        assert result_of(str(parse("".join(tokens)))).hand == result.hand
+        assert result.target or result_of(result.formula) == result
         assert result_of(result.working).total == result.total
 
 

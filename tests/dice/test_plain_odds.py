@@ -27,8 +27,8 @@ def brute_force(text, most_dice=1000, difficulty=None):
     """
     7 0d6 d1 3d1kh2 d% 3d6 4dF -2d4 2d6-1d4+3 2d4*1d3 (1d6-4)/2 7/1d3 1d8/(1d2*2-3) 1d6*1000+1d6
     d20+d20+d4 4d6kh3 4d6kl3 4d4dh1 4d4dl2 5d4dh1dl1 5d3kh4kl2 5d3dl1dh3 3d4kh0 3d4dl3 3d4kh3
-    4dFkh2 4dFkl1 3d4ro1 2d6ro<=2 2d5ro3 2d4ro>=1 3d4ro4kh2 3d3ro2dh1 2d6ro9 2d6!9 4d6>=5
-    4d6>=5f1 4d5<=2f>=4 3d6=3 3d6<=3f<=1 3d6>=7 4d5kh3>=4f1 4d5kl2=3f5 4dF=-1 3d4ro1>=3f2+1
+    4dFkh2 4dFkl1 3d4ro1 2d6ro<=2 2d5ro3 2d4ro>=1 3d4ro4kh2 3d3ro2dh1 4d6>=5
+    4d6>=5f1 4d5<=2f>=4 3d6=3 3d6<=3f<=1 4d5kh3>=4f1 4d5kl2=3f5 4dF=-1 3d4ro1>=3f2+1
     """.split(),  # noqa: SIM905
 )
 def test_odds_equal_brute_force(text):
@@ -38,6 +38,20 @@ def test_odds_equal_brute_force(text):
     assert list(found.totals) == sorted(found.totals)
     assert {o: p for o, p in found.outcomes.items() if p} == chances(rolls, lambda r: r.outcome)
     assert (found.omitted, found.kind) == (0, rolls[0][0].kind)
+
+
+@pytest.mark.parametrize("text", ["3d6>=7", "3d6<=11", "2d4=5", "5+d20>=15", "2d20kh1<=5"])
+def test_odds_of_a_comparison_with_the_total_equal_brute_force(text):
+    rolls, found = brute_force(text, difficulty=None), odds(text, None)
+    assert found.outcomes == chances(rolls, lambda roll: roll.outcome)
+
+
+@pytest.mark.parametrize(("text", "success"), [("(1d6!)<=5", "5/6"), ("(1d6!)>=6", "1/6")])
+def test_the_hands_that_a_cut_leaves_out_meet_or_miss_a_comparison(text, success):
+    assert [str(each) for each in odds(text, None).outcomes.values()] == [
+        success,
+        str(1 - Fraction(success)),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -23,12 +23,12 @@ def roll(
     as_json: Json = False,
     lang: Lang = None,
 ) -> None:
-    """Make one roll."""
-    rolled = library.throw(" ".join(text), game, None if dice is None else read_faces(dice))
-    if as_json:
-        print_json(roll_json(rolled))
-    else:
-        print(blocks_text([Throw(rolled)], language()))
+    """Make a roll."""
+    for rolled in library.throw(" ".join(text), game, None if dice is None else read_faces(dice)):
+        if as_json:
+            print_json(roll_json(rolled))
+        else:
+            print(blocks_text([Throw(rolled)], language()))
 
 
 def odds(

@@ -13,23 +13,25 @@ from tirada.dice.workload import check_workload
 def odds(expression: Expression, *, difficulty: int | None = None) -> Odds:
     """Refuses at once what would take too long.
 
-    The hands that a cut leaves out count as successes when they all are known to be. Otherwise
-    the outcomes, like the totals, fall short of 1 by `omitted`.
+    The hands that a cut leaves out count towards an outcome when they all are known to have it.
+    Otherwise the outcomes, like the totals, fall short of 1 by `omitted`.
     """
+    goal = expression.goal(difficulty)
     check_workload(expression.root)
     weights = _weights(expression.root)
     by_total, hands = weights.by_total, weights.hands
-    listed = sum(by_total.values())
-    outcomes = {}
-    if difficulty is not None:
-        failing = sum(weight for total, weight in by_total.items() if total < difficulty)
-        decided = hands if min(by_total) + weights.clearance >= difficulty else listed
-        outcomes = {
-            Outcome.SUCCESS: Fraction(decided - failing, hands),
-            Outcome.FAILURE: Fraction(failing, hands),
-        }
     totals = {total: Fraction(by_total[total], hands) for total in sorted(by_total)}
-    return Odds(expression.kind, totals, outcomes, difficulty, Fraction(hands - listed, hands))
+    omitted = Fraction(hands - sum(by_total.values()), hands)
+    if goal is None:
+        return Odds(expression.kind, totals, {}, None, omitted)
+    met = Fraction(sum(weight for total, weight in by_total.items() if goal.holds(total)), hands)
+    outcomes = {Outcome.SUCCESS: met, Outcome.FAILURE: 1 - omitted - met}
+    least_omitted = min(by_total) + weights.clearance
+    if goal.comparison == ">=" and least_omitted >= goal.face:
+        outcomes[Outcome.SUCCESS] += omitted
+    elif least_omitted > goal.face:
+        outcomes[Outcome.FAILURE] += omitted
+    return Odds(expression.kind, totals, outcomes, goal.face, omitted, goal.comparison)
 
 
 def _weights(node: Node) -> Weights:

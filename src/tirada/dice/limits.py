@@ -5,6 +5,7 @@ from tirada.language import Refusal
 MAX_LENGTH = 500
 MAX_DEPTH = 20
 MAX_DICE = 1000
+MAX_ROLLS = 20  # in one line
 MAX_SIDES = 1_000_000
 MAX_NUMBER = 10**15  # browsers still hold every integer exactly at this size
 

@@ -14,6 +14,11 @@ from tirada.language import Refusal
 
 _COMPARISONS = {">=": ">=", "≥": ">=", "<=": "<=", "≤": "<=", "=": "="}
 _SELECTIONS = ("kh", "kl", "dh", "dl")
+_AMBIGUOUS = {
+    "r": ("dice.bare_reroll", "ro", "rr"),
+    "k": ("dice.bare_keep", "kh", "kl"),
+    "d": ("dice.bare_drop", "dl", "dh"),
+}
 _STARTS = frozenset([*_COMPARISONS, *_SELECTIONS, "ro", "rr", "!", "f", ">", "<", "r", "k", "d"])
 
 
@@ -64,9 +69,14 @@ def _required_trigger(tokens: Tokens) -> Condition:
 
 
 def _trigger(tokens: Tokens) -> Condition | None:
+    face = tokens.number()
+    return comparison(tokens) if face is None else Condition("=", face)
+
+
+def comparison(tokens: Tokens) -> Condition | None:
+    """Takes one, if it comes next."""
     if tokens.next not in _COMPARISONS and tokens.next not in (">", "<"):
-        face = tokens.number()
-        return None if face is None else Condition("=", face)
+        return None
     start, sign = tokens.index, tokens.take()
     negative = tokens.next == "-" and tokens.take()
     face = tokens.number()
@@ -76,28 +86,35 @@ def _trigger(tokens: Tokens) -> Condition | None:
         face = -face
     if sign in _COMPARISONS:
         return Condition(_COMPARISONS[sign], face)
-    raise Refusal(
+    inclusive, strict = f"{sign}={face}", f"{sign}={face + 1 if sign == '>' else face - 1}"
+    refusal = Refusal(
         "dice.bare_comparison",
         found=f"{sign}{face}",
         position=tokens.position(start),
-        inclusive=f"{sign}={face}",
-        strict=f"{sign}={face + 1 if sign == '>' else face - 1}",
+        inclusive=inclusive,
+        strict=strict,
         face=face,
     )
+    raise tokens.offering(refusal, start, inclusive, strict)
 
 
 def _ambiguous_letter(tokens: Tokens) -> Refusal:
     start, letter = tokens.index, tokens.take()
     if tokens.next.isalpha():
         return tokens.refusal("dice.leftover", start)
-    key = {"r": "dice.bare_reroll", "k": "dice.bare_keep", "d": "dice.bare_drop"}[letter]
-    argument = _trigger(tokens) if letter == "r" else tokens.number()
-    return tokens.refusal(key, start, argument=str(1 if argument is None else argument))
+    key, *exact = _AMBIGUOUS[letter]
+    given = _trigger(tokens) if letter == "r" else tokens.number()
+    argument = str(1 if given is None else given)
+    refusal = tokens.refusal(key, start, argument=argument)
+    return tokens.offering(refusal, start, *(each + argument for each in exact))
 
 
 def _check(pool: Pool) -> None:
     if pool.failure and not pool.success:
         raise Refusal("dice.failures_alone", pool=str(pool))
+    for trigger in (pool.reroll, pool.explode, pool.failure):
+        if trigger and not pool.matching(trigger):
+            raise Refusal("dice.never_triggered", pool=str(pool), trigger=str(trigger))
     if _endless(pool):
         raise Refusal("dice.endless", pool=str(pool))
     if not pool.explode:  # else the number of dice is not known yet

@@ -1,15 +1,15 @@
 """Parsing plain dice notation.
 
+roll    = sum [comparison]
 sum     = product {("+" | "-") product}
 product = signed {("*" | "/") signed}
 signed  = {"+" | "-"} (number | pool | "(" sum ")")
 pool    = [number] "d" (number | "%" | "f") {modifier}
 """
 
-import re
-
+from tirada.dice import comparisons
 from tirada.dice.limits import MAX_DEPTH, MAX_SIDES, check_dice
-from tirada.dice.modifiers import with_modifiers
+from tirada.dice.modifiers import comparison, with_modifiers
 from tirada.dice.result import FUDGE, Kind
 from tirada.dice.tokens import END, Tokens
 from tirada.dice.tree import Brackets, Chain, Expression, Negation, Node, Pool
@@ -18,35 +18,37 @@ from tirada.language import Refusal
 _ADDING = {"+": "+", "-": "−"}
 _MULTIPLYING = {"*": "×", "/": "/"}
 _NAMED_SIDES = {"%": 100, "f": FUDGE}
-# Most rolls are like 2d6+3, with numbers too short to pass any limit.
-_USUAL = re.compile(r"([0-9]{1,3})d([1-9][0-9]{0,5})(?:([+-])([0-9]{1,9}))?")
 
 
 def parse(text: str) -> Expression:
     """The whole text as a dice expression. Refusals count positions from 1."""
-    if usual := _USUAL.fullmatch(text):
-        count, sides, sign, modifier = usual.groups()
-        pool = Pool(int(count), int(sides))
-        return Expression(
-            Chain(pool, ((_ADDING[sign], int(modifier)),)) if sign else pool, Kind.SUM
-        )
     parser = _Parser(text)
     if parser.next == END:
         raise Refusal("dice.empty")
-    root = parser.sum()
+    root, target = parser.sum(), comparison(parser)
     if parser.next != END:
         raise parser.refusal("dice.leftover")
-    return Expression(root, parser.kind or Kind.SUM)
+    counts = [each for each in parser.pools if each.success]
+    if len(counts) == 1 and counts[0] is comparisons.last_term(root):
+        if comparisons.is_with_total(text, root, parser.pools):
+            return Expression(comparisons.without_comparison(root), Kind.SUM, counts[0].success)
+    elif len(counts) == 1 and parser.compares_one_die:
+        raise Refusal("dice.comparison_not_last", pool=str(counts[0]))
+    for pool in filter(comparisons.is_beyond_faces, counts):
+        raise Refusal("dice.comparison_not_last", pool=str(pool))
+    all_count = counts and len(counts) == len(parser.pools)
+    return Expression(root, Kind.COUNT if all_count else Kind.SUM, target)
 
 
 class _Parser(Tokens):
-    __slots__ = ("depth", "dice", "kind")
+    __slots__ = ("compares_one_die", "depth", "dice", "pools")
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.depth = 0
         self.dice = 0
-        self.kind: Kind | None = None
+        self.pools: list[Pool] = []
+        self.compares_one_die = False  # outside brackets, which would say that it is counted
 
     def sum(self) -> Node:
         first = self.product()
@@ -102,7 +104,9 @@ class _Parser(Tokens):
         self.dice += count
         check_dice(self.dice)
         pool = with_modifiers(Pool(count, self.sides()), self)
-        self.kind = Kind.COUNT if pool.success and self.kind is not Kind.SUM else Kind.SUM
+        self.pools.append(pool)
+        if pool.success and not (pool.failure or self.depth):
+            self.compares_one_die |= comparisons.is_one_die(pool)
         return pool
 
     def sides(self) -> int:

@@ -22,3 +22,4 @@ class Odds:
     outcomes: dict[Outcome, Fraction]
     difficulty: int | None = None
     omitted: Fraction = Fraction(0)
+    comparison: str = ">="  # as in a `Roll`

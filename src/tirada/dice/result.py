@@ -67,11 +67,23 @@ class Roll(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     parts: tuple[Part, ...] = ()  # what adds up to the total
     degree: Phrase | None = None
     veiled: bool = False  # the reader may see only the total and the outcome
+    comparison: str = ">="  # of the total with the difficulty: also "<=" and "="
 
     @property
     def faces(self) -> tuple[int, ...]:
         return tuple([die.face for die in self.hand])
 
     @property
+    def target(self) -> str | None:
+        return spelt_target(self.comparison, self.difficulty)
+
+    @property
     def succeeded(self) -> bool:
         return self.outcome in _SUCCESSES
+
+
+def spelt_target(comparison: str, difficulty: int | None) -> str | None:
+    """A difficulty as it is shown, with its sign unless it is one to reach."""
+    if difficulty is None:
+        return None
+    return {">=": "", "<=": "≤ ", "=": "= "}[comparison] + str(difficulty).replace("-", "−")

@@ -11,20 +11,21 @@ _MOST_SPELLED_OUT = 12  # in the working, a bigger pool stands as its subtotal
 def roll(
     expression: Expression, dice: Dice, *, difficulty: int | None = None, label: str | None = None
 ) -> Roll:
-    throw = _Throw(dice)
+    goal, throw = expression.goal(difficulty), _Throw(dice)
     total, working = throw.evaluate(expression.root, bound=False)
     outcome = None
-    if difficulty is not None:
-        outcome = Outcome.SUCCESS if total >= difficulty else Outcome.FAILURE
+    if goal:
+        outcome = Outcome.SUCCESS if goal.holds(total) else Outcome.FAILURE
     return Roll(
         expression.kind,
         tuple(throw.hand),
         total,
-        difficulty,
+        goal.face if goal else None,
         outcome,
         label,
         formula=str(expression.root),
         working=working,
+        comparison=goal.comparison if goal else ">=",
     )
 
 

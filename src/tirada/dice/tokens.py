@@ -51,3 +51,8 @@ class Tokens:
         if len(found) > _SHOWN:
             found = found[:_SHOWN] + "…"
         return Refusal(key, found=found, position=position, **args)
+
+    def offering(self, refusal: Refusal, start: int, *spellings: str) -> Refusal:
+        """The whole roll, with each spelling in place of what was taken from that token on."""
+        before, after = self._typed[: self.position(start) - 1], self._typed[self.position() - 1 :]
+        return refusal.offering(self._typed, *(before + each + after for each in spellings))

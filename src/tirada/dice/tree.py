@@ -16,7 +16,7 @@ def faces_of(sides: int) -> range:
 
 
 class Condition(msgspec.Struct, frozen=True):
-    """The faces that a modifier applies to."""
+    """The faces that a modifier applies to, or the totals that succeed."""
 
     comparison: str  # ">=", "<=" or "="
     face: int
@@ -25,6 +25,9 @@ class Condition(msgspec.Struct, frozen=True):
         start = faces.start if self.comparison == "<=" else max(faces.start, self.face)
         stop = faces.stop if self.comparison == ">=" else min(faces.stop, self.face + 1)
         return range(start, stop)
+
+    def holds(self, number: int) -> bool:
+        return bool(self.among(range(number, number + 1)))
 
     def __str__(self) -> str:
         bare = self.comparison == "=" and self.face >= 0
@@ -121,9 +124,33 @@ Node: TypeAlias = int | Pool | Negation | Brackets | Chain
 class Expression(msgspec.Struct, frozen=True):
     root: Node
     kind: Kind  # a count when all of its pools count dice
+    target: Condition | None = None  # what its total is compared with
 
     def __str__(self) -> str:
-        return str(self.root)
+        target = self.target
+        return f"({self.root}){target.comparison}{target.face}" if target else str(self.root)
+
+    def goal(self, difficulty: int | None) -> Condition | None:
+        """What the total must meet to succeed."""
+        if difficulty is None:
+            return self.target
+        if self.target:
+            raise Refusal("dice.two_targets")
+        return Condition(">=", difficulty)
+
+
+def signed_terms(node: Node, sign: int = 1) -> list[tuple[int, Node]]:
+    """What is added (1) and subtracted (−1), through any brackets. A product is one term."""
+    if isinstance(node, Brackets):
+        return signed_terms(node.inner, sign)
+    if isinstance(node, Negation):
+        return signed_terms(node.operand, -sign)
+    if not isinstance(node, Chain) or node.rest[0][0] in "×/":
+        return [(sign, node)]
+    terms = signed_terms(node.first, sign)
+    for operator, operand in node.rest:
+        terms += signed_terms(operand, sign if operator == "+" else -sign)
+    return terms
 
 
 def operate(left: int, operator: str, right: int) -> int:

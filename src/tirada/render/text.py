@@ -11,6 +11,7 @@ from tirada.table.posts import Notice, Picture, Post, Prose, Voice
 
 _BAR_WIDTH = 40
 _COUNTED = Mark.COUNTED  # looking up a member is slow
+_TOTALS = {Kind.STORYTELLER: "plain.successes", Kind.COUNT: "plain.count"}
 _MARKED = {Mark.COUNTED: "[{}]", Mark.IDLE: "{}", Mark.DROPPED: "~{}~", Mark.AGAINST: "!{}"}
 
 
@@ -39,13 +40,13 @@ def pool_arithmetic(roll: Roll, language: Language) -> str:
 
 def verdict(roll: Roll) -> Phrase:
     """The total, against what, and the outcome."""
-    return judgement(roll.kind, roll.total, roll.difficulty, roll.outcome, roll.degree)
+    return judgement(roll.kind, roll.total, roll.target, roll.outcome, roll.degree)
 
 
 def judgement(
-    kind: Kind, total: int, difficulty: int | None, outcome: Outcome | None, degree: Label | None
+    kind: Kind, total: int, difficulty: str | None, outcome: Outcome | None, degree: Label | None
 ) -> Phrase:
-    text = phrase("plain.successes" if kind is Kind.STORYTELLER else "plain.total", total=total)
+    text = phrase(_TOTALS.get(kind, "plain.total"), total=total)
     if difficulty is not None:
         text = phrase("plain.against", total=text, difficulty=difficulty)
     if outcome is None:

@@ -15,7 +15,7 @@ from tirada.table.layout import Throw
 def throw_html(throw: Throw, language: Language) -> Markup:
     roll = throw.roll
     degree = say(roll.degree, language) if roll.degree else None
-    judged = _judgement(roll.kind, roll.total, roll.difficulty, roll.outcome, degree, language)
+    judged = _judgement(roll.kind, roll.total, roll.target, roll.outcome, degree, language)
     return fill(
         '<div class="throw {}{}"><p class="what">{}{}{}</p><p class="unseen">{}</p>{}{}{}</div>',
         roll.outcome or "unjudged",
@@ -25,7 +25,7 @@ def throw_html(throw: Throw, language: Language) -> Markup:
         NOTHING if throw.minor else _reading(roll.kind, language),
         say(text.roll_in_words(roll, judged), language),
         _dice(roll, language),
-        _verdict(roll.total, roll.outcome, degree, roll.difficulty, language),
+        _verdict(roll.total, roll.outcome, degree, roll.target, language),
         _working(roll, language),
     )
 
@@ -34,7 +34,7 @@ def throw_html(throw: Throw, language: Language) -> Markup:
 def _judgement(
     kind: Kind,
     total: int,
-    difficulty: int | None,
+    difficulty: str | None,
     outcome: Outcome | None,
     degree: str | None,
     language: Language,
@@ -66,7 +66,7 @@ def _verdict(
     total: int,
     outcome: Outcome | None,
     degree: str | None,
-    difficulty: int | None,
+    difficulty: str | None,
     language: Language,
 ) -> Markup:
     notes = NOTHING

@@ -18,7 +18,7 @@ from tirada.table.rule_book import RuleBook
 from tirada.table.words import Vocabulary, Words
 
 if TYPE_CHECKING:
-    from tirada.table.attempt import Attempt, Option, Pool
+    from tirada.table.attempt import Attempt, Option
     from tirada.table.command import Command
     from tirada.table.draft import Draft
     from tirada.table.exchange import Exchange
@@ -73,9 +73,12 @@ class Tests(ABC):
     grade_synonyms: ClassVar[dict[str, tuple[str, ...]]]
     """Other words for each row of the rule book's `difficulty` table."""
 
+    numbers_are_pools: ClassVar[bool] = False
+    """Whether a bare `5` is a roll."""
+
     @abstractmethod
-    def recognise(self, pool: Pool, has_difficulty: bool) -> Pool:
-        """Turn dice notation into a pool, where this game reads it as one."""
+    def recognise(self, view: View, attempt: Attempt) -> Attempt:
+        """Read it as this game's roll or as plain dice, or refuse what could be either."""
 
     @abstractmethod
     def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:

@@ -84,6 +84,7 @@ def roll_for(reader: Member, roller: Who | None, roll: Roll) -> Roll:
         roll.label,
         degree=roll.degree,
         veiled=True,
+        comparison=roll.comparison,
     )
 
 

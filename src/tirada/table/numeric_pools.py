@@ -1,30 +1,48 @@
-"""The spellings of a pool by numbers, which a game may read as its own and not as plain dice."""
+"""Dice notation that a game of d10s may read as its own roll, and not as plain dice."""
 
-import re
+from dataclasses import dataclass
 
+from tirada.dice import notation, tree
+from tirada.dice.tree import Condition
 from tirada.table.attempt import Pool
 
-_MODIFIERS = r"((?:\s*(?:\+\s*)?[-+−–]\s*[0-9]{1,9})*)\s*"
-_D10S = re.compile(rf"\s*([0-9]{{0,9}})\s*d\s*10{_MODIFIERS}", re.IGNORECASE)
-_NUMBER = re.compile(rf"\s*([0-9]{{1,9}}){_MODIFIERS}")
-_MODIFIER = re.compile(r"([-+−–])\s*([0-9]+)")
+
+@dataclass(frozen=True, slots=True)
+class D10s:
+    """A sum of d10s and numbers, in whatever order."""
+
+    added: tuple[tree.Pool, ...]
+    subtracted: int  # dice
+    numbers: tuple[int, ...]
+    target: Condition | None
+
+    @property
+    def count(self) -> int:
+        return sum(each.count for each in self.added) - self.subtracted
+
+    @property
+    def is_bare(self) -> bool:
+        """No die is subtracted, rerolled, exploded, kept or counted."""
+        return not self.subtracted and all(each == tree.Pool(each.count, 10) for each in self.added)
 
 
-def as_d10s(pool: Pool) -> Pool | None:
-    """`4d10`, `4d10 + 5 - 1`."""
-    return _read(_D10S, pool)
-
-
-def as_number(pool: Pool) -> Pool | None:
-    """`6`, `6 - 1`."""
-    return _read(_NUMBER, pool)
-
-
-def _read(spelling: re.Pattern[str], pool: Pool) -> Pool | None:
-    match = spelling.fullmatch(pool.notation or "")
-    if match is None:
+def as_d10s(pool: Pool) -> D10s | None:
+    """None for traits, and for a roll with a product or any other die."""
+    if pool.notation is None:
         return None
-    modifier = 0
-    for sign, digits in _MODIFIER.findall(match[2]):
-        modifier += int(digits) if sign == "+" else -int(digits)
-    return Pool(dice=int(match[1] or 1), modifier=modifier)
+    parsed = notation.parse(pool.notation)
+    added, subtracted, numbers = [], 0, []
+    for sign, term in tree.signed_terms(parsed.root):
+        if isinstance(term, int):
+            numbers.append(sign * term)
+        elif not isinstance(term, tree.Pool) or term.sides != 10:
+            return None
+        elif sign > 0:
+            added.append(term)
+        else:
+            subtracted += term.count
+    return D10s(tuple(added), subtracted, tuple(numbers), parsed.target)
+
+
+def with_modifier(text: str, modifier: int) -> str:
+    return f"{text}{modifier:+}" if modifier else text

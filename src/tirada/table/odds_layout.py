@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from tirada.dice.odds import Odds
+from tirada.dice.result import spelt_target
+from tirada.dice.tree import Condition
 from tirada.language import Label, Phrase, phrase
 from tirada.table.layout import Bar, Block, Blocks, Chart, Grid, Text, Tone
 from tirada.table.odds import Prospect, success
@@ -75,7 +77,8 @@ def _chart(odds: Odds) -> Chart:
     lowest, highest = min(seen), max(seen)
     width = (highest - lowest) // _MOST_BARS + 1
     target = odds.difficulty if odds.kind != "storyteller" else 1
-    lowest -= (lowest - (target or 0)) % width
+    goal = None if target is None else Condition(odds.comparison, target)
+    lowest -= (lowest - (target or 0) - (odds.comparison == "<=")) % width
     sums = dict.fromkeys(range(lowest, highest + 1, width), 0.0)
     for total, chance in odds.totals.items():
         if lowest <= total <= highest:
@@ -84,11 +87,12 @@ def _chart(odds: Odds) -> Chart:
         Bar(
             str(start) if width == 1 else f"{start}–{start + width - 1}",
             chance,
-            target is not None and start >= target,
+            goal is not None and goal.holds(start),
         )
         for start, chance in sums.items()
     )
-    mark = None if odds.difficulty is None else phrase("odds.mark", difficulty=odds.difficulty)
+    spelt = spelt_target(odds.comparison, odds.difficulty)
+    mark = phrase("odds.mark", difficulty=spelt) if spelt else None
     return Chart(phrase(f"odds.chart.{odds.kind}"), bars, mark)
 
 

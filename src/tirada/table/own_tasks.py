@@ -30,7 +30,7 @@ def implied_task(attempt: Attempt) -> Task | None:
         raise Refusal("task.has_its_target")
     if needed < 2 and not opposed:
         return None
-    name = " ".join((attempt.label or attempt.what).replace('"', "").split())[:LONGEST_NAME]
+    name = " ".join((attempt.label or attempt.what).split())[:LONGEST_NAME]
     return Task("", name, attempt.difficulty, needed, opposed, typed=name)
 
 
@@ -50,7 +50,7 @@ def continued(
         if not tasks.is_secret_here(draft, task.scene)
         and (audience or tasks.is_public(draft, task) or _terms(task) == _terms(implied))
     ]
-    same = (task for task in usable if (task.opener, task.typed) == (opener, implied.typed))
+    same = (task for task in usable if task.opener == opener and _goal(task) == _goal(implied))
     if earlier := next(same, None):
         if tasks.progress(draft, draft.need(Task, earlier.id)).state is not TaskState.DONE:
             return earlier
@@ -63,8 +63,13 @@ def continued(
     )
 
 
+def _goal(task: Task) -> tuple[object, ...]:
+    """The order of a pool's traits does not matter."""
+    return sorted(spelling_of(task.typed)), task.needed, task.opposed
+
+
 def _terms(task: Task) -> tuple[object, ...]:
-    return task.typed, task.difficulty, task.needed, task.opposed
+    return _goal(task), task.difficulty
 
 
 def _name(

@@ -13,8 +13,11 @@ T = TypeVar("T")
 
 LONGEST_NAME = 60
 AND = ",|y|e|and"
+PUNCTUATION = ':,;"“”«»#()'
 
-_TOKEN = re.compile(r'"[^"]{1,200}"|“[^”]{1,200}”|«[^»]{1,200}»|[^\W\d_]+|[0-9]+|\S')
+QUOTED = r'"(?:[^"]|""){0,200}"|“[^”]{1,200}”|«[^»]{1,200}»'
+
+_TOKEN = re.compile(rf"{QUOTED}|[^\W\d_]+|[0-9]+|\S")
 _SAME = {"−": "-", "–": "-", "—": "-", "×": "x", "’": "'"}
 _QUOTES = '"“«'
 _LONGEST_NUMBER = 9
@@ -33,6 +36,19 @@ def tokens(text: str, start: int = 0) -> list[Token]:
         folded = raw.lower() if raw.isascii() else _SAME.get(raw) or fold(raw)
         found.append(Token(folded, *match.span()))
     return found
+
+
+def quoted(text: str) -> str:
+    """As one word of a command, whatever it holds. A quotation mark inside is doubled."""
+    return '"' + text.replace('"', '""') + '"'
+
+
+def is_quoted(word: str) -> bool:
+    return len(word) > 1 and word[0] in _QUOTES
+
+
+def _unquoted(word: str) -> str:
+    return word[1:-1].replace('""', '"') if word[0] == '"' else word[1:-1]
 
 
 def spelling_of(name: str) -> tuple[str, ...]:
@@ -94,7 +110,7 @@ class Words:
 
     def peek(self, ahead: int = 0) -> str:
         found, index = self._tokens or self.tokens, self.at + ahead
-        return found[index].folded if index < len(found) else ""
+        return found[index].folded if 0 <= index < len(found) else ""
 
     @property
     def position(self) -> int:
@@ -103,8 +119,8 @@ class Words:
     def match(self, vocabulary: Vocabulary[T]) -> T | None:
         """Consume the longest name that starts here, if there is one."""
         word = self.peek()
-        if len(word) > 1 and word[0] in _QUOTES:
-            meaning = vocabulary.get(word[1:-1])
+        if is_quoted(word):
+            meaning = vocabulary.get(_unquoted(word))
             self.at += meaning is not None
             return meaning
         if word not in vocabulary.first_words:
@@ -151,9 +167,10 @@ class Words:
         rest = self.text[self.position :]
         typed = re.split(r"[,:;+(]|\s[-\d]", rest, maxsplit=1)[0].strip(' "')[:60] or rest[:1]
         names = [name for name, _ in vocabulary.names]
-        near = nearest(typed, names) or nearest(typed.split(" ")[0], names)
-        if near:
-            return Refusal("words.misspelt", typed=typed, kind=kind, near=near)
+        for misspelt in (typed, typed.split(" ")[0]):
+            if near := nearest(misspelt, names):
+                refusal = Refusal("words.misspelt", typed=typed, kind=kind, near=near)
+                return refusal.offering(misspelt, *near)
         if 0 < len(names) <= 14:
             return Refusal("words.not_among", typed=typed, kind=kind, known=tuple(names))
         return Refusal("words.unknown", typed=typed, kind=kind)
@@ -195,6 +212,28 @@ class Words:
             raise Refusal("words.needs_number", name=name, lowest=lowest, highest=highest)
         return within(name, value, lowest, highest)
 
+    def count(self, name: Label, lowest: int, highest: int) -> int:
+        """As `number`, where one with a sign would read as so many more or fewer."""
+        if self.peek() in ("+", "-") and self.peek(1).isdigit():
+            raise Refusal("words.signed", name=name)
+        return self.number(name, lowest, highest)
+
+    @property
+    def is_at_change(self) -> bool:
+        """Whether a number with a sign comes next, and not after an `=`."""
+        return self.peek() in ("+", "-") and self.peek(1).isdigit() and self.peek(-1) != "="
+
+    def new_value(self, name: Label, now: int, lowest: int, highest: int) -> int:
+        """Consume `3` or, for what cannot be negative, a change to it: `+1`, `-2`."""
+        if lowest < 0 or not self.is_at_change:
+            return self.number(name, lowest, highest)
+        sign, digits = self.tokens[self.at : self.at + 2]
+        if sign.folded == "-" and sign.end < digits.start:  # `Fuerza - 3` is a way of listing it
+            typed, number = self.text[sign.start : digits.end], digits.folded
+            refusal = Refusal("words.dash_or_minus", name=name, number=number)
+            raise refusal.offering(typed, number, f"-{number}")
+        return within(name, now + (self.integer() or 0), lowest, highest)
+
     def modifier(self, name: Label, largest: int) -> int:
         """Consume `+2`, `-2`, or the `+ -2` that a form gives."""
         if self.peek() == "+" and self.peek(1) == "-":
@@ -213,8 +252,12 @@ class Words:
             end = self.tokens[self.at].end
             self.at += 1
         text = self.text[start:end]
-        quoted = self.at == first + 1 and len(text) > 1 and text[0] in _QUOTES
-        return " ".join((text[1:-1] if quoted else text).split())
+        whole = self.at == first + 1 and is_quoted(text)
+        return " ".join((_unquoted(text) if whole else text).split())
+
+    def since(self, first: int) -> str:
+        """What was typed from that token up to here."""
+        return self.text[self.tokens[first].start : self.position].rstrip()
 
     def rest(self) -> str:
         untouched = self._tokens is None and self.at == 0
@@ -244,15 +287,16 @@ def within(name: Label, value: int, lowest: int, highest: int) -> int:
     return value
 
 
-def valid_name(name: str) -> str:
-    """A name for a character, a scene, a task or a weapon, which commands must be able to spell."""
+def valid_name(name: str, forbidden: str = PUNCTUATION) -> str:
+    """A name that commands can spell: by default, with no need of quotes."""
     name = " ".join(name.split())
     if not any(letter.isalnum() for letter in name):
         raise Refusal("name.empty")
     if len(name) > LONGEST_NAME:
         raise Refusal("name.too_long", limit=LONGEST_NAME)
     for letter in name:
-        if letter in ':,;"“”«»#(){}' or not letter.isprintable():
+        # Forms mark the place of a value with braces.
+        if letter in forbidden or letter in "{}" or not letter.isprintable():
             shown = letter if letter.isprintable() else f"U+{ord(letter):04X}"
             raise Refusal("name.bad_letter", letter=shown)
     return name

@@ -25,9 +25,10 @@ from tirada.games.cthulhutech.bodies import (
 )
 from tirada.games.cthulhutech.checks import Check
 from tirada.language import Label, Phrase, Refusal, phrase
-from tirada.table.attempt import Attempt, Pool, read_modifier, read_own_options
+from tirada.table.attempt import Attempt, Pool
 from tirada.table.game import Result
 from tirada.table.records import Character
+from tirada.table.roll_options import read_modifier, read_own_options, take_weapon_word
 from tirada.table.rolling import tests_of
 from tirada.table.values import Value
 from tirada.table.view import View
@@ -61,7 +62,7 @@ def working(body: Person | Mech) -> list[Weapon]:
 
 def read_aim(view: View, attacker: Character, words: Words) -> Aim:
     """`[con WEAPON]` and then, in any order, `[alcance RANGE|METRES] [sorpresa] [±N] [OPTIONS]`."""
-    weapon = _read_weapon(body_of(view, attacker), words)
+    weapon = _read_weapon(view, body_of(view, attacker), words)
     band, surprise, modifier, others = None, False, 0, ""
     while not words.done:
         if words.take(_RANGE_WORD):
@@ -75,6 +76,7 @@ def read_aim(view: View, attacker: Character, words: Words) -> Aim:
         else:
             start = words.position
             if words.peek().isalpha():
+                words.take("con|with")
                 words.choose(_attack_options(view), "option")
                 words.take("x")
             else:
@@ -90,12 +92,12 @@ def _attack_options(view: View) -> Vocabulary[str]:
     return keywords(_RANGE_WORD, _SURPRISE_WORD, *(each.names for each in tests_of(view).options))
 
 
-def _read_weapon(body: Person | Mech, words: Words) -> Weapon:
+def _read_weapon(view: View, body: Person | Mech, words: Words) -> Weapon:
     weapons = arsenal(body)
-    if words.take("con|with"):
-        names: list[tuple[Label, Weapon]] = [(weapon.name, weapon) for weapon in weapons]
-        names += [(alias, weapons[-1]) for alias in ("puños", "golpe", "pelea", "fists", "unarmed")]
-        weapon = words.choose(Vocabulary(names), "weapon")
+    names: list[tuple[Label, Weapon]] = [(weapon.name, weapon) for weapon in weapons]
+    names += [(alias, weapons[-1]) for alias in ("puños", "golpe", "pelea", "fists", "unarmed")]
+    if take_weapon_word(view, words, known := Vocabulary(names)):
+        weapon = words.choose(known, "weapon")
     elif len(weapons) > 2:
         raise Refusal("ct.weapon.which", names=tuple(each.name for each in weapons))
     else:

@@ -18,13 +18,14 @@ from tirada.games.cthulhutech.bodies import (
 from tirada.games.cthulhutech.checks import Check
 from tirada.games.cthulhutech.traits import NAMES
 from tirada.language import Label, Refusal, phrase
-from tirada.table.attempt import Attempt, Pool, read_modifier, read_own_options
+from tirada.table.attempt import Attempt, Pool
 from tirada.table.draft import Draft
 from tirada.table.exchange import Exchange, Result, post_attack
 from tirada.table.layout import Tone
 from tirada.table.panels.combat import habit
 from tirada.table.records import Character
 from tirada.table.roll_card import Side
+from tirada.table.roll_options import read_modifier, read_own_options
 from tirada.table.rolling import close_roll, is_known_to_its_player
 from tirada.table.view import View
 from tirada.table.words import Words

@@ -4,18 +4,17 @@ from fractions import Fraction
 
 from tirada.dice.result import Kind, Outcome, Part, Roll
 from tirada.dice.tally import add_up
-from tirada.games.cthulhutech import advice, checks, harm, ledger, repairs, stance
+from tirada.games.cthulhutech import advice, checks, harm, ledger, repairs, spelling, stance
 from tirada.games.cthulhutech.bodies import Person, is_conscious
 from tirada.games.cthulhutech.checks import Check
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table import turns
-from tirada.table.attempt import Attempt, Option, Pool, describe
+from tirada.table.attempt import Attempt, Option, describe
 from tirada.table.commands.combat import ready_to_act
 from tirada.table.draft import Draft
 from tirada.table.fight import Fight, fight_of
 from tirada.table.game import Chances, Result, Tests, Thrown
 from tirada.table.layout import Blocks, Field, Input
-from tirada.table.numeric_pools import as_d10s
 from tirada.table.panels.combat import action_toggle
 from tirada.table.panels.fields import choice_field, toggle
 from tirada.table.records import Character
@@ -25,9 +24,9 @@ from tirada.table.view import View
 
 _GRADES: dict[str, tuple[str, ...]] = {
     "easy": ("sencilla", "fácil"),
-    "average": ("media",),
+    "average": ("media", "normal"),
     "challenging": ("complicada",),
-    "hard": ("dura",),
+    "hard": ("dura", "difícil", "difficult"),
     "legendary": ("legendaria",),
 }
 
@@ -38,14 +37,14 @@ class Framewerk(Tests):
     options = (
         Option("auto|auto|automático|automática|automatic"),
         Option("time|tiempo", (2, 4), "x", lasting=True),
-        Option("limit|límite|límites|push"),
-        Option("drama|drama", (1, 99)),
+        Option("limit|límite|límites|push", spends=True),
+        Option("drama|drama", (1, 99), spends=True),
         Option("specialty|especialidad|especialización|specialisation", lasting=True),
-        Option("action|acción"),
+        Option("action|acción", spends=True),
     )
 
-    def recognise(self, pool: Pool, has_difficulty: bool) -> Pool:
-        return as_d10s(pool) or pool
+    def recognise(self, view: View, attempt: Attempt) -> Attempt:
+        return spelling.recognise(view, attempt)
 
     def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:
         check = _allowed(draft, character, attempt)

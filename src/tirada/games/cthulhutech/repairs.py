@@ -5,12 +5,13 @@ from msgspec.structs import replace
 from tirada.games.cthulhutech.bodies import Level, Mech, level_of
 from tirada.language import Refusal
 from tirada.table import rolling
-from tirada.table.attempt import Attempt, Pool, read_own_options
+from tirada.table.attempt import Attempt, Pool
 from tirada.table.command import Access, command
 from tirada.table.draft import Draft
 from tirada.table.fight import fight_of
 from tirada.table.posts import GM_ONLY
 from tirada.table.records import Character
+from tirada.table.roll_options import read_own_options
 from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words
 

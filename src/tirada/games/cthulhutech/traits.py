@@ -36,6 +36,7 @@ NAMES = TraitNames(
     "ct",
     {
         "Computer": "computers",
+        "Esquiva": "dodge",
         "Piloting": "pilot",
         "Marksmanship": "marksman",
         "Armourer": "armorer",

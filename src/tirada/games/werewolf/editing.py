@@ -17,11 +17,11 @@ from tirada.games.werewolf.traits import (
 )
 from tirada.language import Label, Refusal, phrase
 from tirada.table import gear, turns
-from tirada.table.attempt import DIFFICULTY
 from tirada.table.command import Access, command
 from tirada.table.commands.characters import editable
 from tirada.table.draft import Draft
 from tirada.table.players import players_or_named
+from tirada.table.roll_options import DIFFICULTY
 from tirada.table.skills import add_skill
 from tirada.table.view import View
 from tirada.table.words import LONGEST_NAME, Vocabulary, Words, keywords

@@ -10,13 +10,19 @@ from tirada.games.werewolf.pools import Parts
 from tirada.games.werewolf.sheet import Harm, Weapon, rating, require_awake, sheet_of
 from tirada.games.werewolf.traits import ABILITIES, NAMES
 from tirada.language import Label, Phrase, Refusal, phrase
-from tirada.table.attempt import Attempt, Pool, read_modifier, read_options, read_own_options
+from tirada.table.attempt import Attempt, Pool
 from tirada.table.draft import Draft
 from tirada.table.exchange import Exchange, Result, post_attack
 from tirada.table.layout import Tone
 from tirada.table.panels.combat import habit
 from tirada.table.records import Character
 from tirada.table.roll_card import Side
+from tirada.table.roll_options import (
+    read_modifier,
+    read_options,
+    read_own_options,
+    take_weapon_word,
+)
 from tirada.table.rolling import close_roll
 from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words
@@ -60,12 +66,13 @@ def _natural_names() -> Vocabulary[str]:
 
 
 def _read_weapon(view: View, attacker: Character, words: Words) -> Weapon:
-    if not words.take("con|with"):
-        return arsenal(view, attacker)[0]
     carried: list[tuple[Label, Weapon | str]] = [
         (each.name, each) for each in sheet_of(view, attacker).weapons
     ]
-    chosen = words.choose(Vocabulary([*carried, *_natural_names().names]), "weapon")
+    names = Vocabulary([*carried, *_natural_names().names])
+    if not take_weapon_word(view, words, names):
+        return arsenal(view, attacker)[0]
+    chosen = words.choose(names, "weapon")
     return natural(view, chosen) if isinstance(chosen, str) else chosen
 
 
@@ -74,7 +81,8 @@ def read_attack(view: View, attacker: Character, words: Words) -> tuple[Weapon, 
     weapon = _read_weapon(view, attacker, words)
     pool = Pool(("dexterity", weapon.ability), read_modifier(words))
     attempt = read_options(view, words, Attempt(pool, difficulty=weapon.difficulty))
-    if attempt.task or attempt.rival or set(attempt.options) - set(EFFORT.split()):
+    foreign = set(attempt.options) - set(EFFORT.split())
+    if foreign or attempt.task or attempt.rival or attempt.secrecy:
         raise Refusal("attempt.not_here")
     return weapon, attempt
 

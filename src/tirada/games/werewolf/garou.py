@@ -8,11 +8,12 @@ from tirada.games.werewolf.sheet import require_awake, require_garou, sheet_of, 
 from tirada.games.werewolf.traits import AUSPICE_MOONS, BREED_FORMS, FORMS, HIGHEST_POOL, terms
 from tirada.language import Refusal, phrase
 from tirada.table import floor, rolling, turns
-from tirada.table.attempt import Attempt, Pool, read_own_options
+from tirada.table.attempt import Attempt, Pool
 from tirada.table.command import Access, command
 from tirada.table.draft import Draft
 from tirada.table.fight import fight_of
 from tirada.table.records import TABLE, Character
+from tirada.table.roll_options import read_own_options
 from tirada.table.values import Record
 from tirada.table.words import Words
 

@@ -1,5 +1,6 @@
 """A Storyteller pool: how many dice it holds, and how this table reads them."""
 
+from collections.abc import Container
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -59,7 +60,15 @@ def require_dice(parts: Parts) -> Parts:
     return parts
 
 
+def wound_roll(attempt: Attempt) -> tuple[str, ...]:
+    """Its purpose, if that is damage or soak."""
+    return attempt.purpose if attempt.purpose in (("damage",), ("soak",)) else ()
+
+
 def reckoning(view: View, attempt: Attempt) -> Reckoning:
+    if purpose := wound_roll(attempt):
+        how = wound_reckoning(view, *purpose)
+        return replace(how, difficulty=attempt.difficulty or how.difficulty)
     options = attempt.options
     return Reckoning(
         attempt.difficulty or view.number("rolls", "usual"),
@@ -91,8 +100,8 @@ def degree(view: View, count: int) -> Phrase | None:
     return Phrase(f"ww.degree.{reached[-1]}") if reached else None
 
 
-def tags(options: dict[str, int]) -> tuple[Phrase, ...]:
-    shown = ("willpower", "specialty", "auto", "reflexive")
+def tags(options: Container[str]) -> tuple[Phrase, ...]:
+    shown = ("willpower", "specialty", "auto", "reflexive", "soak", "damage")
     return tuple([Phrase(f"ww.tag.{key}") for key in shown if key in options])
 
 

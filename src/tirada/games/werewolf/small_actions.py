@@ -8,12 +8,13 @@ from tirada.games.werewolf.sheet import Sheet, rating, require_awake, sheet_of
 from tirada.games.werewolf.traits import terms
 from tirada.language import Refusal, phrase
 from tirada.table import floor, rolling, turns
-from tirada.table.attempt import Attempt, Pool, read_own_options
+from tirada.table.attempt import Attempt, Pool
 from tirada.table.command import Access, command
 from tirada.table.commands.combat import combatant, ready_to_act
 from tirada.table.draft import Draft
 from tirada.table.fight import fight_here, fight_of
 from tirada.table.posts import Prose, Voice
+from tirada.table.roll_options import read_own_options
 from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words
 

@@ -5,17 +5,16 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from tirada.dice.result import Kind, Outcome, Roll
-from tirada.games.werewolf import consequences, pools, stance
+from tirada.games.werewolf import consequences, pools, spelling, stance
 from tirada.games.werewolf.pools import Parts
 from tirada.games.werewolf.sheet import sheet_of
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table import turns, waiting
-from tirada.table.attempt import Attempt, Option, Pool
+from tirada.table.attempt import Attempt, Option
 from tirada.table.draft import Draft
 from tirada.table.fight import Fight, fight_of
 from tirada.table.game import Chances, Preset, Result, Tests, Thrown
 from tirada.table.layout import Blocks, Field, Input
-from tirada.table.numeric_pools import as_d10s, as_number
 from tirada.table.panels.combat import action_toggle
 from tirada.table.panels.fields import number_field, rare, toggle
 from tirada.table.records import Character, Stress, Turns
@@ -57,10 +56,11 @@ _GRADES: dict[str, tuple[str, ...]] = {
 class Storyteller(Tests):
     grade_synonyms = _GRADES
     difficulties = (2, 10)
+    numbers_are_pools = True
     options = (
         Option("auto|auto|automático|automática|automatic"),
-        Option("willpower|voluntad|fuerza de voluntad"),
-        Option("specialty|especialidad|speciality", lasting=True),
+        spelling.WILLPOWER,
+        spelling.SPECIALTY,
         Option(
             "needed|necesarios|necesario|needs",
             (1, MOST_SUCCESSES),
@@ -68,18 +68,13 @@ class Storyteller(Tests):
         ),
         Option("lead|ventaja", (1, MOST_SUCCESSES)),
         Option("reflexive|refleja|reflejo", lasting=True),
-        Option("action|acción", lasting=True),
+        Option("action|acción", lasting=True, spends=True),
+        spelling.SOAK,
+        spelling.DAMAGE,
     )
 
-    def recognise(self, pool: Pool, has_difficulty: bool) -> Pool:
-        d10s = as_d10s(pool)
-        if d10s is None:
-            return as_number(pool) or pool
-        if not any(sign in (pool.notation or "") for sign in "+-−–"):
-            return d10s
-        if has_difficulty:
-            raise Refusal("ww.roll.ambiguous", text=(pool.notation or "").strip())
-        return pool
+    def recognise(self, view: View, attempt: Attempt) -> Attempt:
+        return spelling.recognise(attempt)
 
     def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:
         if attempt.guarded and "auto" in attempt.options:
@@ -100,7 +95,7 @@ class Storyteller(Tests):
             roll = replace(roll, pool=parts, degree=pools.degree(draft, 1))
         else:
             roll = pools.throw(draft, parts, how, attempt.label)
-        return Thrown(roll, pools.tags(attempt.options))
+        return Thrown(roll, pools.tags(pools.wound_roll(attempt) or attempt.options))
 
     def after(self, draft: Draft, character: Character, attempt: Attempt, roll: Roll) -> None:
         if attempt.purpose:
@@ -212,14 +207,15 @@ def _is_tense(view: View, character: Character | None) -> bool:
 
 def _parts(view: View, character: Character | None, attempt: Attempt) -> Parts:
     """The pool, or a refusal. The other side of a contest may have no dice, and simply fails."""
-    regenerates, options = attempt.purpose == ("regenerate",), attempt.options
+    options = attempt.options
+    unhindered = attempt.purpose == ("regenerate",) or pools.wound_roll(attempt)
     acts = character and takes_action(view, character, attempt)
     split = stance.stance_of(view, character).penalty if character and acts else 0
-    parts = pools.parts_of(view, character, attempt.pool, split, wounds=not regenerates)
+    parts = pools.parts_of(view, character, attempt.pool, split, wounds=not unhindered)
     down = character and sheet_of(view, character).is_down
     if "rival" in options:
         return () if down else parts
-    if character and down and not (regenerates or pools.is_inner(attempt.pool)):
+    if character and down and not (unhindered or pools.is_inner(attempt.pool)):
         raise Refusal("fight.cannot_act", name=character.name)
     pools.require_dice(parts)
     if "auto" in options:

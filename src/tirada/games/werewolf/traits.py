@@ -34,11 +34,15 @@ AUSPICE_MOONS = {
     "ahroun": "full",
 }
 
+_SPANISH_POOLS = zip(POOLS, ("Rabia", "Gnosis", "Voluntad"), strict=True)
 NAMES = TraitNames(
     "ww",
     {
         "Fuerza de Voluntad": "willpower",
         "Fuerza de Voluntad actual": "current_willpower",
+        "Esquiva": "dodge",
+        **{f"{name} permanente": pool for pool, name in _SPANISH_POOLS},
+        **{f"Permanent {pool}": pool for pool in POOLS},
         "Primal-Urge": "primal_urge",
         "Instinto Primario": "primal_urge",
         "Armas C.C.": "melee",

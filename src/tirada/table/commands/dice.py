@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tirada.dice import notation
 from tirada.language import Label, Refusal, phrase
 from tirada.table import floor, gate, rolling
-from tirada.table.attempt import Attempt, describe, read_attempt, read_own_options
+from tirada.table.attempt import Attempt, describe
 from tirada.table.command import Access, command
 from tirada.table.commands.talk import named_post
 from tirada.table.draft import Draft
@@ -14,26 +14,57 @@ from tirada.table.players import addressees
 from tirada.table.posts import GM_ONLY, Audience, Notice
 from tirada.table.records import Character, Scene, Unveiled
 from tirada.table.roll_card import Ask, Asks, LastRoll, RollCard, Secrets
+from tirada.table.roll_options import SECRECY, read_own_options, stricter
+from tirada.table.roll_text import read_attempt, read_rolls
 from tirada.table.view import View
-from tirada.table.words import Words, keywords
+from tirada.table.words import Words
 
 MOST_ASKS = 20
 
-SECRECY = keywords("private|secreta", "blind|oculta")
 
-
-def _roll(draft: Draft, attempt: Attempt, secrecy: str | None = None) -> None:
-    """Typing the roll that was asked for answers it, as its button would."""
-    for ask in _asks(draft):
-        asked = ask.attempt
-        same = (asked.pool, asked.task, asked.rival) == (attempt.pool, attempt.task, attempt.rival)
-        if same and attempt.difficulty in (None, asked.difficulty):
+def _roll(draft: Draft, words: Words, secrecy: str | None = None, plain: bool = False) -> None:
+    for attempt in read_rolls(draft, words.rest(), plain):
+        attempt = replace(attempt, secrecy=stricter(secrecy, attempt.secrecy))
+        if ask := _answered_by(draft, attempt):
+            asked = ask.attempt
             options, label = {**asked.options, **attempt.options}, attempt.label or asked.label
-            _answer(draft, ask, replace(asked, options=options, label=label), secrecy)
-            return
-    if "reflexive" not in attempt.options:
-        floor.require(draft, Access.ACTION)
-    rolling.make(draft, attempt, rolling.audience_for(draft, secrecy))
+            _answer(draft, ask, replace(asked, options=options, label=label), attempt.secrecy)
+            continue
+        if "reflexive" not in attempt.options:
+            floor.require(draft, Access.ACTION)
+        rolling.make(draft, attempt, rolling.audience_for(draft, attempt.secrecy))
+
+
+def _answered_by(draft: Draft, typed: Attempt) -> Ask | None:
+    """Typing the roll that was asked for answers it, as its button would."""
+    alike = [ask for ask in _asks(draft) if _fits(typed, ask.attempt)]
+    for ask in alike:
+        if ask.attempt.pool.modifier == typed.pool.modifier:
+            return ask
+    for ask in alike if typed.difficulty is None else ():
+        if (difficulty := ask.attempt.difficulty) is not None:
+            # Rolled as it stands, it would miss the difficulty that its writer has in mind.
+            refusal = Refusal("ask.nearly", roll=summary(draft, ask.attempt))
+            raise refusal.offering(typed.what, f"{typed.what} dif {difficulty}")
+    return None
+
+
+def _fits(typed: Attempt, asked: Attempt) -> bool:
+    """Whatever the typed roll leaves unsaid is as it was asked."""
+    rival, wanted = typed.rival, asked.rival
+    same_rival = rival is None or (
+        wanted is not None
+        and rival.character == wanted.character
+        and rival.pool.is_same(wanted.pool)
+        and rival.difficulty in (None, wanted.difficulty)
+    )
+    return (
+        same_rival
+        and typed.pool.basis == asked.pool.basis
+        and typed.difficulty in (None, asked.difficulty)
+        and typed.task in (None, asked.task)
+        and typed.purpose in ((), asked.purpose)
+    )
 
 
 def _asks(draft: Draft) -> list[Ask]:
@@ -49,7 +80,7 @@ def _withdraw(draft: Draft, ask: Ask) -> None:
 
 def _answer(draft: Draft, ask: Ask, attempt: Attempt, secrecy: str | None = None) -> None:
     _withdraw(draft, ask)
-    rolling.make(draft, attempt, rolling.audience_for(draft, ask.secrecy or secrecy))
+    rolling.make(draft, attempt, rolling.audience_for(draft, stricter(ask.secrecy, secrecy)))
 
 
 @command("roll", "tiro t tirar", "roll r", Access.REACTION, whispered=True)
@@ -57,22 +88,22 @@ def roll(draft: Draft, words: Words) -> None:
     if words.done and _asks(draft):
         answer.run(draft, words)
     else:
-        _roll(draft, read_attempt(draft, words.rest()))
+        _roll(draft, words)
 
 
 @command("sum", "suma", "sum", Access.REACTION, whispered=True)
 def plain_sum(draft: Draft, words: Words) -> None:
-    _roll(draft, read_attempt(draft, words.rest(), plain=True))
+    _roll(draft, words, plain=True)
 
 
-@command("private", "secreta", "private", Access.REACTION, whispered=True)
+@command("private", "secreta", "private gmroll gr", Access.REACTION, whispered=True)
 def private(draft: Draft, words: Words) -> None:
-    _roll(draft, read_attempt(draft, words.rest()), "private")
+    _roll(draft, words, "private")
 
 
 @command("blind", "oculta", "blind", Access.REACTION, whispered=True)
 def blind(draft: Draft, words: Words) -> None:
-    _roll(draft, read_attempt(draft, words.rest()), "blind")
+    _roll(draft, words, "blind")
 
 
 @command("reveal", "revelar", "reveal", Access.FREE, undoable=False)
@@ -109,8 +140,9 @@ def ask_for(draft: Draft, words: Words) -> None:
     words.take("/")
     secrecy = words.match(SECRECY)
     attempt = replace(read_attempt(draft, words.rest()), asked=True)
+    secrecy = stricter(secrecy, attempt.secrecy)
     if attempt.is_plain:
-        notation.parse(attempt.pool.notation or "")
+        notation.parse(attempt.pool.notation or "").goal(attempt.difficulty)
     for character in characters:
         pending = (draft.get(Asks, character.id) or Asks(character.id, ())).pending
         if len(pending) >= MOST_ASKS:

@@ -2,13 +2,14 @@
 
 from tirada.language import Label, Refusal
 from tirada.table import odds, odds_layout
-from tirada.table.attempt import Attempt, read_attempt
+from tirada.table.attempt import Attempt
 from tirada.table.command import Access, command
-from tirada.table.commands.dice import SECRECY
 from tirada.table.draft import Draft
 from tirada.table.layout import Grid
 from tirada.table.players import addressees, take_everyone
 from tirada.table.records import Character
+from tirada.table.roll_options import SECRECY
+from tirada.table.roll_text import read_attempt, read_rolls
 from tirada.table.view import View
 from tirada.table.words import Words
 
@@ -32,7 +33,7 @@ def show_odds(draft: Draft, words: Words) -> None:
             Grid(tuple((each.name, _chance(draft, each, attempt)) for each in characters))
         )
     else:
-        attempt = read_attempt(draft, words.rest())
+        attempt, *_ = read_rolls(draft, words.rest())
         draft.reply += odds_layout.layout(odds.prospect(draft, draft.character, attempt))
 
 

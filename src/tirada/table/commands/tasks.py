@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from tirada.language import Refusal, phrase
 from tirada.table import tasks
-from tirada.table.attempt import DIFFICULTY, read_difficulty
 from tirada.table.command import Access, command
 from tirada.table.draft import Draft
 from tirada.table.posts import GM_ONLY, Notice
+from tirada.table.roll_options import DIFFICULTY, read_difficulty
 from tirada.table.rolling import tests_of
 from tirada.table.tasks import MOST_SUCCESSES, Task, TaskState
 from tirada.table.words import Words, keywords, valid_name
