@@ -4,6 +4,7 @@ In a checked transcript every line must be accepted and every given die used, un
 comment under it says otherwise. Texts are matched against the English wording.
 
     #> refused: no actions left        the line is refused, with this in the reason
+    #> offers: 1d20+2 | 1d20 ("+2")    and these are the spellings that the refusal offers
     #> rolls: 15 failure, 14, 9 (3d)   all its rolls: total [outcome] [vs difficulty] [(dice d)]
     #> rolls: none
     #> says: It hits by 12             its posts or its reply hold this
@@ -85,7 +86,7 @@ def check_transcript(text):
     for number, played in transcript.play():
         where = f"line {number}: {lines[number - 1]}\n{shown(played, waiting.TIMEKEEPER)}"
         shown(played, waiting.TIMEKEEPER, Language.SPANISH)
-        if not any(each.startswith("refused:") for each in expected[number]):
+        if not any(each.startswith(("refused:", "offers:")) for each in expected[number]):
             assert played.refusal is None, where
         for expectation in expected[number]:
             _check(transcript.table, played, expectation, f"{expectation}\n{where}")
@@ -100,6 +101,9 @@ def _check(table, played, expectation, where):
     view = table.view(played.member)
     if subject == "refused":
         assert played.refusal and wanted in played.refusal.message(ENGLISH), where
+    elif subject == "offers":
+        offered = [each.spelling for each in played.refusal.suggestions(ENGLISH)]
+        assert offered == wanted.split(" | "), f"{offered}\n{where}"
     elif subject == "rolls":
         _check_rolls(played.rolls(waiting.TIMEKEEPER), wanted, where)
     elif subject == "says":

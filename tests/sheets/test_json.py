@@ -120,7 +120,8 @@ def test_a_files_text_never_becomes_a_command():
     document = {"traits": {"wits": "2, xp 50"}, "tribe": tribe, "weapons": [weapon]}
     found = import_at(table, "Marta", "Ana", document)
     assert (table.sheet("Ana")["tribe"], table.sheet("Ana")["xp"]) == ('x", xp 50 /xp Ana: 9', 0)
-    assert len(found.omissions) == 2
+    assert len(found.omissions) == 1
+    assert [each["name"] for each in found.sheet["weapons"]] == ["Axe /xp Ana: 9"]
 
 
 @pytest.mark.parametrize("wrapped", ["```json\n{}\n```\n", "// Mi ficha\n{}", "[{}]"])
@@ -210,7 +211,7 @@ def test_foundrys_items():
         {"type": "Power", "name": "Paso de niebla"},
     ]
     found = read(actor(owned, abilities={"kenning": {"value": 2}, "brawl": {"value": None}}))
-    assert understood(found)[-1] == "Weapon Hacha vieja: Melee, dif 7, damage Strength +3, lethal"
+    assert understood(found)[-1] == "Weapon Hacha (vieja): Melee, dif 7, damage Strength +3, lethal"
     assert list(omitted(found)) == [
         *(
             "abilities.kenning: 2",

@@ -46,7 +46,14 @@ def _filled(field, random, language):
         value = {Input.NUMBER: "2", Input.TEXT: f"Nombre {random.randrange(999)}"}.get(
             field.input, "Fuerza"
         )
-    return field.pattern.replace("{}", value) if value else ""
+    return given_by(field, value)
+
+
+def given_by(field, value):
+    """As the page's forms.js has it."""
+    if '"{}"' in field.pattern:
+        value = value.replace('"', '""')
+    return field.pattern.replace("{}", value) if value else field.empty
 
 
 def in_words(blocks):

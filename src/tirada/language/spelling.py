@@ -27,10 +27,12 @@ def fold(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def nearest(typed: str, known: Iterable[str], most: int = 3) -> tuple[str, ...]:
+def nearest(
+    typed: str, known: Iterable[str], most: int = 3, cutoff: float = 0.65
+) -> tuple[str, ...]:
     """The known spellings that the typed one may have meant, best first."""
     spellings = {fold(spelling): spelling for spelling in known}
     folded = fold(typed[:80])
     begun = [key for key in spellings if len(folded) > 1 and key.startswith(folded)]
-    close = get_close_matches(folded, spellings, most, 0.65)
+    close = get_close_matches(folded, spellings, most, cutoff)
     return tuple(spellings[key] for key in dict.fromkeys(close[:1] + begun + close))[:most]

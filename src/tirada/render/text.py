@@ -165,7 +165,7 @@ def _throw(throw: layout.Throw, language: Language) -> Iterator[str]:
     )
     faces = " ".join(_MARKED[die.mark].format(die.face) for die in roll.hand)
     steps = [pool_arithmetic(roll, language), faces, arithmetic(roll, language)]
-    if roll.outcome or roll.difficulty is not None or not steps[-1]:
+    if roll.outcome or roll.difficulty is not None or roll.kind is Kind.COUNT or not steps[-1]:
         steps.append(say(verdict(roll), language))
     yield (f"{title}: " if title else "") + "  ".join(filter(None, steps))
 

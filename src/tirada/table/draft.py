@@ -10,7 +10,7 @@ from tirada.language import Phrase, Refusal
 from tirada.language.catalog import Argument
 from tirada.table.events import FORMAT, Dropped, Entry, Event, Key, Posted, Put, Revised
 from tirada.table.layout import Block
-from tirada.table.posts import GM_ONLY, AnyCard, Audience, Notice, Post
+from tirada.table.posts import GM_ONLY, AnyCard, Audience, Notice, Post, Who
 from tirada.table.records import TABLE, Campaign, Character, Episode, Floor, Member, Scene, Turns
 from tirada.table.state import R, State, tag_of
 from tirada.table.values import AnyRecord
@@ -39,6 +39,7 @@ class Draft(View):
         self.sources = sources
         self.dice = sources.dice
         self.chosen: Character | None = None  # by `/as`, or in the composer
+        self.walk_on: Who | None = None  # by a GM's `/as`, for someone with no sheet
         self.audience: Audience | None = None  # inherited by everything posted from here on
         self.recipients: tuple[str, ...] = ()
         self.about: Post | None = None
@@ -108,7 +109,7 @@ class Draft(View):
     def post(
         self,
         card: AnyCard,
-        speaker: Character | None = None,
+        speaker: Character | Who | None = None,
         audience: Audience | None = None,
         reply_to: str | None = None,
     ) -> Post:
@@ -121,7 +122,7 @@ class Draft(View):
             card,
             self.member.id or None,
             self.member.name,
-            self.who(speaker) if speaker else None,
+            self.who(speaker) if isinstance(speaker, Character) else speaker,
             audience or self.audience,
             () if audience else self.recipients,
             episode.number if episode else 1,

@@ -18,14 +18,14 @@ from tirada.table.posts import Post
 from tirada.table.records import TABLE, Campaign, Character, Member, Scene
 from tirada.table.state import State
 from tirada.table.view import View
-from tirada.table.words import Words
+from tirada.table.words import QUOTED, Words
 
 LONGEST_MESSAGE = 20_000
 MOST_PARTS = 50
 
 _MOST_NESTED = 3  # each one reads the rest of its line again
 _COMMAND = re.compile(r"\s*/(?!/)([^\W\d_]*)\s*(.*)", re.DOTALL)
-_AS = re.compile(r"\A\s*/(?:como|as)\s[^:\n]*:", re.IGNORECASE)
+_AS = re.compile(rf"\A\s*/(?:como|as)\s(?:{QUOTED}|[^:\n])*+:", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 _POST = re.compile(r"\s*/\w+\s+#([A-Za-z0-9_-]{1,64})")
 
@@ -120,23 +120,20 @@ def read(draft: Draft, text: str) -> None:
     text = within_limit(normalized("NFC", within_limit(text)))  # some letters grow
     if found := _UNSTORABLE.search(text):
         raise Refusal("message.bad_letter", code=f"U+{ord(found[0]):04X}")
-    lines = text.strip().splitlines()[::-1]
+    typed = text.strip().splitlines()
+    lines = typed[::-1]
     if not lines:
         raise Refusal("message.empty")
     nested = 0
     for _ in range(MOST_PARTS):
         line = lines.pop()
-        if _is_rule_line(draft, line):
-            floor.require(draft, Access.FREE)
-            draft.chosen = None
-            floor.draw_rule_line(draft, line)
-        elif match := _COMMAND.match(line):
-            command = _command(draft, match[1])
-            if command.alone and (lines or _leading(draft.state, text) is not command):
-                raise Refusal("message.alone", name=match[1])
-            _run(draft, command, _argument(draft, command, match[2], lines))
-        else:
-            speak(draft, _with_prose(draft, _unescaped(line), lines))
+        number = len(typed) - len(lines)
+        try:
+            _read_part(draft, text, line, lines)
+        except Refusal as refusal:
+            # A suggestion is the whole message, so it keeps its whisper and its character.
+            start = len("\n".join(typed[:number]).rstrip()) - len(line.rstrip())
+            raise refusal.within(line.rstrip()).within("\n".join(typed), start) from None
         nested = 0 if draft.then is None else nested + 1
         if nested > _MOST_NESTED:
             raise Refusal("message.too_nested", limit=_MOST_NESTED)
@@ -155,6 +152,23 @@ def read(draft: Draft, text: str) -> None:
     raise Refusal("message.too_many_parts", limit=MOST_PARTS)
 
 
+def _read_part(draft: Draft, message: str, line: str, lines: list[str]) -> None:
+    if _is_rule_line(draft, line):
+        floor.require(draft, Access.FREE)
+        draft.chosen = draft.walk_on = None
+        floor.draw_rule_line(draft, line)
+    elif match := _COMMAND.match(line):
+        command = _command(draft, match[1])
+        if command.alone and (lines or _leading(draft.state, message) is not command):
+            raise Refusal("message.alone", name=match[1])
+        try:
+            _run(draft, command, _argument(draft, command, match[2], lines))
+        except Refusal as refusal:
+            raise refusal.within(line.rstrip(), match.start(2)) from None
+    else:
+        speak(draft, _with_prose(draft, _unescaped(line), lines))
+
+
 def within_limit(text: str) -> str:
     if len(text) > LONGEST_MESSAGE:
         raise Refusal("message.too_long", length=len(text), limit=LONGEST_MESSAGE)
@@ -162,7 +176,7 @@ def within_limit(text: str) -> str:
 
 
 def _is_rule_line(draft: Draft, line: str) -> bool:
-    return draft.member.is_gm and draft.audience is None and floor.is_rule_line(line)
+    return draft.member.is_gm and draft.audience is None and floor.is_rule_line(draft, line)
 
 
 def _unescaped(line: str) -> str:
@@ -191,7 +205,8 @@ def _command(draft: Draft, name: str) -> Command:
     usable = [each for each in draft.game.commands if each.is_for(draft.member)]
     near = nearest(name, (known for each in usable for known in each.spanish + each.english))
     if near:
-        raise Refusal("message.misspelt", name=name[:40], near=tuple(f"/{each}" for each in near))
+        meant = tuple(f"/{each}" for each in near)
+        raise Refusal("message.misspelt", name=name[:40], near=meant).offering(f"/{name}", *meant)
     raise Refusal("message.unknown", name=name[:40])
 
 

@@ -5,29 +5,41 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from tirada.language import Phrase, Refusal, phrase
+from tirada.language import Phrase, Refusal, nearest, phrase
 from tirada.table.command import Access
 from tirada.table.draft import Draft
 from tirada.table.fight import Fight
 from tirada.table.records import Character, Floor, Role, Turns
 from tirada.table.view import View
-from tirada.table.words import Words
+from tirada.table.words import AND, Words
 
 # Phones turn two hyphens into one long dash, so a long dash may stand for two of the three.
-_DASHES = re.compile(r"\s*+((?:[-–—]\s*+){3,}+|[–—]-|-[–—]|——)\s*+(?:\((.*)\)[-–—\s]*+)?")
+_DASHES = re.compile(r"\s*+((?:[-–—]\s*+){3,}+|[–—]-|-[–—]|——)\s*+(.*)")
+_BRACKETED = re.compile(r"\((.*)\)|\[(.*)\]")
 # Every line is checked against these, and looking up an enum's member is slow.
 _ANYONE, _FREE, _GM, _SPECTATOR = Access.ANYONE, Access.FREE, Access.GM, Role.SPECTATOR
 
 
-def is_rule_line(line: str) -> bool:
-    return _DASHES.fullmatch(line.rstrip()) is not None
+def is_rule_line(view: View, line: str) -> bool:
+    """Dashes alone, or before names. Before anything else they are a matter of style."""
+    match = _DASHES.fullmatch(line.rstrip())
+    if match is None:
+        return False
+    after = match[2].rstrip("-–— \t")
+    if not after or _BRACKETED.fullmatch(after):
+        return True
+    words, names = Words(after), view.names()
+    while words.match(names) and words.take(AND):
+        pass
+    return words.done or bool(nearest(after, (name for name, _ in names.names), cutoff=0.8))
 
 
 def draw_rule_line(draft: Draft, line: str) -> None:
     """A GM's line of dashes takes the floor, gives the spotlight, or frees both."""
-    match = _DASHES.fullmatch(line.rstrip())
-    names = match[2] if match else None
-    if names is not None:
+    names = line.strip().strip("-–— \t\u00a0")
+    if names:
+        if bracketed := _BRACKETED.fullmatch(names):
+            names = bracketed[1] or bracketed[2] or ""
         words = Words(names)
         called = draft.several(words)
         words.finish()

@@ -140,6 +140,10 @@ class Sheets(ABC):
         """What can be rolled."""
 
     @abstractmethod
+    def fields(self, view: View) -> Vocabulary[str]:
+        """What can be set, on any kind of sheet."""
+
+    @abstractmethod
     def label(self, view: View, trait: str) -> Label: ...
 
     @abstractmethod
@@ -159,7 +163,7 @@ class Sheets(ABC):
     @abstractmethod
     def remove(self, draft: Draft, character: Character) -> None: ...
 
-    def follow(self, draft: Draft, character: Character) -> None:  # noqa: B027
+    def follow(self, draft: Draft, before: Character, character: Character) -> None:  # noqa: B027
         """Its player or its visibility changed, and what it carries may have to follow."""
 
     @abstractmethod

@@ -1,13 +1,14 @@
 """Adding, replacing and removing the named things that a sheet lists, such as weapons."""
 
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from tirada.language import Label, Refusal, phrase
 from tirada.table.draft import Draft
+from tirada.table.naming import Intent, read_intent, read_name
 from tirada.table.records import Character
 from tirada.table.view import View
-from tirada.table.words import Vocabulary, Words, valid_name
+from tirada.table.words import Vocabulary, Words
 
 MOST_ITEMS = 30
 
@@ -20,26 +21,46 @@ class Named(Protocol):
 Item = TypeVar("Item", bound=Named)
 
 
+class Edited(NamedTuple, Generic[Item]):
+    items: tuple[Item, ...]
+    renamed: dict[Label, str]  # the new name, by the old
+
+
 def edit(
     draft: Draft,
     owner: Character,
     items: tuple[Item, ...],
     words: Words,
+    terms: Vocabulary[str],
     read: Callable[[str], Item],
     summary: Callable[[View, Item], Label],
-) -> tuple[Item, ...]:
-    """`quitar NAME`, or `NAME, …` with `read` for the rest. A known name replaces that item."""
+) -> Edited[Item]:
+    """`quitar NAME`, or `[nueva | cambiar "OLD":] NAME, …` with `read` for those `terms`.
+
+    With neither word, a known name replaces that item.
+    """
     known = Vocabulary((item.name, item) for item in items)
     if not words.sees(known) and words.take("quitar|remove"):
         gone = words.choose(known, "weapon")
         draft.confide(owner, "sheet.unequipped", item=gone.name)
-        return tuple(item for item in items if item is not gone)
-    name = valid_name(words.until(","))
+        return Edited(tuple(item for item in items if item is not gone), {})
+    intent, old = read_intent(words), None
+    if intent is Intent.CHANGE:
+        old = known.get(was := words.until(":"))
+        intent.check(was, exists=old is not None)
+        words.expect(":")
+    name = read_name(words, ",", known=known, numbered=terms)
     words.take(",")
-    old, new = known.get(name), read(name)
+    if intent is Intent.EITHER:
+        old = known.get(name)
+    elif known.get(name) not in (None, old):
+        raise Refusal("name.taken", name=name)
+    new = read(name)
     if old is None and len(items) >= MOST_ITEMS:
         raise Refusal("sheet.too_many", limit=MOST_ITEMS)
-    terms = summary(draft, new)
-    described = phrase("attempt.labelled", roll=name, label=terms) if terms else name
+    understood = summary(draft, new)
+    described = phrase("attempt.labelled", roll=name, label=understood) if understood else name
     draft.confide(owner, "sheet.equipped", item=described)
-    return tuple(new if item is old else item for item in items) if old else (*items, new)
+    if old is None:
+        return Edited((*items, new), {})
+    return Edited(tuple(new if item is old else item for item in items), {old.name: name})

@@ -144,10 +144,14 @@ class Prominence(StrEnum):
 class Choice(msgspec.Struct, frozen=True):
     label: Label
     value: Label
+    ticked: bool = False  # at the start, in a field that takes several
 
 
 class Field(msgspec.Struct, frozen=True):
-    """Gives `pattern` with its value in place of `{}`, or nothing when it is empty."""
+    """Gives `pattern` with its value in place of `{}`, or `empty` when it has none.
+
+    In place of `"{}"` it gives the value as `words.quoted` would, so that any text stays text.
+    """
 
     label: Label
     pattern: str = "{}"
@@ -156,6 +160,7 @@ class Field(msgspec.Struct, frozen=True):
     choices: tuple[Choice, ...] = ()
     required: bool = False
     prominence: Prominence = Prominence.USUAL
+    empty: str = ""
 
 
 class Form(msgspec.Struct, frozen=True):

@@ -74,7 +74,7 @@ def keep_a_gm(draft: Draft, without: Member) -> None:
 
 
 def free_name(draft: Draft, name: str, keeping: Character | None = None) -> str:
-    name = valid_name(name)
+    name = valid_name(name, forbidden="")
     for each in draft.all(Character).values():
         if each != keeping and spelling_of(each.name) == spelling_of(name):
             raise Refusal("name.taken", name=name)

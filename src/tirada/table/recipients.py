@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tirada.language import Refusal
 from tirada.table.records import Member
 from tirada.table.view import View
-from tirada.table.words import AND, Vocabulary, Words
+from tirada.table.words import AND, Vocabulary, Words, keywords
 
 _GM = "gm", "dj", "máster", "narrador", "narradora", "guía", "storyteller"
 
@@ -16,7 +16,7 @@ class Recipient(NamedTuple):
 
 
 def read_recipients(view: View, words: Words) -> list[Recipient]:
-    """Consume `A, @B y máster`. With `@`, a name is a member's and never a character's."""
+    """Consume `A, @B y máster:`. With `@`, a name is a member's and never a character's."""
     members = Vocabulary(
         (each.name, Recipient(each.name, _reader(view, each.id)))
         for each in view.all(Member).values()
@@ -47,9 +47,27 @@ def read_recipients(view: View, words: Words) -> list[Recipient]:
         return meant[0]
 
     chosen = [read_one()]
+    if not any(token.folded == ":" for token in words.tokens[words.at :]) or (
+        words.peek() != ":" and not words.sees(keywords(AND)) and not words.sees(anyone)
+    ):
+        _require_one_name(words, anyone)
+        return chosen
     while words.take(AND):
         chosen.append(read_one())
+    words.expect(":")
     return chosen
+
+
+def _require_one_name(words: Words, anyone: Vocabulary[str]) -> None:
+    """With no colon, nothing says where the names end: in `Ana, Bruno miente`, Bruno is not one."""
+    end, spelling = words.at, tuple(token.folded for token in words.tokens[: words.at])
+    spelling = spelling[spelling[0] == "@" :]
+    has_shorter = any(spelling[:length] in anyone.meanings for length in range(1, len(spelling)))
+    goes_on = words.take(AND) and (words.sees(anyone) or words.peek() == "@")
+    words.at = end
+    if has_shorter or goes_on:
+        raise Refusal("whisper.needs_colon")
+    words.take(",")
 
 
 def _reader(view: View, member_id: str | None) -> Member | None:

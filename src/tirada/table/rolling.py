@@ -46,9 +46,10 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
     if character and draft.game.sheets and draft.sheets.is_dead(draft, character):
         raise Refusal("character.dead", name=character.name)
     who = draft.who(character) if character else None
+    speaker = character or draft.walk_on
     if attempt.is_plain:
         card = RollCard(Side(who, roll_plain(attempt, draft.dice)))
-        post = draft.post(card, character, audience)
+        post = draft.post(card, speaker, audience)
         _keep_secret(draft, post)
         if character and is_known_to_its_player(post, character):
             close_roll(draft, character.id)
@@ -64,7 +65,7 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
         if side.who and is_behind_their_back(draft, rival, audience or draft.audience):
             side = replace(side, who=replace(side.who, guarded=True))  # or it reads their sheet
         card = replace(card, rival=side)
-    post = _conclude(draft, draft.post(card, character, audience), card, attempt)
+    post = _conclude(draft, draft.post(card, speaker, audience), card, attempt)
     _keep_secret(draft, post)
     for each, as_rival in ((character, False), (rival, True)):
         if each and is_known_to_its_player(post, each):

@@ -6,7 +6,7 @@ from tirada.language import Label, Language, Phrase, Refusal, say
 from tirada.table.draft import Draft
 from tirada.table.values import Record
 from tirada.table.view import View
-from tirada.table.words import Vocabulary, spelling_of, valid_name
+from tirada.table.words import Vocabulary, quoted, spelling_of, valid_name
 
 MOST_SKILLS = 100
 
@@ -31,7 +31,7 @@ class TraitNames:
 
     def typed(self, view: View, key: str) -> str:
         """A spelling of it that a button's command can use."""
-        return f'"{say(self.label(view, key), Language.ENGLISH)}"'
+        return quoted(say(self.label(view, key), Language.ENGLISH))
 
     def vocabulary(self, view: View, keys: tuple[str, ...], added: bool = True) -> Vocabulary[str]:
         skills = tuple(view.all(Skill).values()) if added else ()
@@ -56,6 +56,8 @@ def add_skill(draft: Draft, taken: Vocabulary[str], name: str, attribute: str | 
     key = "_".join(word for word in spelling_of(name) if word.isalnum())
     if not name[0].isalpha() or any(symbol in name for symbol in "+-−"):
         raise Refusal("sheet.bad_skill_name")
+    if name.split()[-1].isdigit():
+        raise Refusal("sheet.skill_with_level", name=name)
     if taken.get(name) or key in taken.meanings.values():
         raise Refusal("name.taken", name=name)
     if len(draft.all(Skill)) >= MOST_SKILLS:

@@ -72,6 +72,8 @@ class Fields:
         return self.keys.get(squeezed(name))
 
     def claim(self, source: str, key: str, value: Label) -> Claim:
+        if isinstance(value, str) and value.startswith("-"):
+            value = f"= {value}"  # or it would be taken off what the sheet has
         return Claim(source, key, self.labels[key], value)
 
     def number(self, source: str, name: str, value: object) -> Claim:

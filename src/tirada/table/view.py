@@ -11,7 +11,7 @@ from tirada.table.posts import Who
 from tirada.table.records import Character, Member, Portrait, Scene
 from tirada.table.rule_book import Rule
 from tirada.table.state import R, State, tag_of
-from tirada.table.words import AND, Vocabulary, Words
+from tirada.table.words import AND, Vocabulary, Words, quoted
 
 if TYPE_CHECKING:
     from tirada.table.game import Combat, Sheets
@@ -127,6 +127,18 @@ class View:
         """Consume the name of a character that this member knows of."""
         return self.need(Character, words.choose(self.names(), "character"))
 
+    def named_before_number(self, words: Words) -> Character:
+        """As `named`, where a number may be left out: `Lobo 2` may be Lobo and a 2."""
+        first, character = words.at, self.named(words)
+        stem, _, number = character.name.rpartition(" ")
+        if words.done and words.peek(-1) == number and number.isdigit() and self.names().get(stem):
+            typed, refusal = (
+                words.since(first),
+                Refusal("words.numbered", name=character.name, stem=stem),
+            )
+            raise refusal.offering(typed, f"{stem}: {number}", f"{typed}:")
+        return character
+
     def listed(self, words: Words) -> Character:
         """As `named`, where more names may follow."""
         return self.need(Character, words.choose_in_list(self.names(), "character"))
@@ -154,4 +166,4 @@ class View:
 
 def acting(character: Character | Who, command: str) -> str:
     """The line that gives a command as that character, for a button."""
-    return f'/as "{character.name}": {command}'
+    return f"/as {quoted(character.name)}: {command}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import Generic, TypeVar
 
 import msgspec
@@ -167,10 +168,11 @@ class Words:
         rest = self.text[self.position :]
         typed = re.split(r"[,:;+(]|\s[-\d]", rest, maxsplit=1)[0].strip(' "')[:60] or rest[:1]
         names = [name for name, _ in vocabulary.names]
-        for misspelt in (typed, typed.split(" ")[0]):
-            if near := nearest(misspelt, names):
-                refusal = Refusal("words.misspelt", typed=typed, kind=kind, near=near)
-                return refusal.offering(misspelt, *near)
+        starts = list(accumulate(typed.split(" "), "{} {}".format))
+        if near := nearest(typed, names) or nearest(starts[0], names):
+            misspelt = nearest(near[0], starts, cutoff=0)[0]  # the words after it may be right
+            refusal = Refusal("words.misspelt", typed=misspelt, kind=kind, near=near)
+            return refusal.offering(misspelt, *near)
         if 0 < len(names) <= 14:
             return Refusal("words.not_among", typed=typed, kind=kind, known=tuple(names))
         return Refusal("words.unknown", typed=typed, kind=kind)

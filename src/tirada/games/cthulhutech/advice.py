@@ -17,10 +17,10 @@ from tirada.table.fight import fight_waits
 from tirada.table.game import Result
 from tirada.table.layout import Blocks, Button, Buttons, Grid, Group, Tone
 from tirada.table.odds_layout import percent
-from tirada.table.panels.fields import quoted
 from tirada.table.records import Character
 from tirada.table.roll_card import LastRoll
 from tirada.table.view import View, acting
+from tirada.table.words import quoted
 
 MOST_ADVISED = 3
 _LONGEST_HAND = 60

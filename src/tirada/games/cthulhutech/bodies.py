@@ -81,6 +81,7 @@ class Mech(Body, frozen=True, tag="ct.mech"):
     systems: tuple[System, ...] = ()
     down: tuple[str, ...] = ()  # the weapons and systems that have shut down, by name
     pilot: str | None = None
+    last_pilot: str | None = None
 
     @property
     def parts(self) -> tuple[Weapon | System, ...]:

@@ -26,10 +26,9 @@ from tirada.table.exchange import Exchange, Result, report
 from tirada.table.fight import foes
 from tirada.table.game import Combat
 from tirada.table.layout import Blocks, Tone
-from tirada.table.panels.fields import quoted
 from tirada.table.records import Character
 from tirada.table.view import View
-from tirada.table.words import Words
+from tirada.table.words import Words, quoted
 
 _TACTIC_ACTIONS = 2
 
@@ -83,7 +82,7 @@ class FramewerkCombat(Combat):
             exchanges.close(draft, blow, [Result(phrase("fight.void"), Tone.QUIET)])
 
     def declare(self, draft: Draft, character: Character, words: Words) -> int:
-        count = words.number(phrase("fight.actions"), 1, stance.most_actions(draft, character))
+        count = words.count(phrase("fight.actions"), 1, stance.most_actions(draft, character))
         old = stance.stance_of(draft, character)
         if old.fixed:
             raise Refusal("fight.actions_fixed", name=character.name)

@@ -16,24 +16,18 @@ from tirada.table.layout import (
     Text,
     Tone,
 )
-from tirada.table.panels.fields import (
-    choice_field,
-    folded,
-    name_field,
-    names_field,
-    number_field,
-    quoted,
-)
+from tirada.table.panels.fields import choice_field, folded, name_field, names_field, number_field
 from tirada.table.players import played_characters
 from tirada.table.view import View
+from tirada.table.words import quoted
 
 
 def gm_tools(view: View) -> Blocks:
-    integrity = number_field(phrase("ct.trait.integrity"), " integrity {}", 10)
+    integrity = number_field(phrase("ct.trait.integrity"), " integrity = {}", 10)
     attributes = [(NAMES.label(view, key), key) for key in ATTRIBUTES]
     attribute = choice_field(phrase("sheet.attributes"), " {}", attributes)
     return (
-        folded("ct.mech.new", Form("/mech", (name_field(), integrity), phrase("form.save"))),
+        folded("ct.mech.new", Form("/mech new", (name_field(), integrity), phrase("form.save"))),
         folded("sheet.new_skill", Form("/skill", (name_field(), attribute), phrase("form.save"))),
     )
 

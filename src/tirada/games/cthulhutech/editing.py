@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tirada.games.cthulhutech import harm
-from tirada.games.cthulhutech.bodies import SIZES, Mech, Person
+from tirada.games.cthulhutech.bodies import SIZES, Mech, Person, base_rating, trait
 from tirada.games.cthulhutech.traits import (
     ARMOUR,
     ATTRIBUTES,
@@ -46,6 +46,7 @@ _PERSON_RANGES = {
     "actions": (1, 10),
 }
 _MOST = 99_999
+_HIGHEST_FOR_CREATURES = 50
 
 
 def edit_person(draft: Draft, person: Person, words: Words) -> list[Label]:
@@ -62,16 +63,14 @@ def edit_person(draft: Draft, person: Person, words: Words) -> list[Label]:
             person = replace(person, giant=words.switch())
             value = phrase("form.yes" if person.giant else "form.no")
         elif key in ("drama", "xp", "damage"):
-            value = _gm_number(
-                draft, words, name, draft.number("drama", "most") if key == "drama" else _MOST
-            )
+            most = draft.number("drama", "most") if key == "drama" else _MOST
+            value = _gm_number(draft, words, name, getattr(person, key), most)
             person = replace(person, **{key: value})
         elif key in DERIVED and words.take("auto"):
             person = replace(person, traits={k: v for k, v in person.traits.items() if k != key})
             value = phrase("ct.sheet.derived_again")
         else:
-            limits = _PERSON_RANGES.get(key)
-            value = words.number(name, *limits) if limits else _skill_level(words, name)
+            value = _rating(draft, person, key, words)
             person = replace(person, traits={**person.traits, key: value})
         changes.append(phrase("sheet.value", name=name, value=value))
     draft.put(person)
@@ -87,10 +86,10 @@ def edit_mech(draft: Draft, before: Mech, words: Words) -> list[Label]:
             mech = replace(mech, size=_size(words, SIZES[1:]))
             value = phrase(f"ct.size.{mech.size}")
         elif key == "damage":
-            value = _gm_number(draft, words, name, _MOST)
+            value = _gm_number(draft, words, name, mech.damage, _MOST)
             mech = replace(mech, damage=value)
         else:
-            value = words.number(name, *MECH_RANGES[key])
+            value = words.new_value(name, base_rating(draft, mech, key), *MECH_RANGES[key])
             mech = replace(mech, traits={**mech.traits, key: value})
         changes.append(phrase("sheet.value", name=name, value=value))
     results = harm.after_edit(draft, before, draft.put(mech))
@@ -98,15 +97,21 @@ def edit_mech(draft: Draft, before: Mech, words: Words) -> list[Label]:
     return changes
 
 
-def _skill_level(words: Words, name: Label) -> int:
+def _rating(view: View, person: Person, key: str, words: Words) -> int:
+    is_skill = key not in _PERSON_RANGES
     ranks = Vocabulary((rank, level) for level, rank in enumerate(RANKS, 1))
-    return words.match(ranks) or words.number(name, 0, HIGHEST_SKILL)
+    if is_skill and (level := words.match(ranks)):
+        return level
+    limits = _PERSON_RANGES.get(key, (0, HIGHEST_SKILL))
+    if view.need(Character, person.id).owner is None and (is_skill or key in ATTRIBUTES):
+        limits = 0, _HIGHEST_FOR_CREATURES
+    return words.new_value(NAMES.label(view, key), trait(view, person, key), *limits)
 
 
-def _gm_number(view: View, words: Words, name: Label, highest: int) -> int:
+def _gm_number(view: View, words: Words, name: Label, now: int, highest: int) -> int:
     if not view.member.is_gm:
         raise Refusal("sheet.gm_sets", name=name)
-    return words.number(name, 0, highest)
+    return words.new_value(name, now, 0, highest)
 
 
 def _size(words: Words, sizes: tuple[str, ...]) -> str:

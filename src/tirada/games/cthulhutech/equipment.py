@@ -1,12 +1,12 @@
 """Commands for mechas, their pilots, weapons and systems, and a table's own skills."""
 
+from functools import partial
 from itertools import pairwise
 
 from msgspec.structs import replace
 
 from tirada.games.cthulhutech import harm
 from tirada.games.cthulhutech.bodies import (
-    CLOSE_SKILLS,
     WOUNDED,
     Level,
     Mech,
@@ -19,7 +19,7 @@ from tirada.games.cthulhutech.bodies import (
     mech_of,
     sheet_of,
 )
-from tirada.games.cthulhutech.editing import MECH_RANGES, PERSON_FIELDS
+from tirada.games.cthulhutech.editing import MECH_RANGES
 from tirada.games.cthulhutech.exchanges import Blow
 from tirada.games.cthulhutech.traits import ATTRIBUTES, NAMES, SKILLS
 from tirada.language import Label, Refusal, phrase
@@ -84,7 +84,7 @@ def pilot(draft: Draft, words: Words) -> None:
 def dismount(draft: Draft, person: Person) -> Character | None:
     if person.mech is None:
         return None
-    draft.put(replace(draft.need(Mech, person.mech), pilot=None))
+    draft.put(replace(draft.need(Mech, person.mech), pilot=None, last_pilot=person.id))
     draft.put(replace(person, mech=None))
     return draft.need(Character, person.mech)
 
@@ -107,6 +107,18 @@ def _mount(draft: Draft, character: Character, machine: Character) -> None:
     draft.tell("ct.mech.mounted", name=character, mech=draft.need(Character, machine.id))
 
 
+def hand_over_parked(draft: Draft, before: Character, pilot: Character) -> None:
+    """An empty mecha goes with whoever flew it last, or with its player's only character."""
+    others = [it for it in draft.all(Character).values() if it.owner == before.owner]
+    was_only = before.owner is not None and all(each.vehicle for each in others)
+    for machine in filter(lambda each: each.vehicle and not each.hidden, others):
+        mech = draft.need(Mech, machine.id)
+        if mech.pilot is None and (was_only or mech.last_pilot == pilot.id):
+            draft.put(
+                replace(machine, owner=pilot.owner, home=None if pilot.owner else machine.home)
+            )
+
+
 def seat_pilot(draft: Draft, character: Character, machine: Character) -> None:
     """A mecha has its pilot's player, and is as hidden as its pilot."""
     draft.put(replace(draft.need(Mech, machine.id), pilot=character.id))
@@ -118,10 +130,9 @@ def seat_pilot(draft: Draft, character: Character, machine: Character) -> None:
 def weapon(draft: Draft, words: Words) -> None:
     owner = editable(draft, words)
     body = sheet_of(draft, owner)
-    weapons = gear.edit(
-        draft, owner, body.weapons, words, lambda name: _weapon(draft, body, name, words), summary
-    )
-    _equip(draft, owner, replace(body, weapons=weapons))
+    read = partial(_weapon, draft, body, words)
+    weapons, renamed = gear.edit(draft, owner, body.weapons, words, _WEAPON_TERMS, read, summary)
+    _equip(draft, owner, replace(body, weapons=weapons), renamed)
 
 
 @command("ct.system", "sistema", "system", Access.FREE)
@@ -130,10 +141,11 @@ def system(draft: Draft, words: Words) -> None:
     body = sheet_of(draft, owner)
     if not isinstance(body, Mech):
         raise Refusal("ct.mech.not_one", name=owner.name)
-    systems = gear.edit(
-        draft, owner, body.systems, words, lambda name: _system(draft, name, words), summary
-    )
-    _equip(draft, owner, replace(body, systems=systems))
+    modifiers = NAMES.vocabulary(draft, SYSTEM_MODIFIERS, added=False)
+    terms = Vocabulary(modifiers.names + keywords(_CODE).names)
+    read = partial(_system, words, terms)
+    systems, renamed = gear.edit(draft, owner, body.systems, words, terms, read, summary)
+    _equip(draft, owner, replace(body, systems=systems), renamed)
 
 
 def summary(view: View, part: Weapon | System) -> Label:
@@ -151,9 +163,9 @@ def summary(view: View, part: Weapon | System) -> Label:
     return phrase("list.terms", terms=tuple(terms)) if terms else ""
 
 
-def _equip(draft: Draft, owner: Character, body: Person | Mech) -> None:
+def _equip(draft: Draft, owner: Character, body: Person | Mech, renamed: dict[Label, str]) -> None:
     if isinstance(body, Mech):
-        _refit(draft, owner, body)
+        _refit(draft, owner, replace(body, down=tuple(renamed.get(it, it) for it in body.down)))
     else:
         draft.put(body)
     turns.pass_if_spent(draft)
@@ -172,14 +184,10 @@ def _refit(draft: Draft, owner: Character, mech: Mech) -> None:
     report(draft, owner, harm.shut_down(draft, mech, fitted))
 
 
-def _weapon(draft: Draft, body: Person | Mech, name: str, words: Words) -> Weapon:
+def _weapon(draft: Draft, body: Person | Mech, words: Words, name: str) -> Weapon:
     skills = NAMES.vocabulary(draft, tuple(SKILLS))
-    skill = words.choose(skills, "trait")
-    impact = "trauma" if skill in CLOSE_SKILLS else "projectile"
-    new = Weapon(
-        name, skill, 0, impact, Scale.INTEGRITY if isinstance(body, Mech) else Scale.VITALITY
-    )
-    for term in words.listing(_WEAPON_TERMS, "option"):
+    new = Weapon(name, "", 0, "", Scale.INTEGRITY if isinstance(body, Mech) else Scale.VITALITY)
+    for term in words.listing(Vocabulary(_WEAPON_TERMS.names + skills.names), "option"):
         if term == "damage":
             new = replace(new, dice=words.number(phrase("sheet.damage"), -5, 30))
             words.take("d10|dados|dice")
@@ -191,9 +199,15 @@ def _weapon(draft: Draft, body: Person | Mech, name: str, words: Words) -> Weapo
             new = replace(new, ranges=_ranges(words))
         elif term in ("trauma", "projectile"):
             new = replace(new, impact=term)
-        else:
+        elif term in tuple(Scale):
             new = replace(new, scale=Scale(term))
-    return new
+        elif new.skill:
+            raise Refusal("attempt.repeated", text=words.text[: words.position].strip())
+        else:
+            new = replace(new, skill=term)
+    if not new.skill:
+        raise words.unknown(skills, "trait")
+    return replace(new, impact=new.impact or ("trauma" if new.is_close else "projectile"))
 
 
 def _ranges(words: Words) -> tuple[int, ...]:
@@ -210,10 +224,9 @@ def _code(words: Words) -> Level:
     return words.choose(Vocabulary((level.label, level) for level in WOUNDED), "level")
 
 
-def _system(draft: Draft, name: str, words: Words) -> System:
+def _system(words: Words, terms: Vocabulary[str], name: str) -> System:
     modifiers, code = {}, None
-    terms = NAMES.vocabulary(draft, SYSTEM_MODIFIERS, added=False).names + keywords(_CODE).names
-    for term in words.listing(Vocabulary(terms), "trait"):
+    for term in words.listing(terms, "trait"):
         if term == "code":
             code = _code(words)
         else:
@@ -226,7 +239,7 @@ def skill(draft: Draft, words: Words) -> None:
     name = words.until(":")
     words.expect(":")
     attribute = words.choose(NAMES.vocabulary(draft, ATTRIBUTES, added=False), "trait")
-    add_skill(draft, NAMES.vocabulary(draft, (*PERSON_FIELDS, *MECH_RANGES)), name, attribute)
+    add_skill(draft, draft.sheets.fields(draft), name, attribute)
 
 
 COMMANDS = (weapon, mech, system, pilot, skill)

@@ -5,10 +5,11 @@ from tirada.games.cthulhutech.equipment import SYSTEM_MODIFIERS, summary
 from tirada.games.cthulhutech.traits import NAMES
 from tirada.language import Label, phrase
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Group
-from tirada.table.panels.combat import gear
-from tirada.table.panels.fields import choice_field, folded, number_field, quoted
+from tirada.table.panels.combat import gear, gear_form
+from tirada.table.panels.fields import choice_field, folded, number_field
 from tirada.table.records import Character
 from tirada.table.view import View, acting
+from tirada.table.words import quoted
 
 _SKILLS = ("marksman", "support_weapons", "thrown_weapons", "armed_fighting", "fighting")
 
@@ -58,10 +59,6 @@ def _item(view: View, key: str, part: Weapon | System, form: Form | None, start:
     return gear(key, name, summary(view, part), form, f"{start} remove {quoted(name)}")
 
 
-def _name_field(name: Label) -> Field:
-    return Field(phrase("form.name"), " {},", value=str(name), required=True)
-
-
 def _code_field(code: Level | None) -> Field:
     choices: list[tuple[Label, Label]] = [(phrase("ct.weapon.no_code"), "")]
     choices += [(level.label, level.value) for level in WOUNDED]
@@ -76,7 +73,6 @@ def _weapon_form(view: View, start: str, body: Person | Mech, weapon: Weapon) ->
     impacts = [(phrase(f"ct.weapon.{each}"), each) for each in ("projectile", "trauma")]
     scales = [(phrase(f"ct.weapon.{each}"), each.value) for each in Scale]
     fields = [
-        _name_field(weapon.name),
         choice_field(phrase("ct.weapon.skill"), " {},", skills, NAMES.typed(view, weapon.skill)),
         number_field(phrase("ct.weapon.dice_field"), " damage {},", weapon.dice),
         choice_field(phrase("ct.weapon.impact"), " {},", impacts, weapon.impact),
@@ -85,7 +81,7 @@ def _weapon_form(view: View, start: str, body: Person | Mech, weapon: Weapon) ->
     ]
     if isinstance(body, Mech):
         fields.append(_code_field(weapon.code))
-    return Form(start, tuple(fields), phrase("form.save"))
+    return gear_form(start, weapon.name, *fields)
 
 
 def _system_form(start: str, system: System) -> Form:
@@ -95,5 +91,4 @@ def _system_form(start: str, system: System) -> Form:
         )
         for key in SYSTEM_MODIFIERS
     )
-    fields = (_name_field(system.name), *modifiers, _code_field(system.code))
-    return Form(start, fields, phrase("form.save"))
+    return gear_form(start, system.name, *modifiers, _code_field(system.code))

@@ -40,15 +40,11 @@ from tirada.table.layout import (
     Tone,
 )
 from tirada.table.panels.combat import habit_buttons, wound_forms
-from tirada.table.panels.fields import (
-    choice_field,
-    folded,
-    number_field,
-    quoted,
-)
-from tirada.table.panels.sheets import may_edit
+from tirada.table.panels.fields import choice_field, folded, number_field
+from tirada.table.panels.sheets import dot_range, may_edit
 from tirada.table.records import Character
 from tirada.table.view import View, acting
+from tirada.table.words import quoted
 
 
 def layout(view: View, character: Character) -> Blocks:
@@ -79,13 +75,13 @@ def damage_track(view: View, body: Person | Mech, label: Label) -> list[Block]:
 def _person(view: View, character: Character, person: Person, start: str | None) -> list[Block]:
     def dots(key: str, lowest: int, highest: int, note: Label | None = None) -> Dots:
         edit = start and f"{start} {NAMES.typed(view, key)} {{}}"
-        return Dots(
-            NAMES.label(view, key), trait(view, person, key), highest, lowest, edit, True, note
-        )
+        value = trait(view, person, key)
+        lowest, highest = dot_range(character, value, lowest, highest)
+        return Dots(NAMES.label(view, key), value, highest, lowest, edit, True, note)
 
     def skill(key: str) -> Dots:
         level, extra = person.traits.get(key), person.specialties.get(key)
-        notes = [RANKS[level - 1]] if level else []
+        notes = list(RANKS[level - 1 : level]) if level else []
         notes += [phrase("ct.sheet.specialty", dice=extra)] if extra else []
         note = phrase("list.terms", terms=tuple(notes)) if notes else None
         return dots(key, 0, HIGHEST_SKILL, note)
@@ -126,7 +122,12 @@ def _person(view: View, character: Character, person: Person, start: str | None)
 def _person_forms(view: View, person: Person, start: str, known: tuple[str, ...]) -> list[Block]:
     fields = [
         number_field(
-            NAMES.label(view, key), f" {NAMES.typed(view, key)} {{}},", person.traits.get(key)
+            NAMES.label(view, key),
+            f" {NAMES.typed(view, key)} = {{}},",
+            person.traits.get(key),
+            empty=f" {NAMES.typed(view, key)} {'auto' if key in DERIVED else 0},"
+            if key in person.traits
+            else "",
         )
         for key in (*DERIVED, *ARMOUR)
     ]
@@ -214,8 +215,9 @@ def _mech(view: View, character: Character, mech: Mech, start: str | None) -> li
         fields = (
             number_field(
                 phrase(f"ct.trait.{key}"),
-                f" {NAMES.typed(view, key)} {{}},",
+                f" {NAMES.typed(view, key)} = {{}},",
                 base_rating(view, mech, key),
+                required=True,
             )
             for key in MECH_RANGES
         )

@@ -34,6 +34,9 @@ class FramewerkSheets(Sheets):
     def traits(self, view: View) -> Vocabulary[str]:
         return NAMES.vocabulary(view, ROLLED)
 
+    def fields(self, view: View) -> Vocabulary[str]:
+        return NAMES.vocabulary(view, (*editing.PERSON_FIELDS, *editing.MECH_RANGES))
+
     def label(self, view: View, trait: str) -> Label:
         return NAMES.label(view, trait)
 
@@ -57,7 +60,7 @@ class FramewerkSheets(Sheets):
         """A pilot's copy comes in a copy of their mecha."""
         body = sheet_of(draft, original)
         if isinstance(body, Mech):
-            draft.put(replace(body, id=copy.id, damage=0, down=(), pilot=None))
+            draft.put(replace(body, id=copy.id, damage=0, down=(), pilot=None, last_pilot=None))
             return
         draft.put(replace(body, id=copy.id, damage=0, drama=0, xp=0, mech=None))
         if body.mech:
@@ -77,7 +80,7 @@ class FramewerkSheets(Sheets):
             equipment.dismount(draft, draft.need(Person, body.pilot))
         draft.drop(type(body), character.id)
 
-    def follow(self, draft: Draft, character: Character) -> None:
+    def follow(self, draft: Draft, before: Character, character: Character) -> None:
         body = sheet_of(draft, character)
         if isinstance(body, Mech):
             if body.pilot:
@@ -85,8 +88,11 @@ class FramewerkSheets(Sheets):
                 if pilot.owner != character.owner:
                     raise Refusal("ct.mech.has_pilot", name=character.name)
                 draft.put(replace(character, id=pilot.id, name=pilot.name, vehicle=False))
-        elif body.mech:
+            return
+        if body.mech:
             equipment.seat_pilot(draft, character, draft.need(Character, body.mech))
+        if character.owner != before.owner:
+            equipment.hand_over_parked(draft, before, character)
 
     def damage(self, draft: Draft, character: Character, words: Words) -> None:
         points = words.number(phrase("sheet.damage"), 1, MOST_DAMAGE)

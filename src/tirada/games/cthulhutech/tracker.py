@@ -16,16 +16,10 @@ from tirada.table.panels.combat import (
     owes_answer,
     turn_buttons,
 )
-from tirada.table.panels.fields import (
-    choice_field,
-    modifier_field,
-    number_field,
-    quoted,
-    rare,
-    toggle,
-)
+from tirada.table.panels.fields import choice_field, modifier_field, number_field, rare, toggle
 from tirada.table.records import Character, Turns
 from tirada.table.view import View, acting
+from tirada.table.words import quoted
 
 
 def status(view: View, character: Character) -> Blocks:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tirada.games.werewolf import editing, garou, small_actions
+from tirada.games.werewolf import editing, garou, small_actions, weapons
 from tirada.games.werewolf.combat import StorytellerCombat
 from tirada.games.werewolf.sheets import StorytellerSheets
 from tirada.games.werewolf.storyteller import Storyteller
@@ -20,6 +20,7 @@ class Werewolf(Game):
         *WITH_RULES,
         *garou.COMMANDS,
         *small_actions.COMMANDS,
+        weapons.weapon,
         *editing.COMMANDS,
         stress,
     )

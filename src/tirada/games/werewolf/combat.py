@@ -24,11 +24,10 @@ from tirada.table.fight import foes
 from tirada.table.game import Combat
 from tirada.table.layout import Blocks, Tone
 from tirada.table.panels.combat import habit
-from tirada.table.panels.fields import quoted
 from tirada.table.records import Character, Turns
 from tirada.table.roll_card import Side
 from tirada.table.view import View
-from tirada.table.words import Words
+from tirada.table.words import Words, quoted
 
 
 class StorytellerCombat(Combat):
@@ -91,7 +90,7 @@ class StorytellerCombat(Combat):
             exchanges.close(draft, strike, [], [Result(phrase("fight.void"), Tone.QUIET)])
 
     def declare(self, draft: Draft, character: Character, words: Words) -> int:
-        count = words.number(phrase("fight.actions"), 1, MOST_ACTIONS)
+        count = words.count(phrase("fight.actions"), 1, MOST_ACTIONS)
         held = stance_of(draft, character)
         if held.used:
             raise Refusal("fight.actions_fixed", name=character.name)

@@ -43,7 +43,7 @@ def gm_tools(view: View) -> Blocks:
         )
         for each in MOONS
     )
-    new_skill = Form("/skill", (name_field(" {}"),), phrase("form.save"))
+    new_skill = Form("/skill", (name_field(' "{}"'),), phrase("form.save"))
     return (
         restoring(view),
         folded("ww.frenzy.moon_title", Buttons(phases)),

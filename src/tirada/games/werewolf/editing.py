@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tirada.games.werewolf.sheet import LEVELS, Harm, Sheet, Weapon, sheet_of
+from tirada.games.werewolf.sheet import LEVELS, Harm, Sheet, sheet_of
 from tirada.games.werewolf.traits import (
     ABILITIES,
     ATTRIBUTES,
@@ -16,15 +16,14 @@ from tirada.games.werewolf.traits import (
     terms,
 )
 from tirada.language import Label, Refusal, phrase
-from tirada.table import gear, turns
+from tirada.table import turns
 from tirada.table.command import Access, command
-from tirada.table.commands.characters import editable
 from tirada.table.draft import Draft
 from tirada.table.players import players_or_named
-from tirada.table.roll_options import DIFFICULTY
+from tirada.table.records import Character
 from tirada.table.skills import add_skill
 from tirada.table.view import View
-from tirada.table.words import LONGEST_NAME, Vocabulary, Words, keywords
+from tirada.table.words import LONGEST_NAME, Vocabulary, Words
 
 FIELDS = (
     *ROLLED,
@@ -32,15 +31,9 @@ FIELDS = (
     *("breed", "auspice", "tribe", "form", "soak", "specialty", "xp"),
     *(f"{harm}_damage" for harm in Harm),
 )
-_WEAPON_TERMS = keywords(
-    DIFFICULTY,
-    "damage|daño",
-    "bashing|contundente",
-    "lethal|letal",
-    "aggravated|agravado|agravada",
-    "silver|plata|de plata",
-    "automatic|automática|automático",
-)
+HIGHEST_FOR_CREATURES = 50
+
+_CHOICES = {"breed": (*BREED_FORMS, "human"), "auspice": tuple(AUSPICE_MOONS), "form": FORMS}
 
 
 def harm_names() -> Vocabulary[Harm]:
@@ -50,40 +43,57 @@ def harm_names() -> Vocabulary[Harm]:
 
 
 def edit(draft: Draft, sheet: Sheet, words: Words) -> list[Label]:
-    changes: list[Label] = []
+    changes, first = list[Label](), words.at
     for key in words.listing(NAMES.vocabulary(draft, FIELDS), "trait"):
         name = NAMES.label(draft, key)
+        if key in POOLS and words.is_at_change:
+            _require_which_value(words, first, key)
         if (key == "xp" or key.endswith("_damage")) and not draft.member.is_gm:
             raise Refusal("sheet.gm_sets", name=name)
         sheet, value = _set(draft, sheet, key, name, words)
         changes.append(phrase("sheet.value", name=name, value=value))
+        first = words.at
     if sheet.breed is None and sheet.form != "homid":
         raise Refusal("ww.sheet.form_needs_breed")
     draft.put(sheet)
     return changes
 
 
+def _require_which_value(words: Words, first: int, pool: str) -> None:
+    """`Rabia +1` may be the permanent value, or what is left."""
+    typed = words.since(first).lstrip(",; ")
+    if "permanent" not in typed.lower():
+        change = words.integer() or 0
+        name = phrase(f"ww.trait.{pool}")
+        current = phrase("ww.sheet.change", name=phrase(f"ww.trait.current_{pool}"), change=change)
+        permanent = phrase("ww.sheet.permanent_change", name=name, change=change)
+        refusal = Refusal("ww.sheet.which_value", current=current, permanent=permanent)
+        raise refusal.offering(words.since(first).lstrip(",; "), current, permanent)
+
+
 def _set(
     view: View, sheet: Sheet, key: str, name: Label, words: Words
 ) -> tuple[Sheet, Label | int]:
     if key == "breed":
-        breed = words.choose(terms("breed", (*BREED_FORMS, "human")), "breed")
+        breed = words.choose(terms(key, _CHOICES[key]), "breed")
         if breed != (sheet.breed or "human"):
             born = BREED_FORMS.get(breed)
             sheet = replace(sheet, breed=breed if born else None, form=born or "homid")
         return sheet, phrase(f"ww.breed.{breed}")
+    if key == "auspice" and words.take("ninguno|none"):
+        return replace(sheet, auspice=None), "—"
     if key in ("auspice", "form"):
-        choice = words.choose(terms(key, AUSPICE_MOONS if key == "auspice" else FORMS), key)
+        choice = words.choose(terms(key, _CHOICES[key]), key)
         if key == "form" and not view.member.is_gm:
             raise Refusal("ww.sheet.shift_instead")
         return replace(sheet, **{key: choice}), phrase(f"ww.{key}.{choice}")
     if key == "tribe":
-        tribe = _free_text(words)
-        return replace(sheet, tribe=tribe), tribe
+        tribe = _free_text(view, words)
+        return replace(sheet, tribe=tribe), tribe or "—"
     if key == "specialty":
         trait = words.choose(NAMES.vocabulary(view, (*ATTRIBUTES, *ABILITIES)), "trait")
         words.take(":")
-        text = _free_text(words)
+        text = _free_text(view, words)
         specialties = {
             each: what for each, what in {**sheet.specialties, trait: text}.items() if what
         }
@@ -96,38 +106,71 @@ def _set(
 
 def _set_number(view: View, sheet: Sheet, key: str, name: Label, words: Words) -> tuple[Sheet, int]:
     if key == "xp":
-        value = words.number(name, 0, 99_999)
+        value = words.new_value(name, sheet.xp, 0, 99_999)
         return replace(sheet, xp=value), value
     if key in FIELDS and key.endswith("_damage"):
         harm = Harm(key.removesuffix("_damage"))
-        value = words.number(name, 0, len(LEVELS) - sheet.damage + sheet.wounds.get(harm, 0))
+        now = sheet.wounds.get(harm, 0)
+        value = words.new_value(name, now, 0, len(LEVELS) - sheet.damage + now)
         sheet = replace(sheet, wounds={**sheet.wounds, harm: value})
         return (
             sheet if sheet.damage == len(LEVELS) else replace(sheet, dead=False, dying=False)
         ), value
     if (pool := key.removeprefix("current_")) != key and pool in POOLS:
-        value = words.number(name, 0, most_of(sheet, pool))
+        value = words.new_value(name, sheet.current.get(pool, 0), 0, most_of(sheet, pool))
         return replace(sheet, current={**sheet.current, pool: value}), value
+    lowest, highest = usual_range(view, key)
+    if view.need(Character, sheet.id).owner is None:
+        lowest, highest = 0, max(highest, HIGHEST_FOR_CREATURES)
+    value = words.new_value(name, sheet.base(key), lowest, highest)
     if key in POOLS:
         # The current value moves with the permanent one, so what was spent stays spent.
-        value = words.number(name, 0, HIGHEST_POOL)
-        left = max(0, min(HIGHEST_POOL, sheet.current.get(key, 0) + value - sheet.base(key)))
-        sheet = replace(sheet, current={**sheet.current, key: left})
-    else:
-        value = words.number(name, int(key in ATTRIBUTES), view.number("limits", "trait"))
+        left = sheet.current.get(key, 0) + value - sheet.base(key)
+        sheet = replace(
+            sheet, current={**sheet.current, key: max(0, min(left, max(value, HIGHEST_POOL)))}
+        )
     return replace(sheet, traits={**sheet.traits, key: value}), value
+
+
+def usual_range(view: View, trait: str) -> tuple[int, int]:
+    """That of a player's character. The GM's creatures may pass it."""
+    return int(trait in ATTRIBUTES), HIGHEST_POOL if trait in POOLS else view.number(
+        "limits", "trait"
+    )
 
 
 def most_of(sheet: Sheet, pool: str) -> int:
     """Only Rage can rise above its permanent value."""
-    return HIGHEST_POOL if pool == "rage" else sheet.base(pool)
+    return max(sheet.base(pool), HIGHEST_POOL if pool == "rage" else 0)
 
 
-def _free_text(words: Words) -> str:
-    text = words.until(",", ";")
+def _free_text(view: View, words: Words) -> str:
+    """Up to a comma, or to the next field: `Fianna Rabia 4`."""
+    first = words.at
+    while not (words.done or words.peek() in (",", ";") or _is_at_field(view, words)):
+        words.at += 1
+    text = Words(words.since(first)).until() if words.at > first else ""
     if len(text) > LONGEST_NAME:
         raise Refusal("name.too_long", limit=LONGEST_NAME)
     return text
+
+
+def _is_at_field(view: View, words: Words) -> bool:
+    """A field's name and its value, which a specialty such as `Fuerza bruta` is not."""
+    start = words.at
+    key = words.match(NAMES.vocabulary(view, FIELDS))
+    has_colon = words.take(":|=")
+    if key in _CHOICES:
+        found = words.sees(terms(key, _CHOICES[key]))
+    elif key == "specialty":
+        found = words.sees(NAMES.vocabulary(view, ROLLED))
+    elif key == "soak":
+        found = words.sees(harm_names()) or words.take("todo|all|nada|nothing")
+    else:
+        found = key == "tribe" and has_colon
+        found |= key is not None and (words.peek().isdigit() or words.is_at_change)
+    words.at = start
+    return found
 
 
 def _soak(sheet: Sheet, words: Words) -> tuple[Sheet, Label]:
@@ -144,53 +187,13 @@ def _soak(sheet: Sheet, words: Words) -> tuple[Sheet, Label]:
     )
 
 
-@command("ww.weapon", "arma", "weapon", Access.FREE)
-def weapon(draft: Draft, words: Words) -> None:
-    owner = editable(draft, words)
-    sheet = sheet_of(draft, owner)
-    weapons = gear.edit(
-        draft, owner, sheet.weapons, words, lambda name: _weapon(draft, name, words), summary
-    )
-    draft.put(replace(sheet, weapons=weapons))
-
-
-def summary(view: View, weapon: Weapon) -> Label:
-    """A weapon in one line."""
-    damage = "ww.sheet.strength_damage" if weapon.adds_strength else "ww.sheet.fixed_damage"
-    terms = (
-        NAMES.label(view, weapon.ability),
-        phrase("odds.mark", difficulty=weapon.difficulty),
-        phrase(damage, dice=weapon.dice),
-        weapon.harm.label,
-        *([phrase("ww.sheet.silver")] if weapon.silver else []),
-        *([phrase("ww.sheet.automatic")] if weapon.automatic else []),
-    )
-    return phrase("list.terms", terms=terms)
-
-
-def _weapon(view: View, name: str, words: Words) -> Weapon:
-    ability = words.choose(NAMES.vocabulary(view, ABILITIES), "trait")
-    new, has_damage = Weapon(name, ability, view.number("rolls", "usual"), 0, Harm.LETHAL), False
-    for term in words.listing(_WEAPON_TERMS, "option"):
-        if term == "dif":
-            new = replace(new, difficulty=words.number(phrase("attempt.difficulty"), 2, 10))
-        elif term == "damage":
-            strong, has_damage = words.take("fuerza|strength"), True
-            bare = strong and words.peek() not in ("+", "-")
-            dice = 0 if bare else words.modifier(phrase("sheet.damage"), 30)
-            new = replace(new, dice=dice, adds_strength=strong)
-        elif term in ("silver", "automatic"):
-            new = replace(new, **{term: True})
-        else:
-            new = replace(new, harm=Harm(term))
-    if not has_damage:
-        raise Refusal("ww.sheet.weapon_needs_damage")
-    return new
-
-
 @command("ww.restore", "recuperar", "restore", Access.GM)
 def restore(draft: Draft, words: Words) -> None:
     """`NAMES: [POOL] [N]`: Willpower unless another is named, and all of it unless N is given."""
+    first = words.at
+    if words.sees(draft.names()):
+        draft.named_before_number(words)
+    words.at = first
     characters = players_or_named(draft, words)
     pool = words.match(NAMES.vocabulary(draft, POOLS, added=False)) or "willpower"
     name = phrase(f"ww.trait.{pool}")
@@ -224,4 +227,4 @@ def skill(draft: Draft, words: Words) -> None:
     add_skill(draft, NAMES.vocabulary(draft, FIELDS), words.until(), None)
 
 
-COMMANDS = (weapon, restore, death, skill)
+COMMANDS = (restore, death, skill)

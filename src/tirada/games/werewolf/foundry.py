@@ -4,7 +4,6 @@ Every actor has a slot for each ability and pool of every game in that system. A
 has no place for is worth listing only when it holds something.
 """
 
-import re
 from functools import partial
 from typing import Any
 
@@ -128,7 +127,7 @@ def _weapon(fields: Fields, source: str, system: dict[str, Any], name: object) -
     ):
         raise Refusal("ww.file.unusual_weapon")
     weapon = {
-        "name": re.sub(r"[(),:;]", " ", name) if isinstance(name, str) else name,
+        "name": name,
         "ability": attack.get("ability"),
         "dice": damage.get("bonus"),
         "difficulty": system.get("difficulty"),

@@ -50,6 +50,10 @@ def shift(draft: Draft, words: Words) -> None:
 @command("ww.rage", "rabia", "rage", Access.REACTION)
 def rage(draft: Draft, words: Words) -> None:
     character = draft.actor
+    if words.is_at_change:
+        points = abs(words.integer() or 0)
+        gain, use = (phrase(f"ww.pool.{key}_line", points=points) for key in ("gain", "spend"))
+        raise Refusal("ww.pool.gain_or_spend", gain=gain, spend=use).offering(None, gain, use)
     points = 1 if words.done else words.number(phrase("ww.trait.rage"), 1, HIGHEST_POOL)
     require_awake(draft, character)
     spend(draft, character, "rage", points)

@@ -1,7 +1,9 @@
 """How a Werewolf sheet is laid out, with its editors."""
 
+from msgspec.structs import replace
+
 from tirada.games.werewolf import health
-from tirada.games.werewolf.editing import summary
+from tirada.games.werewolf.editing import usual_range
 from tirada.games.werewolf.garou import Moon
 from tirada.games.werewolf.sheet import LEVELS, Harm, Sheet, Weapon, rating, sheet_of
 from tirada.games.werewolf.small_actions import PACES, speed
@@ -12,10 +14,10 @@ from tirada.games.werewolf.traits import (
     AUSPICE_MOONS,
     BREED_FORMS,
     FORMS,
-    HIGHEST_POOL,
     NAMES,
     POOLS,
 )
+from tirada.games.werewolf.weapons import says_silver, summary
 from tirada.language import Label, phrase
 from tirada.table.fight import fight_of
 from tirada.table.layout import (
@@ -34,18 +36,13 @@ from tirada.table.layout import (
     Tone,
     Track,
 )
-from tirada.table.panels.combat import gear, habit_buttons, wound_forms
-from tirada.table.panels.fields import (
-    choice_field,
-    folded,
-    number_field,
-    quoted,
-    toggle,
-)
-from tirada.table.panels.sheets import may_edit
+from tirada.table.panels.combat import gear, gear_form, habit_buttons, wound_forms
+from tirada.table.panels.fields import choice_field, folded, number_field, toggle
+from tirada.table.panels.sheets import dot_range, may_edit
 from tirada.table.records import TABLE, Character
 from tirada.table.skills import Skill
 from tirada.table.view import View, acting
+from tirada.table.words import quoted
 
 _FILLS = {Harm.AGGRAVATED: 3, Harm.LETHAL: 2, Harm.BASHING: 1}
 _HARMS = [(harm.label, harm.value) for harm in Harm]
@@ -57,12 +54,15 @@ def layout(view: View, character: Character) -> Blocks:
 
     def dots(key: str) -> Dots:
         now, base = rating(view, sheet, key), sheet.base(key)
-        note: Label | None = sheet.specialties.get(key)
+        notes: list[Label] = [sheet.specialties[key]] if key in sheet.specialties else []
         if now != base:
-            note = phrase("ww.sheet.in_form", value=now, form=phrase(f"ww.form.{sheet.form}"))
-        highest = HIGHEST_POOL if key in POOLS else max(base, view.number("limits", "trait"))
+            notes.append(
+                phrase("ww.sheet.in_form", value=now, form=phrase(f"ww.form.{sheet.form}"))
+            )
+        note = phrase("list.terms", terms=tuple(notes)) if notes else None
+        lowest, highest = dot_range(character, base, *usual_range(view, key))
         edit = start and f"{start} {NAMES.typed(view, key)} {{}}"
-        return Dots(NAMES.label(view, key), base, highest, int(key in ATTRIBUTES), edit, True, note)
+        return Dots(NAMES.label(view, key), base, highest, lowest, edit, True, note)
 
     abilities = (*ABILITIES, *view.all(Skill))
     # Bought abilities are listed here again, so that a row stays under the finger that sets it.
@@ -173,7 +173,7 @@ def _details(view: View, sheet: Sheet, start: str | None) -> Group:
 
 def _identity_form(sheet: Sheet, start: str) -> Form:
     breeds = [(phrase(f"ww.breed.{each}"), each) for each in ("human", *BREED_FORMS)]
-    auspices: list[tuple[Label, Label]] = [("—", "")]
+    auspices: list[tuple[Label, Label]] = [("—", "none")]
     auspices += [(phrase(f"ww.auspice.{each}"), each) for each in AUSPICE_MOONS]
     soaks: list[tuple[Label, Label]] = [
         (phrase("ww.sheet.soak_usual"), "usual"),
@@ -187,8 +187,8 @@ def _identity_form(sheet: Sheet, start: str) -> Form:
     soak = "usual" if sheet.soaks is None else " ".join(sheet.soaks) or "nothing"
     fields = (
         choice_field(phrase("ww.trait.breed"), " breed {},", breeds, sheet.breed or "human"),
-        choice_field(phrase("ww.trait.auspice"), " auspice {},", auspices, sheet.auspice or ""),
-        Field(phrase("ww.trait.tribe"), ' tribe "{}",', value=sheet.tribe),
+        choice_field(phrase("ww.trait.auspice"), " auspice {},", auspices, sheet.auspice or "none"),
+        Field(phrase("ww.trait.tribe"), ' tribe "{}",', value=sheet.tribe, empty=' tribe "",'),
         choice_field(phrase("ww.trait.soak"), " soak {}", soaks, soak),
     )
     return Form(start, fields, phrase("form.save"))
@@ -221,9 +221,11 @@ def _weapons(view: View, owner: Character, sheet: Sheet, editable: bool) -> Grou
 def _weapon_form(view: View, start: str, weapon: Weapon) -> Form:
     keys = dict.fromkeys(("melee", "firearms", "brawl", "athletics", weapon.ability))
     abilities = [(NAMES.label(view, key), NAMES.typed(view, key)) for key in keys]
-    bases = [(phrase("ww.sheet.plus_strength"), "strength +"), (phrase("ww.sheet.dice_alone"), "+")]
+    bases = [(phrase("ww.sheet.plus_strength"), "strength +"), (phrase("ww.sheet.dice_alone"), "=")]
+    silver = toggle(phrase("ww.sheet.silver"), " silver,", weapon.silver)
+    if says_silver(str(weapon.name)):  # it was asked about when it was saved
+        silver = replace(silver, empty=" not silver,")
     fields = (
-        Field(phrase("form.name"), " {},", value=str(weapon.name), required=True),
         choice_field(
             phrase("ww.sheet.ability"), " {},", abilities, NAMES.typed(view, weapon.ability)
         ),
@@ -233,10 +235,10 @@ def _weapon_form(view: View, start: str, weapon: Weapon) -> Form:
         ),
         number_field(phrase("roll.dice"), " {},", weapon.dice, required=True),
         choice_field(phrase("ww.sheet.harm"), " {},", _HARMS, weapon.harm),
-        toggle(phrase("ww.sheet.silver"), " silver,", weapon.silver),
+        silver,
         toggle(phrase("ww.sheet.automatic"), " automatic", weapon.automatic),
     )
-    return Form(start, fields, phrase("form.save"))
+    return gear_form(start, weapon.name, *fields)
 
 
 def fate_buttons(view: View, character: Character) -> Blocks:

@@ -24,6 +24,9 @@ class StorytellerSheets(Sheets):
     def traits(self, view: View) -> Vocabulary[str]:
         return NAMES.vocabulary(view, ROLLED)
 
+    def fields(self, view: View) -> Vocabulary[str]:
+        return NAMES.vocabulary(view, editing.FIELDS)
+
     def label(self, view: View, trait: str) -> Label:
         return NAMES.label(view, trait)
 

@@ -18,9 +18,10 @@ from tirada.table.panels.combat import (
     owes_answer,
     turn_buttons,
 )
-from tirada.table.panels.fields import folded, modifier_field, quoted, rare
+from tirada.table.panels.fields import folded, modifier_field, rare
 from tirada.table.records import Character, Turns
 from tirada.table.view import View, acting
+from tirada.table.words import quoted
 
 _MOST_OFFERED = 4
 

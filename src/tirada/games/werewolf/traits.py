@@ -41,6 +41,7 @@ NAMES = TraitNames(
         "Fuerza de Voluntad": "willpower",
         "Fuerza de Voluntad actual": "current_willpower",
         "Esquiva": "dodge",
+        "Fuerza de Voluntad permanente": "willpower",
         **{f"{name} permanente": pool for pool, name in _SPANISH_POOLS},
         **{f"Permanent {pool}": pool for pool in POOLS},
         "Primal-Urge": "primal_urge",

@@ -3,6 +3,7 @@
 import msgspec
 
 from tirada.games.werewolf.sheet import Harm
+from tirada.games.werewolf.weapons import says_silver
 from tirada.language import Label, phrase
 from tirada.table.transfer import Claim, Fields, gear, shaped
 
@@ -14,7 +15,7 @@ class FiledWeapon(msgspec.Struct, forbid_unknown_fields=True):
     difficulty: int = 6
     harm: Harm = Harm.LETHAL
     adds_strength: bool = False
-    silver: bool = False
+    silver: bool | None = None  # unless the file says, its name decides, and the preview shows it
     automatic: bool = False
 
 
@@ -26,8 +27,10 @@ def weapon_claim(fields: Fields, source: str, value: object) -> Claim:
         phrase("ww.file.strong" if weapon.adds_strength else "ww.file.damage", dice=weapon.dice),
         weapon.harm.label,
     ]
-    if weapon.silver:
+    if weapon.silver or (weapon.silver is None and says_silver(weapon.name)):
         terms.append(phrase("ww.file.silver"))
+    elif says_silver(weapon.name):
+        terms.append(phrase("ww.file.not_silver"))
     if weapon.automatic:
         terms.append(phrase("ww.file.automatic"))
     return gear(source, "weapon", weapon.name, terms)

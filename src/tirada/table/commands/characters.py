@@ -12,6 +12,7 @@ from tirada.table.draft import Draft
 from tirada.table.exchange import Habits
 from tirada.table.fight import Fight
 from tirada.table.layout import Group, Text
+from tirada.table.naming import NOTHING, read_intent, read_name
 from tirada.table.players import players_or_named, take_everyone
 from tirada.table.posts import GM_ONLY, Notice
 from tirada.table.records import Character, Member, Portrait, Role, SheetLock, Turns
@@ -20,9 +21,13 @@ from tirada.table.words import Vocabulary, Words, keywords, spelling_of
 
 MOST_COPIES = 20
 MOST_EXPERIENCE = 999
+LONGEST_REASON = 200
 
 _VISIBILITY = keywords(
-    "hidden|oculto|oculta", "visible", "open|abierto|abierta", "guarded|reservado|reservada"
+    "hidden|oculto|oculta|secreto|escondido|escondida",
+    "visible",
+    "open|abierto|abierta",
+    "guarded|reservado|reservada",
 )
 
 
@@ -62,9 +67,18 @@ def editable(draft: Draft, words: Words) -> Character:
     return character
 
 
+def _name_given(draft: Draft, words: Words) -> str:
+    """Consume `[nuevo | cambiar] NAME`."""
+    intent, names = read_intent(words), draft.names()
+    fields = draft.sheets.fields(draft) if draft.game.sheets else NOTHING
+    name = read_name(words, ":", known=names, numbered=fields, flags=_VISIBILITY)
+    intent.check(name, exists=names.get(name) is not None)
+    return name
+
+
 def npc_named(draft: Draft, words: Words, vehicle: bool = False) -> Character:
     """Consume `NAME:`, and make that character of the GM's unless it exists."""
-    name = words.until(":")
+    name = _name_given(draft, words)
     words.take(":")
     if id := draft.names().get(name):
         character = draft.need(Character, id)
@@ -104,9 +118,10 @@ def _set_visibility(draft: Draft, character: Character, choice: str) -> Characte
 
 
 def _changed(draft: Draft, character: Character) -> Character:
+    before = draft.need(Character, character.id)
     draft.put(character)
     if draft.game.sheets:
-        draft.sheets.follow(draft, character)
+        draft.sheets.follow(draft, before, character)
     return character
 
 
@@ -125,15 +140,17 @@ def show(draft: Draft, words: Words) -> None:
 @command("character", "personaje", "character", Access.GM)
 def give_character(draft: Draft, words: Words) -> None:
     """A new character for a member, or an old one handed over. Given to a GM, it is theirs."""
-    name = words.until(":")
+    name = _name_given(draft, words)
     words.expect(":")
     member = words.choose(member_names(draft), "member")
     if member.role is Role.SPECTATOR:
         raise Refusal("character.not_for_spectators", name=member.name)
     owner = None if member.is_gm else member.id
     if id := draft.names().get(name):
-        old = draft.need(Character, id)
-        character = _changed(draft, replace(old, owner=owner, hidden=False, home=None))
+        character = replace(draft.need(Character, id), owner=owner)
+        character = _changed(
+            draft, replace(character, hidden=False, home=None) if owner else character
+        )
     else:
         character = membership.create_character(draft, name, owner)
     draft.tell("character.given", name=character, member=member.name)
@@ -146,7 +163,7 @@ def member_names(draft: Draft) -> Vocabulary[Member]:
 @command("rename", "renombrar", "rename", Access.FREE)
 def rename(draft: Draft, words: Words) -> None:
     old = editable(draft, words)
-    name = membership.free_name(draft, words.until(), keeping=old)
+    name = membership.free_name(draft, read_name(words), keeping=old)
     draft.tell("character.renamed", old=old, name=draft.put(replace(old, name=name)))
 
 
@@ -166,7 +183,7 @@ def retire(draft: Draft, words: Words) -> None:
 
 @command("copy", "copiar", "copy", Access.GM)
 def copy(draft: Draft, words: Words) -> None:
-    original = draft.named(words)
+    original = draft.named_before_number(words)
     words.take(":|x")
     times = 1 if words.done else words.number(phrase("character.copies"), 1, MOST_COPIES)
     names = tuple(copy_character(draft, original).name for _ in range(times))
@@ -218,9 +235,24 @@ def experience(draft: Draft, words: Words) -> None:
 
 def award(draft: Draft, characters: list[Character], words: Words) -> None:
     points = words.number(phrase("sheet.xp"), -MOST_EXPERIENCE, MOST_EXPERIENCE)
+    reason = _reason(words)
     for character in characters:
         draft.sheets.award(draft, character, points)
-        draft.confide(character, "sheet.awarded", points=points)
+        if reason:
+            draft.confide(character, "sheet.awarded_for", points=points, reason=reason)
+        else:
+            draft.confide(character, "sheet.awarded", points=points)
+
+
+def _reason(words: Words) -> str:
+    """Consume `(text)` or `# text`."""
+    is_bracketed = words.peek() == "(" and words.tokens[-1].folded == ")"
+    if not (is_bracketed or words.peek() == "#"):
+        return ""
+    reason = words.rest()[1 : -1 if is_bracketed else None].strip()
+    if len(reason) > LONGEST_REASON:
+        raise Refusal("sheet.long_reason", limit=LONGEST_REASON)
+    return reason
 
 
 @command("damage", "daño", "damage", Access.GM)

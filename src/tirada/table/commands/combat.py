@@ -84,7 +84,7 @@ def overrule(draft: Draft, words: Words) -> None:
     if draft.combat.exchange(draft) is None:
         raise Refusal("fight.no_attack")
     missed = words.take("falla|fallo|miss")
-    points = None if missed else words.number(phrase("sheet.damage"), 0, MOST_DAMAGE)
+    points = None if missed else words.count(phrase("sheet.damage"), 0, MOST_DAMAGE)
     draft.combat.overrule(draft, points)
     turns.pass_if_spent(draft)
 

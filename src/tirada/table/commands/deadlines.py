@@ -31,7 +31,7 @@ def deadline(draft: Draft, words: Words) -> None:
 
 
 def _seconds(words: Words) -> int:
-    amount = words.number(phrase("deadline.name"), 1, 9_999)
+    amount = words.count(phrase("deadline.name"), 1, 9_999)
     seconds = amount * _SECONDS[words.choose(_UNITS, "unit")]
     within(phrase("deadline.days"), seconds // _SECONDS["d"], 0, 365)
     return seconds

@@ -87,7 +87,11 @@ def _renumber(draft: Draft, table: NumberTable, words: Words) -> None:
     rows: list[tuple[Label, str]] = [(table.row(row), row) for row in values]
     for row in words.listing(Vocabulary(rows + [(row, row) for row in values]), "row"):
         default = words.take(_DEFAULT)
-        number = table.values[row] if default else words.number(table.row(row), *table.range)
+        number = (
+            table.values[row]
+            if default
+            else words.new_value(table.row(row), new[row], *table.range)
+        )
         new[row] = number
     for (lower, below), (higher, above) in pairwise(new.items() if table.rising else ()):
         if below >= above:

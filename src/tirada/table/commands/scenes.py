@@ -11,16 +11,18 @@ from tirada.table.deadlines import Deadline
 from tirada.table.draft import Draft
 from tirada.table.fight import Fight, fight_of
 from tirada.table.layout import Text
+from tirada.table.naming import read_intent, read_name
 from tirada.table.players import played_characters, take_everyone
 from tirada.table.posts import Notice
 from tirada.table.records import TABLE, Campaign, Character, Episode, Scene, Stress
 from tirada.table.roll_card import LastRoll
 from tirada.table.rolling import close_roll
-from tirada.table.words import AND, Vocabulary, Words, keywords, valid_name
+from tirada.table.words import AND, Vocabulary, Words, is_quoted, keywords, quoted, valid_name
 
 MOST_SCENES = 2_000
 
 _HIDDEN = "oculta", "secreta", "hidden"
+_ASKS_TO_HIDE = re.compile(rf"(.+?)[:,(] ?(?:{'|'.join(_HIDDEN)})\b(.*)", re.IGNORECASE)
 
 
 def _scene_names(draft: Draft) -> Vocabulary[Scene]:
@@ -66,16 +68,25 @@ def scene(draft: Draft, words: Words) -> None:
         names = tuple(each.label for each in draft.scenes() if not each.closed)
         draft.reply.append(Text(phrase("scene.list", name=draft.scene.label, names=names)))
         return
+    intent, is_title = read_intent(words), is_quoted(words.peek())
     name = words.until()
     known = _scene_names(draft).get(name)
+    intent.check(name, exists=known is not None)
     if known and not (known.closed and draft.member.is_gm):
         draft.go_to = known.id
     elif not draft.member.is_gm:
         raise Refusal("access.gm_only")
-    elif known is None and Words(name).take_all("fin|end"):
+    elif known or is_title:
+        _move_on(draft, known, name)
+    elif Words(name).take_all("fin|end"):
         if draft.scene.closed:
             raise Refusal("scene.is_closed")
         _close(draft, None)
+    elif hidden := _ASKS_TO_HIDE.fullmatch(name):
+        title, cast = quoted(hidden[1].strip()), hidden[2].strip(" )")
+        parallel = phrase("scene.hidden_line", name=title, cast=cast)
+        as_title = phrase("scene.title_line", name=quoted(name))
+        raise Refusal("scene.hide_with_parallel", line=parallel).offering(None, parallel, as_title)
     else:
         _move_on(draft, known, name)
 
@@ -100,8 +111,7 @@ def _move_on(draft: Draft, known: Scene | None, name: str) -> None:
 
 def _scene_title(name: str) -> str:
     """Titles may hold the punctuation that other names cannot, since nothing follows them."""
-    valid_name(re.sub(r"[:,;#()]", "-", name))
-    return name
+    return valid_name(name, forbidden="")
 
 
 def _cast(draft: Draft, words: Words) -> tuple[tuple[str, ...] | None, bool]:
@@ -130,7 +140,7 @@ def _take_hidden(words: Words) -> bool:
 
 @command("parallel", "paralela", "parallel", Access.GM, undoable=False)
 def parallel(draft: Draft, words: Words) -> None:
-    name = _scene_title(words.until(":"))
+    name = read_name(words, ":", flags=keywords(*_HIDDEN), forbidden="")
     words.take(":")
     if _scene_names(draft).get(name):
         raise Refusal("name.taken", name=name)

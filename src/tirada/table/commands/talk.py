@@ -4,15 +4,17 @@ import re
 
 from msgspec.structs import replace
 
-from tirada.language import Refusal, phrase
+from tirada.language import Refusal, nearest, phrase
 from tirada.table import floor, gate
 from tirada.table.command import Access, command
 from tirada.table.draft import Draft
 from tirada.table.events import Removed, Revised
-from tirada.table.posts import Audience, Picture, Post, Prose, Voice
+from tirada.table.naming import read_name
+from tirada.table.posts import Audience, Picture, Post, Prose, Voice, Who
 from tirada.table.recipients import read_recipients
 from tirada.table.records import Character, Portrait
-from tirada.table.words import Words
+from tirada.table.spoken_rolls import offered_rolls
+from tirada.table.words import Words, is_quoted, quoted, spelling_of
 
 MOST_EDITS = 50
 MOST_TEXT_KEPT = 200_000  # each edit stores all of a post's versions again
@@ -27,7 +29,7 @@ def speak(draft: Draft, text: str) -> None:
         return
     _require_voice(draft)
     character = draft.character
-    voice = Voice.SPEECH if character else Voice.NARRATION
+    voice = Voice.SPEECH if character or draft.walk_on else Voice.NARRATION
     if character is None and not draft.member.is_gm:
         voice = Voice.OFF_TOPIC
     _publish(draft, Prose(voice, text), character)
@@ -41,7 +43,11 @@ def _publish(draft: Draft, card: Prose | Picture, speaker: Character | None = No
     secret, audience = original.audience if original else None, draft.audience
     if secret and not (audience and set(audience.members) <= set(secret.members)):
         raise Refusal("reply.too_open")
-    draft.post(card, speaker, reply_to=original.id if original else None)
+    in_play = isinstance(card, Picture) or card.voice is not Voice.OFF_TOPIC
+    voice = speaker or (draft.walk_on if in_play else None)
+    draft.post(card, voice, reply_to=original.id if original else None)
+    if isinstance(card, Prose) and in_play:
+        draft.reply += offered_rolls(draft, card.text)
 
 
 def _require_voice(draft: Draft) -> None:
@@ -57,7 +63,7 @@ def _text(words: Words) -> str:
     return words.rest()
 
 
-@command("me", "me yo", "me", Access.FREE, undoable=False, prose=True, whispered=True)
+@command("me", "me yo", "me em emote", Access.FREE, undoable=False, prose=True, whispered=True)
 def act(draft: Draft, words: Words) -> None:
     _require_voice(draft)
     _publish(draft, Prose(Voice.ACTION, _text(words)), draft.character)
@@ -72,7 +78,6 @@ def off_topic(draft: Draft, words: Words) -> None:
 def whisper(draft: Draft, words: Words) -> None:
     """The whole rest of the message is whispered, so no later line can slip into the open."""
     chosen = read_recipients(draft, words)
-    words.expect(":")
     readers = [] if draft.member.is_gm else [draft.member.id]
     for name, reader in chosen:
         if reader:
@@ -86,12 +91,27 @@ def whisper(draft: Draft, words: Words) -> None:
 
 @command("as", "como", "as", Access.ANYONE, undoable=False, whispered=True)
 def act_as(draft: Draft, words: Words) -> None:
-    character = draft.named(words)
+    start, character = words.at, None
+    is_named = words.match(draft.names()) and words.peek() == ":"
+    words.at = start
+    if is_named or not draft.member.is_gm or ":" not in words.text:
+        character = draft.named(words)
+    draft.chosen, draft.walk_on = character, None if character else _walk_on(draft, words)
     words.expect(":")
-    if not draft.controls(character):
+    if character and not draft.controls(character):
         raise Refusal("character.not_yours")
-    draft.chosen = character
     draft.then = words.rest()
+
+
+def _walk_on(draft: Draft, words: Words) -> Who:
+    """A slip in a character's name must not make someone new, least of all for a hidden one."""
+    is_meant, name = is_quoted(words.peek()), read_name(words, ":")
+    known = [each for each, _ in draft.names().names]
+    begun = tuple(each for each in known if spelling_of(name)[:1] == spelling_of(each)[:1])
+    if not is_meant and (near := nearest(name, known, cutoff=0.75) or begun[:3]):
+        refusal = Refusal("character.or_walk_on", name=name, near=near)
+        raise refusal.offering(name, *near, quoted(name))
+    return Who("", name)
 
 
 def _picture(words: Words) -> tuple[str, str]:

@@ -6,11 +6,12 @@ from tirada.language import Refusal, phrase
 from tirada.table import tasks
 from tirada.table.command import Access, command
 from tirada.table.draft import Draft
+from tirada.table.naming import read_intent, read_name
 from tirada.table.posts import GM_ONLY, Notice
 from tirada.table.roll_options import DIFFICULTY, read_difficulty
 from tirada.table.rolling import tests_of
 from tirada.table.tasks import MOST_SUCCESSES, Task, TaskState
-from tirada.table.words import Words, keywords, valid_name
+from tirada.table.words import Words, keywords
 
 _TERMS = keywords(
     DIFFICULTY,
@@ -22,13 +23,15 @@ _TERMS = keywords(
 
 @command("task", "tarea", "task", Access.GM)
 def task(draft: Draft, words: Words) -> None:
-    name = words.until(":")
-    id = tasks.task_names(draft).get(name)
+    intent, names = read_intent(words), tasks.task_names(draft)
+    name = read_name(words, ":", known=names, numbered=_TERMS)
+    id = names.get(name)
+    intent.check(name, exists=id is not None)
     old = draft.need(Task, id) if id else None
     words.expect(":")
     change = words.match(keywords("reabrir|reopen", "fin|end"))
     if change is None:
-        _open(draft, old, valid_name(name), words)
+        _open(draft, old, name, words)
     elif old is None:
         raise Words(name).unknown(tasks.task_names(draft), "task")
     elif change == "fin":

@@ -4,10 +4,11 @@ from tirada.language import Label, phrase
 from tirada.table import tasks
 from tirada.table.attempt import grades
 from tirada.table.layout import Blocks, Field, Form
-from tirada.table.panels.fields import choice_field, essential, modifier_field, number_field, quoted
+from tirada.table.panels.fields import choice_field, essential, modifier_field, number_field
 from tirada.table.records import Character, Role
 from tirada.table.tasks import TaskState
 from tirada.table.view import View, acting
+from tirada.table.words import quoted
 
 
 def builder(view: View, id: str | None) -> Blocks:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 
-from tirada.language import Label, Phrase, phrase
+from tirada.language import Label, Language, Phrase, phrase, say
 from tirada.table import waiting
 from tirada.table.exchange import Habits
 from tirada.table.fight import fight_waits, fighters, foes
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Group, Text, Tone
-from tirada.table.panels.fields import choice_field, folded, number_field, quoted, toggle
+from tirada.table.panels.fields import choice_field, folded, name_field, number_field, toggle
 from tirada.table.records import Character
 from tirada.table.view import View, acting
+from tirada.table.words import quoted
 
 
 def habit(view: View, character: Character, question: str) -> str:
@@ -26,7 +27,7 @@ def habit_buttons(view: View, character: Character) -> Group:
         buttons = []
         for answer in answers:
             label = Phrase(f"habit.{question}.{answer}")
-            line = phrase("habit.line", name=character.name, choice=label)
+            line = f"/always {quoted(character.name)}: {say(label, Language.ENGLISH)}"
             buttons.append(Button(label, line, pressed=answer == habit(view, character, question)))
         rows.append(Buttons(tuple(buttons), Phrase(f"habit.{question}.name")))
     return Group("habits", phrase("sheet.habits"), tuple(rows), folded=True)
@@ -101,6 +102,14 @@ def wound_forms(character: Character, *more: Field) -> Group:
     )
     form = Form("", fields, phrase("form.apply"))
     return Group("wounds", phrase("sheet.wounds"), (form,), folded=True)
+
+
+def gear_form(start: str, name: Label, *fields: Field) -> Form:
+    """One that makes a new weapon or system or, given its name, changes that one."""
+    intent = f"change {quoted(str(name))}:" if name else "new"
+    return Form(
+        f"{start} {intent}", (name_field(' "{}",', value=str(name)), *fields), phrase("form.save")
+    )
 
 
 def gear(key: str, name: str, summary: Label, form: Form | None, removal: str) -> Group:

@@ -7,10 +7,7 @@ from msgspec.structs import replace
 from tirada.language import Label, phrase
 from tirada.table.layout import Block, Choice, Field, Group, Input, Prominence
 from tirada.table.records import Character
-
-
-def quoted(name: str) -> str:
-    return f'"{name}"'
+from tirada.table.words import quoted
 
 
 def folded(key: str, *blocks: Block) -> Group:
@@ -26,8 +23,8 @@ def rare(field: Field) -> Field:
     return replace(field, prominence=Prominence.RARE)
 
 
-def name_field(pattern: str = " {}:", key: str = "form.name") -> Field:
-    return Field(phrase(key), pattern, required=True)
+def name_field(pattern: str = ' "{}":', key: str = "form.name", value: str = "") -> Field:
+    return Field(phrase(key), pattern, value=value, required=True)
 
 
 def names_field(
@@ -37,8 +34,9 @@ def names_field(
     ticked: Iterable[Character] = (),
     required: bool = True,
 ) -> Field:
-    choices = tuple(Choice(each.name, quoted(each.name)) for each in characters)
-    value = ", ".join(quoted(each.name) for each in ticked)
+    chosen = [each.name for each in ticked]
+    choices = tuple(Choice(it.name, quoted(it.name), it.name in chosen) for it in characters)
+    value = ", ".join(map(quoted, chosen))
     return Field(label, pattern, Input.SEVERAL, value, choices, required)
 
 
@@ -50,11 +48,10 @@ def choice_field(
 
 
 def number_field(
-    label: Label, pattern: str, value: int | None = None, required: bool = False
+    label: Label, pattern: str, value: int | None = None, required: bool = False, empty: str = ""
 ) -> Field:
-    return Field(
-        label, pattern, Input.NUMBER, "" if value is None else str(value), required=required
-    )
+    shown = "" if value is None else str(value)
+    return Field(label, pattern, Input.NUMBER, shown, required=required, empty=empty)
 
 
 def modifier_field() -> Field:

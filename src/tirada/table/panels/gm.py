@@ -1,6 +1,6 @@
 """The GM's desk: a form or a button for each thing that running a table takes."""
 
-from tirada.language import Label, phrase
+from tirada.language import Label, Language, phrase, say
 from tirada.table import waiting
 from tirada.table.commands.deadlines import duration
 from tirada.table.deadlines import Deadline
@@ -12,19 +12,21 @@ from tirada.table.panels.fields import (
     name_field,
     names_field,
     number_field,
-    quoted,
     toggle,
 )
 from tirada.table.players import played_characters, players_here
 from tirada.table.records import TABLE, Episode, Floor, Member, Role, Stress
 from tirada.table.view import View
+from tirada.table.words import quoted
 
 
 def desk(view: View) -> Blocks:
     if not view.member.is_gm:
         return ()
     if view.scene.closed:
-        reopen = Button(phrase("scene.reopen"), phrase("scene.line", name=view.scene.label))
+        reopen = Button(
+            phrase("scene.reopen"), f"/scene {quoted(say(view.scene.label, Language.ENGLISH))}"
+        )
         return (Buttons((reopen,)),)
     groups: list[Block] = [_floor(view), _owed(view), _ask(view), _npc(view)]
     if view.game.tests:
@@ -112,10 +114,10 @@ def _npc(view: View) -> Group:
     if view.game.sheets:
         fields.append(Field(phrase("character.traits"), " {}"))
     players = [(m.name, quoted(m.name)) for m in view.all(Member).values() if m.role is Role.PLAYER]
-    forms = [Form("/npc", tuple(fields), phrase("character.create_npc"))]
+    forms = [Form("/npc new", tuple(fields), phrase("character.create_npc"))]
     if players:
         player = choice_field(phrase("character.player"), " {}", players)
-        forms.append(Form("/character", (name_field(), player), phrase("character.create")))
+        forms.append(Form("/character new", (name_field(), player), phrase("character.create")))
     return folded("character.new", *forms)
 
 
@@ -127,7 +129,7 @@ def _task(view: View) -> Group:
         number_field(phrase("task.lead_field"), " lead {}"),
         toggle(phrase("task.team"), " team"),
     )
-    return folded("task.new", Form("/task", fields, phrase("task.open")))
+    return folded("task.new", Form("/task new", fields, phrase("task.open")))
 
 
 def _scenes(view: View) -> Group:
@@ -135,13 +137,13 @@ def _scenes(view: View) -> Group:
     cast = names_field(phrase("scene.cast_field"), people, " {}", required=False)
     hidden = toggle(phrase("scene.hidden_field"), " hidden")
     blocks: list[Block] = [
-        Form("/scene", (name_field(" {}", "scene.next_name"),), phrase("scene.next")),
+        Form("/scene new", (name_field(' "{}"', "scene.next_name"),), phrase("scene.next")),
         Form(
             "/parallel",
-            (name_field(" {}:", "scene.parallel_name"), hidden, cast),
+            (name_field(key="scene.parallel_name"), hidden, cast),
             phrase("scene.parallel"),
         ),
-        Form("/story", (name_field(" {}", "story.name"),), phrase("story.begin")),
+        Form("/story", (name_field(' "{}"', "story.name"),), phrase("story.begin")),
     ]
     if not view.scene.off_topic:
         recast = names_field(phrase("scene.cast_field"), people, " {}", players_here(view))

@@ -4,10 +4,11 @@ from tirada.language import Label, phrase
 from tirada.table import tasks
 from tirada.table.fight import Fight
 from tirada.table.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
-from tirada.table.panels.fields import choice_field, names_field, quoted
+from tirada.table.panels.fields import choice_field, names_field
 from tirada.table.records import Character, Turns
 from tirada.table.tasks import TaskState
 from tirada.table.view import View
+from tirada.table.words import quoted
 
 
 def tracker(view: View) -> Blocks:
@@ -107,7 +108,7 @@ def task_bars(view: View) -> Blocks:
     for task in tasks.tasks(view):
         progress = tasks.progress(view, task)
         if view.member.is_gm:
-            line = f'/task "{task.name}": '
+            line = f"/task {quoted(task.name)}: "
             buttons = [Button(phrase("task.drop"), line + "end", Tone.QUIET)]
             if progress.state is not TaskState.OPEN:
                 buttons.insert(0, Button(phrase("task.reopen"), line + "reopen"))

@@ -32,7 +32,10 @@ def number_table(view: View, table: NumberTable, folded: bool = False) -> Group:
     changed = values != table.values
     blocks: Blocks = (Grid(tuple((table.row(row), str(value)) for row, value in values.items())),)
     if view.member.is_gm:
-        fields = (number_field(table.row(row), f" {row} {{}},", n) for row, n in values.items())
+        fields = (
+            number_field(table.row(row), f" {row} = {{}},", number, empty=f" {row} default,")
+            for row, number in values.items()
+        )
         blocks = (Form(f"/rule {table.key}", tuple(fields), phrase("form.save")),)
         if changed:
             blocks += (Buttons((Button(phrase("rule.restore"), f"/rule {table.key} default"),)),)

@@ -8,16 +8,16 @@ from tirada.table.layout import (
     Blocks,
     Button,
     Buttons,
-    Field,
     Form,
     Group,
     Text,
     Tone,
 )
-from tirada.table.panels.fields import choice_field, number_field, quoted
+from tirada.table.panels.fields import choice_field, name_field, number_field
 from tirada.table.posts import Who
 from tirada.table.records import Character, Member, Role, SheetLock
 from tirada.table.view import View
+from tirada.table.words import quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ def sheet(view: View, id: str) -> Blocks:
 
 
 def _renaming(character: Character) -> Form:
-    name = Field(phrase("form.name"), " {}", value=character.name, required=True)
+    name = name_field(' "{}"', value=character.name)
     return Form(f"/rename {quoted(character.name)}:", (name,), phrase("form.save"))
 
 
@@ -73,6 +73,19 @@ def may_edit(view: View, character: Character) -> bool:
     if view.member.role is not Role.PLAYER:
         return view.member.is_gm
     return view.controls(character) and not view.get(SheetLock, character.id)
+
+
+def dot_range(character: Character, value: int, lowest: int, highest: int) -> tuple[int, int]:
+    """A creature of the GM's passes the usual limits, so it always has one more dot to tap."""
+    return (lowest, max(value, highest)) if character.owner else (0, max(value + 1, highest))
+
+
+def _handing_over(view: View, character: Character) -> Form:
+    now = view.get(Member, character.owner or "") or view.member
+    members = (it for it in view.all(Member).values() if it.role is not Role.SPECTATOR or it == now)
+    choices = [(each.name, quoted(each.name)) for each in members]
+    player = choice_field(phrase("character.player"), " {}", choices, quoted(now.name))
+    return Form(f"/character change {quoted(character.name)}:", (player,), phrase("character.give"))
 
 
 def _manage(view: View, character: Character) -> Group:
@@ -84,16 +97,14 @@ def _manage(view: View, character: Character) -> Group:
         buttons.append(Button(phrase(f"character.{verb}"), f"/{verb} {name}"))
     if character.owner is None and not character.vehicle and view.game.sheets:
         choice = "guarded" if character.open else "open"
-        buttons.append(Button(phrase(f"character.make_{choice}"), f"/npc {name}: {choice}"))
+        buttons.append(Button(phrase(f"character.make_{choice}"), f"/npc change {name}: {choice}"))
     if character.owner and view.game.sheets:
         verb = "unlock" if view.get(SheetLock, character.id) else "lock"
         buttons.append(Button(phrase(f"sheet.{verb}"), f"/{verb} {name}"))
     buttons.append(Button(phrase("character.retire"), f"/retire {name}", Tone.BAD))
-    players = [(m.name, quoted(m.name)) for m in view.all(Member).values() if m.role != "spectator"]
-    player = choice_field(phrase("character.player"), " {}", players)
     blocks: list[Block] = [Buttons(tuple(buttons)), _renaming(character)]
-    if not character.vehicle:
-        blocks.append(Form(f"/character {name}:", (player,), phrase("character.give")))
+    if view.game.combat is None or view.combat.fighter(view, character) == character:
+        blocks.append(_handing_over(view, character))
     if view.game.sheets:
         copies = number_field(phrase("character.copies"), " {}", 1, required=True)
         blocks.append(Form(f"/copy {name}:", (copies,), phrase("character.copy")))

@@ -17,12 +17,14 @@ function ticked(field) {
 
 /** @param {HTMLElement} field */
 function piece(field) {
-  const { input, pattern = "" } = field.dataset;
-  if (input === "toggle") return ticked(field).length ? pattern : "";
+  const { input, pattern = "", empty = "" } = field.dataset;
+  if (input === "toggle") return ticked(field).length ? pattern : empty;
   const boxes = input === "several" && ticked(field).map((box) => box.value);
   const chosen = field.querySelector("select")?.value;
   const value = boxes ? boxes.join(", ") : (chosen ?? field.querySelector("input")?.value.trim());
-  return value ? pattern.replace("{}", () => value) : "";
+  if (!value) return empty;
+  const text = pattern.includes('"{}"') ? value.replaceAll('"', '""') : value;
+  return pattern.replace("{}", () => text);
 }
 
 /**
