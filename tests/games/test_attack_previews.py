@@ -118,3 +118,49 @@ def test_werewolf_split_actions_with_one_point_of_willpower(preview):
     assert first == outcome_of(table, "con Daga voluntad", "Rival", AT_DIFFICULTY_SIX)
     table.say("Ana", "/acción")
     assert second == outcome_of(table, "con Daga", "Rival", AT_DIFFICULTY_SIX)
+
+
+def test_werewolf_counts_rage_actions_in_every_row_and_no_action_that_is_spent(preview):
+    table = table_with("werewolf", *GAROU, "/ficha Ana: Pelea 3, Rabia 4", *FIGHT)
+    table.say("Ana", "/rabia 2")
+    rows = dict(preview(table, "con Daga"))
+    assert {actions: len(attacks) for actions, attacks in rows.items()} == {1: 3, 2: 4, 3: 4, 4: 3}
+
+    table.say("Ana", "/acción\n/acción")
+    assert preview(table, "con Daga")[1] == rows[1][2:]
+    assert rows[1][2] == outcome_of(table, "con Daga", "Rival", AT_DIFFICULTY_SIX)
+
+
+def test_werewolf_counts_only_the_dodges_that_the_target_has_left(preview):
+    table = table_with("werewolf", *GAROU, "/ficha Ana: Rabia 4", *DODGES, *FIGHT)
+    table.say("Ana", "/rabia 1")
+    dodged, free = preview(table, "con Daga")[1]
+    table.say("Ana", "/atacar Rival con Daga", dice=[2, 2, 2])
+    assert dodged < free == outcome_of(table, "con Daga", "Rival", AT_DIFFICULTY_SIX)
+
+
+def test_cthulhutech_counts_the_attacks_that_are_left_and_drama_in_one(preview):
+    table = table_with("cthulhutech", *PEOPLE, *ONE_DAMAGE_DIE, *FIGHT)
+    with_drama, without = preview(table, "con Rifle drama 1")[2]
+    table.say("Ana", "/acciones 2\n/acción")
+    assert preview(table, "con Rifle")[2] == [without] != [with_drama]
+    assert without == outcome_of(table, "con Rifle", "Rival", EVERY_FACE)
+
+
+@pytest.mark.parametrize(
+    ("game", "lines", "roll"),
+    [
+        ("werewolf", ("/como Ana: /tiro 3 voluntad refleja",), "atacar Rival con Daga voluntad"),
+        ("werewolf", ("/como Ana: /tiro 3 voluntad refleja",), "tiro 3 voluntad"),
+        ("werewolf", ("/ficha Ana: Voluntad actual 0",), "atacar Rival con Daga voluntad"),
+        ("werewolf", ("/ficha Ana: Voluntad actual 0",), "tiro Destreza voluntad"),
+        ("werewolf", ("/ficha Ana: Rabia 2", "/como Ana: /acción"), "atacar Rival con Daga"),
+        ("cthulhutech", ("/ficha Ana: Drama 1",), "atacar Rival con Rifle drama 2"),
+        ("cthulhutech", ("/ficha Ana: Drama 1",), "tiro Pelea drama 2"),
+        ("cthulhutech", ("/regla allowances asked",), "tiro Pelea límite"),
+    ],
+)
+def test_what_would_be_refused_has_no_odds(game, lines, roll):
+    table = table_with(game, *(GAROU if game == "werewolf" else PEOPLE), *FIGHT, *lines)
+    foreseen = table.attempt("Ana", f"/prob {roll.removeprefix('tiro ')}").refusal
+    assert foreseen.phrase == table.attempt("Ana", f"/{roll}").refusal.phrase

@@ -29,8 +29,9 @@ class _Shape:
     bits: float
 
 
-def check_workload(root: Node) -> None:
-    estimate = _Estimate()
+def check_workload(root: Node, share: float = 1) -> None:
+    """`share` is how much of the budget it may take."""
+    estimate = _Estimate(BUDGET * share)
     shape = estimate.node(root)
     digits = _digits(shape.bits)
     estimate.spend(shape.size * (_STEPS_TO_REPORT + 5 * digits + digits**2 / 10))
@@ -66,12 +67,13 @@ def _packed_steps(span: int, bits: float) -> float:
 class _Estimate:
     """Follows the steps that computing the odds would take, on bounds instead of weights."""
 
-    def __init__(self) -> None:
+    def __init__(self, budget: float) -> None:
+        self.budget = budget
         self.steps = 0.0
 
     def spend(self, steps: float) -> None:
         self.steps += steps
-        if self.steps > BUDGET:
+        if self.steps > self.budget:
             raise Refusal("dice.odds.too_much_work")
 
     def stored(self, shape: _Shape) -> _Shape:

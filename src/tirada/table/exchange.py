@@ -84,9 +84,17 @@ class Habits(Record, frozen=True, tag="habits"):
     choices: dict[str, str]
 
 
+class LastAttack(Record, frozen=True, tag="last_attack"):
+    """By character: where its attack form starts."""
+
+    target: str
+    weapon: Label
+
+
 def post_attack(
     draft: Draft, attacker: Character, defender: Character, weapon: Label, tags: tuple[Phrase, ...]
 ) -> Post:
+    draft.put(LastAttack(attacker.id, defender.id, weapon))
     card = ExchangeCard(draft.who(attacker), draft.who(defender), weapon, tags)
     return draft.post(card, attacker, GM_ONLY if card.defender.hidden else None)
 

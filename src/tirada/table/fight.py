@@ -29,19 +29,22 @@ class Initiative(Value, frozen=True):
 class InitiativeCard(Card, frozen=True, tag="initiative"):
     round: int
     throws: tuple[Initiative, ...]  # in the order drawn
+    order: tuple[str, ...] = ()  # in which their characters act, which is what breaks a tie
 
     def shown_to(self, reader: Member) -> Self:
         if reader.is_gm:
             return self
         throws = [each for each in self.throws if not each.who.hidden]
         shown = (Initiative(each.who, roll_for(reader, each.who, each.roll)) for each in throws)
-        return type(self)(self.round, tuple(shown))
+        ids = {each.who.id for each in throws}
+        return type(self)(self.round, tuple(shown), tuple(id for id in self.order if id in ids))
 
     def rolls(self) -> Iterator[Roll]:
         return (each.roll for each in self.throws)
 
     def layout(self) -> Blocks:
-        ranked = sorted(self.throws, key=lambda each: -each.roll.total)
+        places = {id: place for place, id in enumerate(self.order)}
+        ranked = sorted(self.throws, key=lambda it: (-it.roll.total, places.get(it.who.id, 0)))
         return (
             Text(phrase("fight.initiative", round=self.round), Tone.STRONG),
             *(Throw(each.roll, each.who.name, minor=True) for each in ranked),
@@ -91,3 +94,12 @@ def foes(view: View, character: Character) -> list[Character]:
 def standing_sides(view: View) -> set[int]:
     sides = fight_here(view).sides
     return {sides[each.id] for each in fighters(view) if view.combat.is_standing(view, each)}
+
+
+def standing_in_sight(view: View) -> dict[int, list[Character]]:
+    """By side. What everyone is told of a fight must not depend on who hides in it."""
+    sides: dict[int, list[Character]] = {}
+    for each in fighters(view):
+        if not view.is_hidden(each) and view.combat.is_standing(view, each):
+            sides.setdefault(fight_here(view).sides[each.id], []).append(each)
+    return sides

@@ -76,6 +76,9 @@ class Tests(ABC):
     numbers_are_pools: ClassVar[bool] = False
     """Whether a bare `5` is a roll."""
 
+    rival_has_difficulty: ClassVar[bool] = False
+    """Whether each side of a contest rolls against a difficulty of its own."""
+
     @abstractmethod
     def recognise(self, view: View, attempt: Attempt) -> Attempt:
         """Read it as this game's roll or as plain dice, or refuse what could be either."""
@@ -283,6 +286,10 @@ class Combat(ABC):
     @abstractmethod
     def actions(self, view: View, character: Character) -> Blocks:
         """Buttons for what a character that this member controls can do now."""
+
+    @abstractmethod
+    def declaration(self, view: View, character: Character) -> Blocks:
+        """Buttons for how many actions it takes, which it may say before its turn."""
 
     @abstractmethod
     def preview(self, view: View, character: Character, words: Words) -> Blocks:

@@ -4,9 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from tirada.dice import distribution, notation
 from tirada.dice.odds import Odds
 from tirada.dice.result import Outcome
+from tirada.dice.workload import check_workload
 from tirada.language import Refusal
 from tirada.table import own_tasks, rolling, tasks
 from tirada.table.attempt import Attempt
@@ -17,6 +20,8 @@ from tirada.table.view import View
 
 TASK_HORIZON = 12
 """For how many rolls ahead a task's chance is worked out."""
+
+_SHARE_AT_A_GLANCE = 0.002  # of the budget for plain dice: a few milliseconds
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +57,22 @@ def prospect(view: View, character: Character | None, attempt: Attempt) -> Prosp
         _contest(tests, mine, theirs) if theirs else None,
         _done_within(view, task, character, mine, theirs) if task else (),
     )
+
+
+def at_a_glance(view: View, character: Character, attempt: Attempt) -> Prospect | None:
+    """For a button, which is drawn while others wait: nothing that is slow or cannot be known."""
+    rival = attempt.rival
+    if rival and not ((other := view.get(Character, rival.character or "")) and view.knows(other)):
+        return None
+    try:
+        if task := view.get(Task, attempt.task or ""):
+            attempt = rolling.with_task_difficulty(attempt, task)
+        if attempt.is_plain:
+            check_workload(notation.parse(attempt.pool.notation or "").root, _SHARE_AT_A_GLANCE)
+        options = {k: v for k, v in attempt.options.items() if k not in own_tasks.OPTIONS}
+        return prospect(view, character, replace(attempt, task=None, options=options))
+    except Refusal:
+        return None
 
 
 def as_odds(chances: Chances) -> Odds:

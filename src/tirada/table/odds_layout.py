@@ -31,18 +31,20 @@ def decimal(value: Fraction | float) -> Label:
     return whole if tenths == "0" else phrase("odds.decimal", whole=whole, tenths=tenths)
 
 
+def main_figure(found: Prospect) -> Phrase:
+    odds = found.odds
+    if found.contest:
+        return phrase("odds.to_win", chance=percent(found.contest.win))
+    if odds.difficulty is not None:
+        return phrase("odds.to_succeed", chance=percent(success(odds)))
+    mean = sum(total * float(chance) for total, chance in odds.totals.items())
+    return phrase("odds.mean", mean=decimal(mean))
+
+
 def headline(found: Prospect) -> Phrase:
     """The one figure that matters most, with the risk beside it."""
-    odds = found.odds
-    parts: list[Label] = []
-    if found.contest:
-        parts.append(phrase("odds.to_win", chance=percent(found.contest.win)))
-    elif odds.difficulty is not None:
-        parts.append(phrase("odds.to_succeed", chance=percent(success(odds))))
-    else:
-        mean = sum(total * float(chance) for total, chance in odds.totals.items())
-        parts.append(phrase("odds.mean", mean=decimal(mean)))
-    for outcome, chance in odds.outcomes.items():
+    parts: list[Label] = [main_figure(found)]
+    for outcome, chance in found.odds.outcomes.items():
         if outcome in ("fumble", "botch") and chance:
             parts.append(phrase(f"odds.to_{outcome}", chance=percent(chance)))
     return phrase("list.terms", terms=tuple(parts))
@@ -97,14 +99,10 @@ def _chart(odds: Odds) -> Chart:
 
 
 def attack_preview(
-    by_actions: Mapping[int, Sequence[tuple[Fraction, Fraction]]],
-    declared: int,
-    used: int,
-    note: Label,
+    by_actions: Mapping[int, Sequence[tuple[Fraction, Fraction]]], declared: int, note: Label
 ) -> Blocks:
-    """By number of actions: for each attack, the chance to hit and the mean damage."""
-    attacks = by_actions[declared if declared in by_actions else max(by_actions)]
-    hit, mean = attacks[min(used, len(attacks) - 1)]
+    """By number of actions: for each attack that is left, the chance to hit and the mean damage."""
+    hit, mean = by_actions[declared][0]
     rows = tuple(
         (
             str(actions),

@@ -15,6 +15,7 @@ from tirada.table.tasks import Task, TaskState
 from tirada.table.words import LONGEST_NAME, spelling_of
 
 USUAL_LEAD = 5
+OPTIONS = "needed", "lead", "extended"
 
 
 def implied_task(attempt: Attempt) -> Task | None:

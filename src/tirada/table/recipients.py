@@ -8,6 +8,7 @@ from tirada.table.view import View
 from tirada.table.words import AND, Vocabulary, Words, keywords
 
 _GM = "gm", "dj", "máster", "narrador", "narradora", "guía", "storyteller"
+_LONGEST_NAME = 4  # in words, as a rule
 
 
 class Recipient(NamedTuple):
@@ -50,7 +51,7 @@ def read_recipients(view: View, words: Words) -> list[Recipient]:
     if not any(token.folded == ":" for token in words.tokens[words.at :]) or (
         words.peek() != ":" and not words.sees(keywords(AND)) and not words.sees(anyone)
     ):
-        _require_one_name(words, anyone)
+        _require_one_name(words, anyone, chosen[0])
         return chosen
     while words.take(AND):
         chosen.append(read_one())
@@ -58,14 +59,16 @@ def read_recipients(view: View, words: Words) -> list[Recipient]:
     return chosen
 
 
-def _require_one_name(words: Words, anyone: Vocabulary[str]) -> None:
+def _require_one_name(words: Words, anyone: Vocabulary[str], first: Recipient) -> None:
     """With no colon, nothing says where the names end: in `Ana, Bruno miente`, Bruno is not one."""
     end, spelling = words.at, tuple(token.folded for token in words.tokens[: words.at])
     spelling = spelling[spelling[0] == "@" :]
     has_shorter = any(spelling[:length] in anyone.meanings for length in range(1, len(spelling)))
     goes_on = words.take(AND) and (words.sees(anyone) or words.peek() == "@")
     words.at = end
-    if has_shorter or goes_on:
+    # `Ana María: hola` is not for Ana. The GM reads every whisper anyway.
+    is_cut_short = first.reader and ":" in (words.peek(ahead) for ahead in range(_LONGEST_NAME))
+    if has_shorter or goes_on or is_cut_short:
         raise Refusal("whisper.needs_colon")
     words.take(",")
 

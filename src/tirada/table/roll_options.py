@@ -23,6 +23,7 @@ SECRECY = keywords(PRIVATE, BLIND)
 OPERATORS = tuple("+-*/×−–—")
 
 _AGAINST = "against|contra|opuesta a|opuesta a la|opuesta al|opposed to"
+_RIVAL_DIFFICULTY = "rival dif|dif rival|dif del rival|dificultad del rival"
 _DICE_WORD = re.compile(r"(?:df?|k[hl]?|d[hl]|r[or]?|f|x)+")
 
 
@@ -32,7 +33,7 @@ def options_of(tests: Tests | None) -> tuple[Option, ...]:
 
 @cache
 def option_names(tests: Tests | None) -> Vocabulary[str]:
-    with_rules = ("task|tarea", _AGAINST) if tests else ()
+    with_rules = ("task|tarea", _AGAINST, _RIVAL_DIFFICULTY) if tests else ()
     own = (each.names for each in options_of(tests))
     return keywords(DIFFICULTY, PRIVATE, BLIND, *with_rules, *own)
 
@@ -70,6 +71,9 @@ def read_options(view: View, words: Words, attempt: Attempt, plain: bool = False
             if not words.peek().isalpha():
                 words.finish()
             raise words.unknown(names, "option").at("attempt.at", position=words.position + 1)
+        if key == "rival dif" and "against" not in given:
+            raise Refusal("attempt.rival_needs_name")
+        key = "dif" if key == "rival dif" else key
         for_rival = key == "dif" and "against" in given
         if (slot := "rival" if for_rival else key) in given:
             raise Refusal("attempt.repeated", text=words.text[: words.position].strip())

@@ -201,7 +201,7 @@ def _with_task(
         raise Refusal("task.too_long", name=task.name, limit=tasks.MOST_ROLLS)
     if attempt.rival and not task.opposed:
         raise Refusal("task.not_opposed", name=task.name)
-    options = {k: v for k, v in attempt.options.items() if k not in ("needed", "lead", "extended")}
+    options = {k: v for k, v in attempt.options.items() if k not in own_tasks.OPTIONS}
     return with_task_difficulty(replace(attempt, options=options), task)
 
 

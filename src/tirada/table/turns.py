@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tirada.language import Refusal
+from tirada.language import Refusal, phrase
 from tirada.table.draft import Draft
 from tirada.table.fight import (
     Fight,
@@ -14,12 +14,12 @@ from tirada.table.fight import (
     fight_of,
     fight_waits,
     fighters,
-    standing_sides,
+    standing_in_sight,
 )
-from tirada.table.posts import GM_ONLY
+from tirada.table.posts import GM_ONLY, Notice
 from tirada.table.records import Character, Turns
 from tirada.table.view import View
-from tirada.table.waiting import require_settled
+from tirada.table.waiting import TIMEKEEPER, require_settled
 
 MOST_FIGHTERS = 60
 
@@ -178,6 +178,24 @@ def end(draft: Draft) -> None:
     draft.drop(Turns, draft.scene.id)
 
 
+def announce_victory(draft: Draft) -> None:
+    """When this line has left one side standing. The fight goes on until the GM ends it."""
+    if not (draft.state.get(Fight, draft.scene.id) and draft.undoable and draft.here(Fight)):
+        return
+    standing = standing_in_sight(draft)
+    before = standing_in_sight(View(draft.state, TIMEKEEPER, draft.scene))
+    # One who has only gone into hiding is not beaten.
+    still_known = (
+        any(not draft.is_hidden(it) for it in draft.characters_of(each.id for each in side))
+        for side in before.values()
+    )
+    if len(standing) < 2 <= sum(still_known):
+        names = tuple(each.name for side in standing.values() for each in side)
+        draft.announce(
+            Notice(phrase("fight.won", names=names) if names else phrase("fight.all_down"))
+        )
+
+
 def _from_current(turns: Turns) -> tuple[str, ...]:
     index = turns.order.index(turns.current)
     return turns.order[index:] + turns.order[:index]
@@ -196,7 +214,7 @@ def _advance_fight(draft: Draft, turns: Turns) -> None:
         draft.combat.end_round(draft, character)
     fight = fight_here(draft)
     order = tuple(id for id in turns.order if id in fight.sides)
-    if len(standing_sides(draft)) > 1 and draft.combat.rerolls_initiative(draft):
+    if len(standing_in_sight(draft)) > 1 and draft.combat.rerolls_initiative(draft):
         draft.put(replace(fight, initiative={}))
         _roll_initiative(draft, fighters(draft), turns.round + 1)
         order = _by_initiative(draft)
@@ -245,7 +263,8 @@ def _roll_initiative(draft: Draft, characters: Sequence[Character], round: int) 
     draft.put(replace(fight, initiative=initiative))
     if throws:
         unseen = all(each.who.hidden for each in throws)
-        draft.announce(InitiativeCard(round, tuple(throws)), GM_ONLY if unseen else None)
+        order = tuple(id for id in _by_initiative(draft) if any(it.who.id == id for it in throws))
+        draft.announce(InitiativeCard(round, tuple(throws), order), GM_ONLY if unseen else None)
 
 
 def _by_initiative(view: View) -> tuple[str, ...]:

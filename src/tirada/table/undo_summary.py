@@ -7,7 +7,7 @@ what can be told from those records, and plain dice, which change none, only as 
 from collections.abc import Iterator
 
 from tirada.language import Phrase, phrase
-from tirada.table.exchange import Exchange
+from tirada.table.exchange import Exchange, LastAttack
 from tirada.table.fight import Fight
 from tirada.table.records import Character, Episode, Turns
 from tirada.table.roll_card import Asks, LastRoll, RollCard
@@ -44,7 +44,7 @@ def _changes(state: State, step: Step) -> Iterator[Phrase]:
     for (tag, id), old in step.before:
         name = characters[id].name if id in characters else ""
         match state.records.get(tag, {}).get(id) or old:
-            case LastRoll():
+            case LastRoll() | LastAttack():
                 pass
             case Exchange(card=card):
                 names = {"attacker": card.attacker.name, "defender": card.defender.name}

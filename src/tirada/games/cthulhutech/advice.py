@@ -33,11 +33,24 @@ def standing(result: Result) -> float:
 
 
 def advice(roll: Roll, target: float) -> Blocks:
-    if len(roll.hand) > _LONGEST_HAND:
-        return ()
+    return _advice(roll.faces, _reading_needed(roll, target)) if _is_advised(roll) else ()
+
+
+def could_be_saved(roll: Roll, target: float | None) -> bool:
+    """By one more die. Drama is recommended only then."""
+    if target is None or not _is_advised(roll):
+        return False
+    return ways_after(roll.faces, 1, _reading_needed(roll, target))[0] > 0
+
+
+def _is_advised(roll: Roll) -> bool:
+    return 0 < len(roll.hand) <= _LONGEST_HAND
+
+
+def _reading_needed(roll: Roll, target: float) -> int:
     check = Check.of(roll)
     needed = int(max(target - check.bonus, 0))
-    return _advice(roll.faces, 2 * needed - 1 if check.unskilled else needed)
+    return 2 * needed - 1 if check.unskilled else needed
 
 
 # Everyone who could give a die is shown the same.
@@ -59,7 +72,7 @@ def _chance(ways: int, more: int) -> Label:
     return percent(Fraction(ways, SIDES**more))
 
 
-def drama_buttons(view: View, roller: Character, losing: bool = True) -> list[Button]:
+def drama_buttons(view: View, roller: Character, recommended: bool) -> list[Button]:
     """One for each of this member's characters that has a point to give."""
     givers = view.own_characters() or ([roller] if view.member.is_gm and not roller.owner else [])
     buttons = []
@@ -71,7 +84,7 @@ def drama_buttons(view: View, roller: Character, losing: bool = True) -> list[Bu
                 f"ct.drama.button.{key}", name=roller.name, giver=giver.name, left=person.drama
             )
             line = acting(giver, f"/drama for {quoted(roller.name)}")
-            tone = Tone.STRONG if losing and giver == roller else Tone.PLAIN
+            tone = Tone.STRONG if recommended and giver == roller else Tone.PLAIN
             buttons.append(Button(label, line, tone))
     return buttons
 
@@ -84,7 +97,7 @@ def offers(view: View, last: LastRoll) -> Blocks:
     shown = gate.shows_result(rolling.as_now(view, last).audience, view.member)
     target = _target(last, roll) if shown else None
     if roll.hand and (roller.owner or view.member.is_gm):
-        buttons = drama_buttons(view, roller, losing=target is not None)
+        buttons = drama_buttons(view, roller, could_be_saved(roll, target))
     blocks = advice(roll, target) if buttons and target is not None else ()
     if view.member.is_gm and last.attempt.options and not last.as_rival:
         buttons += [

@@ -67,7 +67,9 @@ class Framewerk(Tests):
         turns.pass_if_spent(draft)
 
     def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances:
-        check = _possible(view, character, attempt)
+        check = _allowed(view, character, attempt) if character else _possible(view, None, attempt)
+        if character and "drama" in attempt.options:
+            ledger.require_points(view, character, attempt.options["drama"])
         if "auto" not in attempt.options:
             return checks.chances(view, checks.hindered(view, character, check))
         roll = checks.automatic(view, check)

@@ -4,9 +4,11 @@ from collections import defaultdict
 from fractions import Fraction
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from tirada.dice import distribution, notation
 from tirada.dice.result import Outcome
-from tirada.games.cthulhutech import blows, checks, exchanges, stance
+from tirada.games.cthulhutech import blows, checks, exchanges, ledger, stance
 from tirada.games.cthulhutech.blows import Aim, Impact
 from tirada.games.cthulhutech.bodies import body_of, capacity
 from tirada.games.cthulhutech.checks import Check
@@ -27,15 +29,31 @@ def preview(view: View, attacker: Character, words: Words) -> Blocks:
     defender = target_of(view, attacker, words)
     aim = blows.read_aim(view, attacker, words)
     known = view.knows(defender)
-    base = blows.attack_check(view, attacker, defender if known else None, aim)
-    base = checks.hindered(view, attacker, base.without(checks.ACTIONS))
+    if not stance.actions_left(view, attacker):
+        raise Refusal("fight.no_actions", name=attacker.name)
+    options, target = aim.attempt.options, defender if known else None
+    ledger.require_points(view, attacker, options.get("drama", 0))
+    # Drama is spent on one attack, and so are the points that take dice from it.
+    plain = replace(aim.attempt, options={k: v for k, v in options.items() if k != "drama"})
+    first = checks.hindered(view, attacker, blows.attack_check(view, attacker, target, aim))
+    later = blows.attack_check(view, attacker, target, replace(aim, attempt=plain))
+
+    def odds_among(actions: int, check: Check) -> tuple[Fraction, Fraction]:
+        check = check.without(checks.ACTIONS).plus(checks.ACTIONS, stance.penalty(view, actions))
+        return odds(view, attacker, target, aim, check)
+
+    declared = stance.declared(view, attacker)
+    left = {actions: actions for actions in range(1, stance.most_actions(view, attacker) + 1)}
+    if stance.stance_of(view, attacker).fixed:
+        left = {declared: stance.actions_left(view, attacker)}
     rows = {}
-    for actions in range(1, stance.most_actions(view, attacker) + 1):
-        check = base.plus(checks.ACTIONS, stance.penalty(view, actions))
-        rows[actions] = [odds(view, attacker, defender if known else None, aim, check)] * actions
+    for actions, attacks in left.items():
+        opening = odds_among(actions, first)
+        following = opening if later == first or attacks == 1 else odds_among(actions, later)
+        rows[actions] = [opening] + [following] * (attacks - 1)
     usual = view.number("difficulty", "average")
     note = phrase("ct.preview.known") if known else phrase("ct.preview.guessed", total=usual)
-    return attack_preview(rows, stance.declared(view, attacker), 0, note)
+    return attack_preview(rows, declared, note)
 
 
 def odds(

@@ -1,5 +1,6 @@
 """The tracker's rows and buttons in a CthulhuTech fight."""
 
+from tirada.dice.result import Roll
 from tirada.games.cthulhutech import advice, blows, stance
 from tirada.games.cthulhutech.bodies import RANGES, Person, Weapon, body_of, mech_of, sheet_of
 from tirada.games.cthulhutech.exchanges import Blow
@@ -36,7 +37,7 @@ def status(view: View, character: Character) -> Blocks:
     return tuple(blocks)
 
 
-def _declaration(view: View, character: Character) -> Blocks:
+def declaration(view: View, character: Character) -> Blocks:
     most = stance.most_actions(view, character)
     if most == 1 or stance.stance_of(view, character).fixed:
         return ()
@@ -54,7 +55,7 @@ def actions(view: View, character: Character) -> Blocks:
     blow, turns = view.here(Blow), view.need(Turns, view.scene.id)
     held_up = blow and (blow.reason, blow.awaited) != ("drama", character.id)
     if held_up or turns.current != character.id or not stance.actions_left(view, character):
-        return _declaration(view, character)
+        return declaration(view, character)
     weapons = blows.working(body_of(view, character))
     names = [
         (each.name, quoted(each.name) if isinstance(each.name, str) else "unarmed")
@@ -67,7 +68,7 @@ def actions(view: View, character: Character) -> Blocks:
         *effort_fields(),
     )
     form = attack_form(view, character, names, options)
-    return (*_declaration(view, character), *form, Buttons(turn_buttons(character)))
+    return (*declaration(view, character), *form, Buttons(turn_buttons(character)))
 
 
 def _range_fields(weapons: list[Weapon]) -> list[Field]:
@@ -97,17 +98,20 @@ def _defence_prompt(view: View, blow: Blow, defender: Character) -> Blocks:
     if not view.controls(defender):
         return (Buttons(tuple(hindrances)),) if hindrances else ()
     return (
-        *(_declaration(view, defender) if owes_answer(view) else ()),
+        *(declaration(view, defender) if owes_answer(view) else ()),
         Buttons((*_defences(view, blow, defender), *hindrances)),
         _defence_options(view, blow, defender),
     )
 
 
 def _drama_prompt(view: View, blow: Blow, loser: Character) -> Blocks:
-    buttons = advice.drama_buttons(view, loser) if view.sees(loser) else []
+    roll, target = _shortfall(blow, loser)
+    is_worth_it = advice.could_be_saved(roll, target)
+    buttons = advice.drama_buttons(view, loser, is_worth_it) if view.sees(loser) else []
     if view.controls(loser):
-        buttons.append(Button(phrase("ct.fight.accept"), acting(loser, "/accept")))
-    return (Buttons(tuple(buttons)), *_advice(blow, loser)) if buttons else ()
+        tone = Tone.PLAIN if is_worth_it else Tone.STRONG
+        buttons.append(Button(phrase("ct.fight.accept"), acting(loser, "/accept"), tone))
+    return (Buttons(tuple(buttons)), *advice.advice(roll, target)) if buttons else ()
 
 
 def _defences(view: View, blow: Blow, defender: Character) -> list[Button]:
@@ -142,14 +146,12 @@ def _hindrances(view: View, attacker: Character) -> list[Button]:
     ]
 
 
-def _advice(blow: Blow, loser: Character) -> Blocks:
-    """Both totals are on the card, so the target gives nothing away."""
+def _shortfall(blow: Blow, loser: Character) -> tuple[Roll, float]:
+    """The loser's roll, and the total that it needs. Both totals are on the card."""
     attack = blow.card.steps[0].roll
     defence = None if blow.defence_step is None else blow.card.steps[blow.defence_step].roll
     if defence and loser.id == blow.defender:
-        return advice.advice(defence, attack.total)
+        return defence, attack.total
     if attack.difficulty is not None:
-        return advice.advice(attack, attack.difficulty)
-    return advice.advice(
-        attack, advice.standing((defence.total, defence.outcome)) + 1 if defence else 1
-    )
+        return attack, attack.difficulty
+    return attack, advice.standing((defence.total, defence.outcome)) + 1 if defence else 1

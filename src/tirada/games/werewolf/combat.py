@@ -132,6 +132,9 @@ class StorytellerCombat(Combat):
     def actions(self, view: View, character: Character) -> Blocks:
         return tracker.actions(view, character)
 
+    def declaration(self, view: View, character: Character) -> Blocks:
+        return tuple(tracker.more_actions(view, character))
+
     def preview(self, view: View, character: Character, words: Words) -> Blocks:
         return preview.preview(view, character, words)
 

@@ -108,9 +108,9 @@ def attack(draft: Draft, attacker: Character, defender: Character, words: Words)
 
 def _pay(draft: Draft, character: Character, attempt: Attempt) -> Parts:
     """Spend an action, and give the pool that is left to it."""
-    split = stance.stance_of(draft, character).penalty
-    stance.spend_action(draft, character)
-    parts = pools.require_dice(pools.parts_of(draft, character, attempt.pool, split))
+    parts = pools.for_next_action(draft, character, attempt.pool)
+    stance.spend_action(draft, character, pools.whole_size(draft, character, attempt.pool))
+    pools.require_dice(parts)
     if "willpower" in attempt.options:
         stance.spend_willpower(draft, character)
     close_roll(draft, character.id)
@@ -122,13 +122,17 @@ def dodge_attempt(view: View, modifier: int = 0) -> Attempt:
     return Attempt(pool, difficulty=view.number("rolls", "dodge"))
 
 
+def dodges_left(view: View, defender: Character) -> list[int]:
+    """The dice of each dodge that it could still make in this turn."""
+    if sheet_of(view, defender).is_down:
+        return []
+    whole = pools.whole_size(view, defender, dodge_attempt(view).pool)
+    return [it for it in stance.stance_of(view, defender).dice_of_each_action(whole) if it > 0]
+
+
 def dodge_dice(view: View, defender: Character) -> int:
     """Zero when it cannot dodge."""
-    held = stance.stance_of(view, defender)
-    if not held.left or sheet_of(view, defender).is_down:
-        return 0
-    parts = pools.parts_of(view, defender, dodge_attempt(view).pool, held.penalty)
-    return max(0, pools.size(parts))
+    return next(iter(dodges_left(view, defender)), 0)
 
 
 def defend(draft: Draft, strike: Strike, defender: Character, words: Words) -> None:

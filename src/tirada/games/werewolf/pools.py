@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tirada.dice.result import Kind, Outcome, Part, Roll
 from tirada.games.werewolf import distribution, successes
 from tirada.games.werewolf.sheet import rating, sheet_of, wound_penalty
+from tirada.games.werewolf.stance import stance_of
 from tirada.games.werewolf.successes import Botch, Reckoning, Specialty, Willpower
 from tirada.games.werewolf.traits import NAMES, POOLS
 from tirada.language import Phrase, Refusal, phrase
@@ -51,6 +52,16 @@ def parts_of(
     if split:
         parts.append(Part(phrase("ww.roll.split"), -split))
     return tuple(parts)
+
+
+def whole_size(view: View, character: Character, pool: Pool) -> int:
+    return size(parts_of(view, character, pool))
+
+
+def for_next_action(view: View, character: Character, pool: Pool) -> Parts:
+    """Less the dice that splitting actions takes from it."""
+    held = stance_of(view, character).ready_for(whole_size(view, character, pool))
+    return parts_of(view, character, pool, held.penalty)
 
 
 def require_dice(parts: Parts) -> Parts:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain, repeat
 
 from msgspec.structs import replace
 
@@ -28,21 +29,28 @@ def preview(view: View, attacker: Character, words: Words) -> Blocks:
     if attempt.guarded:
         raise Refusal("odds.hidden_difficulty")
     known, held = defender if view.knows(defender) else None, stance.stance_of(view, attacker)
-    whole = pools.size(pools.parts_of(view, attacker, attempt.pool))
+    if not held.left:
+        raise Refusal("fight.no_actions", name=attacker.name)
+    if "willpower" in attempt.options:
+        stance.require_willpower(view, attacker)
+    whole = pools.whole_size(view, attacker, attempt.pool)
+    dodges = (
+        exchanges.dodges_left(view, known) if known and exchanges.will_dodge(view, known) else []
+    )
     # Willpower helps one roll in a turn.
     later = replace(attempt, options={k: v for k, v in attempt.options.items() if k != "willpower"})
     rows = {}
-    for actions in range(1, max(_MOST_SHOWN, held.declared) + 1):
-        places = range(1, actions + 1 + (held.rage if actions == held.declared else 0))
-        dice = [whole - stance.split_penalty(actions, place) for place in places]
-        if dice[0] > 0 or actions in (1, held.declared):
-            upcoming = min(held.used, len(dice) - 1)
+    for actions in (held.declared,) if held.used else range(1, max(_MOST_SHOWN, held.declared) + 1):
+        pools_left = replace(held, declared=actions).dice_of_each_action(whole)
+        if pools_left[0] > 0 or actions == held.declared:
             rows[actions] = [
-                odds(view, attacker, known, weapon, attempt if place == upcoming else later, each)
-                for place, each in enumerate(dice)
+                odds(view, attacker, known, weapon, later if place else attempt, dice, dodge)
+                for place, (dice, dodge) in enumerate(
+                    zip(pools_left, chain(dodges, repeat(0)), strict=False)
+                )
             ]
     note = phrase("ww.fight.preview_known" if known else "ww.fight.preview_guessed")
-    return attack_preview(rows, held.declared, held.used, note)
+    return attack_preview(rows, held.declared, note)
 
 
 def odds(
@@ -52,13 +60,12 @@ def odds(
     weapon: Weapon,
     attempt: Attempt,
     dice: int,
+    dodge: int,
 ) -> tuple[Fraction, Fraction]:
     """The chance to hit, and the mean health levels dealt with misses counted."""
-    dodge, soak = 0, 0
-    if defender:
-        sheet = sheet_of(view, defender)
-        dodge = exchanges.dodge_dice(view, defender) if exchanges.will_dodge(view, defender) else 0
-        soak = rating(view, sheet, "stamina") if health.effect_on(sheet, weapon)[1] else 0
+    soak = 0
+    if defender and health.effect_on(sheet := sheet_of(view, defender), weapon)[1]:
+        soak = rating(view, sheet, "stamina")
     dodging = pools.reckoning(view, exchanges.dodge_attempt(view))
     nets = _excess(dice, pools.reckoning(view, attempt), dodge, dodging)
     damaging, soaking = pools.wound_reckoning(view, "damage"), pools.wound_reckoning(view, "soak")

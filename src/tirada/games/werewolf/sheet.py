@@ -97,13 +97,18 @@ def condition(sheet: Sheet) -> Phrase:
     return Phrase(f"ww.level.{LEVELS[sheet.damage - 1] if sheet.damage else 'unhurt'}")
 
 
-def spend(draft: Draft, character: Character, pool: str, points: int = 1) -> None:
-    sheet = sheet_of(draft, character)
-    left = sheet.current.get(pool, 0)
+def require_points(view: View, character: Character, pool: str, points: int = 1) -> int:
+    """Gives how many it has."""
+    left = sheet_of(view, character).current.get(pool, 0)
     if left < points:
         raise Refusal(
             "ww.pool.too_few", name=character.name, pool=Phrase(f"ww.trait.{pool}"), left=left
         )
+    return left
+
+
+def spend(draft: Draft, character: Character, pool: str, points: int = 1) -> None:
+    sheet, left = sheet_of(draft, character), require_points(draft, character, pool, points)
     draft.put(replace(sheet, current={**sheet.current, pool: left - points}))
 
 

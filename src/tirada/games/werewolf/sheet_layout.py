@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tirada.games.werewolf import health
 from tirada.games.werewolf.editing import usual_range
 from tirada.games.werewolf.garou import Moon
-from tirada.games.werewolf.sheet import LEVELS, Harm, Sheet, Weapon, rating, sheet_of
+from tirada.games.werewolf.sheet import LEVELS, Harm, Sheet, Weapon, condition, rating, sheet_of
 from tirada.games.werewolf.small_actions import PACES, speed
 from tirada.games.werewolf.traits import (
     ABILITIES,
@@ -104,7 +104,9 @@ def health_track(view: View, sheet: Sheet) -> Track:
         harm = marks[place] if place < len(marks) else None
         note = str(penalties.get(level, "")).replace("-", "−")
         fill, meaning = (_FILLS[harm], harm.label) if harm else (0, None)
-        boxes.append(Box(phrase(f"ww.level.{level}"), note, fill, meaning))
+        is_beyond = level == LEVELS[-1] and (sheet.dead or sheet.dying)
+        name = condition(sheet) if is_beyond else phrase(f"ww.level.{level}")
+        boxes.append(Box(name, note, fill, meaning))
     return Track(phrase("ww.sheet.health"), tuple(boxes))
 
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tirada.games.werewolf.sheet import sheet_of, spend
+from tirada.games.werewolf.sheet import require_points, sheet_of, spend
 from tirada.language import Refusal
 from tirada.table.draft import Draft
 from tirada.table.fight import fight_of
@@ -34,19 +34,30 @@ class Stance(Record, frozen=True, tag="ww.stance"):
     @property
     def penalty(self) -> int:
         """The dice that its next action loses."""
-        return split_penalty(self.declared, self.used + 1)
+        return self.declared + self.used if 1 < self.declared > self.used else 0
 
+    def ready_for(self, dice: int) -> "Stance":
+        """Split actions that would leave that pool no dice give way to one bought with Rage."""
+        is_blocked = self.rage and self.penalty and self.penalty >= dice
+        return replace(self, used=self.declared) if is_blocked else self
 
-def split_penalty(declared: int, place: int) -> int:
-    return declared + place - 1 if 1 < declared >= place else 0
+    def dice_of_each_action(self, dice: int) -> list[int]:
+        """What is left of that pool for each of its remaining actions."""
+        stance, found = self, []
+        while (stance := stance.ready_for(dice)).left > 0:
+            found.append(dice - stance.penalty)
+            stance = replace(stance, used=stance.used + 1)
+        return found
 
 
 def stance_of(view: View, character: Character) -> Stance:
     return view.get(Stance, character.id) or Stance(character.id)
 
 
-def spend_action(draft: Draft, character: Character) -> None:
+def spend_action(draft: Draft, character: Character, dice: int | None = None) -> None:
+    """`dice` is the whole pool of the action, if it has a roll."""
     stance = stance_of(draft, character)
+    stance = stance if dice is None else stance.ready_for(dice)
     if not stance.left:
         raise Refusal("fight.no_actions", name=character.name)
     draft.put(replace(stance, used=stance.used + 1))
@@ -64,6 +75,13 @@ def do_once(draft: Draft, character: Character, what: str) -> None:
         if what in stance.once:
             raise Refusal(f"ww.once.{what}", name=character.name)
         draft.put(replace(stance, once=(*stance.once, what)))
+
+
+def require_willpower(view: View, character: Character) -> None:
+    """A point that it could spend now."""
+    require_points(view, character, "willpower")
+    if fight_of(view, character) and "willpower" in stance_of(view, character).once:
+        raise Refusal("ww.once.willpower", name=character.name)
 
 
 def spend_willpower(draft: Draft, character: Character) -> None:

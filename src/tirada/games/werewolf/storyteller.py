@@ -57,6 +57,7 @@ class Storyteller(Tests):
     grade_synonyms = _GRADES
     difficulties = (2, 10)
     numbers_are_pools = True
+    rival_has_difficulty = True
     options = (
         Option("auto|auto|automático|automática|automatic"),
         spelling.WILLPOWER,
@@ -87,7 +88,7 @@ class Storyteller(Tests):
                 raise Refusal("fight.no_actions", name=character.name)
         parts, how = _parts(draft, character, attempt), pools.reckoning(draft, attempt)
         if character and acts:
-            stance.spend_action(draft, character)
+            stance.spend_action(draft, character, pools.whole_size(draft, character, attempt.pool))
         if character and "willpower" in attempt.options:
             stance.spend_willpower(draft, character)
         if "auto" in attempt.options:
@@ -104,6 +105,8 @@ class Storyteller(Tests):
 
     def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances:
         parts, how = _parts(view, character, attempt), pools.reckoning(view, attempt)
+        if character and "willpower" in attempt.options:
+            stance.require_willpower(view, character)
         if "auto" in attempt.options:
             certain: dict[Result, Fraction] = {(1, Outcome.SUCCESS): Fraction(1)}
             return Chances(Kind.STORYTELLER, certain, pools.OUTCOMES, how.difficulty)
@@ -209,9 +212,10 @@ def _parts(view: View, character: Character | None, attempt: Attempt) -> Parts:
     """The pool, or a refusal. The other side of a contest may have no dice, and simply fails."""
     options = attempt.options
     unhindered = attempt.purpose == ("regenerate",) or pools.wound_roll(attempt)
-    acts = character and takes_action(view, character, attempt)
-    split = stance.stance_of(view, character).penalty if character and acts else 0
-    parts = pools.parts_of(view, character, attempt.pool, split, wounds=not unhindered)
+    if character and takes_action(view, character, attempt):
+        parts = pools.for_next_action(view, character, attempt.pool)
+    else:
+        parts = pools.parts_of(view, character, attempt.pool, wounds=not unhindered)
     down = character and sheet_of(view, character).is_down
     if "rival" in options:
         return () if down else parts

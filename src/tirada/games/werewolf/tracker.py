@@ -48,7 +48,7 @@ def status(view: View, character: Character) -> Blocks:
     return tuple(blocks)
 
 
-def _more_actions(view: View, character: Character) -> list[Block]:
+def more_actions(view: View, character: Character) -> list[Block]:
     held, blocks = stance.stance_of(view, character), list[Block]()
     if not held.used:
         labels: dict[int, Label] = {count: str(count) for count in range(1, _MOST_OFFERED + 1)}
@@ -63,7 +63,7 @@ def _more_actions(view: View, character: Character) -> list[Block]:
 def actions(view: View, character: Character) -> Blocks:
     if sheet_of(view, character).is_down:
         return tuple(body_buttons(view, character))
-    held, blocks = stance.stance_of(view, character), _more_actions(view, character)
+    held, blocks = stance.stance_of(view, character), more_actions(view, character)
     current = view.need(Turns, view.scene.id).current == character.id
     may_act = (current or view.combat.may_interject(view, character)) and not view.here(Strike)
     if current and not held.left:
@@ -111,7 +111,7 @@ def prompt(view: View) -> Blocks:
     strike = view.here(Strike)
     if strike and view.controls(defender := view.need(Character, strike.defender)):
         if owes_answer(view):
-            blocks += _more_actions(view, defender)
+            blocks += more_actions(view, defender)
         buttons = [Button(phrase("fight.no_defence"), acting(defender, "/defend no"))]
         if dice := exchanges.dodge_dice(view, defender):
             label = phrase("ww.fight.dodge_with", dice=dice)

@@ -9,7 +9,7 @@ from tirada.table import floor, membership, turns
 from tirada.table.command import Access, command
 from tirada.table.commands.talk import own_character
 from tirada.table.draft import Draft
-from tirada.table.exchange import Habits
+from tirada.table.exchange import Habits, LastAttack
 from tirada.table.fight import Fight
 from tirada.table.layout import Group, Text
 from tirada.table.naming import NOTHING, read_intent, read_name
@@ -177,7 +177,7 @@ def retire(draft: Draft, words: Words) -> None:
         draft.confide(character, "character.retired")
         if draft.game.sheets:
             draft.sheets.remove(draft, character)
-        for record in (Asks, LastRoll, Habits, Character):
+        for record in (Asks, LastRoll, LastAttack, Habits, Character):
             draft.drop(record, character.id)
 
 

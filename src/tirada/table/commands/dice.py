@@ -167,14 +167,19 @@ def summary(view: View, attempt: Attempt) -> Label:
     return phrase("attempt.labelled", roll=text, label=attempt.label) if attempt.label else text
 
 
-@command("answer", "responder", "answer", Access.REACTION)
-def answer(draft: Draft, words: Words) -> None:
-    """`/responder [N] [no | OPTIONS]`, where N counts the pending rolls from the oldest."""
+def pending_ask(draft: Draft, words: Words) -> Ask:
+    """Consume its place among those that wait, which by default is the first."""
     pending = _asks(draft)
     if not pending:
         raise Refusal("ask.none", name=draft.actor.name)
     place = words.number(phrase("ask.which"), 1, len(pending)) if words.peek().isdigit() else 1
-    ask = pending[place - 1]
+    return pending[place - 1]
+
+
+@command("answer", "responder", "answer", Access.REACTION)
+def answer(draft: Draft, words: Words) -> None:
+    """`/responder [N] [no | OPTIONS]`, where N counts the pending rolls from the oldest."""
+    ask = pending_ask(draft, words)
     if words.take_all("no"):
         _withdraw(draft, ask)
         if ask.secrecy:

@@ -4,11 +4,12 @@ from tirada.language import Label, Refusal
 from tirada.table import odds, odds_layout
 from tirada.table.attempt import Attempt
 from tirada.table.command import Access, command
+from tirada.table.commands.dice import pending_ask
 from tirada.table.draft import Draft
 from tirada.table.layout import Grid
 from tirada.table.players import addressees, take_everyone
 from tirada.table.records import Character
-from tirada.table.roll_options import SECRECY
+from tirada.table.roll_options import SECRECY, read_own_options
 from tirada.table.roll_text import read_attempt, read_rolls
 from tirada.table.view import View
 from tirada.table.words import Words
@@ -16,7 +17,7 @@ from tirada.table.words import Words
 
 @command("odds", "prob", "odds", Access.ANYONE, undoable=False, heavy=True)
 def show_odds(draft: Draft, words: Words) -> None:
-    """Of a roll, an attack or more Drama dice; or, for the GM, of one roll for several people."""
+    """Of a roll, an asked one, an attack or more Drama; for the GM, also of several people's."""
     if draft.game.combat and words.take("atacar|attack|/atacar|/attack"):
         attacker = draft.combat.fighter(draft, draft.actor)
         draft.reply += draft.combat.preview(draft, attacker, words)
@@ -25,6 +26,9 @@ def show_odds(draft: Draft, words: Words) -> None:
         if not advice:
             raise Refusal("odds.no_advice")
         draft.reply += advice
+    elif words.take("responder|answer|/responder|/answer"):
+        attempt = read_own_options(draft, words, pending_ask(draft, words).attempt)
+        draft.reply += odds_layout.layout(odds.prospect(draft, draft.character, attempt))
     elif draft.member.is_gm and _names_characters(draft, words):
         characters = addressees(draft, words)
         words.match(SECRECY)

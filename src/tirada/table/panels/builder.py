@@ -1,5 +1,7 @@
 """The roll builder, whose fields the GM also asks for a roll with."""
 
+from msgspec.structs import replace
+
 from tirada.language import Label, phrase
 from tirada.table import tasks
 from tirada.table.attempt import grades
@@ -51,6 +53,11 @@ def roll_fields(view: View, *options: Field) -> list[Field]:
         nobody: tuple[Label, Label] = (phrase("roll.no_rival"), "")
         fields.append(choice_field(phrase("roll.rival"), " against {}:", [nobody, *rivals]))
         fields.append(Field(phrase("roll.rival_rolls"), " {}"))
+        if tests.rival_has_difficulty:
+            theirs = difficulty_field(view, phrase("roll.no_difficulty"))
+            fields.append(
+                replace(theirs, label=phrase("roll.rival_difficulty"), pattern=" rival dif {}")
+            )
     return [*fields, *tests.task_fields(), *options, label]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tirada.language import Label, Language, Phrase, phrase, say
 from tirada.table import waiting
-from tirada.table.exchange import Habits
+from tirada.table.exchange import Habits, LastAttack
 from tirada.table.fight import fight_waits, fighters, foes
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Group, Text, Tone
 from tirada.table.panels.fields import choice_field, folded, name_field, number_field, toggle
@@ -51,9 +51,12 @@ def attack_form(
     targets = [(each.name, quoted(each.name)) for each in dict.fromkeys(enemies + standing)]
     if not targets:
         return ()
+    last, arsenal = view.get(LastAttack, character.id), list(weapons)
+    target = next((quoted(each.name) for each in enemies if last and each.id == last.target), "")
+    weapon = next((typed for name, typed in arsenal if last and name == last.weapon), "")
     fields = (
-        choice_field(phrase("fight.target"), " {}", targets),
-        choice_field(phrase("fight.weapon"), " with {}", weapons),
+        choice_field(phrase("fight.target"), " {}", targets, target),
+        choice_field(phrase("fight.weapon"), " with {}", arsenal, weapon),
         *options,
     )
     line, preview = acting(character, "/attack"), acting(character, "/odds attack")

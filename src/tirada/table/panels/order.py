@@ -47,6 +47,9 @@ def order_of_play(view: View) -> Blocks:
             if view.is_hidden(each):
                 show = Button(phrase("character.show"), f"/show {quoted(each.name)}")
                 blocks = (Buttons((show,), phrase("character.is_hidden")), *blocks)
+            waits_its_turn = fight and each.owner is None and each.id != turns.current
+            if waits_its_turn and view.combat.can_act(view, each):
+                blocks += view.combat.declaration(view, each)
             blocks += (_row_controls(view, turns, each),)
         rows.append(
             Group(f"turn-{each.id}", each.name, blocks, note, current=each.id == turns.current)

@@ -4,11 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tirada.language import Phrase, Refusal, phrase
-from tirada.table import deadlines, floor, gate, rolling, waiting
+from tirada.table import deadlines, floor, gate, odds, rolling, waiting
 from tirada.table.command import Access
 from tirada.table.commands.dice import second_try, summary
-from tirada.table.fight import Fight
+from tirada.table.fight import Fight, standing_sides
 from tirada.table.layout import Block, Blocks, Button, Buttons, Form, Group, Tone
+from tirada.table.odds_layout import main_figure
 from tirada.table.records import Character, Floor, Turns
 from tirada.table.roll_card import Ask, Asks, LastRoll
 from tirada.table.view import View, acting
@@ -50,13 +51,17 @@ def _is_barred(view: View, access: Access, speaking: bool = False) -> bool:
 def _prompt(view: View) -> list[Block]:
     blocks = list(view.combat.prompt(view)) if view.here(Fight) else []
     buttons = [
-        Button(phrase("ask.button", roll=summary(view, ask.attempt)), line, Tone.STRONG)
+        _ask_button(
+            view, character, ask, phrase("ask.button", roll=summary(view, ask.attempt)), line
+        )
         for character, ask, line in _asks(view)
         if character.owner == view.member.id
     ]
     turns = view.here(Turns)
     if turns and view.controls(view.need(Character, turns.current)):
         buttons.append(Button(phrase("turn.next" if view.member.is_gm else "turn.done"), "/next"))
+    if view.member.is_gm and view.here(Fight) and len(standing_sides(view)) < 2:
+        buttons.insert(0, Button(phrase("fight.end"), "/turns end", Tone.STRONG))
     if view.member.is_gm and view.here(Floor):
         buttons.append(Button(phrase("floor.free"), "---"))
     return [*blocks, Buttons(tuple(buttons))] if buttons else blocks
@@ -111,12 +116,20 @@ def offers(view: View) -> dict[str, Blocks]:
     return found
 
 
+def _ask_button(view: View, character: Character, ask: Ask, label: Phrase, line: str) -> Button:
+    if found := odds.at_a_glance(view, character, ask.attempt):
+        label = phrase("ask.with_odds", button=label, odds=main_figure(found))
+    return Button(label, line, Tone.STRONG)
+
+
 def _ask_offer(view: View, character: Character, ask: Ask, line: str) -> Blocks:
     own = character.name == view.member.name
     label = phrase("roll.submit") if own else phrase("ask.roll", name=character.name)
-    roll = Button(label, line, Tone.STRONG)
+    roll = _ask_button(view, character, ask, label, line)
     buttons = Buttons((roll, Button(phrase("ask.decline"), f"{line} no", Tone.QUIET)))
     if view.game.tests is None or ask.attempt.is_plain:
         return (buttons,)
-    form = Form(line, view.game.tests.option_fields(view, character), phrase("roll.submit"))
+    fields = view.game.tests.option_fields(view, character)
+    preview = acting(character, f"/odds answer {line.rpartition(' ')[2]}")
+    form = Form(line, fields, phrase("roll.submit"), preview)
     return buttons, Group(f"ask-{ask.post}", phrase("ask.options"), (form,), folded=True)

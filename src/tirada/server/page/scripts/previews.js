@@ -10,6 +10,8 @@ const PAUSE = 200;
 
 /** By the element that shows the answer. @type {Map<HTMLElement, Query>} */
 const wanted = new Map();
+/** What each element is showing the answer to. @type {Map<HTMLElement, Query>} */
+const shown = new Map();
 /** @type {{id: string, target: HTMLElement | null} | null} */
 let asked = null;
 let count = 0;
@@ -24,8 +26,10 @@ export function preview(target, query) {
   target.ariaBusy = query && "true";
   if (query) {
     wanted.set(target, query);
+    shown.set(target, query);
   } else {
     wanted.delete(target);
+    shown.delete(target);
     target.replaceChildren();
   }
   clearTimeout(timer);
@@ -49,6 +53,17 @@ on("previewed", ({ id, html }) => {
   }
   asked = null;
   askNext();
+});
+
+// Odds depend on rules, wounds and points, and whatever changes those leaves a post somewhere.
+on("update", () => {
+  for (const [target, query] of shown) {
+    if (!target.isConnected) shown.delete(target);
+    else if (target.parentElement?.checkVisibility()) wanted.set(target, query);
+    if (asked?.target === target) asked.target = null;
+  }
+  clearTimeout(timer);
+  timer = setTimeout(askNext, PAUSE);
 });
 
 on("opened", () => {
