@@ -44,7 +44,14 @@ def _tag(text: str, tone: Tone) -> Markup:
 
 def _buttons(block: layout.Buttons, language: Language) -> Markup:
     buttons = [
-        _button(say(it.label, language), say(it.command, language), it.tone, it.draft, it.pressed)
+        _button(
+            say(it.label, language),
+            say(it.command, language),
+            it.tone,
+            it.draft,
+            it.pressed,
+            say(it.warning or "", language),
+        )
         for it in block.buttons
     ]
     if not block.label:
@@ -60,13 +67,16 @@ def _buttons(block: layout.Buttons, language: Language) -> Markup:
 
 
 @remembered
-def _button(label: str, command: str, tone: Tone, draft: bool, pressed: bool | None) -> Markup:
+def _button(
+    label: str, command: str, tone: Tone, draft: bool, pressed: bool | None, warning: str
+) -> Markup:
     return fill(
-        '<button type="button" class="{}" data-{}="{}"{}>{}</button>',
+        '<button type="button" class="{}" data-{}="{}"{}{}>{}</button>',
         tone,
         "draft" if draft else "command",
         command,
         NOTHING if pressed is None else fill(' aria-pressed="{}"', "true" if pressed else "false"),
+        fill(' data-warning="{}"', warning) if warning else NOTHING,
         label,
     )
 

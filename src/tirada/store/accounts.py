@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, select, update
+from sqlalchemy import Connection, Row, delete, select, update
 
 from tirada.language import Language, Refusal, fold
+from tirada.store import scrubbing
 from tirada.store.engines import upsert
 from tirada.store.schema import accounts
 
@@ -55,6 +56,25 @@ def hold(connection: Connection, account_id: str) -> str | None:
     its_hash = select(accounts.c.password_hash).where(accounts.c.id == account_id)
     found: str | None = connection.scalar(its_hash.with_for_update())
     return found
+
+
+def held(connection: Connection, account_id: str) -> Account | None:
+    """If it exists, it cannot be deleted or changed until the transaction ends."""
+    that = select(accounts).where(accounts.c.id == account_id).with_for_update()
+    row = connection.execute(that).first()
+    return None if row is None else account_from(row)
+
+
+def rename(connection: Connection, account_id: str, name: str) -> None:
+    other = named(connection, name)
+    if other and other[0].id != account_id:
+        raise Refusal("account.name_in_use", name=name)
+    change(connection, account_id, name=name, folded_name=fold(name))
+
+
+def erase(connection: Connection, account_id: str) -> None:
+    connection.execute(delete(accounts).where(accounts.c.id == account_id))
+    scrubbing.require(connection, search_too=False)
 
 
 def everyone(connection: Connection) -> list[Account]:

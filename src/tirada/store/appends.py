@@ -103,3 +103,8 @@ def command_key(member_id: str, command_id: str) -> str:
 def last_position(seq: int) -> int:
     """Every post made by the entries up to `seq` stands at or before this position."""
     return ((seq + 1) << _POSITION_BITS) - 1
+
+
+def seq_at(position: int) -> int:
+    """Of the entry that put a post at that position."""
+    return position >> _POSITION_BITS

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -34,6 +35,7 @@ class Database:
         self._writers = Writers(2 if self.shared else 1)
         self._sole_writer = None if self.shared else engines.SoleWriter(self._engine)
         self._last_failure = ""
+        self.last_write = time.monotonic()
 
     def read(
         self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs
@@ -48,6 +50,13 @@ class Database:
         """Done when the work is durable. If it raises, nothing of it is kept."""
         return asyncio.get_running_loop().run_in_executor(
             self._writers, self.write_here, lambda link: work(link, *args, **kwargs)
+        )
+
+    def maintain(self, work: Callable[[Connection], T]) -> asyncio.Future[T]:
+        """On SQLite's writer and in no transaction, for what cannot run inside one."""
+        assert self._sole_writer
+        return asyncio.get_running_loop().run_in_executor(
+            self._writers, self._run, self._sole_writer.outside_transaction, work
         )
 
     def call_writer(self, job: Callable[[], None]) -> None:
@@ -89,6 +98,7 @@ class Database:
             return work(connection)
 
     def _note_success(self) -> None:
+        self.last_write = time.monotonic()
         if self._last_failure:
             logger.info("The database takes writes again")
             self._last_failure = ""

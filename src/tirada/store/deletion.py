@@ -6,14 +6,24 @@ from sqlalchemy import Connection, insert, select
 
 from tirada.language import Refusal
 from tirada.store import log
-from tirada.store.schema import entries, tables
+from tirada.store.past_seats import Departure
+from tirada.store.schema import entries, past_seats, tables
 
 
 def erase_up_to(connection: Connection, seq: int, table_id: str) -> None:
-    """Erase all of it but that last entry, from which the other servers learn that it is over."""
+    """Erase all of it but that last entry, from which the other servers learn that it is over.
+
+    Of those who sat there it keeps only ids, to tell them that it was deleted.
+    """
     last = select(entries).where(entries.c.table_id == table_id, entries.c.seq == seq)
     kept = connection.execute(last).mappings().one()
+    unseated = select(past_seats).where(
+        past_seats.c.table_id == table_id, past_seats.c.departure == Departure.TABLE_DELETED
+    )
+    to_tell = connection.execute(unseated).mappings().all()
     log.erase_table(connection, table_id)
+    for seat in to_tell:
+        connection.execute(insert(past_seats).values(dict(seat)))
     connection.execute(insert(entries).values(dict(kept)))
 
 

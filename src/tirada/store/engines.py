@@ -87,6 +87,7 @@ def open_engine(url: URL) -> Engine:
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None  # `writing` and `reading` begin their own transactions
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA secure_delete = ON")  # what is deleted is overwritten with zeros
     connection.execute("PRAGMA cache_size = -1000")  # kB for each connection; the system caches too
     # Only the server's writer checkpoints. Before SQLite 3.51.3, a checkpoint that races another
     # connection's commit can corrupt the file. The last connection to close still makes one, alone.
@@ -144,6 +145,14 @@ class SoleWriter:
         except IntegrityError:
             return False
         return True
+
+    def outside_transaction(self, work: Callable[[Connection], T]) -> T:
+        """Each statement commits itself."""
+        connection = self._connection or self._connect()
+        try:
+            return work(connection)
+        finally:
+            connection.commit()  # for SQLAlchemy's own books
 
     def checkpoint(self) -> None:
         """As with SQLite's own, a failure loses nothing: the pages stay in the WAL for the next."""

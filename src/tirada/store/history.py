@@ -86,6 +86,21 @@ def stretch(connection: Connection, lens: Lens, scene: str, start: int) -> list[
     return list(islice(walk(connection, lens, scene, start, forwards=True), PAGE_SIZE))
 
 
+def by_author(
+    connection: Connection, table_id: str, member_id: str, scene: str, after: int
+) -> list[Placed]:
+    """That member's next posts in a scene. They have not been through the gate."""
+    posts = all_posts.c
+    found = select(posts.position, posts.data).where(
+        posts.table_id == table_id,
+        posts.scene == scene,
+        posts.position > after,
+        posts.data.contains(f'"author":"{member_id}"', autoescape=True),
+    )
+    rows = connection.execute(found.order_by(posts.position).limit(PAGE_SIZE))
+    return [Placed(position, codec.decode_post(data)) for position, data in rows]
+
+
 def page_before(connection: Connection, lens: Lens, scene: str, position: int | None) -> Page:
     """The posts just before that position, or the scene's last."""
     start = lens.horizon + 1 if position is None else position

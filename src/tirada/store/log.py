@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select,
 
 from tirada.games import GAMES
 from tirada.language import Refusal
-from tirada.store import departures, schema, tray
+from tirada.store import departures, erasure, schema, scrubbing, tray
 from tirada.store.appends import (
     SNAPSHOT_EVERY,
     Append,
@@ -34,6 +34,10 @@ ENTRIES_AT_ONCE = 50  # one can be large: an edit carries its post's earlier ver
 logger = logging.getLogger("tirada.store")
 
 
+class NewerTable(Refusal):
+    """A later release has written to it."""
+
+
 def create_table(connection: Connection, table_id: str, state: State) -> None:
     """After its first entries: until this row exists, nothing can open the table."""
     connection.execute(insert(tables).values(id=table_id, game=state.game.id, due_at=due_at(state)))
@@ -44,6 +48,7 @@ def erase_table(connection: Connection, table_id: str) -> None:
         if "table_id" in table.c:
             connection.execute(delete(table).where(table.c.table_id == table_id))
     connection.execute(delete(tables).where(tables.c.id == table_id))
+    scrubbing.require(connection, search_too=True)
 
 
 def append(connection: Connection, runs: Sequence[Run]) -> list[bool]:
@@ -60,6 +65,8 @@ def append(connection: Connection, runs: Sequence[Run]) -> list[bool]:
     for it in winners:
         if it.writes_state:
             _project_state(connection, it)
+        if removed := {change.post.id for change in it.logged.changes if change.post.removed}:
+            erasure.erase_posts(connection, it.table_id, removed, it.after)
     return stored
 
 
@@ -111,10 +118,10 @@ def _project_state(connection: Connection, it: Append) -> None:
     if it.after.all(Member) is not it.before.all(Member):
         departures.settle(connection, it.table_id, it.before, it.after, it.logged.entry.member)
     if it.logged.seq % SNAPSHOT_EVERY == 0:
-        _save_snapshot(connection, it.table_id, it.logged.seq, it.after)
+        save_snapshot(connection, it.table_id, it.logged.seq, it.after)
 
 
-def _save_snapshot(connection: Connection, table_id: str, seq: int, state: State) -> None:
+def save_snapshot(connection: Connection, table_id: str, seq: int, state: State) -> None:
     replacing = "(table_id) DO UPDATE SET seq = excluded.seq, data = excluded.data"
     insert_rows(connection, snapshots, [(table_id, seq, codec.encode_state(state))], replacing)
 
@@ -125,7 +132,7 @@ def load_state(connection: Connection, table_id: str) -> tuple[int, State] | Non
     if game is None:
         return None
     if game not in GAMES:
-        raise Refusal("storage.newer_table")
+        raise NewerTable("storage.newer_table")
     seq, state = 0, State(GAMES[game])
     if row := connection.execute(select(snapshots).where(snapshots.c.table_id == table_id)).first():
         try:
@@ -173,7 +180,7 @@ def _logged(row: Row[*tuple[Any, ...]]) -> Logged:
         earlier = map(codec.decode_post, row.earlier.split("\n") if row.earlier else ())
         return Logged(row.seq, entry, changed_posts(entry, {post.id: post for post in earlier}))
     except msgspec.DecodeError as error:
-        raise Refusal("storage.newer_table") from error
+        raise NewerTable("storage.newer_table") from error
 
 
 def seq_of(connection: Connection, table_id: str, entry_id: str) -> int | None:

@@ -35,6 +35,11 @@ def ids_of(connection: Connection, table_id: str) -> list[str]:
     return list(connection.scalars(found))
 
 
+def uploaded_by(connection: Connection, table_id: str, member_id: str) -> list[str]:
+    theirs = pictures.c.table_id == table_id, pictures.c.uploader == member_id
+    return list(connection.scalars(select(pictures.c.id).where(*theirs).order_by(pictures.c.id)))
+
+
 def uploaded_all(
     connection: Connection, table_id: str, member_id: str, ids: Collection[str]
 ) -> bool:

@@ -18,6 +18,7 @@ from sqlalchemy import (
     null,
     select,
     table,
+    text,
     union_all,
 )
 
@@ -75,6 +76,34 @@ seats = Table(
     Index("seats_by_account", "account_id", "table_id", unique=True),
 )
 
+# The seats that accounts once had: to tell them why, and to give them back.
+past_seats = Table(
+    "past_seats",
+    metadata,
+    Column("account_id", Text, primary_key=True),
+    Column("table_id", Text, primary_key=True),
+    Column("member_id", Text, nullable=False),
+    Column("departure", Text, nullable=False),
+)
+
+# The seats of deleted accounts, until their tables have been rid of them.
+seats_to_erase = Table(
+    "seats_to_erase",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("member_id", Text, primary_key=True),
+    Column("with_posts", Boolean, nullable=False),
+    Column("language", Text, nullable=False),
+)
+
+sent_forms = Table(
+    "sent_forms",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("outcome", Text, nullable=False),
+    Column("sent_at", BigInteger, nullable=False),
+)
+
 invitations = Table(
     "invitations",
     metadata,
@@ -99,6 +128,14 @@ entries = Table(
     Column("answer", Text),  # what its sender was told, if that was more than "done"
     Index("entries_by_id", "id", "table_id", unique=True),
     Index("entries_by_command", "table_id", "command", unique=True),
+    # Erasing a post looks for its edits among these alone.
+    Index(
+        "entries_that_amend",
+        "table_id",
+        "seq",
+        sqlite_where=text("earlier IS NOT NULL"),
+        postgresql_where=text("earlier IS NOT NULL"),
+    ),
 )
 
 snapshots = Table(

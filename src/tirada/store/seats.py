@@ -50,6 +50,10 @@ def seats_of(connection: Connection, account_id: str) -> dict[str, str]:
     return {row.table_id: row.member_id for row in connection.execute(theirs)}
 
 
+def members_with_accounts(connection: Connection, table_id: str) -> set[str]:
+    return set(connection.scalars(select(seats.c.member_id).where(seats.c.table_id == table_id)))
+
+
 def invite(connection: Connection, invitation: Invitation, now: int) -> None:
     values = {**asdict(invitation), "role": invitation.role.value, "created_at": now}
     connection.execute(insert(invitations).values(values))

@@ -19,6 +19,11 @@ def setdefault(connection: Connection, key: str, value: str) -> str:
     return get(connection, key) or value
 
 
+def put(connection: Connection, key: str, value: str) -> None:
+    insert = upsert(connection, settings).values(key=key, value=value)
+    connection.execute(insert.on_conflict_do_update(index_elements=["key"], set_={"value": value}))
+
+
 def take(connection: Connection, key: str, value: str) -> bool:
     """Remove it if it has that value. Of several who try, one gets True."""
     taken = delete(settings).where(settings.c.key == key, settings.c.value == value)

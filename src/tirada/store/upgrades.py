@@ -5,11 +5,15 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, func, select
 
-from tirada.store import backups, revisions
+from tirada.store import backups, erasure, log, revisions, scrubbing
 from tirada.store.engines import is_sqlite, opened, sqlite_file, write_ahead, writing
 from tirada.store.folders import create_private
+from tirada.store.schema import posts
+from tirada.table import codec
+from tirada.table.events import Removed, amend
 
 _MIGRATION_LOCK = int.from_bytes(b"tirada")
+_BEFORE_ERASURE = "0001"
 
 logger = logging.getLogger("tirada.store")
 
@@ -20,18 +24,42 @@ def upgrade(url: URL, folder: Path) -> None:
         create_private(file)
     with opened(url) as engine:
         with writing(engine) as connection:
-            _migrate(connection, url, folder)
+            migrated = _migrate(connection, url, folder)
         write_ahead(engine)
+        if migrated and file:
+            with engine.connect() as connection:
+                while scrubbing.step(connection, may_take_long=True):
+                    pass
 
 
-def _migrate(connection: Connection, url: URL, folder: Path) -> None:
+def _migrate(connection: Connection, url: URL, folder: Path) -> bool:
+    """Whether there was anything to do."""
     if not is_sqlite(connection):
         # Servers that start together take turns.
         connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
     revision = revisions.found_in(connection, url)
     if revision == max(revisions.known()):
-        return
+        return False
     if revision is not None:
         backup = backups.back_up_into(url, folder, "upgrade")
         logger.info("Backed up to %s before migrating", backup)
     revisions.migrate(connection, "head")
+    if revision == _BEFORE_ERASURE:
+        _erase_what_was_removed(connection)
+    return True
+
+
+def _erase_what_was_removed(connection: Connection) -> None:
+    """After the migrations rather than in one, since it runs today's code on today's schema."""
+    marked = select(posts.c.table_id, posts.c.data).where(posts.c.data.contains('"removed":true'))
+    removed: dict[str, set[str]] = {}
+    for table_id, data in connection.execute(marked):
+        if (post := codec.decode_post(data)).removed:
+            removed.setdefault(table_id, set()).add(post.id)
+    for table_id, ids in removed.items():
+        if (loaded := log.load_state(connection, table_id)) is None:
+            continue  # an import that never finished, which is erased whole
+        for id in ids:
+            erasure.rewrite_posts(connection, table_id, [id], lambda it: amend(it, Removed(it.id)))
+            erasure.erase_posts(connection, table_id, {id}, loaded[1])
+    scrubbing.require(connection, search_too=True)  # deleted tables are in the free pages

@@ -7,7 +7,7 @@ from functools import cache
 import msgspec
 
 from tirada.language import Refusal, fold, nearest, normalized
-from tirada.table import deadlines, floor, gate
+from tirada.table import deadlines, floor, gate, work
 from tirada.table.command import Access, Command
 from tirada.table.commands.talk import speak
 from tirada.table.draft import Draft, Sources
@@ -48,7 +48,9 @@ class Decision(msgspec.Struct, frozen=True):
 
 def decide(state: State, line: Line, sources: Sources) -> Decision:
     draft = _begin(state, line, sources)
+    draft.dice = work.LimitedDice(draft.dice)
     read(draft, line.text)
+    work.limit_rolls(draft.events)
     if draft.replying_to:
         raise Refusal("reply.needs_words")
     floor.note_answers(draft)

@@ -5,7 +5,8 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
-from tirada.table.posts import AnyCard, Post
+from tirada.language import phrase
+from tirada.table.posts import AnyCard, Notice, Post
 from tirada.table.values import AnyRecord, Value
 
 FORMAT = 2
@@ -52,11 +53,22 @@ class Revealed(Value, frozen=True, tag="revealed"):
 
 
 class Removed(Value, frozen=True, tag="removed"):
+    """A mark takes the post's place, and its words are erased from the entries before this one."""
+
     post: str
+    by_author: bool = False
+
+
+class Anonymised(Value, frozen=True, tag="anonymised"):
+    """A member's account is gone. The log is then rewritten to call them by that alias."""
+
+    member: str
+    names: tuple[str, ...]  # those that only they went by, until the rewriting gets here
+    alias: str
 
 
 Amendment: TypeAlias = Revised | Struck | Revealed | Removed
-Event: TypeAlias = Put | Dropped | Undone | Posted | Amendment
+Event: TypeAlias = Put | Dropped | Undone | Anonymised | Posted | Amendment
 
 
 class Entry(Value, frozen=True):
@@ -94,11 +106,11 @@ def changed_posts(entry: Entry, earlier: Mapping[str, Post]) -> list[PostChange]
             if so_far is None:
                 so_far = PostChange(earlier[event.post], earlier[event.post], fresh=False)
             fresh = so_far.fresh or isinstance(event, Revealed)
-            changes[event.post] = PostChange(_amend(so_far.post, event), so_far.before, fresh)
+            changes[event.post] = PostChange(amend(so_far.post, event), so_far.before, fresh)
     return list(changes.values())
 
 
-def _amend(post: Post, event: Amendment) -> Post:
+def amend(post: Post, event: Amendment) -> Post:
     match event:
         case Revised():
             return replace(post, card=event.card)
@@ -107,4 +119,5 @@ def _amend(post: Post, event: Amendment) -> Post:
         case Revealed():
             return replace(post, audience=None, recipients=(), revealed=True)
         case Removed():
-            return replace(post, removed=True)
+            mark = Notice(phrase("post.withdrawn" if event.by_author else "post.removed"))
+            return replace(post, card=mark, speaker=None, removed=True)

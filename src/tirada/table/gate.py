@@ -10,7 +10,6 @@ from tirada.table.posts import Audience, Notice, Picture, Post, Who
 from tirada.table.records import Character, Member, Portrait, Role, Scene
 from tirada.table.state import State
 
-_REMOVED = Notice(phrase("post.removed"))
 _BLIND = Notice(phrase("post.blind"))
 ANYONE = Member("", "", Role.SPECTATOR)
 
@@ -54,7 +53,7 @@ def post_for(state: State, reader: Member, post: Post) -> Post | None:
     if not knows_of(state, reader, post):
         return None
     if post.removed:
-        return replace(post, card=_REMOVED, speaker=None)
+        return post  # only its mark is left
     card = post.card.shown_to(reader) if shows_result(post.audience, reader) else _BLIND
     speaker = post.speaker and post.speaker.shown_to(reader)
     if card is post.card and speaker is post.speaker:

@@ -118,6 +118,7 @@ class Button(msgspec.Struct, frozen=True):
     tone: Tone = Tone.PLAIN
     draft: bool = False
     pressed: bool | None = None  # one of a set of choices, and whether it is the current one
+    warning: Label | None = None  # what else it does, which the page says before it asks
 
 
 class Buttons(msgspec.Struct, frozen=True):

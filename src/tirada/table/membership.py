@@ -1,12 +1,15 @@
 """Opening a table, and members coming and going."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
-from tirada.language import Refusal
+from tirada.language import Refusal, phrase
 from tirada.table.draft import Draft, Sources
 from tirada.table.events import Entry
 from tirada.table.records import TABLE, Campaign, Character, Member, Role, Scene
 from tirada.table.state import State
+from tirada.table.view import View
 from tirada.table.words import spelling_of, valid_name
 
 MOST_CHARACTERS = 500
@@ -30,37 +33,98 @@ def open_table(state: State, name: str, gm_id: str, gm_name: str, sources: Sourc
 
 
 def join(
-    state: State, id: str, name: str, role: Role, sources: Sources, character: str | None = None
+    state: State,
+    id: str,
+    name: str,
+    role: Role,
+    sources: Sources,
+    character: str | None = None,
+    *,
+    returning: bool = False,
 ) -> Entry:
-    """Seat a member. A player gets a character, by default of the same name."""
+    """Seat a member. A player gets a character, by default of the same name.
+
+    One who returns under their old id finds their characters and whispers, which never left it.
+    """
     member = Member(id, valid_name(name), role)
-    members = state.all(Member).values()
-    if any(each.id == id or spelling_of(each.name) == spelling_of(name) for each in members):
+    if state.get(Member, id) or _is_taken(state, member):
         raise Refusal("member.taken", name=member.name)
     draft = _draft(state, member, sources)
     draft.put(member)
     plays = member.name
-    if role is Role.PLAYER and not any(each.owner == id for each in state.all(Character).values()):
+    if returning or _was_left_behind(draft, character or name):
+        _give_a_character(draft, member)
+    elif role is Role.PLAYER and not _plays(draft, member):
         plays = create_character(draft, character or name, owner=id).name
-    if plays == member.name:
+    if returning:
+        draft.tell("member.returned", name=member.name)
+    elif plays == member.name:
         draft.tell("member.joined", name=member.name)
     else:
         draft.tell("member.joined_as", name=member.name, character=plays)
     return _entry(draft)
 
 
-def leave(state: State, id: str, sources: Sources) -> Entry:
-    member = state.get(Member, id)
-    if member is None:
-        raise Refusal("access.not_a_member")
+def rename(state: State, id: str, name: str, sources: Sources) -> Entry | None:
+    """What they posted before keeps the name that it was posted under."""
+    member = _seated(state, id)
+    renamed = replace(member, name=valid_name(name))
+    if _is_taken(state, renamed):
+        table = state.all(Campaign)[TABLE].name
+        raise Refusal("member.name_in_use", name=renamed.name, table=table)
+    if renamed == member:
+        return None
+    draft = _draft(state, renamed, sources)
+    draft.put(renamed)
+    draft.tell("member.renamed", old=member.name, name=renamed.name)
+    return _entry(draft)
+
+
+def start_playing(state: State, id: str, sources: Sources) -> Entry | None:
+    """For a spectator who has been invited to play."""
+    member = _seated(state, id)
+    if member.role is not Role.SPECTATOR:
+        return None
     draft = _draft(state, member, sources)
+    change_role(draft, member, Role.PLAYER)
+    return _entry(draft)
+
+
+def leave(state: State, id: str, sources: Sources, successor: str | None = None) -> Entry:
+    """A GM may name the member who takes over."""
+    member = _seated(state, id)
+    draft = _draft(state, member, sources)
+    if heir := state.get(Member, successor or ""):
+        if not member.is_gm:
+            raise Refusal("access.gm_only")
+        change_role(draft, heir, Role.GM)
     unseat(draft, member)
     return _entry(draft)
 
 
+def creator(view: View) -> Member | None:
+    """Whoever opened the table, until they leave it."""
+    has_one = view.need(Campaign, TABLE).has_creator
+    return next(iter(view.all(Member).values())) if has_one else None
+
+
+def is_last_gm(members: Mapping[str, Member], member: Member) -> bool:
+    return [each.id for each in members.values() if each.is_gm] == [member.id]
+
+
+def change_role(draft: Draft, member: Member, role: Role) -> None:
+    if role is not Role.GM:
+        _require_dispensable(draft, member)
+    changed = draft.put(replace(member, role=role))
+    draft.tell("member.role", name=member.name, role=phrase(f"role.{role}"))
+    _give_a_character(draft, changed)
+
+
 def unseat(draft: Draft, member: Member) -> None:
     """Their characters stay, for the GM to play or to hand to someone else."""
-    keep_a_gm(draft, member)
+    _require_dispensable(draft, member)
+    if member == creator(draft):
+        draft.put(replace(draft.need(Campaign, TABLE), has_creator=False))
     draft.drop(Member, member.id)
     if member.id == draft.member.id:
         draft.tell("member.left", name=member.name)
@@ -68,9 +132,40 @@ def unseat(draft: Draft, member: Member) -> None:
         draft.tell("member.removed", name=member.name, by=draft.member.name)
 
 
-def keep_a_gm(draft: Draft, without: Member) -> None:
-    if not any(each.is_gm and each.id != without.id for each in draft.all(Member).values()):
+def _require_dispensable(draft: Draft, member: Member) -> None:
+    if member.is_gm and member == creator(draft) and member.id != draft.member.id:
+        raise Refusal("member.creator", name=member.name)
+    if is_last_gm(draft.all(Member), member):
         raise Refusal("member.last_gm")
+
+
+def _seated(state: State, id: str) -> Member:
+    member = state.get(Member, id)
+    if member is None:
+        raise Refusal("access.not_a_member")
+    return member
+
+
+def _is_taken(state: State, member: Member) -> bool:
+    others = (each for each in state.all(Member).values() if each.id != member.id)
+    return any(spelling_of(each.name) == spelling_of(member.name) for each in others)
+
+
+def _plays(draft: Draft, member: Member) -> bool:
+    return any(each.owner == member.id for each in draft.all(Character).values())
+
+
+def _was_left_behind(draft: Draft, name: str) -> bool:
+    """Whether a character of that name has lost its player. The GM can hand it to the newcomer."""
+    character = draft.get(Character, draft.names().get(name) or "")
+    return bool(character and character.owner and not draft.get(Member, character.owner))
+
+
+def _give_a_character(draft: Draft, member: Member) -> None:
+    """To a player who has none, if their name is free."""
+    is_owed = member.role is Role.PLAYER and not _plays(draft, member)
+    if is_owed and not draft.names().get(member.name):
+        create_character(draft, member.name, member.id)
 
 
 def free_name(draft: Draft, name: str, keeping: Character | None = None) -> str:

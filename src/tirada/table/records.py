@@ -14,6 +14,11 @@ class Role(StrEnum):
     PLAYER = "player"
     SPECTATOR = "spectator"
 
+    def outranks(self, other: "Role | None") -> bool:
+        """None is no seat at all."""
+        ranks = [*Role, None]
+        return ranks.index(self) < ranks.index(other)
+
 
 _GM = Role.GM  # looking up a member of an enum is slow, and `is_gm` is asked at every step
 
@@ -50,6 +55,7 @@ class Campaign(Setting, frozen=True, tag="campaign"):
     name: str
     scene: str  # where a line goes when it names no scene
     story: str = ""  # the name of the story being told, once it has one
+    has_creator: bool = True  # whoever opened it has not left, and so is its first member
 
 
 class Episode(Record, frozen=True, tag="episode"):

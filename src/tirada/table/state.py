@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import msgspec
 
-from tirada.table.events import Dropped, Entry, Key, Put, Undone
+from tirada.table.erasure import without_name
+from tirada.table.events import Anonymised, Dropped, Entry, Key, Put, Undone
 from tirada.table.steps import Steps, step_of
 from tirada.table.values import AnyRecord, Record
 
@@ -66,6 +67,10 @@ def evolve(state: State, entry: Entry) -> State:
                 record = touched[tag].pop(id)
             if record.undoable:
                 before.setdefault(key, old)
+        elif isinstance(event, Anonymised):
+            everything = {**state.records, **touched}
+            touched = {tag: without_name(dict(each), event) for tag, each in everything.items()}
+            steps = Steps.of(without_name(tuple(steps.newest_first()), event))
     if entry.undoable:
         steps = steps.plus(step_of(entry, before))
     if touched:

@@ -1,7 +1,8 @@
 """The last entries that can be undone, with what it takes to undo each."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import chain, islice
 
 import msgspec
@@ -48,6 +49,10 @@ class Steps(Value, frozen=True):
     packs: tuple[bytes, ...] = ()  # oldest first
     loose: tuple[Step, ...] = ()  # those that came after, oldest first
     depth: int = 0  # how many are remembered: the oldest pack may hold some that are not
+
+    @classmethod
+    def of(cls, newest_first: Sequence[Step]) -> "Steps":
+        return reduce(cls.plus, reversed(newest_first), cls())
 
     def newest_first(self) -> Iterator[Step]:
         packed = (step for pack in reversed(self.packs) for step in reversed(_unpack(pack)))

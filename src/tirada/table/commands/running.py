@@ -2,8 +2,6 @@
 
 from itertools import pairwise
 
-from msgspec.structs import replace
-
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table import membership, turns
 from tirada.table import undo as undoing
@@ -12,7 +10,7 @@ from tirada.table.commands.characters import member_names
 from tirada.table.draft import Draft
 from tirada.table.layout import Text, Tone
 from tirada.table.panels.rules import house_rule, house_rules, number_table
-from tirada.table.records import Character, Role
+from tirada.table.records import Member, Role
 from tirada.table.rule_book import HouseRule, NumberTable, Rule
 from tirada.table.undo_summary import summary
 from tirada.table.words import Vocabulary, Words
@@ -28,7 +26,9 @@ def undo(draft: Draft, words: Words) -> None:
 
 @command("kick", "expulsar", "kick", Access.GM, undoable=False)
 def kick(draft: Draft, words: Words) -> None:
-    membership.unseat(draft, words.choose(member_names(draft), "member"))
+    member = words.choose(member_names(draft), "member")
+    membership.unseat(draft, member)
+    _mention_links(draft, member)
 
 
 @command("role", "papel", "role", Access.GM, undoable=False)
@@ -38,13 +38,14 @@ def set_role(draft: Draft, words: Words) -> None:
     names: list[tuple[Label, Role]] = [(phrase(f"role.{role}"), role) for role in Role]
     names += [("jugadora", Role.PLAYER), ("espectadora", Role.SPECTATOR), ("dj", Role.GM)]
     role = words.choose(Vocabulary(names), "role")
-    if role is not Role.GM:
-        membership.keep_a_gm(draft, without=member)
-    draft.put(replace(member, role=role))
-    draft.tell("member.role", name=member.name, role=phrase(f"role.{role}"))
-    plays = any(each.owner == member.id for each in draft.all(Character).values())
-    if role is Role.PLAYER and not plays and not draft.names().get(member.name):
-        membership.create_character(draft, member.name, member.id)
+    membership.change_role(draft, member, role)
+    if member.role.outranks(role):
+        _mention_links(draft, member)
+
+
+def _mention_links(draft: Draft, member: Member) -> None:
+    if member.id != draft.member.id:
+        draft.reply.append(Text(phrase("member.links_changed", name=member.name)))
 
 
 @command("rule", "regla", "rule", Access.ANYONE)

@@ -195,13 +195,16 @@ def edit(draft: Draft, words: Words) -> None:
         draft.events.append(Revised(post.id, edited))
 
 
-@command("remove", "borrar", "remove", Access.GM, undoable=False)
+@command("remove", "borrar", "remove", Access.ANYONE, undoable=False)
 def remove(draft: Draft, words: Words) -> None:
     post, leftover = named_post(draft, words)
     Words(leftover).finish()
     if not isinstance(post.card, Prose | Picture):
         raise Refusal("post.stays", undo=phrase("command.undo.usage"))
-    draft.events.append(Removed(post.id))
+    is_own = post.author == draft.member.id
+    if not (is_own or draft.member.is_gm):
+        raise Refusal("post.not_yours_to_remove")
+    draft.events.append(Removed(post.id, by_author=is_own))
 
 
 COMMANDS = (act, off_topic, whisper, act_as, picture, portrait, reply, edit, remove)

@@ -5,6 +5,7 @@ from tirada.table import waiting
 from tirada.table.commands.deadlines import duration
 from tirada.table.deadlines import Deadline
 from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Grid, Group, Text, Tone
+from tirada.table.membership import creator
 from tirada.table.panels.builder import roll_fields
 from tirada.table.panels.fields import (
     choice_field,
@@ -176,16 +177,26 @@ def _deadline(view: View) -> Group:
 
 
 def _members(view: View) -> Group:
-    rows = []
+    founder = creator(view)
+    rows: list[Block] = []
     for member in view.all(Member).values():
-        name = quoted(member.name)
-        roles = []
-        for role in Role:
-            # The page asks first: a new GM reads every secret at once, and only a GM can undo it.
-            tone = Tone.BAD if member.is_gm != (role is Role.GM) else Tone.PLAIN
-            line = f"/role {name}: {role}"
-            roles.append(Button(phrase(f"role.{role}"), line, tone, pressed=role is member.role))
+        if member == founder and member.is_gm and member.id != view.member.id:
+            rows.append(Text(phrase("member.creator", name=member.name), Tone.QUIET))
+            continue
+        buttons = [_role_button(member, role) for role in Role]
         if member.id != view.member.id:
-            roles.append(Button(phrase("member.kick"), f"/kick {name}", Tone.BAD))
-        rows.append(Buttons(tuple(roles), member.name))
+            line, warning = f"/kick {quoted(member.name)}", phrase("member.links_will_change")
+            buttons.append(Button(phrase("member.kick"), line, Tone.BAD, warning=warning))
+        rows.append(Buttons(tuple(buttons), member.name))
     return folded("member.title", *rows)
+
+
+def _role_button(member: Member, role: Role) -> Button:
+    warning = None
+    if member.role.outranks(role):
+        warning = phrase("member.links_will_change")
+    elif role is Role.GM and not member.is_gm:
+        warning = phrase("member.reads_secrets")
+    label, line = phrase(f"role.{role}"), f"/role {quoted(member.name)}: {role}"
+    tone = Tone.BAD if warning else Tone.PLAIN
+    return Button(label, line, tone, pressed=role is member.role, warning=warning)
