@@ -112,7 +112,7 @@ async def test_a_damaged_archive_is_refused_and_nothing_of_it_is_kept(group, arc
         lines[0] + b" " * 20_000_000 + b"\n",
     ]
     cases = [(gzip.compress(each, 1), "damaged at line") for each in damaged] + [
-        (archive[:-20], "damaged at line"),
+        (archive[:-20], "lacks its end"),
         (gzip.compress(text.replace(b'"tirada_archive":1', b'"tirada_archive":2')), "newer"),
         (text, "not a Tirada"),
         (b"", "not a Tirada"),

@@ -5,6 +5,7 @@ error. So the server runs this module as a process, under limits of memory and t
 archive as its stdin. If it refuses, it writes the phrase to stdout as JSON.
 """
 
+import logging
 import re
 import signal
 import sys
@@ -26,7 +27,7 @@ from tirada.store.pictures import StoredPicture
 from tirada.table import codec, deadlines, gate, waiting
 from tirada.table.commands.scenes import MOST_SCENES
 from tirada.table.deadlines import Deadline
-from tirada.table.events import Amendment, Entry, Posted, Put, Revised
+from tirada.table.events import Amendment, Entry, Posted, Put, Removed, Revised
 from tirada.table.fight import fighters
 from tirada.table.game import Game
 from tirada.table.membership import LONGEST_TABLE_NAME, MOST_CHARACTERS
@@ -49,6 +50,8 @@ _READERS = {
     Language.ENGLISH: Member("", "", Role.PLAYER),
 }
 
+logger = logging.getLogger("tirada.server")
+
 
 def check(file: IO[bytes], before_step: Callable[[], object] = lambda: None) -> None:
     """Replay it all, show every post and sit at the table that it ends in. Nothing is kept."""
@@ -69,8 +72,10 @@ def check(file: IO[bytes], before_step: Callable[[], object] = lambda: None) -> 
     except codec.NewerData as error:
         raise Refusal("archive.newer") from error
     except Exception as error:
-        cause = f"{type(error).__name__}: {error}"[:200].encode(errors="replace").decode()
-        raise Refusal("archive.damaged", line=reader.line, cause=cause) from error
+        # Only whoever runs the server can make sense of the cause.
+        logger.warning("An archive failed at line %d: %.200r", reader.line, error)
+        key = "archive.cut_short" if isinstance(error, EOFError) else "archive.damaged"
+        raise Refusal(key, line=reader.line) from error
 
 
 class _Inspection:
@@ -79,7 +84,7 @@ class _Inspection:
         self._entries: set[str] = set()
         self._posts: set[str] = set()
         self._pictures: set[str] = set()
-        self._pictures_used: set[str] = set()
+        self._pictures_used: dict[str, set[str]] = {}  # by post
 
     def entry(self, entry: Entry) -> None:
         _claim(self._entries, entry.id)
@@ -96,6 +101,8 @@ class _Inspection:
                 if event.was:
                     _require(event.was.id == event.post, "it would undo another post")
                     self._show(event.was)
+            elif isinstance(event, Removed):
+                self._pictures_used.pop(event.post, None)
             elif isinstance(event, Put):
                 self._record(event.record)
         deadlines.due_at(self._state)  # which storing any entry asks for
@@ -133,8 +140,6 @@ class _Inspection:
             case Campaign():
                 is_name = 0 < len(record.name) <= LONGEST_TABLE_NAME and record.name.isprintable()
                 _require(is_name, "the table's name is not valid")
-            case Portrait():
-                self._pictures_used.add(record.picture)
             case Deadline():
                 is_sound = record.allowed >= _SHORTEST_DEADLINE
                 _require(
@@ -148,7 +153,8 @@ class _Inspection:
     def _show(self, post: Post) -> None:
         _require(post.scene in self._state.all(Scene), "a post is in no scene")
         _require_time(post.at)
-        self._pictures_used.update(gate.picture_ids(post))
+        if shown := gate.picture_ids(post):
+            self._pictures_used.setdefault(post.id, set()).update(shown)
         drawn = None
         for language, reader in _READERS.items():
             if (seen := gate.post_for(self._state, reader, post)) and seen is not drawn:
@@ -161,7 +167,9 @@ class _Inspection:
         main = state.get(Scene, self._campaign().scene)
         _require(main is not None and not main.hidden, "its current scene is missing or hidden")
         _require(any(member.is_gm for member in state.all(Member).values()), "it has no GM")
-        _require(self._pictures_used <= self._pictures, "a picture is missing")
+        portraits = {portrait.picture for portrait in state.all(Portrait).values()}
+        needed = portraits.union(*self._pictures_used.values())
+        _require(needed <= self._pictures, "a picture is missing")
         _require(len(state.all(Member)) <= _MOST_MEMBERS, "it has too many members")
         _require(len(state.all(Scene)) <= MOST_SCENES, "it has too many scenes")
         _require(len(state.all(Character)) <= MOST_CHARACTERS, "it has too many characters")

@@ -81,6 +81,8 @@ class ArchiveReader:
         line = self._unpacked.readline(_LONGEST_LINE)
         if self.bytes_read > _MOST_UNPACKED_MEGABYTES * 1024 * 1024:
             raise TooLarge("archive.unpacks_too_large", megabytes=_MOST_UNPACKED_MEGABYTES)
+        if len(line) == _LONGEST_LINE:
+            raise ValueError("a line is too long")
         if not line.endswith(b"\n"):
-            raise ValueError("a line is cut short, or too long")
+            raise EOFError("it ends before its last line")
         return line

@@ -5,7 +5,7 @@ import logging
 import sys
 import zlib
 from asyncio.subprocess import PIPE
-from collections.abc import AsyncIterable, AsyncIterator, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Iterator, Set
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -20,7 +20,8 @@ from tirada.server.refusals import Fault, TooLarge
 from tirada.server.sources import new_id, new_secret, now
 from tirada.server.tables import Tables
 from tirada.server.visits import Visit
-from tirada.store import Database, StorageFailed, imports, log, pictures, seats
+from tirada.store import Database, StorageFailed, erasure, imports, log, pictures, seats
+from tirada.store.appends import Logged
 from tirada.store.credentials import Login
 from tirada.store.pictures import StoredPicture
 from tirada.store.seats import Invitation
@@ -74,22 +75,24 @@ class Archives:
         yield packer.flush()
 
     async def _lines(self, visit: Visit) -> AsyncIterator[bytes]:
-        read, table_id, lens = self._database.read, visit.table_id, visit.lens
-        picture_ids = await read(pictures.ids_of, table_id)
-        yield archive_format.header_line(lens.state.game)
-        for seq in range(0, lens.seq, log.ENTRIES_AT_ONCE):
-            most = min(log.ENTRIES_AT_ONCE, lens.seq - seq)
-            some = await read(log.entries_after, table_id, seq, most)
-            yield b"".join(archive_format.entry_line(logged.entry) for logged in some)
-        for picture_id in picture_ids:
-            if picture := await read(pictures.load, table_id, picture_id):
-                yield archive_format.picture_line(picture)
-        yield archive_format.end_line(lens.seq + len(picture_ids))
+        """It keeps up with the log, since a removal erases from what it has yet to send."""
+        read, table_id = self._database.read, visit.table_id
+        seq, sent = 0, set[str]()
+        yield archive_format.header_line(visit.state.game)
+        while part := await read(_next_part, table_id, seq, sent):
+            if isinstance(part, StoredPicture):
+                sent.add(part.id)
+                yield archive_format.picture_line(part)
+            else:
+                seq = part[-1].seq
+                yield b"".join(archive_format.entry_line(logged.entry) for logged in part)
+        yield archive_format.end_line(seq + len(sent))
 
     async def _keep(self, login: Login, file: IO[bytes]) -> str:
         """In short transactions, so that other tables play on. Only the last makes it exist."""
         reader, write = ArchiveReader(file), self._database.write
         table_id, seq, state, batches = new_id(), 0, State(reader.game), _batches(reader)
+        posted: set[str] = set()
         await write(imports.begin, table_id, began := now())
         try:
             while batch := await asyncio.to_thread(next, batches, None):
@@ -98,11 +101,23 @@ class Archives:
                 else:
                     state = await write(log.extend, table_id, seq, state, batch)
                     seq += len(batch)
+                    posted.update(*map(erasure.pictures_posted, batch))
+            # An archive of 1.0.0 still has the pictures of its removed posts.
+            await write(erasure.erase_unused_pictures, table_id, posted, state)
             await write(_open_for_play, table_id, began, seq, state, login.account.id)
         except BaseException:
             await write(imports.abandon, table_id, began)
             raise
         return table_id
+
+
+def _next_part(
+    connection: Connection, table_id: str, seq: int, pictures_sent: Set[str]
+) -> list[Logged] | StoredPicture | None:
+    if entries := log.entries_after(connection, table_id, seq):
+        return entries
+    unsent = (id for id in pictures.ids_of(connection, table_id) if id not in pictures_sent)
+    return pictures.load(connection, table_id, next(unsent, ""))
 
 
 async def _check_apart(file: IO[bytes]) -> None:
