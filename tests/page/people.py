@@ -54,6 +54,7 @@ class Person:
         self.trouble = page.locator("#trouble")
         self.panel = page.locator("#panel")
         self.reply = page.locator("#reply")
+        self.unsent = page.locator("#unsent li")
         self.builder = page.locator(".builder")
 
     def _note(self, message):
@@ -89,7 +90,7 @@ class Person:
     def invitation(self, role="player"):
         page = self.page
         page.locator("[popovertarget=menu]").click()
-        page.locator("#menu a[href$=invitations]").click()
+        page.locator("#menu a[href*=invitations]").click()
         known = {each.input_value() for each in page.locator(".copyable input").all()}
         with page.expect_navigation():
             page.locator(f"button[value={role}]").click()
@@ -108,6 +109,13 @@ class Person:
         for message in messages:
             self.write(message)
             self.answered()
+
+    def whisper_to(self, *names):
+        """Choose who the next messages are for. With no names, everyone."""
+        if not self.page.locator("#extras").is_visible():
+            self.page.locator("#show-extras").click()
+        for chip in self.page.locator("#recipients label").all():
+            chip.locator("input").set_checked(chip.inner_text() in names)
 
     def answered(self):
         """Nothing that they sent is unanswered or was refused, and they have all the news."""

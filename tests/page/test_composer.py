@@ -107,26 +107,19 @@ def test_a_whisper_to_someone_who_has_left_is_not_said_aloud(table):
 def test_a_refused_whisper_does_not_take_another_to_its_own_readers(server, table):
     _, ana, kerr, eva = table("generic", "Ana", "Kerr", "Eva")
 
-    def choose(name, checked):
-        if not ana.page.locator("#extras").is_visible():
-            button(ana.page, "Whisper, rolls, picture and more").click()
-        ana.page.locator("#recipients").get_by_label(name).set_checked(checked)
-
     server.kill()
-    choose("Kerr", True)
+    ana.whisper_to("Kerr")
     ana.write("/rol 1d6")
-    choose("Kerr", False)
-    choose("Eva", True)
+    ana.whisper_to("Eva")
     ana.text.fill("Kerr is the traitor.")
     server.start()
     expect(ana.trouble).to_contain_text("/roll")
-    expect(ana.text).to_have_value('/rol 1d6\n/whisper @"Eva": Kerr is the traitor.')
+    expect(ana.unsent).to_contain_text("Whisper to Kerr")
 
-    ana.write(ana.text.input_value().replace("/rol ", "/roll "))
-    expect(ana.trouble).to_contain_text("whisper")
-    for each in (kerr, eva):
-        each.answered()
-        expect(each.post("traitor")).to_have_count(0)
+    ana.say(ana.text.input_value())
+    expect(eva.post("traitor")).to_be_visible()
+    kerr.answered()
+    expect(kerr.post("traitor")).to_have_count(0)
 
 
 def test_a_roll_whose_answer_is_lost_is_not_rolled_again(table):

@@ -1,11 +1,12 @@
 """What is written and not yet posted reaches only the scene and the readers that it was for."""
 
+import re
 from datetime import datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.people import PASSWORD
+from tests.page.people import PASSWORD, button
 
 
 class Link:
@@ -148,6 +149,18 @@ def test_a_hidden_scenes_draft_follows_the_story_only_among_the_same_readers(
     expect(arrives(ana, sequel).text).to_have_value("I poison the cup" if carried else "")
 
 
+def test_a_draft_left_in_a_hidden_scene_is_pointed_out(table):
+    marta, ana = table("generic", "Ana")
+    moves(marta, "/scene Road", "Road")
+    moves(marta, "/parallel Cellar: hidden Ana", "Cellar")
+    arrives(ana, "Road").go_to_scene("Cellar").text.fill("I poison the cup")
+    moves(marta, "/scene First scene", "First scene")
+    ana.status.locator(".sequel").click()
+
+    arrives(ana, "First scene").go_to_scene(re.compile("Cellar.*draft"))
+    expect(ana.text).to_have_value("I poison the cup")
+
+
 def test_a_line_for_a_scene_that_ended_meanwhile_comes_back_in_the_next(table):
     marta, ana = table("generic", "Ana")
     link = cut_off(ana)
@@ -179,7 +192,34 @@ def test_refused_lines_come_back_in_their_order(table):
     marta.say("---")
     link.is_up = True
 
-    expect(ana.text).to_have_value("One\nTwo\nThree")
+    expect(ana.unsent.locator("p")).to_have_text(["Two", "Three"])
+    expect(ana.text).to_have_value("One")
+
+
+def test_refused_lines_keep_their_own_voice_and_audience(table):
+    marta, ana, kerr = table("generic", "Ana", "Kerr")
+    link = cut_off(ana)
+    ana.page.get_by_label("Do", exact=True).check()
+    ana.write("draws her knife")
+    ana.write("Who goes there?")
+    ana.whisper_to("Kerr")
+    ana.write("Run.")
+    marta.say("---")
+    link.is_up = True
+    expect(ana.unsent).to_have_count(2)
+    marta.say("---")
+
+    ana.page.reload()
+    ana.connected().say(ana.text.input_value())
+    expect(ana.unsent.last).to_contain_text("Whisper to Kerr")
+    ana.tap(ana.unsent.first, "Send again")
+    button(ana.unsent, "Edit").click()
+    ana.say("Run, now.")
+
+    expect(ana.unsent).to_have_count(0)
+    expect(kerr.post("knife")).to_have_class("post action")
+    expect(kerr.post("Who goes there?")).to_have_class("post speech")
+    expect(kerr.post("Run, now.")).to_have_class("post speech whispered")
 
 
 def test_a_roll_that_one_tab_gave_back_is_not_sent_by_another(table):

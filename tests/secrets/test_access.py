@@ -53,6 +53,7 @@ ROUTES = {
     "POST /people": OWNER,
     f"GET {T}": MEMBERS,
     f"GET {T}/posts": MEMBERS,
+    f"GET {T}/posts/{{post_id}}": MEMBERS,
     f"GET {T}/posts/{{post_id}}/text": MEMBERS,
     f"POST {T}/preview": MEMBERS,
     f"GET {T}/search": MEMBERS,

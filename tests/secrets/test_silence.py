@@ -175,6 +175,7 @@ def test_a_right_guess_at_a_secret_is_answered_like_a_wrong_one(site):
         (page, f"{table.path}?scene=@", scene),
         (page, f"{table.path}/posts?scene=@", scene),
         (page, f"{table.path}/posts?scene={table.scene}&before=@", whisper["id"]),
+        (page, f"{table.path}/posts/@", whisper["id"]),
         (page, f"{table.path}/posts/@/text", whisper["id"]),
         (page, f"{table.path}/search?words=@", "escondite"),
         (page, paths.picture(table.id, "@"), picture),

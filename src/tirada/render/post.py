@@ -42,11 +42,12 @@ def post_html(post: Post, language: Language, address_of: PictureAddress) -> Mar
         if post.reply_to:
             content = _quotation(post.reply_to, language) + content
     return fill(
-        '<article id="post-{}" class="post {}" data-author="{}" data-at="{}">{}{}{}{}</article>',
+        '<article id="post-{}" class="post {}" data-author="{}" data-at="{}"{}>{}{}{}{}</article>',
         post.id,
         _classes(post, look) if is_marked else look,
         post.author or "",
         post.at,
+        fill(' data-readers="{}"', " ".join(post.audience.members)) if post.audience else NOTHING,
         opening,
         marks,
         closing,

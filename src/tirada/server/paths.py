@@ -1,5 +1,7 @@
 """The addresses that the server prints, or puts in notices and answers."""
 
+from urllib.parse import quote
+
 API = "/api/v1"
 
 
@@ -11,8 +13,9 @@ def invitation(token: str) -> str:
     return f"/join/{token}"
 
 
-def table(table_id: str, scene: str | None = None) -> str:
-    return f"/t/{table_id}?scene={scene}" if scene else f"/t/{table_id}"
+def table(table_id: str, scene: str | None = None, page: str = "") -> str:
+    """The table in that scene, or a page about it, such as `/search`, that leads back there."""
+    return f"/t/{table_id}{page}?scene={quote(scene)}" if scene else f"/t/{table_id}{page}"
 
 
 def picture(table_id: str, picture_id: str) -> str:

@@ -29,7 +29,7 @@ _SQLITE_MATCH = text("search_words MATCH :query")
 _POSTGRES_MATCH = text("array_to_tsvector(string_to_array(words, ' ')) @@ CAST(:query AS tsquery)")
 
 
-def _words_in(writing: str) -> set[str]:
+def words_in(writing: str) -> set[str]:
     return {word[:_LETTERS_INDEXED] for word in _WORD.findall(fold(writing))}
 
 
@@ -44,7 +44,7 @@ def _words_of(post: Post, language: Language) -> set[str]:
         writing = card.caption
     else:
         writing = blocks_text(card.layout(), language)
-    return _words_in(f"{writing} {post.speaker.name if post.speaker else post.author_name}")
+    return words_in(f"{writing} {post.speaker.name if post.speaker else post.author_name}")
 
 
 def _indexed(post: Post) -> set[str]:
@@ -83,7 +83,7 @@ def search(
     connection: Connection, lens: Lens, language: Language, typed: str, before: int | None
 ) -> Page:
     """The posts in which some word begins with each of those typed, newest first."""
-    wanted = _words_in(typed)
+    wanted = words_in(typed)
     if len(wanted) > MOST_WORDS:
         raise Refusal("search.too_many_words", most=MOST_WORDS)
     matches = _matches(connection, lens, language, wanted, before or lens.horizon + 1)

@@ -50,4 +50,4 @@ def _sheet(view: View, setting: Setting, id: str) -> str:
         "portray": view.controls(character),
     }
     blocks, form = sheets.sheet(view, id), builder.builder(view, id)
-    return setting.draw("sheet", listed, blocks, form, can, setting.table_id)
+    return setting.draw("sheet", listed, blocks, form, can, setting.table_id, view.scene.id)

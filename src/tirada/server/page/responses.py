@@ -75,10 +75,16 @@ def table_page(
         problem=refusal and refusal.phrase,
         game=visit.state.game.id,
         table_id=visit.table_id,
+        from_scene=scene_of(request),
         table_name=name_of(visit.state),
         address_of=partial(paths.picture, visit.table_id),
         **context,
     )
+
+
+def scene_of(request: Request) -> str:
+    """The scene from which a page about the table was opened. The way back leads to it."""
+    return request.query_params.get("scene", "")
 
 
 def redirect(path: str) -> RedirectResponse:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from tirada.language import Refusal
 from tirada.server import paths
 from tirada.server.page.access import Typed, Visiting
-from tirada.server.page.responses import redirect, table_page
+from tirada.server.page.responses import redirect, scene_of, table_page
 from tirada.server.web import link_to, services_of
 from tirada.table.records import Member, Role
 
@@ -27,13 +27,13 @@ async def invitations(request: Request, visit: Visiting) -> Response:
 @router.post("/invitations")
 async def invite(request: Request, visit: Visiting, role: Annotated[Role, Form()]) -> Response:
     await services_of(request).invitations.create(visit, role)
-    return redirect(f"{paths.table(visit.table_id)}/invitations")
+    return redirect(paths.table(visit.table_id, scene_of(request), "/invitations"))
 
 
 @router.post("/invitations/revoke")
 async def revoke(request: Request, visit: Visiting, token: Typed = "") -> Response:
     await services_of(request).invitations.revoke(visit, token)
-    return redirect(f"{paths.table(visit.table_id)}/invitations")
+    return redirect(paths.table(visit.table_id, scene_of(request), "/invitations"))
 
 
 @router.post("/leave")

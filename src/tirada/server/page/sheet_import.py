@@ -12,7 +12,7 @@ from tirada.language import Refusal
 from tirada.server import guards, paths, pictures
 from tirada.server.downloads import attachment
 from tirada.server.page.access import Visiting
-from tirada.server.page.responses import redirect, table_page
+from tirada.server.page.responses import redirect, scene_of, table_page
 from tirada.server.refusals import Forbidden, NotFound, NotLoggedIn, TooLarge
 from tirada.server.sources import new_id
 from tirada.server.visits import Visit
@@ -40,19 +40,19 @@ async def export(visit: Visiting, character_id: str) -> Response:
 
 @router.get("/import")
 async def blank_form(request: Request, visit: Visiting, character: str = "") -> Response:
-    return _form(request, visit, _editable(visit, character)[1])
+    return _form(request, visit, _editable(visit, character, scene_of(request))[1])
 
 
 @router.post("/import")
 async def look_or_save(request: Request, visit: Visiting, character: str = "") -> Response:
     """Saving sends the previewed message as the member's own, so the table decides it afresh."""
-    view, target = _editable(visit, character)
+    view, target = _editable(visit, character, scene_of(request))
     text = ""
     try:
         async with request.form(max_files=1, max_part_size=guards.MOST_FORM_BYTES) as form:
             if "message" in form:
-                await visit.send(str(form.get("id")), str(form["message"]))
-                return redirect(paths.table(visit.table_id))
+                await visit.send(str(form.get("id")), str(form["message"]), view.scene.id)
+                return redirect(paths.table(visit.table_id, scene_of(request)))
             upload, text = form.get("file"), str(form.get("text", ""))
             if isinstance(upload, UploadFile) and upload.filename:
                 data = await upload.read()
@@ -72,9 +72,9 @@ async def look_or_save(request: Request, visit: Visiting, character: str = "") -
     return _form(request, visit, target, text, found)
 
 
-def _find(visit: Visit, character_id: str) -> tuple[View, Character]:
-    """The character, from any scene in which this member knows of it."""
-    main = engine.view_of(visit.state, visit.member)
+def _find(visit: Visit, character_id: str, scene: str = "") -> tuple[View, Character]:
+    """The character, from that scene or else from any in which this member knows of it."""
+    main = engine.view_of(visit.state, visit.member, scene)
     if main.game.sheets is None:
         raise NotFound("game.no_sheets")
     if character := main.get(Character, character_id):
@@ -84,8 +84,8 @@ def _find(visit: Visit, character_id: str) -> tuple[View, Character]:
     raise NotFound("importing.no_such_character")
 
 
-def _editable(visit: Visit, character_id: str) -> tuple[View, Character]:
-    view, character = _find(visit, character_id)
+def _editable(visit: Visit, character_id: str, scene: str) -> tuple[View, Character]:
+    view, character = _find(visit, character_id, scene)
     if not sheets.may_edit(view, character):
         if view.controls(character):
             raise Forbidden("sheet.locked", name=character.name)

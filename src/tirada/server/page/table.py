@@ -6,38 +6,39 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, PlainTextResponse
 
 from tirada.language import Refusal
+from tirada.render import search_hits
+from tirada.render.html import post_html
 from tirada.render.markdown import prose_html
 from tirada.server import paths
+from tirada.server.page import opening
 from tirada.server.page.access import Reading, Typed, Visiting
 from tirada.server.page.responses import fragment, redirect, table_page
 from tirada.server.page.screen import Screen
-from tirada.server.visits import Visit
 from tirada.server.web import language_of, services_of
-from tirada.table import engine, gate, waiting
-from tirada.table.posts import Prose
-from tirada.table.records import Member, Scene
+from tirada.store.search import words_in
+from tirada.table import engine, gate
+from tirada.table.posts import Picture, Prose
+from tirada.table.records import Member
 
 router = APIRouter(prefix="/t/{table_id}")
 
 
-def _scene_to_open(visit: Visit, asked: str) -> Scene | None:
-    """With none asked for: where the reader is awaited, or else where the story is."""
-    state, reader = visit.state, visit.reader
-    if asked:
-        scene = state.get(Scene, asked)
-        return scene if scene and gate.sees_scene(state, reader, scene) else None
-    owed = waiting.owes(state, reader)
-    return owed[0][0] if owed else engine.view_of(state, reader).scene
-
-
 @router.get("")
 async def table(
-    request: Request, visit: Reading, scene: str = "", post: str = "", latest: bool = False
+    request: Request,
+    visit: Reading,
+    scene: str = "",
+    post: str = "",
+    words: str = "",
+    latest: bool = False,
 ) -> Response:
     """It opens at the first unread post, unless it is asked for a `post` or for the `latest`."""
     cursor, reader = await visit.cursor(), visit.reader
     borrowed = reader.id != visit.member.id
-    opened = _scene_to_open(visit, (await visit.post(post)).scene if post else scene)
+    asked = (await visit.post(post)).scene if post else scene
+    opened = (
+        opening.scene_named(visit, asked) if asked else await opening.usual_scene(request, visit)
+    )
     if opened is None:
         return redirect(paths.table(visit.table_id) + (f"?as={reader.id}" if borrowed else ""))
     if post:
@@ -53,10 +54,15 @@ async def table(
         "borrowed": borrowed,
         "cursor": cursor,
         "sought": post,
+        "earlierScenes": [
+            each.id
+            for each in opening.scenes_before(visit, opened)
+            if not gate.has_more_readers(opened, than=each)
+        ],
         "longestMessage": engine.LONGEST_MESSAGE,
         "pushKey": services_of(request).push.public_key,
     }
-    return table_page(
+    response = table_page(
         request,
         visit,
         "table.html",
@@ -66,9 +72,12 @@ async def table(
         scene=opened,
         scene_name=opened.label,
         history=history,
+        mark=partial(search_hits.marked, sought=words_in(words)),
         alone=len(visit.state.all(Member)) == 1,
         regions=Screen(visit, opened.id, language_of(request)).changed_regions(),
     )
+    opening.remember(response, visit, opened)
+    return response
 
 
 @router.get("/posts")
@@ -86,11 +95,18 @@ async def posts(
     return HTMLResponse(html)
 
 
+@router.get("/posts/{post_id}")
+async def one_post(request: Request, visit: Reading, post_id: str) -> Response:
+    """For quoting one that the page has not loaded."""
+    address_of = partial(paths.picture, visit.table_id)
+    return HTMLResponse(post_html(await visit.post(post_id), language_of(request), address_of))
+
+
 @router.get("/posts/{post_id}/text")
 async def post_text(visit: Visiting, post_id: str) -> Response:
     """As its author typed it, to edit it."""
     card = (await visit.post(post_id)).card
-    if not isinstance(card, Prose):
+    if not isinstance(card, Prose | Picture):
         raise Refusal("post.not_text")
     return PlainTextResponse(card.text)
 
@@ -109,4 +125,14 @@ async def search(
     except Refusal as refusal:
         return table_page(request, visit, "search.html", refusal, words=words, found=None)
     scenes = {each.id: each.label for each in gate.scenes_for(visit.state, visit.reader)}
-    return table_page(request, visit, "search.html", words=words, found=found, scenes=scenes)
+    sought = words_in(words)
+    return table_page(
+        request,
+        visit,
+        "search.html",
+        words=words,
+        found=found,
+        scenes=scenes,
+        excerpt=partial(search_hits.excerpt, sought=sought),
+        mark=partial(search_hits.marked, sought=sought),
+    )

@@ -7,7 +7,7 @@ import { posts } from "./log.js";
 import { notify } from "./notifications.js";
 import { idOf } from "./post-menu.js";
 import { onRedrawn } from "./regions.js";
-import { scroller } from "./scrolling.js";
+import { hasTheEnd, scroller } from "./scrolling.js";
 import { address, setup } from "./setup.js";
 import { say } from "./texts.js";
 import { isLogInView, onLogShown } from "./views.js";
@@ -22,6 +22,22 @@ let lastAlert = "";
 let lastSeen = "";
 let marked = "";
 let timer = 0;
+/** @type {((hadReadAll: boolean) => void)[]} */
+const listeners = [];
+
+/** @param {(hadReadAll: boolean) => void} listener told whether it left them nothing new to read */
+export function afterUpdate(listener) {
+  listeners.push(listener);
+}
+
+/** The table's notices, such as that the scene has ended, are no reason to stay. */
+function hasReadAll() {
+  const loaded = posts();
+  const unseen = loaded.slice(loaded.findIndex((post) => idOf(post) === lastSeen) + 1);
+  const isNews = (/** @type {HTMLElement} */ post) =>
+    !post.matches(".notice, .heading") && post.dataset.author !== setup.member;
+  return hasTheEnd() && !unseen.some(isNews);
+}
 
 /**
  * @param {HTMLElement} element
@@ -35,11 +51,14 @@ function showCount(element, count) {
 function showCounts() {
   unread.delete(setup.scene);
   let elsewhere = 0;
+  let ended = 0;
   for (const element of all("[data-unread]", HTMLElement)) {
     const count = unread.get(element.dataset.unread ?? "") ?? 0;
     showCount(element, count);
     elsewhere += count;
+    if (element.closest("details")) ended += count;
   }
+  for (const element of all("[data-unread-ended]", HTMLElement)) showCount(element, ended);
   showCount(byId("unread"), elsewhere);
   const total = elsewhere + missedHere;
   const call = lastAlert || document.querySelector(".holder.mine .badge")?.textContent;
@@ -77,7 +96,11 @@ on("update", ({ posts: changes = [], elsewhere = [], alerts = [], unread: counts
     if (!document.hasFocus()) notify(text, link);
   }
   showCounts();
+  const hadReadAll = hasReadAll();
   look();
+  // The page may be about to follow the story elsewhere.
+  if (document.querySelector("#status .sequel")) mark();
+  for (const listener of listeners) listener(hadReadAll);
 });
 
 on("opened", () => {

@@ -1,19 +1,22 @@
 /** Writing and sending. A refused message comes back to the composer, with the reason above it. */
 
+import { isUploading, onAttaching, takeUpload } from "./attachment.js";
 import { send } from "./connection.js";
-import { byId, delegate, find, parse } from "./dom.js";
+import { all, byId, delegate, find, parse } from "./dom.js";
 import * as drafts from "./draft.js";
 import { showTrouble } from "./feedback.js";
 import { reportTo, request } from "./http.js";
 import * as outbox from "./outbox.js";
-import { PICTURES, upload } from "./pictures.js";
+import { PICTURES } from "./pictures.js";
 import { preview } from "./previews.js";
+import { fillQuotations } from "./quotations.js";
 import { onRedrawn } from "./regions.js";
 import { dismissReply } from "./replies.js";
 import { goToEnd, hasTheEnd } from "./scrolling.js";
 import { address, setup } from "./setup.js";
 import { suggest } from "./suggestions.js";
 import { listed, say } from "./texts.js";
+import * as unsent from "./unsent.js";
 import { show } from "./views.js";
 import { commandNamed, lastCommand, onVocabulary } from "./vocabulary.js";
 
@@ -29,8 +32,6 @@ const extras = byId("extras");
 const hasKeyboard = matchMedia("(pointer: fine)");
 let toldTyping = 0;
 let previewTimer = 0;
-/** @type {string | null} */
-let givenBack = null;
 
 /** @param {Partial<Draft>} changes */
 function change(changes) {
@@ -46,13 +47,12 @@ function save() {
 
 function refresh() {
   const draft = drafts.currentDraft();
-  text.style.height = "auto";
-  text.style.height = `${text.scrollHeight + 2}px`;
+  fitText();
   byId("whispering").hidden = !draft.recipients.length;
   const names = listed(draft.recipients);
   find("#whispering span", HTMLElement).textContent = say("browser.whisper", { names });
-  byId("attached").hidden = !draft.picture;
-  if (draft.picture) find("#attached img", HTMLImageElement).src = `${PICTURES}/${draft.picture}`;
+  showPicture(draft);
+  showQuotation(draft);
   byId("show-extras").classList.toggle("filled", drafts.hasExtras(draft));
   suggest();
   showChance(draft);
@@ -60,9 +60,36 @@ function refresh() {
   if (!byId("draft-preview").hidden) previewTimer = setTimeout(showPreview, PREVIEW_PAUSE);
 }
 
+function fitText() {
+  // The row keeps its height meanwhile, or the log would grow for an instant and lose its end.
+  const row = find(".entry", HTMLElement, composer);
+  row.style.minHeight = `${row.offsetHeight}px`;
+  text.style.height = "auto";
+  text.style.height = `${text.scrollHeight + 2}px`;
+  row.style.minHeight = "";
+}
+
+/** @param {Draft} draft */
+function showPicture({ picture }) {
+  byId("attached").hidden = !picture && !isUploading();
+  find("#attached progress", HTMLElement).hidden = !isUploading();
+  const image = find("#attached img", HTMLImageElement);
+  image.hidden = !picture;
+  if (picture) image.src = `${PICTURES}/${picture}`;
+}
+
+/** @param {Draft} draft */
+function showQuotation({ replyTo = "" }) {
+  const quotation = find("#replying .quotation", HTMLElement);
+  byId("replying").hidden = !replyTo;
+  if (quotation.dataset.quotes === replyTo) return;
+  quotation.dataset.quotes = replyTo;
+  fillQuotations(composer);
+}
+
 /** @param {Draft} draft */
 function showChance(draft) {
-  const lines = drafts.messageOf({ ...draft, recipients: [], voice: "" }).split("\n");
+  const lines = drafts.messageOf({ ...draft, recipients: [], voice: "", replyTo: "" }).split("\n");
   const roll = lines
     .map(lastCommand)
     .findLast((each) => each?.argument && ROLLS.includes(commandNamed(each.name)?.key ?? ""));
@@ -94,6 +121,15 @@ function tellTyping() {
   send({ type: "type" });
 }
 
+/** Whether there is a message in the composer, or the start of one. */
+const isInUse = () => isUploading() || Boolean(drafts.messageOf(drafts.currentDraft()));
+
+/** @param {Draft} draft it takes the place of whatever was there, audience and all */
+function load(draft) {
+  change({ ...drafts.BLANK, ...draft });
+  if (drafts.hasExtras(draft)) showExtras(true);
+}
+
 /**
  * It comes back here, unless it was written for another scene that is hidden.
  * @param {{draft?: Draft, scene: string, secret?: boolean}} line
@@ -102,33 +138,38 @@ function tellTyping() {
 function giveBack({ draft, scene, secret }, reason) {
   showTrouble(reason);
   if (!draft) return;
-  if (secret && scene !== setup.scene) {
-    drafts.keepDraft(scene, drafts.joined(draft, drafts.keptDraft(scene)));
-    return showTrouble(say("browser.kept_there", { reason: reason.replace(/\.$/, "") }));
-  }
-  const current = drafts.currentDraft();
-  const followsAnother = current.text === givenBack;
-  change(followsAnother ? drafts.joined(current, draft) : drafts.joined(draft, current));
-  givenBack = text.value || null;
+  if (scene === setup.scene) return receive(draft);
+  if (!secret) return receive({ ...draft, replyTo: "" });
+  unsent.setAside(scene, draft);
+  showTrouble(say("browser.kept_there", { reason: reason.replace(/\.$/, "") }));
 }
 
-composer.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const draft = drafts.currentDraft();
-  const message = drafts.messageOf(draft);
-  if (!message) return;
-  const answer = outbox.submit(message, draft);
-  change(drafts.BLANK);
-  showExtras(false);
+/** @param {Draft} draft */
+function receive(draft) {
+  if (!isInUse()) load(draft);
+  else if (drafts.messageOf(draft)) unsent.setAside(setup.scene, draft);
+}
+
+/**
+ * @param {Draft} draft
+ * @param {Promise<string> | null} [upload]
+ */
+async function post(draft, upload) {
   showTrouble(null);
   dismissReply();
+  const answer = outbox.submit(drafts.messageOf(draft), { draft, upload });
   if (hasTheEnd()) goToEnd();
-  const refusal = await answer;
-  if (refusal) {
-    giveBack({ draft, scene: setup.scene }, refusal);
-  } else if (!hasTheEnd() && byId("reply").hidden) {
-    goToEnd();
-  }
+  if (!(await answer) && !hasTheEnd() && byId("reply").hidden) goToEnd();
+}
+
+composer.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (!isInUse()) return;
+  const draft = drafts.currentDraft();
+  const upload = takeUpload();
+  change(drafts.BLANK);
+  showExtras(false);
+  post(draft, upload);
 });
 
 // Being told to wait is out of date once the wait is over.
@@ -150,6 +191,7 @@ text.addEventListener("keydown", (event) => {
 });
 
 drafts.onKeptElsewhere(setup.scene, (draft) => {
+  if (!drafts.messageOf(draft)) takeUpload(); // its message has been sent from there
   drafts.fill(draft);
   refresh();
 });
@@ -165,7 +207,12 @@ delegate("mousedown", "#composer :is(.entry button, .voices)", HTMLElement, (_, 
 
 delegate("click", "#show-extras", HTMLElement, () => showExtras(Boolean(extras.hidden)));
 delegate("click", "#whispering button", HTMLElement, () => change({ recipients: [] }));
-delegate("click", "#attached button", HTMLElement, () => change({ picture: "", caption: "" }));
+delegate("click", "#replying button", HTMLElement, () => change({ replyTo: "" }));
+
+delegate("click", "#attached button", HTMLElement, () => {
+  takeUpload();
+  change({ picture: "", caption: "" });
+});
 
 delegate("click", "#show-preview", HTMLElement, (button) => {
   const wanted = button.ariaPressed !== "true";
@@ -174,10 +221,7 @@ delegate("click", "#show-preview", HTMLElement, (button) => {
   if (wanted) showPreview();
 });
 
-delegate("change", "#picture", HTMLInputElement, async (input) => {
-  const picture = await upload(input);
-  if (picture) change({ picture });
-});
+onAttaching(change);
 
 delegate("click", "[data-draft]", HTMLElement, (button) => {
   show("log");
@@ -185,19 +229,68 @@ delegate("click", "[data-draft]", HTMLElement, (button) => {
   text.focus();
 });
 
-export const hasDraft = () => Boolean(drafts.messageOf(drafts.currentDraft()));
+export const hasDraft = () => isInUse() || unsent.unsentIn(setup.scene).length > 0;
 
-/** The story has moved on, and what was being written goes with it. @param {string} scene */
-export function carryDraftTo(scene) {
-  // The kept one, which is blank if another tab has already carried it.
-  const draft = drafts.keptDraft(setup.scene);
-  if (draft) drafts.keepDraft(scene, drafts.joined(draft, drafts.keptDraft(scene)));
-  change(drafts.BLANK);
+/**
+ * The answer to a secret post starts as a whisper to those who read it.
+ * @param {string} id
+ * @param {string[] | null} readers the members who know of it besides the GMs, or null for all
+ */
+export function replyTo(id, readers) {
+  const boxes = all("#recipients input", HTMLInputElement);
+  const others = boxes.filter((box) => readers?.includes(box.dataset.id ?? ""));
+  const chosen = others.length ? others : boxes.filter((box) => "gm" in box.dataset);
+  const hasOwnAudience = isInUse() && drafts.currentDraft().recipients.length > 0;
+  if (readers && !hasOwnAudience) drafts.fill({ recipients: chosen.map((box) => box.value) });
+  change({ replyTo: id });
+  text.focus();
+}
+
+/** @param {Draft} draft it changes places with the one in the composer */
+function resume(draft) {
+  if (isUploading()) {
+    unsent.setAside(setup.scene, draft);
+    return showTrouble(say("browser.still_uploading"));
+  }
+  if (isInUse()) unsent.setAside(setup.scene, drafts.currentDraft());
+  load(draft);
+  text.focus();
+}
+
+/** The story has moved on, and what was being written goes with it. */
+function takeOverDrafts() {
+  let isFirstVisit = !drafts.keptDraft(setup.scene);
+  for (const scene of setup.earlierScenes) {
+    const kept = drafts.keptDraft(scene);
+    // Even an empty one says to whom they were whispering.
+    if (kept && (isFirstVisit || drafts.messageOf(kept))) receive({ ...kept, replyTo: "" });
+    isFirstVisit &&= !kept;
+    for (const draft of unsent.unsentIn(scene)) {
+      unsent.setAside(setup.scene, { ...draft, replyTo: "" });
+    }
+    drafts.keepDraft(scene, null);
+    unsent.keepUnsent(scene, []);
+  }
+}
+
+/** One that stayed behind in a hidden scene is still to be found. */
+function markScenesWithDrafts() {
+  for (const badge of all("[data-draft-in]", HTMLElement)) {
+    const scene = badge.dataset.draftIn ?? "";
+    const kept = drafts.keptDraft(scene);
+    const hasOne = (kept && drafts.messageOf(kept)) || unsent.unsentIn(scene).length;
+    badge.textContent = hasOne && scene !== setup.scene ? say("browser.draft") : "";
+    if (badge.textContent) badge.closest("details")?.toggleAttribute("open", true);
+  }
 }
 
 export function start() {
-  change(drafts.keptDraft(setup.scene) ?? {});
+  drafts.fill(drafts.keptDraft(setup.scene) ?? {});
+  unsent.start({ send: post, edit: resume });
+  takeOverDrafts();
+  save();
   showExtras(drafts.hasExtras(drafts.currentDraft()));
   outbox.start(giveBack);
+  onRedrawn((region) => region.id === "scenes" && markScenesWithDrafts());
   if (hasKeyboard.matches) text.focus();
 }

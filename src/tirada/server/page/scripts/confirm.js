@@ -9,10 +9,18 @@ import { say } from "./texts.js";
  */
 export async function confirmed(button) {
   if (!button.classList.contains("bad")) return true;
-  const dialog = find("#confirm", HTMLDialogElement);
   const subject = button.closest("[role=group]")?.ariaLabel;
   const action = [button.textContent.trim(), subject && `(${subject})`].join(" ").trim();
-  byId("question").textContent = say("browser.are_you_sure", { action });
+  return asked(say("browser.are_you_sure", { action }));
+}
+
+/**
+ * @param {string} question
+ * @returns {Promise<boolean>}
+ */
+export async function asked(question) {
+  const dialog = find("#confirm", HTMLDialogElement);
+  byId("question").textContent = question;
   dialog.returnValue = "";
   dialog.showModal();
   await new Promise((closed) => dialog.addEventListener("close", closed, { once: true }));

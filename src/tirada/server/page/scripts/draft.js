@@ -14,6 +14,7 @@ import { keep, recall } from "./storage.js";
  * @property {string} note
  * @property {string} picture
  * @property {string} caption
+ * @property {string} [replyTo] the post that it answers
  */
 
 export const text = find("#text", HTMLTextAreaElement);
@@ -24,6 +25,7 @@ const voices = all("[name=voice]", HTMLInputElement);
 const recipients = () => all("#recipients input", HTMLInputElement);
 const speaker = () => all("#speaker", HTMLSelectElement).at(0);
 let picture = "";
+let replyTo = "";
 /**
  * Not read from the boxes: if a recipient left, the whisper would go to everyone.
  * @type {string[]}
@@ -33,7 +35,15 @@ let whisperTo = [];
 const voice = voices.find((each) => each.defaultChecked)?.value ?? "";
 
 /** What sending leaves in the composer. Who speaks and to whom stay as they are. */
-export const BLANK = { text: "", voice, rolls: "", note: "", picture: "", caption: "" };
+export const BLANK = {
+  text: "",
+  voice,
+  rolls: "",
+  note: "",
+  picture: "",
+  caption: "",
+  replyTo: "",
+};
 
 byId("recipients").addEventListener("input", () => {
   whisperTo = recipients()
@@ -52,6 +62,7 @@ export function currentDraft() {
     note: note.value,
     picture,
     caption: caption.value,
+    replyTo,
   };
 }
 
@@ -63,6 +74,7 @@ export function fill(changes) {
   note.value = draft.note;
   caption.value = draft.caption;
   picture = draft.picture;
+  replyTo = draft.replyTo ?? "";
   whisperTo = draft.recipients;
   const chosen = voices[0].closest("[hidden]") ? voice : draft.voice;
   for (const each of voices) each.checked = each.value === chosen;
@@ -71,7 +83,7 @@ export function fill(changes) {
 }
 
 /** @param {Draft} draft */
-export const hasExtras = (draft) => Boolean(draft.rolls || draft.note || draft.picture);
+export const hasExtras = (draft) => Boolean(draft.rolls || draft.note);
 
 /**
  * Empty when there is nothing to send.
@@ -87,8 +99,10 @@ export function messageOf(draft) {
     draft.note.trim() && `/ooc ${draft.note}`,
   ];
   const message = parts.filter(Boolean).join("\n");
+  if (!message) return "";
   const names = draft.recipients.map((name) => `@"${name}"`).join(", ");
-  return message && names ? `/whisper ${names}: ${message}` : message;
+  const starts = [draft.replyTo && `/reply #${draft.replyTo} `, names && `/whisper ${names}: `];
+  return starts.filter(Boolean).join("") + message;
 }
 
 /** @param {string} scene */
@@ -115,39 +129,4 @@ export function onKeptElsewhere(scene, listener) {
     const draft = key === keyOf(scene) && keptDraft(scene);
     if (draft) listener(draft);
   });
-}
-
-/**
- * @param {Draft} one
- * @param {Draft} other
- */
-function areDifferentWhispers(one, other) {
-  const [first, second] = [one, other].map((draft) => draft.recipients.join("\n"));
-  return Boolean(first && second) && first !== second;
-}
-
-/**
- * Two drafts as one, so that giving one back never overwrites what was written since.
- * @param {Draft} first
- * @param {Draft | null} second
- * @returns {Draft}
- */
-export function joined(first, second) {
-  if (!second) return first;
-  if (areDifferentWhispers(first, second)) {
-    // Spelt out, since the server refuses a whisper inside another.
-    return joined(first, { ...second, ...BLANK, text: messageOf(second), recipients: [] });
-  }
-  const both = (/** @type {"text" | "rolls" | "note"} */ part, /** @type {string} */ between) =>
-    [first[part], second[part]].filter(Boolean).join(between);
-  const pictured = first.picture ? first : second;
-  return {
-    ...first,
-    text: both("text", "\n"),
-    rolls: both("rolls", "\n"),
-    note: both("note", " "),
-    recipients: first.recipients.length ? first.recipients : second.recipients,
-    picture: pictured.picture,
-    caption: pictured.caption,
-  };
 }

@@ -2,11 +2,12 @@
 
 import { foldBookkeeping } from "./bookkeeping.js";
 import { on } from "./connection.js";
-import { all, byId, create, find, parse } from "./dom.js";
+import { all, byId, create, delegate, find, parse } from "./dom.js";
 import { announce, inWords, showToast, showTrouble } from "./feedback.js";
 import { reportTo, request } from "./http.js";
 import { morph } from "./morph.js";
 import { addPostButton, idOf } from "./post-menu.js";
+import { fillQuotations, noteChange } from "./quotations.js";
 import { redraw } from "./regions.js";
 import { goTo, goToEnd, hasTheEnd, holdingStill, noteArrival, scroller } from "./scrolling.js";
 import { address, setup } from "./setup.js";
@@ -59,12 +60,13 @@ function link() {
     before = now;
   }
   foldBookkeeping(posts());
+  fillQuotations(document);
 }
 
 /** Empty for a post whose header has more to say than who speaks. @param {HTMLElement} post */
 function voiceOf(post) {
   const speaker = post.querySelector(".speaker")?.textContent;
-  if (!speaker || post.matches(".off_topic, :has(.mark)")) return "";
+  if (!speaker || post.matches(".off_topic, :has(.mark, .quotation)")) return "";
   return [post.dataset.author, speaker, post.matches(".narration")].join();
 }
 
@@ -78,6 +80,7 @@ function apply({ id, html, fresh }) {
   if (post !== model) morph(post, model);
   if (fresh && hasTheEnd()) log.append(post);
   else if (fresh) post.remove();
+  noteChange(id, post);
   equip(post);
   return post;
 }
@@ -158,13 +161,31 @@ on("update", ({ posts: changes = [], offers: offered = {} }) => {
   if (changes.length) document.querySelector(".welcome")?.remove();
 });
 
+/** @param {HTMLElement} post */
+function pointOut(post) {
+  log.querySelector(".sought")?.classList.remove("sought");
+  post.classList.add("sought");
+  goTo(post);
+  // In a long post, the word that was searched for may be a screen further down.
+  const word = post.querySelector(".content mark");
+  const { bottom } = scroller.getBoundingClientRect();
+  if (word && word.getBoundingClientRect().bottom > bottom) goTo(word);
+}
+
+delegate("click", "a.quotation", HTMLElement, ({ dataset: { quotes = "" } }, event) => {
+  event.preventDefault();
+  const original = postWith(quotes);
+  if (original) pointOut(original);
+  else location.assign(address("", { post: quotes }));
+});
+
 export function start() {
   posts().forEach(equip);
   link();
   const sought = postWith(setup.sought);
-  sought?.classList.add("sought");
-  const opening = sought ?? document.getElementById("first-unread");
-  if (opening) goTo(opening);
+  const firstUnread = document.getElementById("first-unread");
+  if (sought) pointOut(sought);
+  else if (firstUnread) goTo(firstUnread);
   else goToEnd();
   for (const button of [byId("earlier"), byId("later")]) {
     button.addEventListener("click", () => turnPage(button));

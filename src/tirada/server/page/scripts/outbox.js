@@ -5,11 +5,15 @@
 
 import { on, send } from "./connection.js";
 import { all, byId, create } from "./dom.js";
+import { messageOf } from "./draft.js";
 import { showTrouble, withdrawTrouble } from "./feedback.js";
+import { reportTo } from "./http.js";
 import { carryOn, isLeaving, leaveFor } from "./leaving.js";
 import { seat, setup } from "./setup.js";
 import { isUnsaved, keep, recall, recallAll } from "./storage.js";
 import { say } from "./texts.js";
+
+/** @typedef {import("./draft.js").Draft} Draft */
 
 /**
  * @typedef {object} Line
@@ -18,9 +22,10 @@ import { say } from "./texts.js";
  * @property {string} text
  * @property {string} scene
  * @property {string | null} character
- * @property {import("./draft.js").Draft} [draft] what was in the composer, to give it back
+ * @property {Draft} [draft] what was in the composer, to give it back
  * @property {boolean} secret its scene is hidden
  * @property {boolean} strayed it was written on the way to another scene
+ * @property {string} [incomplete] why it comes back if its picture does not arrive
  * @property {string} era
  */
 
@@ -33,9 +38,11 @@ const ERA = `${seat}era`;
 const lines = recallAll(PREFIX).sort((one, other) => one.at - other.at);
 /** @type {Map<string, (refusal: string | null) => void>} */
 const awaited = new Map();
+/** The lines whose picture this page is uploading. @type {Set<Line>} */
+const uploading = new Set();
 /** @type {Line | undefined} */
 let inFlight;
-/** @type {string | undefined} */
+/** @type {Line | undefined} */
 let query;
 let retried = "";
 /** @type {(line: Line, refusal: string) => void} */
@@ -43,14 +50,13 @@ let giveBack;
 
 /**
  * @param {string} text
- * @param {import("./draft.js").Draft} [draft]
+ * @param {object} [options]
+ * @param {Draft} [options.draft] it is given back if the line is refused
+ * @param {Promise<string> | null} [options.upload] the draft's picture, for which the line waits
+ * @param {AbortSignal} [options.signal] takes the line back, unless it has reached the server
  * @returns {Promise<string | null>} why it was refused, if it was
  */
-export function submit(text, draft) {
-  const length = [...text].length;
-  if (length > setup.longestMessage) {
-    return Promise.resolve(say("browser.too_long", { length, limit: setup.longestMessage }));
-  }
+export function submit(text, { draft, upload, signal } = {}) {
   const id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
   const at = Math.max(Date.now(), (lines.at(-1)?.at ?? 0) + 1);
   const character = draft?.speaker || null;
@@ -59,16 +65,59 @@ export function submit(text, draft) {
   const era = recall(ERA) ?? id;
   const { scene } = setup;
   const line = { id, at, text: text.toWellFormed(), scene, character, draft, secret, strayed, era };
+  const answered = new Promise((resolve) => awaited.set(id, resolve));
+  const length = [...text].length;
+  if (length > setup.longestMessage) {
+    conclude(line, say("browser.too_long", { length, limit: setup.longestMessage }));
+    return answered;
+  }
   lines.push(line);
   keep(ERA, era);
   keep(PREFIX + id, line);
-  const answered = new Promise((resolve) => awaited.set(id, resolve));
+  if (draft && upload) awaitPicture(line, draft, upload);
+  signal?.addEventListener("abort", () => withdraw(line));
   carryOn();
   advance();
   return answered;
 }
 
-/** @param {typeof giveBack} restore takes a refused line that was typed before a reload */
+/**
+ * @param {Line} line
+ * @param {Draft} draft
+ * @param {Promise<string>} upload
+ */
+async function awaitPicture(line, draft, upload) {
+  uploading.add(line);
+  amend(line, { incomplete: say("browser.picture_lost") });
+  const picture = await upload.catch(
+    reportTo((reason) => amend(line, { incomplete: `${reason} ${line.incomplete}` })),
+  );
+  if (picture) {
+    const whole = { ...draft, picture };
+    amend(line, { draft: whole, text: messageOf(whole).toWellFormed(), incomplete: undefined });
+  }
+  uploading.delete(line);
+  advance();
+}
+
+/**
+ * @param {Line} line
+ * @param {Partial<Line>} changes
+ */
+function amend(line, changes) {
+  const kept = asKept(line);
+  Object.assign(line, changes);
+  if (kept) keep(PREFIX + line.id, { ...kept, ...changes });
+}
+
+/** @param {Line} line */
+function withdraw(line) {
+  if (!lines.includes(line)) return;
+  answer(line.id, null);
+  remove(line);
+}
+
+/** @param {typeof giveBack} restore takes a refused line that nothing else will show */
 export function start(restore) {
   giveBack = restore;
   advance();
@@ -76,13 +125,16 @@ export function start(restore) {
 
 function advance() {
   const typed = lines.filter((line) => line.draft && line.scene === setup.scene);
-  const waiting = say("browser.waiting");
   byId("pending").replaceChildren(
-    ...typed.map((line) => create("p", create("small", waiting), line.draft?.text || line.text)),
+    ...typed.map((line) => {
+      const why = say(uploading.has(line) ? "browser.uploading" : "browser.waiting");
+      return create("p", create("small", why), line.draft?.text || line.draft?.caption || line.text);
+    }),
   );
-  if (inFlight || !lines.length || isLeaving()) return;
+  if (inFlight || !lines.length || isLeaving() || uploading.has(lines[0])) return;
   const kept = asKept(lines[0]);
   if (!kept) return settle(null); // another tab has had its answer, and may have given it back
+  if (kept.incomplete) return settle(kept.incomplete);
   if (kept.strayed) return settle(say("browser.strayed"));
   inFlight = lines[0];
   const { id, text, scene, character } = inFlight;
@@ -102,10 +154,12 @@ function sendAgain() {
   advance();
 }
 
-function removeFirst() {
-  keep(PREFIX + lines[0].id, null);
-  lines.shift();
-  sendAgain();
+/** @param {Line} line */
+function remove(line) {
+  keep(PREFIX + line.id, null);
+  lines.splice(lines.indexOf(line), 1);
+  if (line === inFlight) inFlight = undefined;
+  advance();
 }
 
 /**
@@ -118,10 +172,19 @@ function answer(id, refusal) {
   return awaited.delete(id);
 }
 
+/**
+ * @param {Line} line
+ * @param {string | null} refusal
+ */
+function conclude(line, refusal) {
+  const wasAwaited = answer(line.id, refusal);
+  if (refusal && (line.draft || !wasAwaited)) giveBack(line, refusal);
+}
+
 /** @param {string | null} refusal */
 function settle(refusal) {
-  if (!answer(lines[0].id, refusal) && refusal) giveBack(lines[0], refusal);
-  removeFirst();
+  conclude(lines[0], refusal);
+  remove(lines[0]);
 }
 
 /**
@@ -130,9 +193,7 @@ function settle(refusal) {
  */
 function holdBackFor(scene) {
   for (const line of lines.slice(1)) {
-    if (line.draft && line.scene === lines[0].scene && asKept(line)) {
-      keep(PREFIX + line.id, { ...line, strayed: true });
-    }
+    if (line.draft && line.scene === lines[0].scene) amend(line, { strayed: true });
   }
   if (scene !== setup.scene) leaveFor(scene);
 }
@@ -151,11 +212,11 @@ on("done", ({ id, go_to: scene }) => {
   if (id === retried) showTrouble(null);
   if (id === inFlight?.id && scene && scene !== inFlight.scene) holdBackFor(scene);
   if (id === inFlight?.id) settle(null);
-  else if (id === query) endQuery(null);
+  else if (id === query?.id) endQuery(null);
 });
 
 on("refused", ({ id, message, retry }) => {
-  if (id && id === query) return endQuery(message);
+  if (id && id === query?.id) return endQuery(message);
   if (!id || id !== inFlight?.id) return showTrouble(message);
   // The next page asks again, and gives it back where it will be seen.
   if (isLeaving()) return sendAgain();
@@ -169,8 +230,8 @@ on("refused", ({ id, message, retry }) => {
 on("working", ({ id }) => {
   if (id !== inFlight?.id) return;
   endQuery(null);
-  query = id;
-  removeFirst();
+  query = inFlight;
+  remove(query);
 });
 
 export function cancelQuery() {
@@ -179,10 +240,10 @@ export function cancelQuery() {
 }
 
 /** The id of the query that is being worked out, if any. */
-export const runningQuery = () => query;
+export const runningQuery = () => query?.id;
 
 /** @param {string | null} refusal */
 function endQuery(refusal) {
-  if (query) answer(query, refusal);
+  if (query) conclude(query, refusal);
   query = undefined;
 }

@@ -8,23 +8,32 @@ import { setup } from "./setup.js";
 
 export const PICTURES = `/api/v1/tables/${setup.table}/pictures`;
 
+/** @type {Set<Promise<string>>} */
+const uploads = new Set();
+
+/** Leaving the page would lose them. */
+export const hasUploads = () => uploads.size > 0;
+
 /**
- * @param {HTMLInputElement} input
- * @returns {Promise<string | undefined>} its id, unless it was refused
+ * @param {File} file
+ * @returns {Promise<string>} its id
  */
-export async function upload(input) {
+export async function upload(file) {
+  const url = `${PICTURES}?${new URLSearchParams({ name: file.name })}`;
+  const answer = request(url, { method: "POST", body: file });
+  uploads.add(answer);
+  return JSON.parse(await answer.finally(() => uploads.delete(answer))).id;
+}
+
+window.addEventListener("beforeunload", (event) => hasUploads() && event.preventDefault());
+
+delegate("change", "[data-portrait]", HTMLInputElement, async (input) => {
   const [file] = input.files ?? [];
   if (!file) return;
   showTrouble(null);
   input.disabled = true;
-  const url = `${PICTURES}?${new URLSearchParams({ name: file.name })}`;
-  const answer = await request(url, { method: "POST", body: file }).catch(reportTo(showTrouble));
+  const id = await upload(file).catch(reportTo(showTrouble));
   input.disabled = false;
   input.value = "";
-  return answer && JSON.parse(answer).id;
-}
-
-delegate("change", "[data-portrait]", HTMLInputElement, async (input) => {
-  const id = await upload(input);
   if (id) command(`/portrait "${input.dataset.portrait}": img:${id}`);
 });

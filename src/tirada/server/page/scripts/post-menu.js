@@ -1,18 +1,14 @@
-/** Editing, revealing and removing a post. The server decides; this only offers what is likely. */
+/** What can be done with a post. The server decides; this only offers what is likely. */
 
 import { press } from "./buttons.js";
+import { replyTo } from "./composer.js";
 import { all, byId, delegate, find } from "./dom.js";
-import { showTrouble } from "./feedback.js";
-import { reportTo, request } from "./http.js";
-import { submit } from "./outbox.js";
-import { address, setup } from "./setup.js";
+import { edit } from "./editor.js";
+import { setup } from "./setup.js";
 
 const PROSE = ".speech, .action, .narration, .off_topic";
 
 const menu = byId("post-menu");
-const editor = find("#editor", HTMLDialogElement);
-const text = find("textarea", HTMLTextAreaElement, editor);
-const problem = find(".problem", HTMLElement, editor);
 let chosen = "";
 
 /** @param {HTMLElement} post */
@@ -22,7 +18,8 @@ export const idOf = (post) => post.id.slice("post-".length);
 function actionsOn(post) {
   const mine = post.dataset.author === setup.member;
   const allowed = {
-    edit: mine && post.matches(PROSE),
+    reply: post.matches(`${PROSE}, .picture, .card`),
+    edit: mine && post.matches(`${PROSE}, .picture`),
     reveal:
       post.matches(".card:is(.secret, .whispered)") &&
       (setup.isGm || (mine && !post.matches(".blind"))),
@@ -52,21 +49,16 @@ delegate("click", ".post > .actions", HTMLElement, (button) => {
   find("button:not([hidden])", HTMLElement, menu).focus();
 });
 
-delegate("click", "#post-menu button", HTMLElement, async (button) => {
+delegate("click", "#post-menu button", HTMLElement, (button) => {
   const { action } = button.dataset;
+  const post = byId(`post-${chosen}`);
   menu.hidePopover();
-  if (action !== "edit") return press(button, `/${action} #${chosen}`);
-  const typed = await request(address(`/posts/${chosen}/text`)).catch(reportTo(showTrouble));
-  if (typed === undefined) return;
-  text.value = typed;
-  problem.textContent = "";
-  editor.showModal();
+  if (action === "edit") edit(chosen, post.matches(".picture"));
+  else if (action === "reply") replyTo(chosen, readersOf(post));
+  else press(button, `/${action} #${chosen}`);
 });
 
-editor.addEventListener("reset", () => editor.close());
-
-editor.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  problem.textContent = await submit(`/edit #${chosen} ${text.value}`);
-  if (!problem.textContent) editor.close();
-});
+/** Null for a post that is open to the whole scene. @param {HTMLElement} post */
+function readersOf({ dataset: { readers, author = "" } }) {
+  return readers === undefined ? null : [author, ...readers.split(" ")];
+}

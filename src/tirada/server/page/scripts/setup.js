@@ -12,6 +12,7 @@ import { byId } from "./dom.js";
  * @property {boolean} borrowed a GM is seeing the table as that member
  * @property {string} cursor
  * @property {string} sought the post to open at, if any
+ * @property {string[]} earlierScenes the ended ones whose drafts belong here, the nearest first
  * @property {number} longestMessage
  * @property {string | null} pushKey
  */

@@ -1,0 +1,70 @@
+"""Which scene a table's page opens at, when its address names none."""
+
+from collections import defaultdict
+from itertools import dropwhile
+
+from fastapi import Request, Response
+
+from tirada.server import paths
+from tirada.server.visits import Visit
+from tirada.store.history import Page
+from tirada.table import engine, gate, waiting
+from tirada.table.posts import Notice
+from tirada.table.records import Scene
+
+_COOKIE = "tirada_scene"
+
+
+def scene_named(visit: Visit, id: str) -> Scene | None:
+    scene = visit.state.get(Scene, id)
+    return scene if scene and gate.sees_scene(visit.state, visit.reader, scene) else None
+
+
+def remember(response: Response, visit: Visit, scene: Scene) -> None:
+    """For coming back by a page that knows nothing of scenes, such as the list of tables."""
+    if visit.reader.id == visit.member.id and not scene.off_topic:
+        path = paths.table(visit.table_id)
+        response.set_cookie(_COOKIE, scene.id, path=path, httponly=True, samesite="lax")
+
+
+async def usual_scene(request: Request, visit: Visit) -> Scene:
+    """Where the reader is awaited, or else where they were, or else where the story is."""
+    state, reader = visit.state, visit.reader
+    last = scene_named(visit, request.cookies.get(_COOKIE, ""))
+    if last and (last.closed or reader.id != visit.member.id):
+        last = None
+    if last and last.hidden:
+        return last  # their next line may be meant for its readers alone
+    owed = waiting.owes(state, reader)
+    scene = owed[0][0] if owed else last or engine.view_of(state, reader).scene
+    return await _where_reading_stopped(visit, scene)
+
+
+async def _where_reading_stopped(visit: Visit, scene: Scene) -> Scene:
+    """Whoever has not seen that scene begin may have the end of an earlier one still to read."""
+    stopped = scene
+    page = await visit.history_from_unread(scene.id)
+    for earlier in scenes_before(visit, scene):
+        if page.earlier or not page.posts or page.posts[0].id != page.first_unread:
+            break
+        page = await visit.history_from_unread(earlier.id)
+        if _has_unread_story(page):
+            stopped = earlier
+    return stopped
+
+
+def _has_unread_story(page: Page) -> bool:
+    unread = dropwhile(lambda post: post.id != page.first_unread, page.posts)
+    return page.later or any(not isinstance(post.card, Notice) for post in unread)
+
+
+def scenes_before(visit: Visit, scene: Scene) -> list[Scene]:
+    """The ended scenes from which play went on to that one, the nearest first."""
+    leading_to = defaultdict(list)
+    for each in gate.scenes_for(visit.state, visit.reader):
+        if each.closed:
+            leading_to[each.successor].append(each)
+    found = [] if scene.closed else leading_to.pop(scene.id, [])
+    for each in found:
+        found += leading_to.pop(each.id, [])
+    return found

@@ -1,0 +1,81 @@
+/** Rewriting a post's text or a picture's caption. */
+
+import { asked } from "./confirm.js";
+import { isOpen, on } from "./connection.js";
+import { find } from "./dom.js";
+import { showTrouble } from "./feedback.js";
+import { reportTo, request } from "./http.js";
+import { submit } from "./outbox.js";
+import { address } from "./setup.js";
+import { say } from "./texts.js";
+
+const editor = find("#editor", HTMLDialogElement);
+const text = find("textarea", HTMLTextAreaElement, editor);
+const problem = find(".problem", HTMLElement, editor);
+const progress = find("[role=status]", HTMLElement, editor);
+/** @type {{id: string, text: string} | null} */
+let original = null;
+/** @type {AbortController | null} */
+let saving = null;
+
+export const isEditing = () => original !== null;
+
+const isRewritten = () => original !== null && text.value !== original.text;
+
+/**
+ * @param {string} id
+ * @param {boolean} isCaption
+ */
+export async function edit(id, isCaption) {
+  const typed = await request(address(`/posts/${id}/text`)).catch(reportTo(showTrouble));
+  if (typed === undefined) return;
+  text.value = typed;
+  original = { id, text: text.value };
+  text.required = !isCaption;
+  text.rows = isCaption ? 3 : 8;
+  editor.classList.toggle("of-caption", isCaption);
+  problem.textContent = "";
+  editor.showModal();
+}
+
+function showProgress() {
+  text.readOnly = saving !== null;
+  progress.textContent = saving && say(isOpen() ? "browser.saving" : "browser.saving_offline");
+}
+
+/** A change that is still waiting for the connection goes with it. */
+function close() {
+  original = null;
+  saving?.abort();
+  editor.close();
+}
+
+editor.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (saving || !original) return;
+  saving = new AbortController();
+  problem.textContent = "";
+  showProgress();
+  const refusal = await submit(`/edit #${original.id} ${text.value}`, { signal: saving.signal });
+  saving = null;
+  showProgress();
+  if (refusal) problem.textContent = refusal;
+  else close();
+});
+
+editor.addEventListener("reset", close);
+
+// Escape and a phone's back button cannot always be stopped, so the editor opens again.
+editor.addEventListener("close", async () => {
+  if (editor.open) return;
+  if (!isRewritten()) return close();
+  editor.showModal();
+  if (await asked(say("browser.discard_edit"))) close();
+});
+
+window.addEventListener("beforeunload", (event) => {
+  if (isRewritten() && !saving) event.preventDefault();
+});
+
+on("lost", showProgress);
+on("opened", showProgress);

@@ -1,0 +1,63 @@
+/**
+ * The line that a reply quotes. It is taken from the original as this reader gets it, and so
+ * follows that post's edits and its removal.
+ */
+
+import { on } from "./connection.js";
+import { all, create, find, parse } from "./dom.js";
+import { inWords } from "./feedback.js";
+import { reportTo, request } from "./http.js";
+import { address } from "./setup.js";
+
+const LONGEST = 200;
+
+/** Originals that are not in the log, by id. @type {Map<string, Element | null>} */
+const fetched = new Map();
+
+/** @param {string} id */
+const originalOf = (id) => document.getElementById(`post-${id}`) ?? fetched.get(id);
+
+/** @param {ParentNode} root every quotation in it is brought up to date */
+export function fillQuotations(root) {
+  for (const quotation of all("[data-quotes]", HTMLElement, root)) {
+    const id = quotation.dataset.quotes;
+    if (!id) continue;
+    const original = originalOf(id);
+    if (original) fill(quotation, original);
+    else if (!fetched.has(id)) fetchOriginal(id);
+  }
+}
+
+/**
+ * @param {HTMLElement} quotation
+ * @param {Element} original
+ */
+function fill(quotation, original) {
+  const speaker = original.querySelector(".speaker")?.textContent;
+  const content = original.querySelector(".content figcaption") ?? find(".content", Element, original);
+  const words = inWords(content).slice(0, LONGEST);
+  const line = find("[data-kept]", HTMLElement, quotation);
+  line.replaceChildren(...(speaker ? [create("b", speaker), " "] : []), words);
+}
+
+/** @param {string} id */
+async function fetchOriginal(id) {
+  fetched.set(id, null);
+  const html = await request(address(`/posts/${encodeURIComponent(id)}`)).catch(
+    reportTo(() => fetched.delete(id)), // it is asked for again on reconnecting
+  );
+  if (!html) return;
+  // A change that came meanwhile is the newer of the two.
+  if (!fetched.get(id)) fetched.set(id, find(".post", Element, parse(html)));
+  fillQuotations(document);
+}
+
+/**
+ * @param {string} id
+ * @param {Element} post its new version
+ */
+export function noteChange(id, post) {
+  if (fetched.has(id)) fetched.set(id, post);
+}
+
+on("opened", () => fillQuotations(document));
