@@ -1,5 +1,6 @@
 """A whole fight of each game, by tapping alone, whatever the dice bring."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.page.people import button
@@ -147,3 +148,23 @@ def test_a_forecast_shows_its_progress_and_can_be_cancelled(table):
     expect(marta.reply).to_be_hidden()
     marta.say("/forecast 20")
     expect(marta.reply.locator(".meter", has_text="Ana wins")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("game", "traits"),
+    [("werewolf", "Breed homid, Dexterity 4, Dodge 2, Rage 4"), ("cthulhutech", "Actions 3")],
+)
+def test_the_story_keeps_a_third_of_a_small_phone_under_a_defence_prompt(table, game, traits):
+    marta, ana = table(game, "Ana")
+    ana.page.set_viewport_size({"width": 360, "height": 640})
+    marta.say(f"/sheet Ana: {traits}", "/npc Thug:", "/combat Ana against Thug", "/turns now Thug")
+    marta.say("/as Thug: /attack Ana")
+    story = ana.page.locator("#scroller")
+
+    expect(button(ana.status, "Dodge").first).to_be_in_viewport(ratio=1)
+    assert story.bounding_box()["height"] > 640 / 3
+    ana.status.locator("summary").click()
+    expect(button(ana.status, "Defend", exact=True)).to_be_in_viewport(ratio=1)
+    assert story.bounding_box()["height"] > 640 / 3
+    ana.tap(ana.status, "Defend", exact=True)
+    expect(ana.text).to_be_visible()

@@ -107,6 +107,16 @@ async def test_bad_requests_get_a_reason(api, table):
         assert reason in response.json()["error"]["message"]
 
 
+async def test_a_refusal_suggests_whole_lines(api, table):
+    typed = {"id": "misspelt", "text": "/susurro Marta: /tirp 1d6"}
+    refused = await api["Ana"].post(f"{table}/commands", json=typed)
+    first = refused.json()["error"]["suggestions"][0]
+
+    assert first == {"spelling": "/tiro", "line": "/susurro Marta: /tiro 1d6"}
+    [post] = (await command(api["Ana"], table, first["line"]))["posts"]
+    assert (len(post["rolls"]), post["secret"]) == (1, True)
+
+
 async def test_another_site_can_neither_post_nor_open_a_socket(server, api, table):
     line = {"id": "origin", "text": "hola"}
     for headers in (

@@ -41,11 +41,13 @@ logger = logging.getLogger("tirada.access")
 
 
 def refusal_response(connection: HTTPConnection, refusal: Refusal) -> Response:
-    message, status = refusal.message(language_of(connection)), status_of(refusal)
+    language = language_of(connection)
+    message, status = refusal.message(language), status_of(refusal)
     if not connection.scope["path"].startswith(f"{paths.API}/"):
         return PlainTextResponse(message, status)
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
-    error = {"code": refusal.phrase.key, "message": message}
+    suggestions = [each._asdict() for each in refusal.suggestions(language)]
+    error = {"code": refusal.phrase.key, "message": message, "suggestions": suggestions}
     return JSONResponse({"error": error}, status, headers)
 
 

@@ -9,9 +9,15 @@ from tirada.table.records import Role
 PostJson = Annotated[dict[str, Any], Field(description="A post, as docs/api.md describes it.")]
 
 
+class Suggestion(BaseModel):
+    spelling: str = Field(description="What may have been meant, to put on a button.")
+    line: str = Field(description="The whole command with that spelling, ready to send.")
+
+
 class Error(BaseModel):
     code: str = Field(description="The cause, for logs. It may change, unlike the status.")
     message: str = Field(description="The reason, in the account's language.")
+    suggestions: list[Suggestion] = Field([], description="Each likely reading of a command.")
 
 
 class Problem(BaseModel):

@@ -182,6 +182,8 @@ class Errands:
         return done
 
     def _refused(self, refusal: Refusal, id: str | None = None) -> frames.Refused:
-        message = refusal.message(self._channel.language)
+        language = self._channel.language
         # Neither settles a line's fate: another server may be storing its first copy.
-        return frames.Refused(message, id, isinstance(refusal, StorageFailed | TooFast))
+        retry = isinstance(refusal, StorageFailed | TooFast)
+        suggestions = tuple(refusal.suggestions(language))
+        return frames.Refused(refusal.message(language), id, retry, suggestions)

@@ -104,6 +104,7 @@ class Refused(Frame):
     message: str
     id: str | None = None  # none for a frame that could not be read
     retry: bool = False  # it came too fast, or storing it failed: send it again with the same id
+    suggestions: tuple[tuple[str, str], ...] = ()  # a spelling, and the whole line that has it
 
 
 class Working(Frame):

@@ -3,7 +3,7 @@
 import { confirmed } from "./confirm.js";
 import { isOpen } from "./connection.js";
 import { delegate } from "./dom.js";
-import { showTrouble } from "./feedback.js";
+import { showRefusal, showTrouble } from "./feedback.js";
 import { submit } from "./outbox.js";
 import { say } from "./texts.js";
 
@@ -15,12 +15,14 @@ const STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 /**
  * A tap answers what is on screen, so unlike typing it does not wait for the connection.
  * @param {string} line
+ * @param {() => void} [afterwards] once it is done, or what its refusal suggested is
  * @returns {Promise<boolean>} whether it was done
  */
-export async function command(line) {
+export async function command(line, afterwards) {
   showTrouble(null);
-  const refusal = isOpen() ? await submit(line) : say("browser.unreachable");
-  if (refusal) showTrouble(refusal);
+  const refusal = isOpen() ? await submit(line) : { message: say("browser.unreachable") };
+  if (refusal) showRefusal(refusal, (suggested) => command(suggested, afterwards));
+  else afterwards?.();
   return !refusal;
 }
 
@@ -28,14 +30,14 @@ export async function command(line) {
  * The button is deaf until the answer has come, and for as long as a double tap takes.
  * @param {HTMLElement} button
  * @param {string} line
+ * @param {() => void} [afterwards]
  */
-export async function press(button, line) {
-  if (button.ariaDisabled || !(await confirmed(button))) return false;
+export async function press(button, line, afterwards) {
+  if (button.ariaDisabled || !(await confirmed(button))) return;
   button.ariaDisabled = "true";
   const settled = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP));
-  const done = await command(line);
+  await command(line, afterwards);
   settled.then(() => (button.ariaDisabled = null));
-  return done;
 }
 
 // A second click may land on another button, which has taken the place of the first.

@@ -4,7 +4,7 @@ import { isUploading, onAttaching, takeUpload } from "./attachment.js";
 import { send } from "./connection.js";
 import { all, byId, delegate, find, parse } from "./dom.js";
 import * as drafts from "./draft.js";
-import { showTrouble } from "./feedback.js";
+import { showRefusal, showTrouble, withdrawSuggestions } from "./feedback.js";
 import { reportTo, request } from "./http.js";
 import * as outbox from "./outbox.js";
 import { PICTURES } from "./pictures.js";
@@ -32,6 +32,8 @@ const extras = byId("extras");
 const hasKeyboard = matchMedia("(pointer: fine)");
 let toldTyping = 0;
 let previewTimer = 0;
+/** The one in the composer that the last refusal was about. @type {Draft | null} */
+let refusedDraft = null;
 
 /** @param {Partial<Draft>} changes */
 function change(changes) {
@@ -47,6 +49,11 @@ function save() {
 
 function refresh() {
   const draft = drafts.currentDraft();
+  if (refusedDraft && !drafts.areAlike(refusedDraft, draft)) {
+    // They would send the words and the audience that it had before.
+    withdrawSuggestions();
+    refusedDraft = null;
+  }
   fitText();
   byId("whispering").hidden = !draft.recipients.length;
   const names = listed(draft.recipients);
@@ -133,12 +140,17 @@ function load(draft) {
 /**
  * It comes back here, unless it was written for another scene that is hidden.
  * @param {{draft?: Draft, scene: string, secret?: boolean}} line
- * @param {string} reason
+ * @param {import("./outbox.js").Refused} refused
  */
-function giveBack({ draft, scene, secret }, reason) {
+function giveBack({ draft, scene, secret }, refused) {
+  const reason = refused.message;
   showTrouble(reason);
   if (!draft) return;
-  if (scene === setup.scene) return receive(draft);
+  if (scene === setup.scene) {
+    receive(draft);
+    refusedDraft = drafts.areAlike(draft, drafts.currentDraft()) ? draft : null;
+    return showRefusal(refused, (line) => sendInstead(draft, line));
+  }
   if (!secret) return receive({ ...draft, replyTo: "" });
   unsent.setAside(scene, draft);
   showTrouble(say("browser.kept_there", { reason: reason.replace(/\.$/, "") }));
@@ -151,13 +163,28 @@ function receive(draft) {
 }
 
 /**
- * @param {Draft} draft
- * @param {Promise<string> | null} [upload]
+ * @param {Draft} draft one that was refused. It comes back if this line is too.
+ * @param {string} line
  */
-async function post(draft, upload) {
+function sendInstead(draft, line) {
+  if (drafts.areAlike(draft, drafts.currentDraft())) clear();
+  else unsent.takeOut(draft);
+  post(draft, { line });
+}
+
+function clear() {
+  change(drafts.BLANK);
+  showExtras(false);
+}
+
+/**
+ * @param {Draft} draft
+ * @param {{line?: string, upload?: Promise<string> | null}} [options]
+ */
+async function post(draft, { line = drafts.messageOf(draft), upload } = {}) {
   showTrouble(null);
   dismissReply();
-  const answer = outbox.submit(drafts.messageOf(draft), { draft, upload });
+  const answer = outbox.submit(line, { draft, upload });
   if (hasTheEnd()) goToEnd();
   if (!(await answer) && !hasTheEnd() && byId("reply").hidden) goToEnd();
 }
@@ -167,9 +194,8 @@ composer.addEventListener("submit", (event) => {
   if (!isInUse()) return;
   const draft = drafts.currentDraft();
   const upload = takeUpload();
-  change(drafts.BLANK);
-  showExtras(false);
-  post(draft, upload);
+  clear();
+  post(draft, { upload });
 });
 
 // Being told to wait is out of date once the wait is over.

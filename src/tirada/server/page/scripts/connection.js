@@ -18,7 +18,7 @@ import { say } from "./texts.js";
  * @typedef {object} Frames
  * @property {Update} update
  * @property {{id: string, reply?: string, go_to?: string, card?: boolean}} done
- * @property {{id?: string, message: string, retry?: boolean}} refused
+ * @property {{id?: string, message: string, retry?: boolean, suggestions?: [string, string][]}} refused
  * @property {{id: string, done?: number, total?: number}} working
  * @property {{id: string, html: string}} previewed
  * @property {{members: string[]}} presence

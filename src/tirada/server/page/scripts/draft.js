@@ -105,6 +105,14 @@ export function messageOf(draft) {
   return starts.filter(Boolean).join("") + message;
 }
 
+/**
+ * Whether they say the same, as the same character and to the same readers.
+ * @param {Draft} one
+ * @param {Draft} other
+ */
+export const areAlike = (one, other) =>
+  one.speaker === other.speaker && messageOf(one) === messageOf(other);
+
 /** @param {string} scene */
 const keyOf = (scene) => `${seat}draft:${scene}`;
 

@@ -59,7 +59,7 @@ editor.addEventListener("submit", async (event) => {
   const refusal = await submit(`/edit #${original.id} ${text.value}`, { signal: saving.signal });
   saving = null;
   showProgress();
-  if (refusal) problem.textContent = refusal;
+  if (refusal) problem.textContent = refusal.message;
   else close();
 });
 

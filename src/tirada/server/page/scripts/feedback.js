@@ -13,7 +13,24 @@ let fading = 0;
 export function showTrouble(message) {
   trouble.hidden = !message;
   find("p", HTMLElement, trouble).textContent = message;
+  withdrawSuggestions();
 }
+
+/**
+ * @param {import("./outbox.js").Refused} refused
+ * @param {(line: string) => void} send what tapping one of its suggestions does
+ */
+export function showRefusal({ message, suggestions = [] }, send) {
+  showTrouble(message);
+  for (const [spelling, line] of suggestions) {
+    const button = Object.assign(create("button", spelling), { type: "button" });
+    // A second click may land on a suggestion that has taken the place of the first.
+    button.addEventListener("click", ({ detail }) => detail < 2 && send(line));
+    byId("readings").append(button);
+  }
+}
+
+export const withdrawSuggestions = () => byId("readings").replaceChildren();
 
 /** @param {string} message one that is no longer true. Any other stays. */
 export function withdrawTrouble(message) {

@@ -93,11 +93,10 @@ delegate("input", "[data-input=several] input", HTMLInputElement, (box) => {
 
 delegate("input", FORM, HTMLFormElement, refresh);
 
-delegate("submit", FORM, HTMLFormElement, async (form, event) => {
+delegate("submit", FORM, HTMLFormElement, (form, event) => {
   event.preventDefault();
   const button = find(":scope > button, .launch > button", HTMLElement, form);
-  if (!(await press(button, form.dataset.start + pieces(form, 0)))) return;
-  startOver(form);
+  press(button, form.dataset.start + pieces(form, 0), () => startOver(form));
 });
 
 /**

@@ -29,6 +29,12 @@ import { say } from "./texts.js";
  * @property {string} era
  */
 
+/**
+ * @typedef {object} Refused
+ * @property {string} message
+ * @property {[spelling: string, line: string][]} [suggestions] what may have been meant
+ */
+
 const PAUSE_BEFORE_RETRY = 3_000;
 const PREFIX = `${seat}outbox:`;
 // It changes when storage is cleared, which tells that from another tab's taking a line out.
@@ -36,7 +42,7 @@ const ERA = `${seat}era`;
 
 /** @type {Line[]} */
 const lines = recallAll(PREFIX).sort((one, other) => one.at - other.at);
-/** @type {Map<string, (refusal: string | null) => void>} */
+/** @type {Map<string, (refusal: Refused | null) => void>} */
 const awaited = new Map();
 /** The lines whose picture this page is uploading. @type {Set<Line>} */
 const uploading = new Set();
@@ -45,7 +51,7 @@ let inFlight;
 /** @type {Line | undefined} */
 let query;
 let retried = "";
-/** @type {(line: Line, refusal: string) => void} */
+/** @type {(line: Line, refusal: Refused) => void} */
 let giveBack;
 
 /**
@@ -54,7 +60,7 @@ let giveBack;
  * @param {Draft} [options.draft] it is given back if the line is refused
  * @param {Promise<string> | null} [options.upload] the draft's picture, for which the line waits
  * @param {AbortSignal} [options.signal] takes the line back, unless it has reached the server
- * @returns {Promise<string | null>} why it was refused, if it was
+ * @returns {Promise<Refused | null>} why it was refused, if it was
  */
 export function submit(text, { draft, upload, signal } = {}) {
   const id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
@@ -68,7 +74,7 @@ export function submit(text, { draft, upload, signal } = {}) {
   const answered = new Promise((resolve) => awaited.set(id, resolve));
   const length = [...text].length;
   if (length > setup.longestMessage) {
-    conclude(line, say("browser.too_long", { length, limit: setup.longestMessage }));
+    conclude(line, { message: say("browser.too_long", { length, limit: setup.longestMessage }) });
     return answered;
   }
   lines.push(line);
@@ -134,8 +140,8 @@ function advance() {
   if (inFlight || !lines.length || isLeaving() || uploading.has(lines[0])) return;
   const kept = asKept(lines[0]);
   if (!kept) return settle(null); // another tab has had its answer, and may have given it back
-  if (kept.incomplete) return settle(kept.incomplete);
-  if (kept.strayed) return settle(say("browser.strayed"));
+  if (kept.incomplete) return settle({ message: kept.incomplete });
+  if (kept.strayed) return settle({ message: say("browser.strayed") });
   inFlight = lines[0];
   const { id, text, scene, character } = inFlight;
   send({ type: "send", id, text, scene, character });
@@ -164,7 +170,7 @@ function remove(line) {
 
 /**
  * @param {string} id
- * @param {string | null} refusal
+ * @param {Refused | null} refusal
  * @returns {boolean} whether anything was waiting for it, which nothing is after a reload
  */
 function answer(id, refusal) {
@@ -174,14 +180,14 @@ function answer(id, refusal) {
 
 /**
  * @param {Line} line
- * @param {string | null} refusal
+ * @param {Refused | null} refusal
  */
 function conclude(line, refusal) {
   const wasAwaited = answer(line.id, refusal);
   if (refusal && (line.draft || !wasAwaited)) giveBack(line, refusal);
 }
 
-/** @param {string | null} refusal */
+/** @param {Refused | null} refusal */
 function settle(refusal) {
   conclude(lines[0], refusal);
   remove(lines[0]);
@@ -205,7 +211,7 @@ window.addEventListener("beforeunload", (event) => {
   if (wouldBeLost) event.preventDefault();
 });
 
-on("lost", () => endQuery(say("browser.unreachable")));
+on("lost", () => endQuery({ message: say("browser.unreachable") }));
 on("opened", () => withdrawTrouble(say("browser.unreachable")));
 
 on("done", ({ id, go_to: scene }) => {
@@ -215,12 +221,12 @@ on("done", ({ id, go_to: scene }) => {
   else if (id === query?.id) endQuery(null);
 });
 
-on("refused", ({ id, message, retry }) => {
-  if (id && id === query?.id) return endQuery(message);
+on("refused", ({ id, message, retry, suggestions }) => {
+  if (id && id === query?.id) return endQuery({ message, suggestions });
   if (!id || id !== inFlight?.id) return showTrouble(message);
   // The next page asks again, and gives it back where it will be seen.
   if (isLeaving()) return sendAgain();
-  if (!retry) return settle(message);
+  if (!retry) return settle({ message, suggestions });
   showTrouble(message);
   retried = id;
   setTimeout(() => id === inFlight?.id && sendAgain(), PAUSE_BEFORE_RETRY);
@@ -242,7 +248,7 @@ export function cancelQuery() {
 /** The id of the query that is being worked out, if any. */
 export const runningQuery = () => query?.id;
 
-/** @param {string | null} refusal */
+/** @param {Refused | null} refusal */
 function endQuery(refusal) {
   if (query) conclude(query, refusal);
   query = undefined;

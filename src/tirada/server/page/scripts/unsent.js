@@ -5,6 +5,7 @@
 
 import { confirmed } from "./confirm.js";
 import { byId, find } from "./dom.js";
+import { areAlike } from "./draft.js";
 import { PICTURES } from "./pictures.js";
 import { seat, setup } from "./setup.js";
 import { keep, recall } from "./storage.js";
@@ -38,6 +39,13 @@ export function keepUnsent(scene, drafts) {
  * @param {Draft} draft
  */
 export const setAside = (scene, draft) => keepUnsent(scene, [...unsentIn(scene), draft]);
+
+/** @param {Draft} draft */
+export function takeOut(draft) {
+  const waiting = unsentIn(setup.scene);
+  const place = waiting.findLastIndex((each) => areAlike(each, draft));
+  if (place >= 0) keepUnsent(setup.scene, waiting.toSpliced(place, 1));
+}
 
 function draw() {
   byId("unsent").replaceChildren(...unsentIn(setup.scene).map(rowFor));
