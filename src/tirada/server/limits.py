@@ -14,6 +14,8 @@ LOGINS_BY_ADDRESS = Rate(burst=50, interval=10_000)
 LOGINS_BY_NAME = Rate(burst=100, interval=60_000)
 SIGN_UPS = Rate(burst=60, interval=10_000)
 UPLOADS = Rate(burst=30, interval=60_000)
+NEW_NAMES = Rate(burst=10, interval=60_000)
+OWN_DATA = Rate(burst=10, interval=60_000)
 NEW_TABLES = Rate(burst=250, interval=60_000)
 
 
@@ -33,8 +35,21 @@ class Allowances:
 
     def require(self, member_id: str) -> None:
         if not self.use(member_id):
-            a_second = 1000 // self._rate.interval
-            raise TooFast("limit.commands", burst=self._rate.burst, a_second=a_second)
+            raise self._too_fast()
+
+    def charge(self, member_id: str, uses: int) -> None:
+        """For work that turned out to be worth more. It may leave them in debt."""
+        if uses:
+            full_at = max(self._full_at.get(member_id, 0), now())
+            self._full_at[member_id] = full_at + uses * self._rate.interval
+
+    def require_no_debt(self, member_id: str) -> None:
+        if self._full_at.get(member_id, 0) > now() + self._rate.burst * self._rate.interval:
+            raise self._too_fast()
+
+    def _too_fast(self) -> TooFast:
+        a_second = 1000 // self._rate.interval
+        return TooFast("limit.commands", burst=self._rate.burst, a_second=a_second)
 
 
 async def require(database: Database, limits: dict[str, Rate]) -> None:

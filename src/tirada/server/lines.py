@@ -22,7 +22,7 @@ from tirada.server.sources import sources
 from tirada.store import StorageFailed, log, pictures
 from tirada.store.appends import Append, Moment, Run, prepare
 from tirada.store.group_commit import Outcome
-from tirada.table import engine
+from tirada.table import engine, work
 from tirada.table.draft import Sources
 from tirada.table.engine import Decision, Line
 from tirada.table.events import Dropped, Entry, Posted, Put
@@ -81,9 +81,10 @@ def _take_waiting(room: Room) -> None:
     for sent in room.waiting[:LONGEST_RUN]:
         if room.lock.locked() or engine.post_named_in(sent.line.text):
             break
-        _, outcome = decided = basis, _decide(basis, sent.line, given)
+        _, outcome = decided = basis, _decide(room, basis, sent.line, given)
         if not (isinstance(outcome, Decision) and (it := _usual(room, basis, sent, outcome))):
             break
+        room.commands.charge(sent.line.member, work.extra_lines(it.logged.entry))
         run.append(it)
         decisions.append(outcome)
         basis = it.moment
@@ -94,8 +95,10 @@ def _take_waiting(room: Room) -> None:
         room.background.start(_take_alone(room, decided))
 
 
-def _decide(basis: Moment, line: Line, given: Sources) -> Decision | Exception:
+def _decide(room: Room, basis: Moment, line: Line, given: Sources) -> Decision | Exception:
     try:
+        # Lines that are sent together are all let in before the first one's work is known.
+        room.commands.require_no_debt(line.member)
         return engine.decide(basis.state, line, given)
     except Exception as error:
         return error
@@ -175,7 +178,7 @@ async def _try_alone(room: Room, sent: Sent, decided: _Decided | None) -> bool:
     if decided and decided[0] is basis:
         outcome = decided[1]
     else:
-        outcome = _decide(basis, await _with_post(room, line), sources())
+        outcome = _decide(room, basis, await _with_post(room, line), sources())
     entry = outcome.entry if isinstance(outcome, Decision) else None
     if entry and not await _places_own_pictures(room, basis.state, line.member, entry):
         outcome = Refusal("upload.not_yours")
@@ -184,6 +187,7 @@ async def _try_alone(room: Room, sent: Sent, decided: _Decided | None) -> bool:
         run = [prepare(room.table_id, basis, entry, amended, sent.command_id, kept)]
         if not await room.commit(run):
             return await answers.repeat(room, sent)
+        room.commands.charge(line.member, work.extra_lines(entry))
         _answer(room, run, [outcome])
     elif not await answers.repeat(room, sent):
         if room.moment is not basis:

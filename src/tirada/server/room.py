@@ -20,6 +20,7 @@ from tirada.server.sources import now
 from tirada.store import Database, StorageFailed, locks, log
 from tirada.store.appends import Logged, Moment, Run, prepare
 from tirada.store.group_commit import GroupCommit
+from tirada.table import work
 from tirada.table.alerts import Alert, alerts
 from tirada.table.events import Entry
 from tirada.table.posts import Post
@@ -133,6 +134,7 @@ class Room:
                     # No server appends without catching up, so all count a member's commands.
                     if entry.member and entry.at > now() - _RECENT:
                         self.commands.use(entry.member)
+                        self.commands.charge(entry.member, work.extra_lines(entry))
                     after = evolve(before, entry)
                     self._advance([logged], after, self._alerts(before, after, entry))
             if len(some) < log.ENTRIES_AT_ONCE:

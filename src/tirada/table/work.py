@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from tirada.dice.limits import MAX_DICE, MAX_ROLLS
 from tirada.dice.source import Dice
 from tirada.language import Refusal
-from tirada.table.events import Entry, Event, Posted
+from tirada.table.events import Entry, Event, Posted, Revised
+from tirada.table.posts import Prose
 
 # Each is about as much work to store, draw and send as one usual line.
 _POSTS_A_LINE = 4
 _DICE_A_LINE = 100
+_LETTERS_A_LINE = 2000
 
 
 class LimitedDice:
@@ -37,6 +39,13 @@ def limit_rolls(events: Iterable[Event]) -> None:
 
 def extra_lines(entry: Entry) -> int:
     """How many usual lines an entry is worth, besides the one that it is."""
-    cards = [event.post.card for event in entry.events if isinstance(event, Posted)]
-    dice = sum([len(roll.hand) for card in cards for roll in card.rolls()])
-    return len(cards) // _POSTS_A_LINE + dice // _DICE_A_LINE
+    posts = dice = letters = 0
+    for event in entry.events:
+        if isinstance(event, (Posted, Revised)):
+            card = event.post.card if isinstance(event, Posted) else event.card
+            posts += 1
+            if isinstance(card, Prose):
+                letters += len(card.text) + sum(map(len, card.earlier))
+            else:
+                dice += sum([len(roll.hand) for roll in card.rolls()])
+    return posts // _POSTS_A_LINE + dice // _DICE_A_LINE + letters // _LETTERS_A_LINE
