@@ -10,11 +10,12 @@ from tirada.language import Language, phrase
 from tirada.render.chronicle.markdown import MarkdownWriter
 from tirada.render.chronicle.outline import Outline
 from tirada.render.chronicle.writer import Cover
+from tirada.render.colours import Palette
 from tirada.table.posts import Notice, Picture, Post, Prose, Voice, Who
 
 READER = MarkdownIt("gfm-like", {"html": True, "linkify": False})
 WRITER = MarkdownWriter(
-    Cover("", "", "generic", phrase("chronicle.name")), Outline({}), Language.ENGLISH
+    Cover("", "", "generic", phrase("chronicle.name"), Palette()), Outline({}), Language.ENGLISH
 )
 FRAGMENTS = [
     *(

@@ -55,7 +55,7 @@ def test_the_owner_decides_who_creates_tables_and_an_archive_comes_back(server, 
     expect(ana.page.locator("main")).to_contain_text("Ask your GM for an invitation")
 
     marta.page.goto(server.url)
-    marta.page.get_by_role("link", name="Who may create tables").click()
+    marta.page.get_by_role("link", name="The server's accounts").click()
     button(marta.page, "Allow").click()
     expect(button(marta.page, "May create tables")).to_be_visible()
     ana.page.reload()
@@ -66,9 +66,10 @@ def test_the_owner_decides_who_creates_tables_and_an_archive_comes_back(server, 
     expect(ana.page.get_by_role("alert")).to_contain_text("archive")
     archive.set_input_files(tmp_path / "archive")
     button(ana.page, "Import").click()
-    expect(ana.post("For the record.")).to_be_visible()
-    ana.from_menu("Invitations")
+    expect(ana.page.get_by_role("status")).to_contain_text("the link to their seat")
     expect(ana.page.get_by_role("heading", name="Ana's seat")).to_be_visible()
+    ana.page.locator("a.back").click()
+    expect(ana.post("For the record.")).to_be_visible()
 
 
 def test_a_token_is_shown_once_and_works_until_it_is_revoked(server, table):
@@ -95,6 +96,7 @@ def test_a_token_is_shown_once_and_works_until_it_is_revoked(server, table):
 
 def test_deleting_a_table_takes_its_name(table):
     marta, ana = table("generic", "Ana")
+    ana.text.fill("Half a thought")
     marta.from_menu("Delete the table")
     for name, outcome in (("The vault", "The crypt"), ("the crypt", "You have none yet")):
         marta.page.get_by_label("Type the table's name").fill(name)
@@ -102,7 +104,8 @@ def test_deleting_a_table_takes_its_name(table):
         with marta.page.expect_navigation():
             marta.confirm()
         expect(marta.page.locator("main")).to_contain_text(outcome)
-    expect(ana.page.locator("#problem")).to_contain_text("no such table")
+    expect(ana.page.locator("#problem")).to_contain_text("has been deleted")
+    expect(ana.page.get_by_label("What you had not sent")).to_have_value("Half a thought")
 
 
 def test_a_player_who_opens_a_gms_link_is_told_why_nothing_changes(table):
@@ -118,6 +121,7 @@ def test_making_someone_a_gm_is_asked_about_first(table):
     promote = button(marta.unfold("Members").get_by_role("group", name="Ana"), "GM")
 
     promote.click()
+    expect(marta.page.locator("#question")).to_contain_text("every whisper")
     marta.page.keyboard.press("Escape")
     marta.answered()
     ana.answered()
@@ -126,3 +130,4 @@ def test_making_someone_a_gm_is_asked_about_first(table):
     promote.click()
     marta.confirm()
     expect(ana.post("ambush")).to_be_visible()
+    expect(marta.page.locator("#people [data-name=Ana] small")).to_have_text("GM")

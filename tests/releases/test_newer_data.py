@@ -64,3 +64,14 @@ async def test_in_a_database_and_in_an_archive(changes, tmp_path):
     async with services_on(None, tmp_path) as services:
         with pytest.raises(Refusal, match="needs an upgrade"):
             await services.tables.visit(gm.login, gm.table_id)
+
+
+async def test_one_newer_table_leaves_the_others_listed(tmp_path):
+    async with services_on(None, tmp_path) as services:
+        login = (await new_table(services)).login
+        await services.database.write(change_log, [HIGHER])
+        other = await services.tables.create(login, "Otra", "generic")
+
+    async with services_on(None, tmp_path) as services:
+        seats = await services.tables.seats_of(login)
+        assert ([it.id for it in await seats.summaries()], seats.too_new) == ([other], 1)

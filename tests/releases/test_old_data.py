@@ -1,5 +1,6 @@
 """What each release stored opens whole, and can be played on."""
 
+import gzip
 from functools import reduce
 
 import pytest
@@ -92,3 +93,20 @@ async def test_its_archives(release, kept, tmp_path):
         for game, table in kept["tables"].items():
             id = await services.archives.import_table(owner, chunks(game))
             await assert_whole(services, await services.tables.visit(owner, id), table["seen"])
+
+
+async def test_what_it_had_removed_is_erased(release, old_database, kept, tmp_path):
+    """Every release's tables hold a removed post that said so."""
+
+    async def chunks():
+        yield (release / "generic.tirada").read_bytes()
+
+    async with services_on(None, old_database.parent) as services:
+        files = [each.read_bytes() for each in old_database.parent.glob("tirada.db*")]
+        marta = await log_in(services, "Marta", kept)
+        gm = await services.tables.visit(
+            marta, await services.archives.import_table(marta, chunks())
+        )
+        archive = gzip.decompress(b"".join([it async for it in services.archives.export(gm)]))
+    assert all(b"En limpio" in each for each in (b"".join(files), archive))
+    assert not any(b"sobra" in each for each in (*files, archive))

@@ -14,6 +14,7 @@ from tirada.games import GAMES
 from tirada.language import Language, say
 from tirada.server.page import frames
 from tirada.server.page.frames import Closing
+from tirada.server.sources import new_id
 from tirada.table.records import Campaign, Character, Member, Scene
 from tirada.table.rule_book import Rule
 
@@ -49,7 +50,10 @@ ROUTES = {
     "POST /account/tokens/revoke": ACCOUNTS,
     "POST /account/push": ACCOUNTS,
     "DELETE /account/push": ACCOUNTS,
+    "GET /account/data": ACCOUNTS,
+    "GET /account/delete": ACCOUNTS,
     "GET /people": OWNER,
+    "GET /people/{account_id}/delete": OWNER,
     "POST /people": OWNER,
     f"GET {T}": MEMBERS,
     f"GET {T}/posts": MEMBERS,
@@ -65,6 +69,7 @@ ROUTES = {
     f"POST {T}/invitations": GM,
     f"POST {T}/invitations/revoke": GM,
     f"GET {T}/delete": GM,
+    f"GET {T}/leave": GM,
     f"SOCKET {T}/socket": MEMBERS,
     "GET /api/v1/openapi.json": ANYONE,
     "GET /api/v1/docs": ANYONE,
@@ -81,12 +86,16 @@ ROUTES = {
     f"POST {T}/leave": MEMBERS,
     "POST /join/{token}": ANYONE,
     "POST /logout": ANYONE,
+    "POST /account/name": ACCOUNTS,
+    "POST /account/delete": ACCOUNTS,
+    "POST /people/{account_id}/delete": OWNER,
 }
-_CHANGE_WHO_IS_WHO = list(ROUTES)[-4:]
+_CHANGE_WHO_IS_WHO = list(ROUTES)[-7:]
 
 FOR_SPECTATORS = {"odds", "ooc", "whisper", "as", "edit", "scene", "rule", "sheet", "help"}
+FOR_SPECTATORS |= {"remove", "reply"}
 FOR_THE_GM = {
-    *("ask", "remove", "turns", "parallel", "cast", "story", "episode", "deadline", "npc", "hide"),
+    *("ask", "turns", "parallel", "cast", "story", "episode", "deadline", "npc", "hide"),
     *("show", "character", "retire", "undo", "role", "kick", "task", "copy", "lock"),
     *("unlock", "xp", "damage", "heal", "combat", "forecast", "overrule", "stress"),
     *("ct.dramatic", "ct.strike", "ct.mech", "ct.skill"),
@@ -129,12 +138,14 @@ class Walk:
         post, _ = table.say("Ana", f"Mirad\n/imagen img:{picture}")
         self._archive = table.gm.http.get(f"{table.api}/archive").content
         self._character = table.id_of(Character, "Ana")
+        self._leaver = site.person("Pepe").login.account
         self._in_path = {
             **dict.fromkeys(("table", "table_id"), table.id),
             **dict.fromkeys(("character", "character_id"), self._character),
             "post_id": post["id"],
             "picture": picture,
             "token": table.link("spectator").rpartition("/")[2],
+            "account_id": self._leaver.id,
             "version": "1",
             "name": "table.js",
         }
@@ -144,7 +155,13 @@ class Walk:
         query = {"scene": self.table.scene, "words": "mirad", "character": self._character}
         name = "La cripta" if route.endswith("delete") else f"Otra {person.name}"
         form = {"name": name, "password": PASSWORD, "new": PASSWORD}
-        form |= {"game": "generic"}
+        form |= {"game": "generic", "posts": "keep"}
+        if route == "POST /account/name":
+            form["name"] = f"Otra {new_id()}"
+        elif route == "POST /people/{account_id}/delete":
+            form["name"] = self._leaver.name
+        elif route == "POST /account/delete" and person.secret:
+            form |= {f"heir:{id}": "nobody" for id in self._tables_of(person)}
         form |= {"label": "bot", "role": "gm", "allowed": "false", "text": "Fuerza 3"}
         body = {
             f"POST {API}/commands": {"json": {"id": "walk", "text": "/ooc hola"}},
@@ -153,12 +170,16 @@ class Walk:
         }.get(route, {"data": form} if method == "POST" else {})
         return person.http.request(method, pattern.format(**self._in_path), params=query, **body)
 
+    def _tables_of(self, person):
+        return [each["id"] for each in person.http.get("/api/v1/tables").json()]
+
     def admits(self, route, person):
         if route.startswith("SOCKET"):
             return bool(self.table.connect(person).greeting())
         before = self.table.state
         response = self.request(route, person)
         to_login = response.headers.get("location", "").startswith("/login")
+        to_login &= "deleted" not in response.headers.get("location", "")
         if response.status_code in (401, 403, 404) or (to_login and route != "POST /logout"):
             assert self.table.state is before, route
             is_seated = person in self.table.people.values() and person.name != "Sol"
@@ -255,7 +276,7 @@ def test_each_command_is_refused_to_those_it_is_not_for(site, game):
     table = Table(site, game)
     people = everyone_at(table)
     turned_away = {"access.gm_only", "access.spectator", "server.no_such_table"}
-    turned_away.add("account.log_in_first")
+    turned_away |= {"account.log_in_first", "server.unseated.removed"}
 
     def admitted_to(text):
         errors = {role: table.attempt(it, text).json().get("error") for role, it in people.items()}

@@ -111,7 +111,7 @@ async def test_a_gm_deletes_a_table_by_its_name_and_no_other_is_touched(group):
         await tables.delete(gm, " la  CRIPTA")
         assert await feed.ended() is Ending.REMOVED
 
-    assert await rows_of(group) == {"entries": 1}
+    assert await rows_of(group) == {"entries": 1, "past_seats": 3}
     assert [it.id for it in await tables.overview(gm.login)] == [other]
     for attempt in (say(gm, "hola"), tables.visit(gm.login, group.table_id)):
         with pytest.raises(NotFound):
@@ -143,4 +143,4 @@ async def test_another_server_learns_that_a_table_is_gone(
             assert await feed.ended() is Ending.REMOVED
         with pytest.raises(NotFound):
             await say(ana, "¿Hola?")
-        assert await rows_of(group) == {"entries": 1}
+        assert await rows_of(group) == {"entries": 1, "past_seats": 3}

@@ -2,7 +2,6 @@
 
 import time
 import tomllib
-import zlib
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from tirada.render.markup import fill
 MOST_DRAWN_DICE = 40
 """A larger hand is shown as bare numbers."""
 
-_HUES = 8
 _SQUARE = "M9 4h22q5 0 5 5v22q0 5-5 5H9q-5 0-5-5V9q0-5 5-5z", "", 26
 _ROUND = "M20 2a18 18 0 1 0 .01 0z", "", 26
 # By sides: the outline, the edges between facets, and the baseline of the number.
@@ -72,17 +70,12 @@ def _icon_paths() -> dict[str, str]:
     return tomllib.loads(Path(__file__).with_name("icons.toml").read_text("utf-8"))
 
 
-def hue(name: str) -> str:
-    """The class that gives a name its colour, the same for every reader."""
-    return f"hue-{zlib.crc32(name.encode()) % _HUES}"
-
-
-def avatar(name: str, portrait: str | None = None) -> Markup:
+def avatar(name: str, hue: str, portrait: str | None = None) -> Markup:
     """The picture at that address, or else the name's initial."""
     if portrait:
         return fill('<img class="avatar" src="{}" alt="" loading="lazy">', portrait)
     initial = next((letter.upper() for letter in name if letter.isalnum()), "?")
-    return fill('<span class="avatar {}" aria-hidden="true">{}</span>', hue(name), initial)
+    return fill('<span class="avatar {}" aria-hidden="true">{}</span>', hue, initial)
 
 
 def moment(milliseconds: int) -> Markup:

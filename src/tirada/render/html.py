@@ -23,10 +23,7 @@ def stylesheet() -> str:
 
 @cache
 def environment(language: Language, *folders: Path) -> Environment:
-    """The templates of those folders, which can `draw` blocks and `draw_post`."""
+    """The templates of those folders, which can `draw` blocks."""
     templates = new_environment(language, *folders)
-    templates.globals.update(
-        draw=lambda blocks: blocks_html(blocks, language),
-        draw_post=lambda post, address_of: post_html(post, language, address_of),
-    )
+    templates.globals.update(draw=lambda blocks: blocks_html(blocks, language))
     return templates

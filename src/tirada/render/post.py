@@ -7,7 +7,8 @@ from markupsafe import Markup
 
 from tirada.language import Language, Phrase, phrase, say
 from tirada.render.blocks import blocks_html
-from tirada.render.drawings import avatar, hue, icon, moment
+from tirada.render.colours import Palette
+from tirada.render.drawings import avatar, icon, moment
 from tirada.render.markdown import prose_html
 from tirada.render.markup import NOTHING, fill, joined, remembered
 from tirada.table.posts import Notice, Picture, Post, Prose, Voice
@@ -15,8 +16,12 @@ from tirada.table.posts import Notice, Picture, Post, Prose, Voice
 PictureAddress = Callable[[str], str]
 """Gives the `src` of a picture, by its id."""
 
+_NO_MEMBERS = Palette()
 
-def post_html(post: Post, language: Language, address_of: PictureAddress) -> Markup:
+
+def post_html(
+    post: Post, language: Language, address_of: PictureAddress, palette: Palette = _NO_MEMBERS
+) -> Markup:
     """A post that came out of the gate. It holds nothing that depends on who reads it."""
     card, speaker = post.card, post.speaker
     name = (speaker.name or say(speaker.label, language)) if speaker else post.author_name
@@ -37,7 +42,8 @@ def post_html(post: Post, language: Language, address_of: PictureAddress) -> Mar
         marks = _marks(post, language) if is_marked else NOTHING
         if name:
             portrait = address_of(speaker.portrait) if speaker and speaker.portrait else None
-            opening = _opening(name, post.author_name, bool(speaker), portrait, look, language)
+            hue = palette.of_post(post, name)
+            opening = _opening(name, hue, post.author_name, bool(speaker), portrait, look, language)
             closing = _closing(post.at // 1000)
         if post.reply_to:
             content = _quotation(post.reply_to, language) + content
@@ -80,12 +86,18 @@ def _is_bookkeeping(post: Post) -> bool:
 
 @remembered
 def _opening(
-    name: str, author: str, in_character: bool, portrait: str | None, look: str, language: Language
+    name: str,
+    hue: str,
+    author: str,
+    in_character: bool,
+    portrait: str | None,
+    look: str,
+    language: Language,
 ) -> Markup:
     """As much of a header as is the same each time that someone speaks."""
     parts = []
     if in_character:
-        parts.append(avatar(name, portrait))
+        parts.append(avatar(name, hue, portrait))
     elif look != Voice.OFF_TOPIC:
         parts.append(fill('<span class="avatar narrator">{}</span>', icon("quill")))
     parts.append(fill('<b class="speaker">{}</b>', name))
@@ -97,7 +109,7 @@ def _opening(
     elif look in (Voice.ACTION, Voice.NARRATION):
         voice = say(phrase("block.voice." + look), language)
         parts.append(fill('<span class="unseen">{}</span>', voice))
-    return fill('<header class="{}">{} ', hue(name), joined(parts, " "))
+    return fill('<header class="{}">{} ', hue, joined(parts, " "))
 
 
 @lru_cache(maxsize=8)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Collection
+from functools import partial
 from secrets import compare_digest
 
 from sqlalchemy import Connection
@@ -9,6 +10,7 @@ from sqlalchemy import Connection
 from tirada.language import Language, Refusal, fold
 from tirada.server import limits, passwords
 from tirada.server.refusals import Forbidden, NotFound, NotLoggedIn
+from tirada.server.sent_forms import SentForm
 from tirada.server.sources import new_id, new_secret, now
 from tirada.store import Database, accounts, credentials, rate_limits, settings
 from tirada.store.accounts import Account
@@ -60,20 +62,29 @@ class Accounts:
         stored = await self._database.read(settings.get, _OWNER_TOKEN)
         return stored is not None and token.isascii() and compare_digest(stored, token)
 
-    async def claim_server(self, token: str, name: str, password: str, language: Language) -> str:
+    async def claim_server(
+        self, token: str, name: str, password: str, language: Language, form: SentForm | None = None
+    ) -> str:
+        form = form or SentForm()
+        await form.once(self._database, partial(self._claim, token, name, password, language, form))
+        return form.secret
+
+    async def _claim(
+        self, token: str, name: str, password: str, language: Language, form: SentForm
+    ) -> None:
         if not await self.owner_link_is_open(token):
             raise NotFound("account.owner_link_used")
         owner = Account(new_id(), valid_name(name), language, is_owner=True)
-        password_hash, secret = await passwords.hashed(password), new_secret()
+        password_hash = await passwords.hashed(password)
 
         def claim(connection: Connection) -> None:
             if not settings.take(connection, _OWNER_TOKEN, token):
                 raise NotFound("account.owner_link_used")
-            register(connection, owner, password_hash, secret)
+            form.take_effect(connection)
+            register(connection, owner, password_hash, form.secret)
 
         await self._database.write(claim)
         logger.info("The server has its owner, account %s", owner.id)
-        return secret
 
     async def log_in(self, name: str, password: str, address: str) -> str:
         account, checked_hash = await self._verify(name, password, address)
@@ -94,19 +105,28 @@ class Accounts:
         code = Language(language).value
         await self._database.write(accounts.change, login.account.id, language=code)
 
-    async def change_password(self, login: Login, old: str, new: str, address: str) -> None:
-        """Ends the account's other sessions and its tokens. A guest has no old password."""
-        _require_session(login)
-        account = login.account
-        if not account.is_guest:
-            await self._verify(account.name, old, address)
-        new_hash = await passwords.hashed(new)
+    async def change_password(
+        self, login: Login, old: str, new: str, address: str, form: SentForm | None = None
+    ) -> None:
+        """Ends the account's other sessions and its tokens."""
+        require_session(login)
+        sent = form or SentForm()
 
-        def change(connection: Connection) -> list[str]:
+        def store(connection: Connection, new_hash: str) -> list[str]:
             _hold_session(connection, login)
-            return replace_password(connection, account.id, new_hash, sparing=login.id)
+            sent.take_effect(connection)
+            return replace_password(connection, login.account.id, new_hash, sparing=login.id)
 
-        self._end_logins(await self._database.write(change))
+        async def change() -> None:
+            await self.confirm_password(login, old, address)
+            self._end_logins(await self._database.write(store, await passwords.hashed(new)))
+
+        await sent.once(self._database, change)
+
+    async def confirm_password(self, login: Login, password: str, address: str) -> None:
+        """A guest has none."""
+        if not login.account.is_guest:
+            await self._verify(login.account.name, password, address)
 
     async def may_create_tables(self, account: Account) -> bool:
         return account.is_owner or account.may_create or await self.everyone_may_create()
@@ -115,42 +135,44 @@ class Accounts:
         return await self._database.read(settings.get, _EVERYONE_CREATES) is not None
 
     async def everyone(self, login: Login) -> list[Account]:
-        _require_owner(login)
+        require_owner(login)
         return await self._database.read(accounts.everyone)
 
     async def let_create(self, login: Login, account_id: str, allowed: bool) -> None:
-        _require_owner(login)
+        require_owner(login)
         await self._database.write(accounts.change, account_id, may_create=allowed)
 
     async def let_everyone_create(self, login: Login, allowed: bool) -> None:
-        _require_owner(login)
+        require_owner(login)
         if allowed:
             await self._database.write(settings.setdefault, _EVERYONE_CREATES, "yes")
         else:
             await self._database.write(settings.take, _EVERYONE_CREATES, "yes")
 
-    async def create_token(self, login: Login, label: str) -> str:
-        _require_session(login)
+    async def create_token(self, login: Login, label: str, form: SentForm | None = None) -> str:
+        require_session(login)
         label = " ".join(label.split())
         if not 0 < len(label) <= LONGEST_LABEL or not label.isprintable():
             raise Refusal("account.token_label", longest=LONGEST_LABEL)
-        secret, account_id = f"tirada_{new_secret()}", login.account.id
+        sent = form or SentForm()
+        secret, account_id = f"tirada_{sent.secret}", login.account.id
 
         def create(connection: Connection) -> None:
             _hold_session(connection, login)
+            sent.take_effect(connection)
             if len(credentials.tokens_of(connection, account_id)) >= MOST_TOKENS:
                 raise Refusal("account.too_many_tokens", most=MOST_TOKENS)
             credentials.create(connection, new_id(), secret, account_id, now(), label)
 
-        await self._database.write(create)
+        await sent.once(self._database, lambda: self._database.write(create))
         return secret
 
     async def tokens(self, login: Login) -> list[Token]:
-        _require_session(login)
+        require_session(login)
         return await self._database.read(credentials.tokens_of, login.account.id)
 
     async def revoke_token(self, login: Login, token_id: str) -> None:
-        _require_session(login)
+        require_session(login)
         self._end_logins(await self._database.write(credentials.revoke, login.account.id, token_id))
 
     async def _verify(self, name: str, password: str, address: str) -> tuple[Account, str | None]:
@@ -170,7 +192,7 @@ class Accounts:
         return found
 
 
-def _require_session(login: Login) -> None:
+def require_session(login: Login) -> None:
     if login.is_token:
         raise Forbidden("account.not_by_token")
 
@@ -182,7 +204,7 @@ def _hold_session(connection: Connection, login: Login) -> None:
         raise NotLoggedIn("account.log_in_first")
 
 
-def _require_owner(login: Login) -> None:
-    _require_session(login)
+def require_owner(login: Login) -> None:
+    require_session(login)
     if not login.account.is_owner:
         raise Forbidden("account.owner_only")

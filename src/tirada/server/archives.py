@@ -20,7 +20,7 @@ from tirada.server.refusals import Fault, TooLarge
 from tirada.server.sources import new_id, new_secret, now
 from tirada.server.tables import Tables
 from tirada.server.visits import Visit
-from tirada.store import Database, StorageFailed, erasure, imports, log, pictures, seats
+from tirada.store import Database, StorageFailed, accounts, erasure, imports, log, pictures, seats
 from tirada.store.appends import Logged
 from tirada.store.credentials import Login
 from tirada.store.pictures import StoredPicture
@@ -162,6 +162,7 @@ def _batches(reader: ArchiveReader) -> Iterator[list[Entry] | StoredPicture]:
 def _open_for_play(
     connection: Connection, table_id: str, began: int, seq: int, state: State, account_id: str
 ) -> None:
+    accounts.require_standing(connection, account_id)
     imports.finish(connection, table_id, began)
     log.create_table(connection, table_id, state)
     members = state.all(Member).values()

@@ -7,6 +7,7 @@ from contextlib import suppress
 from tirada.language import Label, phrase
 from tirada.render.chronicle.outline import Outline, Selection
 from tirada.render.chronicle.writer import Cover, Writer
+from tirada.render.colours import Palette
 from tirada.server.pictures import Pictures
 from tirada.server.refusals import NotFound
 from tirada.server.tables import name_of
@@ -61,7 +62,9 @@ def cover_of(source: Source) -> Cover:
     viewer = phrase("chronicle.seen_by", name=source.reader.name)
     if source.reader is _EVERYONE:
         viewer = phrase("chronicle.seen_by_all")
-    return Cover(title, name_of(state), state.game.id, viewer)
+    return Cover(
+        title, name_of(state), state.game.id, viewer, Palette.of(state.all(Member).values())
+    )
 
 
 async def write(writer: Writer, source: Source, pictures: Pictures) -> AsyncIterator[str]:

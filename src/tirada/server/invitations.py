@@ -4,6 +4,7 @@ import logging
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import Connection
 
@@ -12,15 +13,18 @@ from tirada.server import demo, limits, passwords
 from tirada.server.accounts import register
 from tirada.server.refusals import Forbidden, NotFound
 from tirada.server.rooms import Rooms
-from tirada.server.sources import new_id, new_secret, now, sources
+from tirada.server.sent_forms import SentForm
+from tirada.server.sources import new_id, now, sources
 from tirada.server.tables import name_of
 from tirada.server.visits import Visit
-from tirada.store import Database, accounts, seats
+from tirada.store import Database, accounts, past_seats, seats
 from tirada.store.accounts import Account
 from tirada.store.credentials import Login
 from tirada.store.seats import Invitation
 from tirada.table import membership
+from tirada.table.events import Entry
 from tirada.table.records import Member, Role
+from tirada.table.state import State
 from tirada.table.words import valid_name
 
 MOST_INVITATIONS = 100
@@ -43,17 +47,26 @@ class Invitations:
         self._database = database
         self._rooms = rooms
 
-    async def create(self, visit: Visit, role: Role) -> Invitation:
+    async def create(self, visit: Visit, role: Role, form: SentForm | None = None) -> Invitation:
+        sent = form or SentForm()
+        visit.require_gm()
+        invitation = Invitation(sent.secret, visit.table_id, Role(role))
+        await sent.once(self._database, partial(self._invite, visit, invitation, sent))
+        return invitation
+
+    async def _invite(self, visit: Visit, invitation: Invitation, form: SentForm) -> None:
+        def invite(connection: Connection) -> None:
+            form.take_effect(connection)
+            seats.invite(connection, invitation, now())
+
         if len(await self.of_table(visit)) >= MOST_INVITATIONS:
             raise Refusal("invitation.too_many", most=MOST_INVITATIONS)
-        invitation = Invitation(new_secret(), visit.table_id, Role(role))
-        await visit.write(lambda connection: seats.invite(connection, invitation, now()))
+        await visit.write(invite)
         try:
             await visit.require_gm_still()
         except (Forbidden, NotFound):
             await self._database.write(seats.revoke_invitation, visit.table_id, invitation.token)
             raise
-        return invitation
 
     async def of_table(self, visit: Visit) -> list[Invitation]:
         visit.require_gm()
@@ -71,34 +84,60 @@ class Invitations:
         seat = state.get(Member, invitation.member_id or "")
         return Welcome(invitation, name_of(state), state.game.id, seat.name if seat else None)
 
-    async def accept(self, token: str, login: Login, name: str | None = None) -> str:
+    async def is_for_guests(self, token: str) -> bool:
+        invitation = await self._database.read(seats.invitation, token)
+        return invitation is not None and invitation.for_guests
+
+    async def accept(
+        self, token: str, login: Login, name: str | None = None, form: SentForm | None = None
+    ) -> str:
         """Seat an account, by its own name unless it gives another. Returns the table's id."""
-        invitation, account = await self._find(token), login.account
-        if not await self._database.read(seats.member_of, invitation.table_id, account.id):
-            await self._seat(invitation, account, name or account.name, first=None)
-        return invitation.table_id
+        form, name = form or SentForm(), name or login.account.name
+        seat = partial(self._seat_account, token, login.account, name, form)
+        return await form.once(self._database, seat) or (await self._find(token)).table_id
 
     async def sign_up(
-        self, token: str, name: str, password: str, language: Language, address: str
+        self,
+        token: str,
+        name: str,
+        password: str,
+        language: Language,
+        address: str,
+        form: SentForm | None = None,
     ) -> tuple[str, str]:
         """An account and its seat, or neither. Returns its session's secret and the table's id."""
-        invitation = await self._find(token)
-        account = Account(new_id(), valid_name(name), language)
-        await limits.require(self._database, {f"sign-up at {address}": limits.SIGN_UPS})
-        return await self._seat_newcomer(invitation, account, await passwords.hashed(password))
+        sent = form or SentForm()
 
-    async def enter_as_guest(self, token: str, language: Language, address: str) -> tuple[str, str]:
+        async def seat() -> None:
+            invitation = await self._find(token)
+            account = Account(new_id(), valid_name(name), language)
+            await limits.require(self._database, {f"sign-up at {address}": limits.SIGN_UPS})
+            await self._seat_newcomer(invitation, account, await passwords.hashed(password), sent)
+
+        return sent.secret, await sent.once(self._database, seat)
+
+    async def enter_as_guest(
+        self, token: str, language: Language, address: str, form: SentForm | None = None
+    ) -> tuple[str, str]:
         """Like `sign_up`, with a made-up name and no password."""
-        invitation = await self._find(token)
-        if not invitation.for_guests:
-            raise NotFound("invitation.unknown")
-        await limits.require(self._database, {f"sign-up at {address}": limits.SIGN_UPS})
+        sent = form or SentForm()
+
+        async def seat() -> None:
+            invitation = await self._find(token)
+            if not invitation.for_guests:
+                raise NotFound("invitation.unknown")
+            await limits.require(self._database, {f"sign-up at {address}": limits.SIGN_UPS})
+            guest = Account(new_id(), await self._guest_name(language), language, is_guest=True)
+            await self._seat_newcomer(invitation, guest, None, sent)
+
+        return sent.secret, await sent.once(self._database, seat)
+
+    async def _guest_name(self, language: Language) -> str:
         span = 100
         while True:
             name = say(phrase("invitation.guest", number=1 + secrets.randbelow(span)), language)
             if not await self._database.read(accounts.named, name):
-                guest = Account(new_id(), name, language, is_guest=True)
-                return await self._seat_newcomer(invitation, guest, None)
+                return name
             span *= 2
 
     async def _find(self, token: str) -> Invitation:
@@ -107,46 +146,70 @@ class Invitations:
             raise NotFound("invitation.unknown")
         return invitation
 
+    async def _seat_account(self, token: str, account: Account, name: str, form: SentForm) -> None:
+        invitation, read = await self._find(token), self._database.read
+        table_id = invitation.table_id
+
+        def admit(connection: Connection) -> None:
+            form.take_effect(connection, table_id)
+            accounts.require_standing(connection, account.id)
+
+        if member_id := await read(seats.member_of, table_id, account.id):
+            if invitation.is_for_new_players:
+                await (await self._rooms.open(table_id)).record(
+                    lambda state: membership.start_playing(state, member_id, sources()),
+                    also=lambda connection, _: _use(connection, invitation),
+                )
+        else:
+            past = (await read(past_seats.of_account, account.id)).get(table_id)
+            await self._seat(invitation, account, name, admit, past.member_id if past else None)
+
     async def _seat_newcomer(
-        self, invitation: Invitation, account: Account, password_hash: str | None
-    ) -> tuple[str, str]:
-        secret = new_secret()
-        await self._seat(
-            invitation,
-            account,
-            account.name,
-            first=lambda connection: register(connection, account, password_hash, secret),
-        )
-        return secret, invitation.table_id
+        self, invitation: Invitation, account: Account, password_hash: str | None, form: SentForm
+    ) -> None:
+        def admit(connection: Connection) -> None:
+            form.take_effect(connection, invitation.table_id)
+            register(connection, account, password_hash, form.secret)
+
+        await self._seat(invitation, account, account.name, admit)
 
     async def _seat(
         self,
         invitation: Invitation,
         account: Account,
         name: str,
-        first: Callable[[Connection], None] | None,
+        admit: Callable[[Connection], None],
+        old_seat: str | None = None,
     ) -> None:
-        table_id, member_id = invitation.table_id, invitation.member_id or new_id()
+        table_id, member_id = invitation.table_id, invitation.member_id or old_seat or new_id()
+        returning = member_id == old_seat
 
         def take_seat(connection: Connection, seq: int) -> None:
-            if invitation.member_id:
-                in_force = seats.revoke_invitation(connection, table_id, invitation.token)
-            else:
-                in_force = seats.invitation(connection, invitation.token) is not None
-            if not in_force:
-                raise NotFound("invitation.unknown")
-            if first:
-                first(connection)
+            _use(connection, invitation)
+            admit(connection)
             seats.seat(connection, table_id, member_id, account.id, seq)
+            if returning:
+                past_seats.forget(connection, table_id, account.id)
+
+        def join(state: State) -> Entry:
+            role = invitation.role
+            return membership.join(state, member_id, name, role, sources(), returning=returning)
 
         room = await self._rooms.open(table_id)
         if invitation.member_id:
             await self._database.write(take_seat, room.moment.seq)
         else:
-            await room.record(
-                lambda state: membership.join(state, member_id, name, invitation.role, sources()),
-                also=take_seat,
-            )
-        if invitation.for_guests and invitation.role is Role.PLAYER:
+            await room.record(join, also=take_seat)
+        if invitation.for_guests and invitation.role is Role.PLAYER and not returning:
             await demo.welcome(room, name, account.language)
         logger.info("Account %s took a seat at table %s", account.id, table_id)
+
+
+def _use(connection: Connection, invitation: Invitation) -> None:
+    """It may have been revoked since it was read. One for an old seat works once."""
+    if invitation.member_id:
+        in_force = seats.revoke_invitation(connection, invitation.table_id, invitation.token)
+    else:
+        in_force = seats.invitation(connection, invitation.token) is not None
+    if not in_force:
+        raise NotFound("invitation.unknown")

@@ -4,6 +4,7 @@ import logging
 
 from tirada.language import Refusal
 from tirada.store import StorageFailed
+from tirada.store.past_seats import PastSeat
 
 
 class NotLoggedIn(Refusal):
@@ -16,6 +17,14 @@ class Forbidden(Refusal):
 
 class NotFound(Refusal):
     """It does not exist, or the asker may not know that it does."""
+
+
+class Unseated(NotFound):
+    """A table where the asker once sat, and so may be told what happened."""
+
+    def __init__(self, seat: PastSeat) -> None:
+        super().__init__(f"server.unseated.{seat.departure}")
+        self.seat = seat
 
 
 class TooLarge(Refusal):
@@ -38,6 +47,7 @@ _STATUSES: dict[type[Refusal], int] = {
     NotLoggedIn: 401,
     Forbidden: 403,
     NotFound: 404,
+    Unseated: 404,
     TooLarge: 413,
     TooFast: 429,
     Fault: 500,

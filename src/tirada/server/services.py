@@ -6,23 +6,28 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, make_url
 
+from tirada.server import scrubber
+from tirada.server.account_removal import AccountRemoval
 from tirada.server.accounts import Accounts
 from tirada.server.archives import Archives
 from tirada.server.background import Background
 from tirada.server.invitations import Invitations
 from tirada.server.options import Options
+from tirada.server.own_data import OwnData
 from tirada.server.peers import Appended, Peers
 from tirada.server.pictures import Pictures
 from tirada.server.push import Push
 from tirada.server.queries import Queries
 from tirada.server.room import Utilities
 from tirada.server.rooms import Rooms
+from tirada.server.seat_eraser import SeatEraser
 from tirada.server.sources import now
 from tirada.server.tables import Tables
-from tirada.store import Database, credentials, imports, rate_limits
+from tirada.store import Database, credentials, imports, rate_limits, sent_forms
 from tirada.store.group_commit import GroupCommit
 
 _TIDY_SECONDS = 3600
+_ERASING_SECONDS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +41,8 @@ class Services:
     archives: Archives
     push: Push
     peers: Peers
+    own_data: OwnData
+    account_removal: AccountRemoval
 
 
 @asynccontextmanager
@@ -50,11 +57,15 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
     rooms = Rooms(Utilities(database, commits, peers, push, background))
     accounts = Accounts(database, rooms.end_logins)
     tables = Tables(database, accounts, rooms, queries)
+    eraser = SeatEraser(database, rooms)
     try:
         await push.start()
         rooms.start()
         queries.start()
         background.every(_TIDY_SECONDS, lambda: database.write(_tidy))
+        background.start(eraser.catch_up())
+        background.every(_ERASING_SECONDS, eraser.catch_up)
+        scrubber.start(database, background)
         yield Services(
             options,
             database,
@@ -65,6 +76,8 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
             Archives(database, tables, options.folder),
             push,
             peers,
+            OwnData(database, rooms, options.folder),
+            AccountRemoval(database, accounts, rooms, eraser),
         )
     finally:
         await peers.finish()
@@ -78,3 +91,4 @@ def _tidy(connection: Connection) -> None:
     credentials.forget_expired(connection, now())
     imports.erase_abandoned(connection, now())
     rate_limits.forget_rested(connection, now())
+    sent_forms.forget_old(connection, now())

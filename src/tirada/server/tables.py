@@ -1,6 +1,7 @@
 """Creating and deleting tables, listing one's own, and going in."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,13 +12,16 @@ from tirada.language import Refusal, fold
 from tirada.server import limits
 from tirada.server.accounts import Accounts
 from tirada.server.queries import Queries
-from tirada.server.refusals import Forbidden, NotFound
+from tirada.server.refusals import Forbidden, NotFound, Unseated
+from tirada.server.room import Room
 from tirada.server.rooms import Rooms
+from tirada.server.sent_forms import SentForm
 from tirada.server.sources import new_id, now, sources
 from tirada.server.visits import Visit
-from tirada.store import Database, deletion, log, seats
+from tirada.store import Database, accounts, deletion, log, past_seats, seats
 from tirada.store.credentials import Login
 from tirada.store.history import MANY_UNREAD
+from tirada.store.log import NewerTable
 from tirada.table import membership, waiting
 from tirada.table.events import FORMAT, Dropped, Entry
 from tirada.table.records import TABLE, Campaign, Member, Role
@@ -34,6 +38,36 @@ class TableSummary:
     role: Role
     my_turn: bool
     unread: int  # at most MANY_UNREAD
+
+
+@dataclass(frozen=True, slots=True)
+class Seats:
+    """An account's."""
+
+    visits: list[Visit]
+    too_new: int  # how many more are at tables that a later release has written to
+
+    async def summaries(self) -> list[TableSummary]:
+        """Those that wait for me come first, and then those with something unread."""
+        found = [await summary_of(visit) for visit in self.visits]
+        return sorted(found, key=lambda it: (not it.my_turn, not it.unread, fold(it.name)))
+
+
+def heirs_of(connection: Connection, table_id: str, state: State, gm_id: str) -> list[Member]:
+    """Those who could take over from that GM. A seat that nobody has claimed could not."""
+    seated = seats.members_with_accounts(connection, table_id) - {gm_id}
+    return [member for member in state.all(Member).values() if member.id in seated]
+
+
+async def erase_table(room: Room, check: Callable[[State], None] = lambda _: None) -> None:
+    """For good. Its last entry unseats everyone, which ends their connections everywhere."""
+
+    def unseat_everyone(state: State) -> Entry:
+        check(state)
+        gone = tuple(Dropped(key_of(member)) for member in state.all(Member).values())
+        return Entry(FORMAT, new_id(), now(), gone)
+
+    await room.record(unseat_everyone, also=partial(deletion.erase_up_to, table_id=room.table_id))
 
 
 def name_of(state: State) -> str:
@@ -54,48 +88,59 @@ class Tables:
             raise Forbidden("server.may_not_create")
         await limits.require(self._database, {f"tables of {login.account.id}": limits.NEW_TABLES})
 
-    async def create(self, login: Login, name: str, game: str) -> str:
+    async def create(self, login: Login, name: str, game: str, form: SentForm | None = None) -> str:
+        form = form or SentForm()
+        return await form.once(self._database, partial(self._create, login, name, game, form))
+
+    async def delete(self, visit: Visit, typed_name: str) -> None:
+        def require_consent(state: State) -> None:
+            visit.require_gm()
+            if fold(typed_name) != fold(name_of(state)):
+                raise Refusal("server.name_to_delete", name=name_of(state))
+
+        await erase_table(await self._rooms.open(visit.table_id), require_consent)
+        logger.info("Account %s deleted table %s", visit.login.account.id, visit.table_id)
+
+    async def visit(self, login: Login, table_id: str) -> Visit:
+        member_id = await self._database.read(seats.member_of, table_id, login.account.id)
+        if visit := member_id and await self._enter(login, table_id, member_id):
+            return visit
+        if lost := (await self._database.read(past_seats.of_account, login.account.id)).get(
+            table_id
+        ):
+            raise Unseated(lost)
+        raise NotFound("server.no_such_table")
+
+    async def seats_of(self, login: Login) -> Seats:
+        visits, too_new = [], 0
+        for seat in (await self._database.read(seats.seats_of, login.account.id)).items():
+            try:
+                if visit := await self._enter(login, *seat):
+                    visits.append(visit)
+            except NewerTable:
+                too_new += 1
+        return Seats(visits, too_new)
+
+    async def overview(self, login: Login) -> list[TableSummary]:
+        return await (await self.seats_of(login)).summaries()
+
+    async def heirs(self, visit: Visit) -> list[Member]:
+        return await self._database.read(heirs_of, visit.table_id, visit.state, visit.member.id)
+
+    async def _create(self, login: Login, name: str, game: str, form: SentForm) -> None:
         await self.require_creator(login)
         table_id, gm_id, empty = new_id(), new_id(), State(game_named(game))
         entry = membership.open_table(empty, name, gm_id, login.account.name, sources())
 
         def found(connection: Connection) -> None:
+            form.take_effect(connection, table_id)
+            accounts.require_standing(connection, login.account.id)
             state = log.extend(connection, table_id, 0, empty, [entry])
             log.create_table(connection, table_id, state)
             seats.seat(connection, table_id, gm_id, login.account.id, seq=1)
 
         await self._database.write(found)
         logger.info("Account %s created table %s", login.account.id, table_id)
-        return table_id
-
-    async def delete(self, visit: Visit, typed_name: str) -> None:
-        """For good. Its last entry unseats everyone, which ends their connections everywhere."""
-
-        def unseat_everyone(state: State) -> Entry:
-            visit.require_gm()
-            if fold(typed_name) != fold(name_of(state)):
-                raise Refusal("server.name_to_delete", name=name_of(state))
-            gone = tuple(Dropped(key_of(member)) for member in state.all(Member).values())
-            return Entry(FORMAT, new_id(), now(), gone)
-
-        table_id = visit.table_id
-        room = await self._rooms.open(table_id)
-        await room.record(unseat_everyone, also=partial(deletion.erase_up_to, table_id=table_id))
-        logger.info("Account %s deleted table %s", visit.login.account.id, table_id)
-
-    async def visit(self, login: Login, table_id: str) -> Visit:
-        member_id = await self._database.read(seats.member_of, table_id, login.account.id)
-        visit = member_id and await self._enter(login, table_id, member_id)
-        if not visit:
-            raise NotFound("server.no_such_table")
-        return visit
-
-    async def overview(self, login: Login) -> list[TableSummary]:
-        """Those that wait for me come first, and then those with something unread."""
-        mine = await self._database.read(seats.seats_of, login.account.id)
-        visits = [await self._enter(login, *seat) for seat in mine.items()]
-        summaries = [await summary_of(visit) for visit in visits if visit]
-        return sorted(summaries, key=lambda it: (not it.my_turn, not it.unread, fold(it.name)))
 
     async def _enter(self, login: Login, table_id: str, member_id: str) -> Visit | None:
         room = await self._rooms.open(table_id)

@@ -23,6 +23,7 @@ from tirada.store.history import Page, Placed
 from tirada.store.lens import Lens
 from tirada.table import engine, gate, membership
 from tirada.table.engine import Line
+from tirada.table.events import Entry
 from tirada.table.layout import Blocks
 from tirada.table.posts import Post
 from tirada.table.records import Member, Scene
@@ -137,9 +138,14 @@ class Visit:
         while not self._room.lookups.use(self._member_id):  # noqa: ASYNC110
             await asyncio.sleep(limits.COMMANDS.interval / 1000)
 
-    async def leave(self) -> None:
-        member_id = self._actor_id()
-        await self._room.record(lambda state: membership.leave(state, member_id, sources()))
+    async def record(self, decide: Callable[[State], Entry | None]) -> None:
+        """An entry that no line makes."""
+        self._actor_id()
+        await self._room.record(decide)
+
+    async def leave(self, heir: str | None = None) -> None:
+        member_id = self.member.id
+        await self.record(lambda state: membership.leave(state, member_id, sources(), heir))
 
     def present(self) -> frozenset[str]:
         return self._room.gathering.present

@@ -58,11 +58,16 @@ def hold(connection: Connection, account_id: str) -> str | None:
     return found
 
 
-def held(connection: Connection, account_id: str) -> Account | None:
-    """If it exists, it cannot be deleted or changed until the transaction ends."""
-    that = select(accounts).where(accounts.c.id == account_id).with_for_update()
-    row = connection.execute(that).first()
+def with_id(connection: Connection, account_id: str) -> Account | None:
+    row = connection.execute(select(accounts).where(accounts.c.id == account_id)).first()
     return None if row is None else account_from(row)
+
+
+def require_standing(connection: Connection, account_id: str) -> None:
+    """Before giving it a seat, which deleting it at the same moment would miss."""
+    hold(connection, account_id)
+    if with_id(connection, account_id) is None:
+        raise Refusal("account.unknown")
 
 
 def rename(connection: Connection, account_id: str, name: str) -> None:

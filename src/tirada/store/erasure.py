@@ -30,7 +30,6 @@ from tirada.table.records import Member, Portrait
 from tirada.table.state import State
 
 ENTRIES_AT_ONCE = 100
-POSTS_AT_ONCE = 50
 
 
 def erase_posts(connection: Connection, table_id: str, post_ids: Set[str], state: State) -> None:
@@ -93,7 +92,7 @@ def erase_name(connection: Connection, table_id: str, who: Anonymised, after: in
     """From a few entries after that seq, and their posts. Gives where to go on, if any are left."""
     hold_table(connection, table_id, alone=True)
     of_table, last = entries.c.table_id == table_id, after + ENTRIES_AT_ONCE
-    spelt = (msgspec.json.encode(it).decode() for it in (who.member, *who.names))
+    spelt = (msgspec.json.encode(it).decode() for it in (who.member, *who.names, *who.pictures))
     whole = entries.c.data + func.coalesce(entries.c.earlier, "")
     mentioning = select(entries.c.seq).where(
         of_table,
@@ -105,8 +104,20 @@ def erase_name(connection: Connection, table_id: str, who: Anonymised, after: in
         entry = _rewrite(connection, table_id, seq, lambda it: without_name(it, who))
         post_ids |= {it.post.id for it in entry.events if isinstance(it, Posted)} | entry.amended()
     rewrite_posts(connection, table_id, post_ids, lambda it: without_name(it, who))
+    _release_portraits(connection, table_id, post_ids, who.pictures)
     more = select(entries.c.seq).where(of_table, entries.c.seq > last).limit(1)
     return last if connection.scalar(more) else None
+
+
+def _release_portraits(
+    connection: Connection, table_id: str, post_ids: Set[str], picture_ids: Collection[str]
+) -> None:
+    """Those posts no longer show any of those pictures beside their speaker."""
+    uses = picture_uses.c
+    those = uses.table_id == table_id, uses.post_id.in_(post_ids), uses.picture_id.in_(picture_ids)
+    its_post = (posts.c.table_id == uses.table_id) & (posts.c.id == uses.post_id)
+    still_shown = select(posts.c.id).where(its_post, posts.c.data.contains(uses.picture_id))
+    connection.execute(delete(picture_uses).where(*those, ~still_shown.exists()))
 
 
 def erase_index(connection: Connection, table_id: str) -> None:

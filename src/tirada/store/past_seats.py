@@ -1,12 +1,17 @@
 """The seats that accounts have lost, and those of deleted accounts that are yet to be erased."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
 from sqlalchemy import Connection, delete, insert, select
 
 from tirada.language import Language
+from tirada.store.accounts import Account
 from tirada.store.schema import past_seats, seats, seats_to_erase
+
+NO_HEIR = "nobody"
+"""In place of the member who takes a table over: it is deleted with its last GM."""
 
 
 class Departure(StrEnum):
@@ -21,6 +26,10 @@ class PastSeat:
     member_id: str
     departure: Departure
 
+    @property
+    def is_at_a_table(self) -> bool:
+        return self.departure is not Departure.TABLE_DELETED
+
 
 @dataclass(frozen=True, slots=True)
 class SeatToErase:
@@ -28,6 +37,7 @@ class SeatToErase:
     member_id: str
     with_posts: bool
     language: Language  # of the name that stands in for theirs
+    heir: str  # empty if they were not the last GM
 
 
 def vacate(connection: Connection, seat: PastSeat) -> None:
@@ -51,20 +61,22 @@ def of_account(connection: Connection, account_id: str) -> dict[str, PastSeat]:
 
 
 def mark_for_erasure(
-    connection: Connection, account_id: str, with_posts: bool, language: Language
+    connection: Connection, account: Account, with_posts: bool, heirs: Mapping[str, str]
 ) -> None:
     """Take every seat from an account, present and past."""
     for table in (seats, past_seats):
-        theirs = delete(table).where(table.c.account_id == account_id)
+        theirs = delete(table).where(table.c.account_id == account.id)
         for held in connection.execute(theirs.returning(table.c.table_id, table.c.member_id)).all():
-            seat = SeatToErase(held.table_id, held.member_id, with_posts, language)
+            heir = heirs.get(held.table_id, "")
+            seat = SeatToErase(held.table_id, held.member_id, with_posts, account.language, heir)
             connection.execute(insert(seats_to_erase).values(asdict(seat)))
 
 
 def to_erase(connection: Connection) -> list[SeatToErase]:
     rows = connection.execute(select(seats_to_erase))
     return [
-        SeatToErase(it.table_id, it.member_id, it.with_posts, Language(it.language)) for it in rows
+        SeatToErase(it.table_id, it.member_id, it.with_posts, Language(it.language), it.heir)
+        for it in rows
     ]
 
 

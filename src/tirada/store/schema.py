@@ -94,6 +94,7 @@ seats_to_erase = Table(
     Column("member_id", Text, primary_key=True),
     Column("with_posts", Boolean, nullable=False),
     Column("language", Text, nullable=False),
+    Column("heir", Text, nullable=False),
 )
 
 sent_forms = Table(

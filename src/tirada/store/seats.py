@@ -23,6 +23,10 @@ class Invitation:
     member_id: str | None = None  # it gives that old seat back, once
     for_guests: bool = False  # it asks for no name or password
 
+    @property
+    def is_for_new_players(self) -> bool:
+        return self.role is Role.PLAYER and self.member_id is None
+
 
 def seat(connection: Connection, table_id: str, member_id: str, account_id: str, seq: int) -> None:
     """What was posted up to `seq` will not count as unread."""

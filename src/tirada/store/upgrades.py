@@ -24,29 +24,27 @@ def upgrade(url: URL, folder: Path) -> None:
         create_private(file)
     with opened(url) as engine:
         with writing(engine) as connection:
-            migrated = _migrate(connection, url, folder)
+            _migrate(connection, url, folder)
         write_ahead(engine)
-        if migrated and file:
+        if file:  # nobody plays yet, so it finishes whatever a busy server put off
             with engine.connect() as connection:
                 while scrubbing.step(connection, may_take_long=True):
                     pass
 
 
-def _migrate(connection: Connection, url: URL, folder: Path) -> bool:
-    """Whether there was anything to do."""
+def _migrate(connection: Connection, url: URL, folder: Path) -> None:
     if not is_sqlite(connection):
         # Servers that start together take turns.
         connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
     revision = revisions.found_in(connection, url)
     if revision == max(revisions.known()):
-        return False
+        return
     if revision is not None:
         backup = backups.back_up_into(url, folder, "upgrade")
         logger.info("Backed up to %s before migrating", backup)
     revisions.migrate(connection, "head")
     if revision == _BEFORE_ERASURE:
         _erase_what_was_removed(connection)
-    return True
 
 
 def _erase_what_was_removed(connection: Connection) -> None:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from tirada.language import Phrase
 from tirada.table.events import Anonymised, Revised
-from tirada.table.posts import Post, Prose, Voice
+from tirada.table.posts import Post, Prose, Voice, Who
 from tirada.table.records import Floor, Member
 
 T = TypeVar("T")
@@ -49,6 +49,8 @@ def without_name(value: T, who: Anonymised) -> T:
                 return replace(part, author_name=author, recipients=recipients)
             case Member() if part.id == who.member:
                 return replace(part, name=who.alias)
+            case Who() if part.portrait in who.pictures:
+                return replace(part, portrait=None)
             case Floor():
                 return replace(part, holder=renamed(part.holder))
             case Phrase():

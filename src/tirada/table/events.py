@@ -65,6 +65,7 @@ class Anonymised(Value, frozen=True, tag="anonymised"):
     member: str
     names: tuple[str, ...]  # those that only they went by, until the rewriting gets here
     alias: str
+    pictures: tuple[str, ...] = ()  # their uploads, which stop being anyone's portrait
 
 
 Amendment: TypeAlias = Revised | Struck | Revealed | Removed

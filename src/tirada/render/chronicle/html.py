@@ -42,7 +42,8 @@ class HtmlWriter(Writer):
         def address_of(id: str) -> str:
             return _address(pictures[id]) if id in pictures else f"{_BLANK}#{_mark(id)}"
 
-        return "".join(post_html(_as_it_stands(post), self.language, address_of) for post in posts)
+        language, palette = self.language, self.cover.palette
+        return "".join(post_html(_as_it_stands(it), language, address_of, palette) for it in posts)
 
     def closing(self) -> str:
         return self._draw("closing")

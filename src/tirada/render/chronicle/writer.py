@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from tirada.language import Label, Language, Phrase, phrase
 from tirada.render.chronicle.outline import Chapter, Outline
+from tirada.render.colours import Palette
 from tirada.table.posts import Post
 
 Pictures = Mapping[str, bytes]
@@ -20,6 +21,7 @@ class Cover:
     table: str
     game: str
     viewer: Phrase
+    palette: Palette
 
 
 class Writer(ABC):

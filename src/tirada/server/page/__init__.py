@@ -7,6 +7,7 @@ from starlette.exceptions import HTTPException
 from tirada.language import Refusal
 from tirada.server.page import (
     account,
+    account_removal,
     assets,
     chronicle,
     entrance,
@@ -22,7 +23,8 @@ from tirada.server.page.responses import error_page
 
 def install(app: FastAPI) -> None:
     app.router.add_websocket_route("/t/{table_id}/socket", socket.attend)
-    for routes in (assets, entrance, home, account, people, table, seats, sheet_import, chronicle):
+    of_the_site = assets, entrance, home, account, account_removal, people
+    for routes in (*of_the_site, table, seats, sheet_import, chronicle):
         app.include_router(routes.router)
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, error_page)

@@ -1,9 +1,14 @@
 """What routes ask for in their parameters."""
 
+import json
+import re
+from base64 import urlsafe_b64encode
+from hashlib import sha256
 from typing import Annotated
 
 from fastapi import Depends, Form, Query, Request
 
+from tirada.server.sent_forms import SentForm
 from tirada.server.visits import Visit
 from tirada.server.web import require_login, services_of
 from tirada.store.credentials import Login
@@ -11,6 +16,18 @@ from tirada.store.credentials import Login
 Typed = Annotated[str, Form()]
 """A form's field. Give it a default, since an empty one counts as missing."""
 
+
+async def _sent_form(request: Request) -> SentForm:
+    """Two requests are one form when all their fields are the same, its random `once` included."""
+    fields = await request.form()
+    if not re.fullmatch(r"[\w-]{32}", str(fields.get("once"))):
+        return SentForm()
+    whole = json.dumps([request.url.path, *map(str, fields.multi_items())])
+    return SentForm(urlsafe_b64encode(sha256(whole.encode()).digest()[:24]).decode())
+
+
+Once = Annotated[SentForm, Depends(_sent_form)]
+"""For a form that holds the template's `once()`."""
 
 LoggedIn = Annotated[Login, Depends(require_login)]
 

@@ -1,11 +1,13 @@
-"""One's own account: language, look, password, API tokens and push."""
+"""One's own account: name, language, look, password, API tokens, push and data."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
 from tirada.language import Language, Refusal, phrase
-from tirada.server.page.access import LoggedIn, Typed
+from tirada.server import renaming
+from tirada.server.downloads import Download, attachment
+from tirada.server.page.access import LoggedIn, Once, Typed
 from tirada.server.page.responses import THEME_COOKIE, THEMES, page, redirect
 from tirada.server.refusals import status_of
 from tirada.server.web import address_of, services_of
@@ -25,8 +27,29 @@ async def _account_page(
 
 
 @router.get("/account")
-async def account(request: Request, login: LoggedIn) -> Response:
-    return await _account_page(request, login)
+async def account(
+    request: Request, login: LoggedIn, changed: Literal["name", "password"] | None = None
+) -> Response:
+    return await _account_page(
+        request, login, done=changed and phrase("page.account.changed." + changed)
+    )
+
+
+@router.post("/account/name")
+async def rename(request: Request, login: LoggedIn, name: Typed = "") -> Response:
+    services = services_of(request)
+    try:
+        await renaming.rename(services.database, services.tables, login, name)
+    except Refusal as refusal:
+        return await _account_page(request, login, status_of(refusal), problem=refusal.phrase)
+    return redirect("/account?changed=name")
+
+
+@router.get("/account/data")
+async def own_data(request: Request, login: LoggedIn) -> Response:
+    chunks = await services_of(request).own_data.export(login)
+    headers = attachment(f"Tirada {login.account.name}", "zip")
+    return Download(chunks, media_type="application/zip", headers=headers)
 
 
 @router.post("/account/preferences")
@@ -48,19 +71,22 @@ async def set_preferences(
 
 @router.post("/account/password")
 async def change_password(
-    request: Request, login: LoggedIn, old: Typed = "", new: Typed = ""
+    request: Request, login: LoggedIn, form: Once, old: Typed = "", new: Typed = ""
 ) -> Response:
+    accounts = services_of(request).accounts
     try:
-        await services_of(request).accounts.change_password(login, old, new, address_of(request))
+        await accounts.change_password(login, old, new, address_of(request), form)
     except Refusal as refusal:
         return await _account_page(request, login, status_of(refusal), problem=refusal.phrase)
-    return await _account_page(request, login, done=phrase("page.account.password_changed"))
+    return redirect("/account?changed=password")
 
 
 @router.post("/account/tokens")
-async def create_token(request: Request, login: LoggedIn, label: Typed = "") -> Response:
+async def create_token(
+    request: Request, login: LoggedIn, form: Once, label: Typed = ""
+) -> Response:
     try:
-        secret = await services_of(request).accounts.create_token(login, label)
+        secret = await services_of(request).accounts.create_token(login, label, form)
     except Refusal as refusal:
         return await _account_page(request, login, status_of(refusal), problem=refusal.phrase)
     return await _account_page(request, login, new_token=secret)

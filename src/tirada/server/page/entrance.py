@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from tirada.language import Refusal
 from tirada.server import paths
-from tirada.server.page.access import Typed
+from tirada.server.page.access import Once, Typed
 from tirada.server.page.responses import page, redirect, refused
 from tirada.server.refusals import Forbidden, NotFound
 from tirada.server.web import address_of, language_of, login_of, services_of, set_session
@@ -19,6 +19,15 @@ async def _admit(request: Request, secret: str, path: str) -> Response:
     return response
 
 
+async def farewell(request: Request, path: str) -> Response:
+    """Before the session ends, while this server still knows its own among the browser's."""
+    response = redirect(path)
+    await set_session(response, request, None)
+    # Drafts and the service worker would otherwise be left for whoever uses this browser next.
+    response.headers["Clear-Site-Data"] = '"storage"'
+    return response
+
+
 @router.get("/setup/{token}")
 async def owner_form(request: Request, token: str) -> Response:
     if not await services_of(request).accounts.owner_link_is_open(token):
@@ -27,18 +36,22 @@ async def owner_form(request: Request, token: str) -> Response:
 
 
 @router.post("/setup/{token}")
-async def claim(request: Request, token: str, name: Typed = "", password: Typed = "") -> Response:
+async def claim(
+    request: Request, token: str, form: Once, name: Typed = "", password: Typed = ""
+) -> Response:
     accounts = services_of(request).accounts
     try:
-        secret = await accounts.claim_server(token, name, password, language_of(request))
+        secret = await accounts.claim_server(token, name, password, language_of(request), form)
     except Refusal as refusal:
         return refused(request, "setup.html", refusal, name=name)
     return await _admit(request, secret, "/")
 
 
 @router.get("/login")
-async def login_form(request: Request, next: str = "/") -> Response:
-    return redirect(next) if await login_of(request) else page(request, "login.html", name="")
+async def login_form(request: Request, next: str = "/", deleted: bool = False) -> Response:
+    if await login_of(request):
+        return redirect(next)
+    return page(request, "login.html", name="", deleted=deleted)
 
 
 @router.post("/login")
@@ -54,41 +67,49 @@ async def log_in(
 
 @router.post("/logout")
 async def log_out(request: Request) -> Response:
-    response = redirect("/login")
-    await set_session(response, request, None)  # first, while this server still knows its own
+    response = await farewell(request, "/login")
     if login := await login_of(request):
         await services_of(request).accounts.log_out(login)
-    # Drafts and the service worker would otherwise be left for whoever uses this browser next.
-    response.headers["Clear-Site-Data"] = '"storage"'
     return response
+
+
+async def _role_at(request: Request, table_id: str) -> Role | None:
+    login = await login_of(request)
+    visits = (await services_of(request).tables.seats_of(login)).visits if login else ()
+    return next((each.member.role for each in visits if each.table_id == table_id), None)
 
 
 @router.get("/join/{token}")
 async def invitation(request: Request, token: str) -> Response:
-    services, login = services_of(request), await login_of(request)
-    welcome = await services.invitations.welcome(token)
+    login = await login_of(request)
+    welcome = await services_of(request).invitations.welcome(token)
     table_id = welcome.invitation.table_id
-    mine = await services.tables.overview(login) if login else ()
-    if seat := next((each for each in mine if each.id == table_id), None):
-        if welcome.invitation.role is Role.GM and seat.role is not Role.GM:
+    role = await _role_at(request, table_id)
+    watching = role is Role.SPECTATOR and welcome.invitation.is_for_new_players
+    if role and not watching:
+        if welcome.invitation.role is Role.GM and role is not Role.GM:
             raise Forbidden("invitation.other_seat")
         return redirect(paths.table(table_id))
     name = welcome.seat_name or (login.account.name if login else "")
-    return page(request, "join.html", game=welcome.game, welcome=welcome, name=name)
+    context = {"game": welcome.game, "welcome": welcome, "name": name, "watching": watching}
+    return page(request, "join.html", 200, **context)
 
 
 @router.post("/join/{token}")
-async def join(request: Request, token: str, name: Typed = "", password: Typed = "") -> Response:
+async def join(
+    request: Request, token: str, form: Once, name: Typed = "", password: Typed = ""
+) -> Response:
     invitations, login = services_of(request).invitations, await login_of(request)
-    welcome = await invitations.welcome(token)
     language, address = language_of(request), address_of(request)
     try:
         if login:
-            return redirect(paths.table(await invitations.accept(token, login, name)))
-        if welcome.invitation.for_guests:
-            secret, table_id = await invitations.enter_as_guest(token, language, address)
+            return redirect(paths.table(await invitations.accept(token, login, name, form)))
+        if await invitations.is_for_guests(token):
+            secret, table_id = await invitations.enter_as_guest(token, language, address, form)
         else:
-            secret, table_id = await invitations.sign_up(token, name, password, language, address)
+            signing_up = invitations.sign_up(token, name, password, language, address, form)
+            secret, table_id = await signing_up
     except Refusal as refusal:
+        welcome = await invitations.welcome(token)
         return refused(request, "join.html", refusal, game=welcome.game, welcome=welcome, name=name)
     return await _admit(request, secret, paths.table(table_id))

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request, Response
 from tirada.games import GAMES
 from tirada.language import Refusal
 from tirada.server import paths
-from tirada.server.page.access import LoggedIn, Typed
+from tirada.server.page.access import LoggedIn, Once, Typed
 from tirada.server.page.responses import page, redirect, refused
 from tirada.server.web import services_of
 from tirada.store.credentials import Login
@@ -15,8 +15,10 @@ router = APIRouter()
 
 async def _overview(request: Request, login: Login) -> dict[str, object]:
     services = services_of(request)
+    seats = await services.tables.seats_of(login)
     return {
-        "tables": await services.tables.overview(login),
+        "tables": await seats.summaries(),
+        "too_new": seats.too_new,
         "may_create": await services.accounts.may_create_tables(login.account),
         # Games with rules come before plain dice.
         "games": sorted(GAMES.values(), key=lambda game: game.tests is None),
@@ -30,10 +32,11 @@ async def home(request: Request, login: LoggedIn) -> Response:
 
 @router.post("/")
 async def create_table(
-    request: Request, login: LoggedIn, name: Typed = "", game: Typed = ""
+    request: Request, login: LoggedIn, form: Once, name: Typed = "", game: Typed = ""
 ) -> Response:
     try:
-        return redirect(paths.table(await services_of(request).tables.create(login, name, game)))
+        table_id = await services_of(request).tables.create(login, name, game, form)
     except Refusal as refusal:
         overview = await _overview(request, login)
         return refused(request, "home.html", refusal, name=name, chosen=game, **overview)
+    return redirect(paths.table(table_id))

@@ -3,15 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from functools import partial
 
 import msgspec
 
 from tirada.language import Refusal, say
-from tirada.render.html import post_html
-from tirada.server import feeds, paths
+from tirada.server import feeds
 from tirada.server.page import frames
 from tirada.server.page.channel import Channel
+from tirada.server.page.responses import post_drawer
 from tirada.server.page.screen import Screen
 from tirada.server.wire import framed
 from tirada.store.catch_up import Seen
@@ -32,14 +31,13 @@ class _Drawn(msgspec.Struct, frozen=True, gc=False):
 class Newscast:
     """News is written as it happens. It waits in the feed only while the browser is behind."""
 
-    __slots__ = ("_address_of", "_channel", "_feed", "_resuming", "_screen", "_standpoint")
+    __slots__ = ("_channel", "_feed", "_resuming", "_screen", "_standpoint")
 
     def __init__(self, channel: Channel, screen: Screen, feed: feeds.Feed) -> None:
         self._channel = channel
         self._screen = screen
         self._feed = feed
         self._standpoint = channel.scene, channel.language
-        self._address_of = partial(paths.picture, channel.visit.table_id)
         self._resuming: asyncio.Task[None] | None = None
 
     def start(self, unread: dict[str, int]) -> None:
@@ -131,8 +129,9 @@ class Newscast:
 
     def _drawn(self, cursor: str | None, changes: Sequence[Seen]) -> _Drawn:
         scene, language = self._standpoint
+        draw = post_drawer(self._channel.visit, language)
         shown = [
-            frames.Shown(it.post.id, str(post_html(it.post, language, self._address_of)), it.fresh)
+            frames.Shown(it.post.id, str(draw(it.post)), it.fresh)
             for it in changes
             if it.post.scene == scene
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tirada.language import Refusal
-from tirada.server.page.regions import Region, Setting
+from tirada.server.page.regions import Region, Setting, palette_of
 from tirada.table.layout import Blocks
 from tirada.table.panels import builder, gm, order, rules, sheets
 from tirada.table.records import Character
@@ -34,7 +34,7 @@ def panel_named(name: str) -> Region:
 def _characters(view: View, setting: Setting) -> str:
     own = next(iter(view.own_characters()), None) if not view.member.is_gm else None
     form = builder.builder(view, own.id if own else None) if view.member.is_gm or own else ()
-    return setting.draw("characters", sheets.roster(view), form, setting.table_id)
+    return setting.draw("characters", sheets.roster(view), form, setting.table_id, palette_of(view))
 
 
 def _sheet(view: View, setting: Setting, id: str) -> str:
@@ -50,4 +50,6 @@ def _sheet(view: View, setting: Setting, id: str) -> str:
         "portray": view.controls(character),
     }
     blocks, form = sheets.sheet(view, id), builder.builder(view, id)
-    return setting.draw("sheet", listed, blocks, form, can, setting.table_id, view.scene.id)
+    return setting.draw(
+        "sheet", listed, blocks, form, can, palette_of(view), setting.table_id, view.scene.id
+    )

@@ -1,4 +1,4 @@
-"""The owner's page: who may create tables."""
+"""The owner's page: the accounts, and who may create tables."""
 
 from typing import Annotated
 

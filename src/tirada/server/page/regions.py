@@ -7,6 +7,7 @@ from typing import TypeAlias
 import msgspec
 
 from tirada.language import Language, say
+from tirada.render.colours import Palette
 from tirada.server import paths
 from tirada.server.page.responses import fragment
 from tirada.table import gate, waiting
@@ -71,7 +72,12 @@ def _people(view: View, setting: Setting) -> str:
         (member, tuple(each.name for each in characters if each.owner == member.id))
         for member in view.all(Member).values()
     ]
-    return setting.draw("people", members, view.member, setting.scene_link(view.scene))
+    link = setting.scene_link(view.scene)
+    return setting.draw("people", members, view.member, link, palette_of(view))
+
+
+def palette_of(view: View) -> Palette:
+    return Palette.of(view.all(Member).values())
 
 
 def _speakers(view: View, setting: Setting) -> str:

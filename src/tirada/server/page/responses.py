@@ -1,5 +1,6 @@
 """Whole pages, their fragments, redirects and the error page."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -14,13 +15,17 @@ from starlette.exceptions import HTTPException
 
 from tirada.language import Language, Refusal, phrase
 from tirada.language.catalog import wordings
-from tirada.render.html import environment
+from tirada.render.colours import Palette
+from tirada.render.html import environment, post_html
 from tirada.server import paths
 from tirada.server.page import assets
-from tirada.server.refusals import NotLoggedIn, status_of
+from tirada.server.refusals import NotLoggedIn, Unseated, status_of
+from tirada.server.sources import new_secret
 from tirada.server.tables import name_of
 from tirada.server.visits import Visit
 from tirada.server.web import language_of, login_of
+from tirada.table.posts import Post
+from tirada.table.records import Member
 
 THEME_COOKIE = "tirada_theme"
 THEMES = "auto", "dark", "light"
@@ -30,7 +35,9 @@ THEMES = "auto", "dark", "light"
 def templates(language: Language) -> Environment:
     found = environment(language, Path(__file__).with_name("templates"))
     texts = {key: text[language] for key, text in wordings().items() if key.startswith("browser.")}
-    found.globals.update(assets=assets, paths=paths, browser_texts=texts, themes=THEMES)
+    found.globals.update(
+        assets=assets, paths=paths, browser_texts=texts, themes=THEMES, new_secret=new_secret
+    )
     return found
 
 
@@ -77,9 +84,16 @@ def table_page(
         table_id=visit.table_id,
         from_scene=scene_of(request),
         table_name=name_of(visit.state),
-        address_of=partial(paths.picture, visit.table_id),
+        draw_post=post_drawer(visit, language_of(request)),
         **context,
     )
+
+
+def post_drawer(visit: Visit, language: Language) -> Callable[[Post], Markup]:
+    """With that table's pictures and colours."""
+    address_of = partial(paths.picture, visit.table_id)
+    palette = Palette.of(visit.state.all(Member).values())
+    return partial(post_html, language=language, address_of=address_of, palette=palette)
 
 
 def scene_of(request: Request) -> str:
@@ -99,6 +113,8 @@ async def error_page(request: Request, error: Exception) -> Response:
             back = f"{request.url.path}?{request.url.query}".removesuffix("?")
             comes_back = request.method == "GET" and back != "/"
             return redirect(f"/login?{urlencode({'next': back})}" if comes_back else "/login")
+        case Unseated():
+            return refused(request, "unseated.html", error, seat=error.seat)
         case Refusal():
             return refused(request, "error.html", error)
         case HTTPException(status_code=404 | 405):

@@ -6,9 +6,11 @@ from fastapi import APIRouter, Form, Request, Response
 
 from tirada.language import Refusal
 from tirada.server import paths
-from tirada.server.page.access import Typed, Visiting
+from tirada.server.page.access import Once, Typed, Visiting
 from tirada.server.page.responses import redirect, scene_of, table_page
+from tirada.server.visits import Visit
 from tirada.server.web import link_to, services_of
+from tirada.table import membership
 from tirada.table.records import Member, Role
 
 router = APIRouter(prefix="/t/{table_id}")
@@ -25,8 +27,10 @@ async def invitations(request: Request, visit: Visiting) -> Response:
 
 
 @router.post("/invitations")
-async def invite(request: Request, visit: Visiting, role: Annotated[Role, Form()]) -> Response:
-    await services_of(request).invitations.create(visit, role)
+async def invite(
+    request: Request, visit: Visiting, form: Once, role: Annotated[Role, Form()]
+) -> Response:
+    await services_of(request).invitations.create(visit, role, form)
     return redirect(paths.table(visit.table_id, scene_of(request), "/invitations"))
 
 
@@ -36,9 +40,28 @@ async def revoke(request: Request, visit: Visiting, token: Typed = "") -> Respon
     return redirect(paths.table(visit.table_id, scene_of(request), "/invitations"))
 
 
+def _is_last_gm(visit: Visit) -> bool:
+    return membership.is_last_gm(visit.state.all(Member), visit.member)
+
+
+@router.get("/leave")
+async def handover_form(request: Request, visit: Visiting) -> Response:
+    """For the last GM, who must first find the table another."""
+    visit.require_gm()
+    if not _is_last_gm(visit):
+        return redirect(paths.table(visit.table_id, scene_of(request)))
+    heirs = await services_of(request).tables.heirs(visit)
+    return table_page(request, visit, "leave.html", heirs=heirs)
+
+
 @router.post("/leave")
-async def leave(visit: Visiting) -> Response:
-    await visit.leave()
+async def leave(request: Request, visit: Visiting, heir: Typed = "") -> Response:
+    if not _is_last_gm(visit):
+        await visit.leave()
+    elif any(each.id == heir for each in await services_of(request).tables.heirs(visit)):
+        await visit.leave(heir)
+    else:
+        return redirect(paths.table(visit.table_id, scene_of(request), "/leave"))
     return redirect("/")
 
 

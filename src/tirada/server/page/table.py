@@ -7,12 +7,11 @@ from fastapi.responses import HTMLResponse, PlainTextResponse
 
 from tirada.language import Refusal
 from tirada.render import search_hits
-from tirada.render.html import post_html
 from tirada.render.markdown import prose_html
 from tirada.server import paths
 from tirada.server.page import opening
 from tirada.server.page.access import Reading, Typed, Visiting
-from tirada.server.page.responses import fragment, redirect, table_page
+from tirada.server.page.responses import fragment, post_drawer, redirect, table_page
 from tirada.server.page.screen import Screen
 from tirada.server.web import language_of, services_of
 from tirada.store.search import words_in
@@ -90,16 +89,17 @@ async def posts(
 ) -> Response:
     history = await visit.history(scene, before, after)
     more = history.later if after else history.earlier
-    address_of = partial(paths.picture, visit.table_id)
-    html = fragment("log.html", "stretch", language_of(request), history.posts, more, address_of)
+    language = language_of(request)
+    html = fragment(
+        "log.html", "stretch", language, history.posts, more, post_drawer(visit, language)
+    )
     return HTMLResponse(html)
 
 
 @router.get("/posts/{post_id}")
 async def one_post(request: Request, visit: Reading, post_id: str) -> Response:
     """For quoting one that the page has not loaded."""
-    address_of = partial(paths.picture, visit.table_id)
-    return HTMLResponse(post_html(await visit.post(post_id), language_of(request), address_of))
+    return HTMLResponse(post_drawer(visit, language_of(request))(await visit.post(post_id)))
 
 
 @router.get("/posts/{post_id}/text")

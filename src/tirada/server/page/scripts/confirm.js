@@ -11,7 +11,8 @@ export async function confirmed(button) {
   if (!button.classList.contains("bad")) return true;
   const subject = button.closest("[role=group]")?.ariaLabel;
   const action = [button.textContent.trim(), subject && `(${subject})`].join(" ").trim();
-  return asked(say("browser.are_you_sure", { action }));
+  const question = say("browser.are_you_sure", { action });
+  return asked([question, button.dataset.warning].join(" ").trim());
 }
 
 /**

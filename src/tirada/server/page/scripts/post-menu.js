@@ -23,7 +23,7 @@ function actionsOn(post) {
     reveal:
       post.matches(".card:is(.secret, .whispered)") &&
       (setup.isGm || (mine && !post.matches(".blind"))),
-    remove: setup.isGm && post.matches(`${PROSE}, .picture`),
+    remove: (mine || setup.isGm) && post.matches(`${PROSE}, .picture`),
   };
   return setup.borrowed ? [] : Object.entries(allowed).flatMap(([name, may]) => (may ? name : []));
 }

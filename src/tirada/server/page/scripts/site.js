@@ -29,9 +29,11 @@ delegate("submit", "form[method=post]", HTMLFormElement, async (form, event) => 
 
 // The answer's Clear-Site-Data counts only over HTTPS.
 delegate("submit", "form[action='/logout']", HTMLFormElement, forgetAll);
+if (document.getElementById("account-deleted")) forgetAll();
 
 delegate("click", "[data-copy]", HTMLButtonElement, async (button) => {
-  const input = find("input", HTMLInputElement, button.parentElement ?? document);
+  const input = button.parentElement?.querySelector("input, textarea");
+  if (!(input instanceof HTMLInputElement || input instanceof HTMLTextAreaElement)) return;
   input.select();
   try {
     await navigator.clipboard.writeText(input.value);
@@ -53,6 +55,6 @@ delegate("submit", "#archive", HTMLFormElement, async (form, event) => {
       byId("problem").scrollIntoView();
     }),
   );
-  button.disabled = false;
-  if (answer) location.assign(`/t/${JSON.parse(answer).id}`);
+  if (answer) location.assign(`/t/${JSON.parse(answer).id}/invitations`);
+  else button.disabled = false;
 });

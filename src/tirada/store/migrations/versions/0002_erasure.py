@@ -9,7 +9,9 @@ down_revision = "0001"
 
 def upgrade() -> None:
     _create("past_seats", ("account_id", "table_id"), member_id=Text, departure=Text)
-    _create("seats_to_erase", ("table_id", "member_id"), with_posts=Boolean, language=Text)
+    _create(
+        "seats_to_erase", ("table_id", "member_id"), with_posts=Boolean, language=Text, heir=Text
+    )
     _create("sent_forms", ("key",), outcome=Text, sent_at=BigInteger)
     amends = text("earlier IS NOT NULL")
     op.create_index(
