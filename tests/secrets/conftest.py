@@ -18,7 +18,7 @@ def unhurried_site(request, tmp_path_factory):
     on_postgres = getattr(request, "param", "sqlite") == "postgres"
     database = request.getfixturevalue("postgres").new_database() if on_postgres else nullcontext()
     with database as url, pytest.MonkeyPatch.context() as patch:
-        for name in ("COMMANDS", "TYPING", "UPLOADS", "NEW_TABLES"):
+        for name in ("COMMANDS", "TYPING", "UPLOADS", "NEW_TABLES", "OWN_DATA"):
             patch.setattr(limits, name, Rate(burst=1_000_000, interval=1))
         with running_site(tmp_path_factory.mktemp("site"), url) as site:
             yield site

@@ -4,6 +4,8 @@ import gzip
 import json
 import re
 from collections import defaultdict
+from io import BytesIO
+from zipfile import ZipFile
 
 from tirada.server import paths
 from tirada.table.records import Character, Member, Scene
@@ -19,7 +21,7 @@ WITH_A_MISSPELT_NAME = (
     "/tiro 3d10 contra {}: Percepción",
 )
 ODDS = "/prob Percepción contra Guardia: Percepción", "/prob atacar Guardia con puñetazo"
-_UNUSED_PARAMETERS = "wait", "next"
+_UNUSED_PARAMETERS = "wait", "next", "deleted", "changed"
 _ALWAYS_GIVEN = "part", "off_topic", "bookkeeping"
 _VARYING_HEADERS = "date", "content-length"
 
@@ -28,6 +30,9 @@ def text_of(response):
     """Its status, its headers and its body, unpacked if it is an archive."""
     body = response.content
     body = gzip.decompress(body) if body.startswith(b"\x1f\x8b") else body
+    if body.startswith(b"PK"):
+        with ZipFile(BytesIO(body)) as bundle:
+            body = b"".join(map(bundle.read, bundle.namelist()))
     headers = [each for each in response.headers.items() if each[0] not in _VARYING_HEADERS]
     return f"{response.status_code} {headers}\n{body.decode(errors='replace')}"
 
@@ -71,7 +76,7 @@ class Clues:
             "cursor": [""],
             "part": ["table", "", "episode:1", *(f"scene:{id}" for id in self.scenes)],
             **dict.fromkeys(("latest", "off_topic", "bookkeeping"), ("true",)),
-            "token": ["none"],
+            **dict.fromkeys(("token", "account_id"), ("none",)),
             "version": ["1"],
             "name": ["none"],
         }
@@ -101,7 +106,7 @@ def pry(table, person, clues):
     found = defaultdict(dict)
 
     def note(channel, asked, text):
-        text = re.sub(r'name="id" value="\w+"', "", text)  # a form's fresh command id
+        text = re.sub(r'name="(id|once)" value="[\w-]+"', "", text)  # fresh in every form
         for each in asked:
             text = text.replace(each, "?") if len(each) > 8 else text
         found[channel][asked] = text

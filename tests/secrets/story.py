@@ -12,7 +12,7 @@ PLAYERS = "Ana", "Kerr", "Sol"
 EVERYONE = "Marta", *PLAYERS, "Eva"
 
 HISTORY, EVENTS, SEARCH = "/t/*/posts", "/api/v1/tables/*/events", "/t/*/search"
-PICTURES, ARCHIVE = "/api/v1/tables/*/pictures/*", "/api/v1/tables/*/archive"
+PICTURES = "/api/v1/tables/*/pictures/*"
 STORED = "catch-up", "/t/*", HISTORY, EVENTS
 CHRONICLE, SHEET_FILE = "/t/*/chronicle", "/t/*/sheets/*.json"
 WRITTEN = *STORED, SEARCH, CHRONICLE
@@ -30,6 +30,7 @@ class Secret:
     readers: set
     channels: tuple  # where each of its readers must find it
     saw_it: tuple = ()  # who could see it for a while, and so got it live
+    wrote_it: str = ""  # who finds it among their own data
 
 
 class Story:
@@ -146,9 +147,13 @@ class Story:
 
     def _second_thoughts(self, one, other):
         draft = self._post(one, self._plant("an earlier version", (), [HISTORY], saw_it=EVERYONE))
+        self.secrets[-1].wrote_it = one
         self.say(one, f"/editar #{draft['id']} mejor así")
-        insult = self._plant("a removed post", (), [ARCHIVE], saw_it=EVERYONE)
-        picture = self._picture("a removed picture", other, [other], shown=False, saw_it=EVERYONE)
+        planted = len(self.secrets)
+        insult = self._plant("a removed post", (), [], saw_it=EVERYONE)
+        picture = self._picture("a removed picture", other, (), saw_it=EVERYONE)
+        for secret in self.secrets[planted:]:
+            secret.readers = set()
         for text in (insult, f"/imagen img:{picture}"):
             self.say("Marta", f"/borrar #{self._post(other, text)['id']}")
 

@@ -67,7 +67,7 @@ async def test_nothing_is_added_to_a_table_while_it_is_deleted(group, during):
     )
 
     assert [type(each) for each in ends] == [NotFound] * 4
-    assert await rows_of(group) == {"entries": 1}
+    assert await rows_of(group) == {"entries": 1, "past_seats": 4}
 
 
 @pytest.mark.parametrize("loss", LOSSES)

@@ -40,8 +40,15 @@ class Client:
         self.server, self.http, self.tables = server, http, tables
 
     def say(self, table, text):
+        """It waits out the rate limit, which a few lines at the other limits use up."""
         line = {"id": uuid4().hex, "text": text}
-        return self.http.post(f"/api/v1/tables/{self.tables[table]}/commands", json=line)
+        path = f"/api/v1/tables/{self.tables[table]}/commands"
+
+        def taken():
+            answer = self.http.post(path, json=line)
+            return answer.status_code != 429 and answer
+
+        return eventually(taken)
 
     def connect(self, table):
         url = f"ws://127.0.0.1:{self.server.port}/t/{self.tables[table]}/socket"
@@ -169,6 +176,7 @@ def test_a_burst_of_30_commands_is_taken_and_then_they_are_slowed(client):
     assert [each["type"] for each in answers[:30]] == ["done"] * 30
     assert {each["message"] for each in answers if each["type"] == "refused"} == {
         "Too fast: the limit is 30 commands in a burst, and then 5 a second."
+        " A long message, or one with many dice, counts as several."
     }
     # Not final, since it may be a resend whose first copy another server is storing.
     assert all(each["retry"] for each in answers if each["type"] == "refused")

@@ -90,6 +90,8 @@ def test_each_secret_reaches_its_readers_and_nobody_else(site, push_service, see
             places = places_with(secret.marker, everything)
             if name in secret.saw_it and name not in secret.readers:
                 places.pop("live", None)
+            if name == secret.wrote_it:
+                del places["/account/data"]
             if name not in secret.readers and places:
                 faults.append(f"{name} got {secret.what}: {places}")
             elif name in secret.readers and (missing := set(secret.channels) - set(places)):

@@ -49,24 +49,24 @@ class Invitations:
 
     async def create(self, visit: Visit, role: Role, form: SentForm | None = None) -> Invitation:
         sent = form or SentForm()
-        visit.require_gm()
         invitation = Invitation(sent.secret, visit.table_id, Role(role))
-        await sent.once(self._database, partial(self._invite, visit, invitation, sent))
-        return invitation
 
-    async def _invite(self, visit: Visit, invitation: Invitation, form: SentForm) -> None:
-        def invite(connection: Connection) -> None:
-            form.take_effect(connection)
+        def store(connection: Connection) -> None:
+            sent.take_effect(connection)
             seats.invite(connection, invitation, now())
 
-        if len(await self.of_table(visit)) >= MOST_INVITATIONS:
-            raise Refusal("invitation.too_many", most=MOST_INVITATIONS)
-        await visit.write(invite)
+        async def invite() -> None:
+            if len(await self.of_table(visit)) >= MOST_INVITATIONS:
+                raise Refusal("invitation.too_many", most=MOST_INVITATIONS)
+            await visit.write(store)
+
+        await sent.once(self._database, invite)
         try:
             await visit.require_gm_still()
         except (Forbidden, NotFound):
             await self._database.write(seats.revoke_invitation, visit.table_id, invitation.token)
             raise
+        return invitation
 
     async def of_table(self, visit: Visit) -> list[Invitation]:
         visit.require_gm()

@@ -96,8 +96,14 @@ function receive(change) {
     noteArrival();
   }
   announce(change.fresh ? words : say("browser.changed", { post: words }));
-  if (!isLogInView() && !post.matches(".bookkeeping")) showToast(gist(post) || words);
+  if (!isLogInView() && !post.matches(".bookkeeping")) showToast(gist(post) || opening(words));
 }
+
+/**
+ * Of a text that would cover a phone's screen, its first words.
+ * @param {string} words
+ */
+const opening = (words) => words.replace(/^(.{120}\S{0,30}).{20,}/u, "$1…");
 
 /**
  * A card in a line: how it begins and how it ends.
