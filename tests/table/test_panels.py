@@ -90,9 +90,8 @@ def test_a_panel_is_unchanged_while_what_it_consulted_is():
     view = table.view_of("Ana")
     before = sheets.sheet(view, ana)
     table.say("Ana", "/tiro Observación")
-    assert all(
-        table.state.records.get(tag) is view.state.records.get(tag) for tag in view.consulted
-    )
+    after = table.view_of("Ana").state.records
+    assert all(after.get(tag) is view.state.records.get(tag) for tag in view.consulted)
     assert sheets.sheet(View(table.state, view.member, view.scene), ana) == before
     table.say("Ana", "/drama")
     assert any(

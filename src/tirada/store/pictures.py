@@ -8,7 +8,8 @@ from sqlalchemy import Connection, insert, select
 from tirada.store import log
 from tirada.store.lens import Lens
 from tirada.store.schema import all_picture_uses, pictures
-from tirada.table.gate import picture_ids, portraits_for
+from tirada.table.gate import picture_ids, state_for
+from tirada.table.records import Portrait
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +52,9 @@ def uploaded_all(
 
 def shown(connection: Connection, lens: Lens, picture_id: str) -> StoredPicture | None:
     """The picture, if the reader uploaded it or sees a portrait or a post that holds it."""
+    portraits = state_for(lens.state, lens.reader).all(Portrait)
     may_see = (
-        picture_id in portraits_for(lens.state, lens.reader)
+        any(each.picture == picture_id for each in portraits.values())
         or uploaded_all(connection, lens.table_id, lens.reader.id, [picture_id])
         or _in_a_visible_post(connection, lens, picture_id)
     )

@@ -65,7 +65,8 @@ def _concern(state: State, reader: Member, post: Post, text: str) -> str | None:
         for_gm = reader.is_gm and set(post.audience.members) <= {post.author}
         if for_gm or reader.id in post.audience.members:
             return "whisper"
-    own = (each.name for each in state.all(Character).values() if each.owner == reader.id)
+    known = gate.state_for(state, reader).all(Character)
+    own = (each.name for each in known.values() if each.owner == reader.id)
     names = "|".join(re.escape(fold(name)) for name in (reader.name, *own))
     return "mention" if re.search(rf"(?<!\w)@(?:{names})(?!\w)", fold(text)) else None
 
@@ -104,10 +105,9 @@ def _of_casts(before: State, after: State, entry: Entry) -> Iterator[Alert]:
 
 def _owed(state: State, scene: str) -> list[tuple[str, Phrase]]:
     found = []
-    waits = waiting.waits(state, scene)
     for member in state.all(Member).values():
         view = View(state, member, state.all(Scene)[scene])
-        for wait in waits if gate.sees_scene(state, member, view.scene) else ():
+        for wait in waiting.pending(view) if view.get(Scene, scene) else ():
             if waiting.is_owed_by(view, wait, member) and (text := waiting.describe(view, wait)):
                 found.append((member.id, text))
     return found

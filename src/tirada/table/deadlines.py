@@ -12,7 +12,7 @@ from tirada.table.game import Wait
 from tirada.table.records import Floor, Scene, Turns
 from tirada.table.roll_card import Asks
 from tirada.table.state import State
-from tirada.table.values import Setting, Value
+from tirada.table.values import Scope, Setting, Value
 from tirada.table.view import View
 
 
@@ -27,6 +27,7 @@ class Clock(Value, frozen=True):
 class Deadline(Setting, frozen=True, tag="deadline"):
     """By scene. Times are in milliseconds."""
 
+    scope = Scope.SCENE
     allowed: int
     warning: int  # how long before the end the reminder comes
     # The oldest clock. `since` is None while no player is being waited for.
@@ -111,6 +112,7 @@ def tick(state: State, sources: Sources) -> Entry | None:
         draft.tell("deadline.passed", names=names)
         _go_on(draft, waits)
         draft.undoable = True
+        turns.announce_victory(draft)
     keep_time(draft)
     return draft.entry()
 

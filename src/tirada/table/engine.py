@@ -3,11 +3,14 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from itertools import count
 
 import msgspec
+from msgspec.structs import replace
 
+from tirada.dice.limits import MAX_DICE
 from tirada.language import Refusal, fold, nearest, normalized
-from tirada.table import deadlines, floor, gate, work
+from tirada.table import deadlines, floor, gate, trial, turns, work
 from tirada.table.command import Access, Command
 from tirada.table.commands.talk import speak
 from tirada.table.draft import Draft, Sources
@@ -23,6 +26,8 @@ from tirada.table.words import QUOTED, Words
 LONGEST_MESSAGE = 20_000
 MOST_PARTS = 50
 
+# A player is held to the usual limit by the dice that they can count. Hidden traits add the rest.
+_MOST_DICE_WITH_SECRETS = 10 * MAX_DICE
 _MOST_NESTED = 3  # each one reads the rest of its line again
 _COMMAND = re.compile(r"\s*/(?!/)([^\W\d_]*)\s*(.*)", re.DOTALL)
 _AS = re.compile(rf"\A\s*/(?:como|as)\s(?:{QUOTED}|[^:\n])*+:", re.IGNORECASE)
@@ -47,13 +52,46 @@ class Decision(msgspec.Struct, frozen=True):
 
 
 def decide(state: State, line: Line, sources: Sources) -> Decision:
-    draft = _begin(state, line, sources)
-    draft.dice = work.LimitedDice(draft.dice)
+    member = _member(state, line)
+    if member.is_gm or is_heavy(state, line.text):
+        draft = _begin(Draft, gate.state_for(state, member), line, sources)
+        _play(draft, line)
+        return _decision(draft)
+    dice, stopped = trial.RecordedDice(sources.dice), None
+    draft = _begin(Draft, state, line, replace(sources, dice=dice))
+    try:
+        _play(draft, line, most_dice=_MOST_DICE_WITH_SECRETS)
+    except Refusal as refusal:
+        stopped = refusal
+    imagined = Sources(dice.again(), map(str, count()).__next__, sources.now)
+    expected = _begin(trial.Trial, gate.state_for(state, member), line, imagined)
+    _play(expected, line)
+    if dice.refusal:
+        raise dice.refusal
+    draft.reply = expected.reply
+    if stopped:
+        # The parts before it stand, since taking their dice back would tell as much for free.
+        played = draft.parts_read
+        draft = _begin(Draft, state, line, replace(sources, dice=dice.again()))
+        if played:
+            _choose(draft, line)
+            read(draft, line.text, stop_after=played)
+        trial.refer_to_gm(draft, line.text, stopped)
+    return _decision(draft)
+
+
+def _play(draft: Draft, line: Line, most_dice: int = MAX_DICE) -> None:
+    draft.dice = work.LimitedDice(draft.dice, most_dice)
+    _choose(draft, line)
     read(draft, line.text)
     work.limit_rolls(draft.events)
     if draft.replying_to:
         raise Refusal("reply.needs_words")
+
+
+def _decision(draft: Draft) -> Decision:
     floor.note_answers(draft)
+    turns.announce_victory(draft)
     deadlines.keep_time(draft)
     return Decision(draft.entry(), tuple(draft.reply), draft.go_to)
 
@@ -67,8 +105,9 @@ def is_heavy(state: State, text: str) -> bool:
 def answer(
     state: State, line: Line, sources: Sources, report_progress: Callable[[int, int], None]
 ) -> Blocks:
-    draft = _begin(state, line, sources)
+    draft = _begin(Draft, gate.state_for(state, _member(state, line)), line, sources)
     draft.report_progress = report_progress
+    _choose(draft, line)
     read(draft, line.text)
     return tuple(draft.reply)
 
@@ -103,21 +142,30 @@ def _scene(state: State, member: Member, id: str | None) -> Scene:
     return scene
 
 
-def _begin(state: State, line: Line, sources: Sources) -> Draft:
+def _member(state: State, line: Line) -> Member:
     member = state.get(Member, line.member)
     if member is None:
         raise Refusal("access.not_a_member")
-    draft = Draft(state, member, _scene(state, member, line.scene), sources)
+    return member
+
+
+def _begin(kind: type[Draft], state: State, line: Line, sources: Sources) -> Draft:
+    member = _member(state, line)
+    draft = kind(state, member, _scene(state, member, line.scene), sources)
     if line.about and gate.post_for(state, member, line.about):
         draft.about = line.about
-    if line.character:
-        draft.chosen = state.get(Character, line.character)
-        if draft.chosen is None or not draft.controls(draft.chosen):
-            raise Refusal("character.not_yours")
     return draft
 
 
-def read(draft: Draft, text: str) -> None:
+def _choose(draft: Draft, line: Line) -> None:
+    if line.character:
+        chosen = draft.get(Character, line.character)
+        if chosen is None or not draft.controls(chosen):
+            raise Refusal("character.not_yours")
+        draft.chosen = chosen
+
+
+def read(draft: Draft, text: str, stop_after: int | None = None) -> None:
     """Take a message's parts in order: prose, commands and a GM's lines of dashes."""
     text = within_limit(normalized("NFC", within_limit(text)))  # some letters grow
     if found := _UNSTORABLE.search(text):
@@ -136,6 +184,8 @@ def read(draft: Draft, text: str) -> None:
             # A suggestion is the whole message, so it keeps its whisper and its character.
             start = len("\n".join(typed[:number]).rstrip()) - len(line.rstrip())
             raise refusal.within(line.rstrip()).within("\n".join(typed), start) from None
+        draft.end_part()
+        draft.parts_read += 1
         nested = 0 if draft.then is None else nested + 1
         if nested > _MOST_NESTED:
             raise Refusal("message.too_nested", limit=_MOST_NESTED)
@@ -146,7 +196,7 @@ def read(draft: Draft, text: str) -> None:
             draft.then = None
         while lines and not lines[-1].strip():
             lines.pop()
-        if not lines:
+        if not lines or draft.parts_read == stop_after:
             return
         if draft.go_to not in (None, draft.scene.id):
             # The rest would stay behind, in front of those whom it was not meant for.

@@ -7,12 +7,14 @@ from msgspec.structs import replace
 
 from tirada.dice.result import Roll
 from tirada.language import Label, Phrase, phrase
+from tirada.table import gate
 from tirada.table.draft import Draft
 from tirada.table.layout import Block, Blocks, Tags, Text, Tone
-from tirada.table.posts import GM_ONLY, Card, Notice, Post, Who
+from tirada.table.posts import GM_ONLY, SOMEONE, Card, Notice, Post, Who
+from tirada.table.reader import NOBODY_KNOWN, Reader
 from tirada.table.records import Character, Member
 from tirada.table.roll_card import Side
-from tirada.table.values import Record, Value
+from tirada.table.values import Record, Scope, Value
 
 
 class Result(Value, frozen=True):
@@ -53,6 +55,9 @@ class ExchangeCard(Card, frozen=True, tag="exchange"):
     def rolls(self) -> Iterator[Roll]:
         return (step.roll for step in self.steps)
 
+    def characters(self) -> tuple[Who | None, ...]:
+        return self.attacker, self.defender
+
     def layout(self) -> Blocks:
         key = "fight.attacks_with" if self.weapon else "fight.attacks"
         names = {"attacker": self.attacker.label, "defender": self.defender.label}
@@ -67,6 +72,7 @@ class ExchangeCard(Card, frozen=True, tag="exchange"):
 class Exchange(Record, frozen=True):
     """By scene: an exchange that waits for a decision. Each game adds what it needs to go on."""
 
+    scope = Scope.SCENE
     post: Post
     attacker: str
     defender: str
@@ -76,6 +82,15 @@ class Exchange(Record, frozen=True):
     @property
     def card(self) -> ExchangeCard:
         return cast("ExchangeCard", self.post.card)
+
+    def shown_to(self, reader: Reader) -> Self:
+        """Each game also hides what it added about the attacker."""
+        if post := gate.post_for(reader.state, reader.member, self.post):
+            ids = self.attacker, self.defender, self.awaited
+            attacker, defender, awaited = map(reader.alias, ids)
+            return replace(self, post=post, attacker=attacker, defender=defender, awaited=awaited)
+        post, id = Post("", self.id, 0, ExchangeCard(SOMEONE, SOMEONE, "")), NOBODY_KNOWN.id
+        return replace(self, post=post, attacker=id, defender=id, awaited=id, reason="defence")
 
 
 class Habits(Record, frozen=True, tag="habits"):
@@ -90,13 +105,18 @@ class LastAttack(Record, frozen=True, tag="last_attack"):
     target: str
     weapon: Label
 
+    def shown_to(self, reader: Reader) -> Self | None:
+        return self if reader.knows_of(self.target) else None
+
 
 def post_attack(
     draft: Draft, attacker: Character, defender: Character, weapon: Label, tags: tuple[Phrase, ...]
 ) -> Post:
     draft.put(LastAttack(attacker.id, defender.id, weapon))
     card = ExchangeCard(draft.who(attacker), draft.who(defender), weapon, tags)
-    return draft.post(card, attacker, GM_ONLY if card.defender.hidden else None)
+    audience = GM_ONLY if card.defender.hidden else None
+    draft.keep_to(audience)
+    return draft.post(card, attacker, audience)
 
 
 def report(draft: Draft, character: Character, results: Iterable[Result]) -> None:
@@ -104,3 +124,4 @@ def report(draft: Draft, character: Character, results: Iterable[Result]) -> Non
     for result in results:
         secret = draft.is_hidden(character) or (result.statistic_of and result.statistic_of.guarded)
         draft.post(Notice(result.text), audience=GM_ONLY if secret else None)
+        draft.show(character, GM_ONLY if secret else None)

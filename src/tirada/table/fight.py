@@ -9,16 +9,24 @@ from tirada.table.game import Wait
 from tirada.table.gate import roll_for
 from tirada.table.layout import Blocks, Text, Throw, Tone
 from tirada.table.posts import Card, Who
+from tirada.table.reader import Reader
 from tirada.table.records import Character, Member, Scene
-from tirada.table.values import Record, Value
+from tirada.table.values import Record, Scope, Value
 from tirada.table.view import View
 
 
 class Fight(Record, frozen=True, tag="fight"):
     """By scene. Its order and its round are the scene's `Turns`."""
 
+    scope = Scope.SCENE
     sides: dict[str, int]  # by character, in the order listed
     initiative: dict[str, tuple[int, int]]  # by character: the total, and what breaks its ties
+
+    def shown_to(self, reader: Reader) -> Self:
+        sides = {id: side for id, side in self.sides.items() if reader.knows_of(id)}
+        numbers = list(dict.fromkeys(sides.values()))  # a gap would be a side that hides
+        rolled = {id: (total, 0) for id, (total, _) in self.initiative.items() if id in sides}
+        return type(self)(self.id, {id: numbers.index(it) for id, it in sides.items()}, rolled)
 
 
 class Initiative(Value, frozen=True):
@@ -42,6 +50,9 @@ class InitiativeCard(Card, frozen=True, tag="initiative"):
     def rolls(self) -> Iterator[Roll]:
         return (each.roll for each in self.throws)
 
+    def characters(self) -> tuple[Who, ...]:
+        return tuple(each.who for each in self.throws)
+
     def layout(self) -> Blocks:
         places = {id: place for place, id in enumerate(self.order)}
         ranked = sorted(self.throws, key=lambda it: (-it.roll.total, places.get(it.who.id, 0)))
@@ -52,11 +63,15 @@ class InitiativeCard(Card, frozen=True, tag="initiative"):
 
 
 def fight_of(view: View, character: Character) -> Fight | None:
-    """The fight that it is in, in whichever open scene."""
-    for fight in view.all(Fight).values():
+    """The fight that it is in, in whichever open scene that this member sees."""
+    for fight in view.known.all(Fight).values():
         if character.id in fight.sides and not view.need(Scene, fight.id).closed:
             return view.get(Fight, fight.id)
     return None
+
+
+def is_seen_fighting(reader: Reader, character: str) -> bool:
+    return any(character in it.sides for id, it in reader.all(Fight).items() if id in reader.scenes)
 
 
 def fight_here(view: View, character: Character | None = None) -> Fight:

@@ -44,8 +44,8 @@ def draw_rule_line(draft: Draft, line: str) -> None:
         called = draft.several(words)
         words.finish()
         draft.put(Floor(draft.scene.id, draft.member.name, tuple(each.id for each in called)))
-        if shown := tuple(each.name for each in called if not draft.is_hidden(each)):
-            draft.tell("floor.spotlight", names=shown)
+        if not all(map(draft.is_hidden, called)):
+            draft.tell("floor.spotlight", names=called)
         else:
             draft.tell("floor.taken", gm=draft.member.name)
     elif draft.here(Floor):

@@ -15,6 +15,7 @@ from tirada.language import Label, Phrase
 from tirada.table.layout import Blocks, Field
 from tirada.table.records import Character
 from tirada.table.rule_book import RuleBook
+from tirada.table.values import Record
 from tirada.table.words import Vocabulary, Words
 
 if TYPE_CHECKING:
@@ -154,7 +155,11 @@ class Sheets(ABC):
         """A trait as it counts now."""
 
     @abstractmethod
-    def create(self, draft: Draft, character: Character) -> None: ...
+    def blank(self, character: Character) -> Record:
+        """A sheet with nothing on it."""
+
+    def create(self, draft: Draft, character: Character) -> None:
+        draft.put(self.blank(character))
 
     @abstractmethod
     def edit(self, draft: Draft, character: Character, words: Words) -> list[Label]:

@@ -1,17 +1,30 @@
 """The one gate for secrets. Whatever reaches a member has passed through here."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tirada.dice.result import Roll
 from tirada.language import phrase
 from tirada.table.posts import Audience, Notice, Picture, Post, Who
-from tirada.table.records import Character, Member, Portrait, Role, Scene
-from tirada.table.state import State
+from tirada.table.reader import NOBODY_KNOWN, Reader
+from tirada.table.records import Character, Member, Role, Scene
+from tirada.table.state import Records, State, tag_of
+from tirada.table.values import AnyRecord
 
 _BLIND = Notice(phrase("post.blind"))
 ANYONE = Member("", "", Role.SPECTATOR)
+
+_SKILL = "skill"
+_GROUNDS = "character", "scene", "unseen", "unveiled", "rule", "fight"
+"""The tags that a record's `shown_to` may read."""
+
+
+class _Filtered(NamedTuple):
+    member: Member
+    truth: Records
+    known: State
 
 
 def sees_scene(state: State, reader: Member, scene: Scene) -> bool:
@@ -93,14 +106,55 @@ def picture_ids(post: Post) -> tuple[str, ...]:
     return (post.card.picture, *portraits) if isinstance(post.card, Picture) else portraits
 
 
-def portraits_for(state: State, reader: Member) -> Iterator[str]:
-    """The current portraits of the characters that this reader knows of."""
-    scenes = {None, *(scene.id for scene in scenes_for(state, reader))}
-    for portrait in state.all(Portrait).values():
-        character = state.get(Character, portrait.id)
-        if character and (
-            reader.is_gm
-            or character.owner == reader.id
-            or (not character.hidden and character.home in scenes)
+def state_for(state: State, member: Member) -> State:
+    """The table as this member knows it. A kind of record that did not change for them stays
+    the same object."""
+    if member.is_gm or state.known_to is not None:
+        return state
+    last: _Filtered | None = state.memo.get(member.id)
+    if last and last.member != member:
+        last = None
+    if last and last.truth is state.records:
+        return last.known
+    scenes = {scene.id for scene in scenes_for(state, member)}
+    reader = Reader(state, member, scenes)
+    records: dict[str, Mapping[str, AnyRecord]] = {}
+    same_grounds = last and all(state.records.get(it) is last.truth.get(it) for it in _GROUNDS)
+    for tag in {**state.records, **_unknown(state)}:
+        if (
+            last
+            and same_grounds
+            and tag != _SKILL
+            and state.records.get(tag) is last.truth.get(tag)
         ):
-            yield portrait.picture
+            records[tag] = last.known.records[tag]
+        else:
+            records[tag] = _shown(reader, tag) | _unknown(state).get(tag, {})
+    records[_SKILL] = {**records.get(_SKILL, {}), **_skills_in_use(state, records)}
+    for tag, earlier in last.known.records.items() if last else ():
+        if list(records.get(tag, {}).items()) == list(earlier.items()):
+            records[tag] = earlier
+    known = State(state.game, records, known_to=member.id)
+    state.memo[member.id] = _Filtered(member, state.records, known)
+    return known
+
+
+def _shown(reader: Reader, tag: str) -> dict[str, AnyRecord]:
+    return {
+        id: shown
+        for id, record in reader.versions(tag).items()
+        if reader.is_within(record.scope, id) and (shown := record.shown_to(reader))
+    }
+
+
+def _unknown(state: State) -> dict[str, dict[str, AnyRecord]]:
+    sheets = state.game.sheets
+    records = [NOBODY_KNOWN, sheets.blank(NOBODY_KNOWN)] if sheets else [NOBODY_KNOWN]
+    return {tag_of(type(each)): {each.id: each} for each in records}
+
+
+def _skills_in_use(state: State, known: Records) -> dict[str, AnyRecord]:
+    """A secret skill is known to whoever has it on a sheet, or is asked to roll it."""
+    secret = {id: it for id, it in state.records.get(_SKILL, {}).items() if id not in known[_SKILL]}
+    records = (record for each in known.values() for record in each.values()) if secret else ()
+    return {key: secret[key] for each in records for key in each.traits_used() if key in secret}

@@ -1,16 +1,19 @@
 """Opening a table, and members coming and going."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from itertools import count
 
 from msgspec.structs import replace
 
 from tirada.language import Refusal, phrase
 from tirada.table.draft import Draft, Sources
 from tirada.table.events import Entry
+from tirada.table.posts import GM_ONLY, Notice
 from tirada.table.records import TABLE, Campaign, Character, Member, Role, Scene
 from tirada.table.state import State
 from tirada.table.view import View
-from tirada.table.words import spelling_of, valid_name
+from tirada.table.words import LONGEST_NAME, spelling_of, valid_name
 
 MOST_CHARACTERS = 500
 LONGEST_TABLE_NAME = 80
@@ -164,16 +167,38 @@ def _was_left_behind(draft: Draft, name: str) -> bool:
 def _give_a_character(draft: Draft, member: Member) -> None:
     """To a player who has none, if their name is free."""
     is_owed = member.role is Role.PLAYER and not _plays(draft, member)
-    if is_owed and not draft.names().get(member.name):
+    if is_owed and not _called(View(draft.sequel().state, member, draft.scene), member.name):
+        make_way(draft, member.name)
         create_character(draft, member.name, member.id)
 
 
 def free_name(draft: Draft, name: str, keeping: Character | None = None) -> str:
+    """To a player, a name is free unless they know it. Whoever has it in secret gives it up."""
     name = valid_name(name, forbidden="")
-    for each in draft.all(Character).values():
-        if each != keeping and spelling_of(each.name) == spelling_of(name):
-            raise Refusal("name.taken", name=name)
+    if any(not keeping or each.id != keeping.id for each in _called(draft.known, name)):
+        raise Refusal("name.taken", name=name)
+    make_way(draft, name, keeping)
     return name
+
+
+def make_way(draft: Draft, name: str, keeping: Character | None = None) -> None:
+    for each in _called(draft, name):
+        if not keeping or each.id != keeping.id:
+            new = draft.put(replace(each, name=numbered(name, draft.all(Character).values())))
+            notice = Notice(phrase("character.made_way", old=each.name, name=new.name))
+            draft.post(notice, audience=GM_ONLY)
+
+
+def numbered(name: str, others: Iterable[Character]) -> str:
+    """That name with the first number after it that none of those has."""
+    stem, taken = re.sub(r"\s+\d+$", "", name), {spelling_of(each.name) for each in others}
+    names = (f"{stem[: LONGEST_NAME - len(str(n)) - 1]} {n}" for n in count(2))
+    return next(each for each in names if spelling_of(each) not in taken)
+
+
+def _called(view: View, name: str) -> list[Character]:
+    spelling = spelling_of(name)
+    return [each for each in view.all(Character).values() if spelling_of(each.name) == spelling]
 
 
 def create_character(

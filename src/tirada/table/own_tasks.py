@@ -47,7 +47,7 @@ def continued(
     # The roll's card shows its task's terms, so it may take only one whose terms are no secret.
     usable = [
         task
-        for task in tasks.tasks(draft)
+        for task in (draft.all(Task)[each.id] for each in tasks.tasks(draft))
         if not tasks.is_secret_here(draft, task.scene)
         and (audience or tasks.is_public(draft, task) or _terms(task) == _terms(implied))
     ]

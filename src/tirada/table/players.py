@@ -1,6 +1,7 @@
 """The players' characters, and the word that names them all."""
 
 from tirada.language import Refusal
+from tirada.table import gate
 from tirada.table.records import Character
 from tirada.table.view import View
 from tirada.table.words import Words
@@ -12,7 +13,9 @@ def played_characters(view: View) -> list[Character]:
 
 def players_here(view: View) -> list[Character]:
     cast = view.scene.cast
-    return [each for each in played_characters(view) if cast is None or each.id in cast]
+    if cast is None:  # one made in a hidden scene has not come on stage yet
+        cast = tuple(gate.state_for(view.state, gate.ANYONE).all(Character))
+    return [each for each in played_characters(view) if each.id in cast]
 
 
 def take_everyone(view: View, words: Words) -> bool:

@@ -59,6 +59,10 @@ class AnyCard:
         """Its rolls, in the order drawn."""
         return iter(())
 
+    def characters(self) -> tuple[Who | None, ...]:
+        """Those that it shows, besides its post's speaker."""
+        return ()
+
 
 class Card(Value, AnyCard, frozen=True):
     """The base of every card. Each subclass has a unique `tag`."""

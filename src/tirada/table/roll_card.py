@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from tirada.dice.result import Roll
 from tirada.language import Label, Phrase, phrase
-from tirada.table.attempt import Attempt
-from tirada.table.gate import roll_for
+from tirada.table.attempt import Attempt, Pool, Rival
+from tirada.table.gate import knows_of, roll_for, shows_result
 from tirada.table.layout import Block, Blocks, Tags, Text, Throw, Tone
 from tirada.table.posts import Card, Post, Who
-from tirada.table.records import Member
+from tirada.table.reader import Reader
+from tirada.table.records import Member, Unveiled
 from tirada.table.tasks import Progress
-from tirada.table.values import Record, Value
+from tirada.table.values import Record, Scope, Value
 
 
 class Side(Value, frozen=True):
@@ -62,6 +63,9 @@ class RollCard(Card, frozen=True, tag="roll"):
         if self.price:
             yield self.price
 
+    def characters(self) -> tuple[Who | None, ...]:
+        return self.side.who, self.rival.who if self.rival else None
+
     def layout(self) -> Blocks:
         blocks = list(self.side.layout(named=self.rival is not None))
         if self.rival:
@@ -86,10 +90,40 @@ class RollCard(Card, frozen=True, tag="roll"):
 class LastRoll(Record, frozen=True, tag="last_roll"):
     """By character, on either side of a contest; or by member, for a GM who rolls as nobody."""
 
+    scope = Scope.TABLE
+    versioned = False
     post: Post
     attempt: Attempt
     as_rival: bool = False
     closed: bool = False  # something has built on it, so Drama cannot change it
+    closed_for: tuple[str, ...] | None = None  # the members who know that, if not all do
+    earlier: tuple["LastRoll", ...] = ()  # the last for those who miss this one, newest first
+
+    def shown_to(self, reader: Reader) -> "LastRoll | None":
+        if not (reader.knows_of(self.id) or self.id == reader.member.id):
+            return None
+        for last in (self, *self.earlier):
+            post = last.post
+            if post.audience and reader.get(Unveiled, post.id):
+                post = replace(post, audience=None)
+            if knows_of(reader.state, reader.member, post):
+                return last._as_seen(reader, post)
+        return None
+
+    def _as_seen(self, reader: Reader, post: Post) -> "LastRoll":
+        card, attempt, member = self.card.shown_to(reader.member), self.attempt, reader.member
+        if not shows_result(post.audience, member):
+            blind = Side(card.side.who, Roll(card.side.roll.kind, (), 0, veiled=True))
+            card, attempt = RollCard(blind), replace(attempt, difficulty=None)
+        if self.as_rival or not (self.id == member.id or reader.reads(self.id)):
+            attempt = Attempt(Pool(), task=attempt.task)
+        if self.attempt.rival:
+            attempt = replace(attempt, rival=Rival(None, Pool()))
+        closed = self.closed and (self.closed_for is None or member.id in self.closed_for)
+        return LastRoll(self.id, replace(post, card=card), attempt, self.as_rival, closed)
+
+    def traits_used(self) -> tuple[str, ...]:
+        return self.attempt.pool.traits
 
     @property
     def card(self) -> RollCard:
@@ -112,7 +146,12 @@ class LastRoll(Record, frozen=True, tag="last_roll"):
 class Secrets(Record, frozen=True, tag="secrets"):
     """By scene: its latest secret rolls, oldest first, each with the player who made it."""
 
+    scope = Scope.SCENE
     posts: tuple[tuple[str, str, bool], ...]  # post, member, blind
+
+    def shown_to(self, reader: Reader) -> Self | None:
+        own = tuple(each for each in self.posts if each[1] == reader.member.id)
+        return replace(self, posts=own) if own else None
 
 
 class Ask(Value, frozen=True):
@@ -125,4 +164,23 @@ class Ask(Value, frozen=True):
 class Asks(Record, frozen=True, tag="asks"):
     """By character: the rolls that the GM is waiting for, oldest first."""
 
+    scope = Scope.CHARACTER
+    versioned = False
     pending: tuple[Ask, ...]
+
+    def shown_to(self, reader: Reader) -> Self | None:
+        character, pending = reader.characters[self.id], []
+        for ask in filter(lambda each: each.scene in reader.scenes, self.pending):
+            if character.owner == reader.member.id:
+                rival = ask.attempt.rival
+                is_known = rival is None or reader.knows_of(rival.character or self.id)
+                pending.append(
+                    ask if is_known else replace(ask, attempt=replace(ask.attempt, rival=None))
+                )
+            elif not (ask.secrecy or reader.is_guarded(character)):
+                pending.append(replace(ask, attempt=Attempt(Pool())))
+        return replace(self, pending=tuple(pending)) if pending else None
+
+    def traits_used(self) -> tuple[str, ...]:
+        pools = (it for ask in self.pending for it in (ask.attempt, ask.attempt.rival) if it)
+        return tuple(trait for each in pools for trait in each.pool.traits)

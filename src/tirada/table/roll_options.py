@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tirada.language import Label, Refusal, phrase
 from tirada.table.attempt import SUM, TEST, Attempt, Option, Pool, Rival
 from tirada.table.game import Game, Tests
-from tirada.table.records import Character
+from tirada.table.records import Campaign, Character
 from tirada.table.tasks import task_names
 from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words, is_quoted, keywords
@@ -164,7 +164,7 @@ def _rival(view: View, words: Words, options: Vocabulary[str]) -> Rival:
     """`NAME: WHAT`, or as the books write it, `TRAITS del NAME`. Odds need no name."""
     character = None
     if any(token.folded == ":" for token in words.tokens[words.at :]):
-        if view.all(Character):
+        if view.all(Campaign):  # the library's rolls have no table
             character = view.named(words)
         else:
             words.until(":")

@@ -43,6 +43,7 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
     character = draft.character
     if character and draft.is_hidden(character):
         audience = audience or GM_ONLY
+    draft.keep_to(audience)
     if character and draft.game.sheets and draft.sheets.is_dead(draft, character):
         raise Refusal("character.dead", name=character.name)
     who = draft.who(character) if character else None
@@ -59,44 +60,70 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
     thrown = tests.throw(draft, character, attempt)
     card = RollCard(_side(draft, character, attempt, thrown), thrown.price)
     rival = None
-    if attempt.rival:
-        rival = _rival(draft, character, attempt.rival.character)
-        side = _answer(draft, rival, rival_attempt(attempt))
+    if attempt.rival and (answer := _answer(draft, character, attempt)):
+        rival, side = answer
         if side.who and is_behind_their_back(draft, rival, audience or draft.audience):
             side = replace(side, who=replace(side.who, guarded=True))  # or it reads their sheet
         card = replace(card, rival=side)
+    else:
+        attempt = replace(attempt, rival=None)
     post = _conclude(draft, draft.post(card, speaker, audience), card, attempt)
     _keep_secret(draft, post)
     for each, as_rival in ((character, False), (rival, True)):
         if each and is_known_to_its_player(post, each):
-            draft.put(LastRoll(each.id, post, attempt, as_rival))
+            _remember(draft, LastRoll(each.id, post, attempt, as_rival))
     if character:
         tests.after(draft, character, attempt, thrown.roll)
     else:
         draft.put(LastRoll(draft.member.id, post, attempt))
 
 
-def _rival(draft: Draft, character: Character | None, id: str | None) -> Character:
-    if id is None:
+def _remember(draft: Draft, last: LastRoll) -> None:
+    """For whoever misses a secret roll, the one before is still the last."""
+    before = draft.all(LastRoll).get(last.id)
+    if before and draft.witnesses():
+        readers = last.post.scene, last.post.audience
+        kept = (it for it in _chain(before) if (it.post.scene, it.post.audience) != readers)
+        last = _linked([last, *kept])
+    draft.put(last)
+
+
+def _chain(last: LastRoll) -> list[LastRoll]:
+    return [replace(last, earlier=()), *last.earlier]
+
+
+def _linked(chain: list[LastRoll]) -> LastRoll:
+    return replace(chain[0], earlier=tuple(chain[1:]))
+
+
+def last_roll(view: View, id: str) -> LastRoll | None:
+    """The latest that this member knows of."""
+    last, known = view.get(LastRoll, id), view.known.get(LastRoll, id)
+    if last is None or known is None or known is last:
+        return known
+    same = next(each for each in _chain(last) if each.post.id == known.post.id)
+    return replace(same, closed=known.closed)
+
+
+def _answer(
+    draft: Draft, character: Character | None, attempt: Attempt
+) -> tuple[Character, Side] | None:
+    """The other side of a contest. An asked roll goes unopposed if someone unseen cannot answer."""
+    if attempt.rival is None or attempt.rival.character is None:
         raise Refusal("attempt.rival_needs_name")
-    rival = draft.get(Character, id)
-    if rival is None:  # retired since the GM asked for the roll
-        raise Refusal("attempt.rival_gone")
+    rival, theirs = draft.get(Character, attempt.rival.character), rival_attempt(attempt)
+    if rival is None:
+        return None
     if rival == character:
         raise Refusal("attempt.own_rival")
-    return rival
-
-
-def _answer(draft: Draft, rival: Character, attempt: Attempt) -> Side:
-    """A roll that the GM asked for may be against someone hidden, whom no refusal may name."""
     try:
         if draft.sheets.is_dead(draft, rival):
             raise Refusal("character.dead", name=rival.name)
-        return _side(draft, rival, attempt, tests_of(draft).throw(draft, rival, attempt))
+        return rival, _side(draft, rival, theirs, tests_of(draft).throw(draft, rival, theirs))
     except Refusal:
         if draft.sees(rival):
             raise
-        raise Refusal("attempt.rival_gone") from None
+        return None
 
 
 def is_behind_their_back(
@@ -131,12 +158,8 @@ def with_task_difficulty(attempt: Attempt, task: Task) -> Attempt:
 
 def open_roll(view: View, character: Character) -> LastRoll | None:
     """The character's last roll, if this member knows of it and nothing has built on it."""
-    last = view.get(LastRoll, character.id)
-    if (
-        last is None
-        or last.closed
-        or not gate.knows_of(view.state, view.member, as_now(view, last))
-    ):
+    last = last_roll(view, character.id)
+    if last is None or last.closed:
         return None
     if last.attempt.task:
         task = view.get(Task, last.attempt.task)
@@ -164,15 +187,29 @@ def amend(draft: Draft, last: LastRoll, side: Side, card: RollCard | None = None
     post = _conclude(draft, last.post, card, last.attempt)
     for holder in (card.side.who, card.rival and card.rival.who):
         held = draft.get(LastRoll, holder.id) if holder else None
-        if held and held.post.id == post.id:
-            draft.put(replace(held, post=post))
+        if held:
+            chain = _chain(held)
+            draft.put(
+                _linked([replace(it, post=post) if it.post.id == post.id else it for it in chain])
+            )
 
 
 def close_roll(draft: Draft, id: str) -> None:
     """Not a read, since closing a roll depends on nothing in it."""
     last = draft.all(LastRoll).get(id)
-    if last and not last.closed:
-        draft.put(replace(last, closed=True))
+    if last is None:
+        return
+    if witnesses := draft.witnesses():
+        draft.put(_linked([_closed_for(each, witnesses.members) for each in _chain(last)]))
+    else:
+        draft.put(_linked([replace(each, closed=True, closed_for=None) for each in _chain(last)]))
+
+
+def _closed_for(last: LastRoll, members: tuple[str, ...]) -> LastRoll:
+    if last.closed and last.closed_for is None:
+        return last
+    told = dict.fromkeys((*(last.closed_for or ()), *members))
+    return replace(last, closed=True, closed_for=tuple(told))
 
 
 def _side(draft: Draft, character: Character | None, attempt: Attempt, thrown: Thrown) -> Side:

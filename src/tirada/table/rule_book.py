@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from tirada.language import Phrase
-from tirada.table.values import Record
+from tirada.table.values import Record, Scope
 
 
 class Rule(Record, frozen=True, tag="rule"):
     """By key (`botch`, `difficulty.easy`): this table's value in place of the default."""
 
+    scope = Scope.TABLE
     value: int | str
 
 

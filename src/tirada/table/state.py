@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 import msgspec
+from msgspec.structs import replace
 
 from tirada.table.erasure import without_name
 from tirada.table.events import Anonymised, Dropped, Entry, Key, Put, Undone
@@ -22,12 +23,27 @@ Records: TypeAlias = Mapping[str, Mapping[str, Any]]
 """By tag and then by id. Each is of the class that has that tag."""
 
 
+class Memo(dict[str, Any]):
+    """What the gate last worked out for each reader. It is no part of a state's value."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Memo)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __reduce__(self) -> tuple[type[Memo], tuple[()]]:
+        return Memo, ()
+
+
 class State(msgspec.Struct, frozen=True):
     """Immutable. `records[tag]` stays the same object until a record with that tag changes."""
 
     game: Game
     records: Records = msgspec.field(default_factory=dict)
     steps: Steps = Steps()
+    known_to: str | None = None  # the member that the gate has filtered it for
+    memo: Memo = msgspec.field(default_factory=Memo)
 
     def get(self, kind: type[R], id: str) -> R | None:
         records = self.records.get(tag_of(kind))
@@ -74,5 +90,5 @@ def evolve(state: State, entry: Entry) -> State:
     if entry.undoable:
         steps = steps.plus(step_of(entry, before))
     if touched:
-        return State(state.game, {**state.records, **touched}, steps)
-    return state if steps is state.steps else State(state.game, state.records, steps)
+        return replace(state, records={**state.records, **touched}, steps=steps)
+    return state if steps is state.steps else replace(state, steps=steps)

@@ -3,14 +3,19 @@ moves no public bar, and a Drama die only has to replace its roll's share."""
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Self
+
+from msgspec.structs import replace
 
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table import gate
 from tirada.table.draft import Draft
 from tirada.table.layout import Meter, Tone
+from tirada.table.lookup import Lookup
 from tirada.table.posts import Audience
+from tirada.table.reader import Reader
 from tirada.table.records import Scene, Unveiled
-from tirada.table.values import Record, Value
+from tirada.table.values import Record, Scope, Value
 from tirada.table.view import View
 from tirada.table.words import Vocabulary
 
@@ -41,6 +46,7 @@ class Share(Value, frozen=True):
 
 
 class Task(Record, frozen=True, tag="task"):
+    scope = Scope.TABLE
     name: str
     difficulty: int | None
     needed: int
@@ -53,6 +59,31 @@ class Task(Record, frozen=True, tag="task"):
     audience: Audience | None = None
     scene: str | None = None  # when it was opened in a hidden scene
     typed: str = ""  # its opener's label or pool, which is never shown
+
+    def shown_to(self, reader: Reader) -> Self | None:
+        member, scenes = reader.member, {None, *reader.scenes}
+        if self.scene not in scenes or not (
+            gate.admits(self.audience, member) or is_public(reader, self)
+        ):
+            return None
+        shares = tuple(
+            replace(each, character=each.character and reader.alias(each.character))
+            for each in self.shares
+            if each.scene in scenes
+            and (gate.shows_result(each.audience, member) or reader.get(Unveiled, each.post))
+        )
+        # A contest that they did not see may have settled who is on which side.
+        is_whole = len(shares) == len(self.shares)
+        rollers = {each.character for each in shares}
+        seen = [id for id in (self.champion, *self.rivals) if is_whole or id in rollers]
+        return replace(
+            self,
+            shares=shares,
+            champion=self.champion if self.champion in seen else None,
+            rivals=tuple(id for id in self.rivals if id in seen),
+            audience=None if is_public(reader, self) else self.audience,
+            typed=self.typed if self.opener == member.id or reader.reads(self.opener or "") else "",
+        )
 
     @property
     def terms(self) -> tuple[Phrase, ...]:
@@ -110,13 +141,9 @@ def fold(task: Task, shares: Iterable[Share]) -> Progress:
     return Progress(task.name, sum(gains.values()), task.needed, state, task.opposed)
 
 
-def known(view: View, task: Task) -> list[Share]:
-    return [
-        share
-        for share in task.shares
-        if _sees_scene(view, share.scene)
-        and (gate.shows_result(share.audience, view.member) or view.get(Unveiled, share.post))
-    ]
+def known(view: View, task: Task) -> tuple[Share, ...]:
+    """A task that is only being asked about is not in the state, and has none."""
+    return (view.known.get(Task, task.id) or task).shares
 
 
 def progress(view: View, task: Task) -> Progress:
@@ -136,15 +163,10 @@ def progress_on_card(view: View, task: Task, post: str) -> Progress:
 
 def tasks(view: View) -> list[Task]:
     """Those that this member knows of."""
-    return [
-        task
-        for task in view.all(Task).values()
-        if _sees_scene(view, task.scene)
-        and (gate.admits(task.audience, view.member) or is_public(view, task))
-    ]
+    return list(view.known.all(Task).values())
 
 
-def is_public(view: View, task: Task) -> bool:
+def is_public(view: Lookup, task: Task) -> bool:
     """To everyone who sees its scene."""
     return task.audience is None or any(view.get(Unveiled, share.post) for share in task.shares)
 
@@ -167,7 +189,3 @@ def add(draft: Draft, task: Task) -> Task:
 
 def task_names(view: View) -> Vocabulary[str]:
     return Vocabulary((task.name, task.id) for task in reversed(tasks(view)))
-
-
-def _sees_scene(view: View, id: str | None) -> bool:
-    return id is None or gate.sees_scene(view.state, view.member, view.need(Scene, id))

@@ -55,8 +55,7 @@ def arrange(draft: Draft, characters: Sequence[Character]) -> None:
     else:
         current = next((id for id in _from_current(turns) if id in order), order[0])
         draft.put(replace(turns, order=order, current=current))
-    listed = draft.characters_of(turns_here(draft).order)
-    draft.tell("turn.order", names=tuple(each.name for each in listed if not draft.is_hidden(each)))
+    draft.tell("turn.order", names=draft.characters_of(turns_here(draft).order))
 
 
 def give(draft: Draft, character: Character) -> None:
@@ -212,6 +211,7 @@ def _advance_fight(draft: Draft, turns: Turns) -> None:
         return
     for character in fighters(draft):
         draft.combat.end_round(draft, character)
+        draft.show(character)
     fight = fight_here(draft)
     order = tuple(id for id in turns.order if id in fight.sides)
     if len(standing_in_sight(draft)) > 1 and draft.combat.rerolls_initiative(draft):

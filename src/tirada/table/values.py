@@ -1,12 +1,25 @@
 """The bases of everything that a table stores."""
 
-from typing import ClassVar
+from enum import Enum, auto
+from typing import TYPE_CHECKING, ClassVar, Self
 
 import msgspec
+
+if TYPE_CHECKING:
+    from tirada.table.reader import Reader
 
 
 class Value(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """Immutable and stored as JSON. A field added after a release needs a default."""
+
+
+class Scope(Enum):
+    """Who may know of a record besides the GMs, going by what its id is the id of."""
+
+    TABLE = auto()  # every member
+    SCENE = auto()  # whoever sees that scene
+    CHARACTER = auto()  # whoever knows of that character
+    SHEET = auto()  # whoever reads that character's sheet
 
 
 class AnyRecord:
@@ -15,6 +28,20 @@ class AnyRecord:
     __slots__ = ()
     id: str
     undoable: ClassVar[bool] = True
+    scope: ClassVar[Scope] = Scope.SHEET  # the narrowest, so a new record is secret unless it says
+    versioned: ClassVar[bool] = True  # whoever misses a change to it keeps the version before
+
+    def shown_to(self, reader: "Reader") -> Self | None:
+        """What a reader within its scope may know of it. Only the gate calls this."""
+        return self
+
+    def companions(self) -> tuple[str | None, ...]:
+        """The characters who are seen whenever this record's is, as a pilot's mecha is."""
+        return ()
+
+    def traits_used(self) -> tuple[str, ...]:
+        """Whoever sees this record knows that those traits exist."""
+        return ()
 
 
 class Record(Value, AnyRecord, frozen=True):

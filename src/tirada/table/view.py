@@ -2,49 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from tirada.language import Refusal
 from tirada.table import gate
+from tirada.table.lookup import Lookup
 from tirada.table.posts import Who
 from tirada.table.records import Character, Member, Portrait, Scene
-from tirada.table.rule_book import Rule
-from tirada.table.state import R, State, tag_of
+from tirada.table.state import R, State
 from tirada.table.words import AND, Vocabulary, Words, quoted
 
 if TYPE_CHECKING:
     from tirada.table.game import Combat, Sheets
 
 
-class View:
-    """Reads the state, noting the tags that it `consulted`, so a panel knows when it is stale."""
+class View(Lookup):
+    """It reads only what the gate lets that member know."""
 
     def __init__(self, state: State, member: Member, scene: Scene) -> None:
-        self.state = state
-        self.game = state.game
+        super().__init__(self._readable(state, member))
         self.member = member
-        self.scene = scene
-        self.consulted: set[str] = set()
-        self._records = state.records
+        self.scene = self.state.get(Scene, scene.id) or scene
 
-    def all(self, kind: type[R]) -> Mapping[str, R]:
-        tag = tag_of(kind)
-        self.consulted.add(tag)
-        return self._records.get(tag) or {}
+    @staticmethod
+    def _readable(state: State, member: Member) -> State:
+        return gate.state_for(state, member)
 
-    def get(self, kind: type[R], id: str) -> R | None:
-        tag = tag_of(kind)
-        self.consulted.add(tag)
-        records = self._records.get(tag)
-        return records.get(id) if records else None
-
-    def need(self, kind: type[R], id: str) -> R:
-        """A record that another one points at, and so must exist."""
-        record = self.get(kind, id)
-        if record is None:
-            raise KeyError((tag_of(kind), id))
-        return record
+    @property
+    def known(self) -> View:
+        """What the member's words are read against."""
+        return self
 
     def here(self, kind: type[R]) -> R | None:
         """This scene's record of that kind."""
@@ -67,24 +55,9 @@ class View:
             raise Refusal("game.no_combat")
         return self.game.combat
 
-    def rule(self, key: str) -> str:
-        chosen = self.get(Rule, key)
-        return str(chosen.value) if chosen else self.game.rule_book.choices[key].values[0]
-
-    def number(self, table: str, row: str) -> int:
-        chosen = self.get(Rule, f"{table}.{row}")
-        return int(chosen.value) if chosen else self.game.rule_book.numbers[table].values[row]
-
-    def numbers(self, table: str) -> dict[str, int]:
-        return {row: self.number(table, row) for row in self.game.rule_book.numbers[table].values}
-
     def is_hidden(self, character: Character) -> bool:
         """Whether the players in this scene are unaware of it."""
         return character.hidden or character.home not in (None, self.scene.id)
-
-    def is_guarded(self, character: Character) -> bool:
-        """Whether its dice and statistics are the GM's alone."""
-        return not (character.owner or character.open or self.rule("gm_characters") == "open")
 
     def sees(self, character: Character) -> bool:
         return not self.is_hidden(character) or self.controls(character)
@@ -99,7 +72,7 @@ class View:
         return self.sees(character) and not character.owner and not self.is_guarded(character)
 
     def characters(self) -> list[Character]:
-        return [character for character in self.all(Character).values() if self.sees(character)]
+        return [each for each in self.known.all(Character).values() if self.sees(each)]
 
     def characters_of(self, ids: Iterable[str]) -> list[Character]:
         """Those that still exist, hidden or not."""
@@ -117,8 +90,7 @@ class View:
         ]
 
     def scenes(self) -> list[Scene]:
-        self.consulted.update((tag_of(Scene), tag_of(Character)))
-        return gate.scenes_for(self.state, self.member)
+        return list(self.known.all(Scene).values())
 
     def names(self) -> Vocabulary[str]:
         return Vocabulary((character.name, character.id) for character in self.characters())

@@ -14,7 +14,7 @@ TIMEKEEPER = Member("", "", Role.GM)
 
 
 def pending(view: View) -> list[Wait]:
-    """Everything that this scene waits for, including what this member may not know."""
+    """What this scene waits for."""
     if view.scene.closed:
         return []
     floor, turns = view.here(Floor), view.here(Turns)
@@ -35,10 +35,6 @@ def pending(view: View) -> list[Wait]:
     if floor and all(wait.reason == "secret" for wait in found):
         found.append(Wait(None, "description"))  # the spotlight has been answered
     return found
-
-
-def waits(state: State, scene: str) -> list[Wait]:
-    return pending(View(state, TIMEKEEPER, state.all(Scene)[scene]))
 
 
 def is_owed_by(view: View, wait: Wait, member: Member) -> bool:

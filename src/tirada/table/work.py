@@ -19,9 +19,9 @@ class LimitedDice:
 
     __slots__ = ("_dice", "_left")
 
-    def __init__(self, dice: Dice) -> None:
+    def __init__(self, dice: Dice, most: int) -> None:
         self._dice = dice
-        self._left = MAX_DICE
+        self._left = most
 
     def draw(self, count: int, sides: int) -> list[int]:
         self._left -= count

@@ -89,6 +89,12 @@ def drama_buttons(view: View, roller: Character, recommended: bool) -> list[Butt
     return buttons
 
 
+def has_dice(last: LastRoll) -> bool:
+    """An automatic success has none. A roll whose dice the reader cannot see is taken to."""
+    roll = last.side.roll
+    return bool(roll.hand) or (roll.veiled and "auto" not in last.attempt.options)
+
+
 def offers(view: View, last: LastRoll) -> Blocks:
     roller = view.get(Character, last.id)
     if roller is None or not view.sees(roller) or rolling.open_roll(view, roller) is None:
@@ -96,7 +102,7 @@ def offers(view: View, last: LastRoll) -> Blocks:
     roll, buttons = last.side.roll, []
     shown = gate.shows_result(rolling.as_now(view, last).audience, view.member)
     target = _target(last, roll) if shown else None
-    if roll.hand and (roller.owner or view.member.is_gm):
+    if has_dice(last) and (roller.owner or view.member.is_gm):
         buttons = drama_buttons(view, roller, could_be_saved(roll, target))
     blocks = advice(roll, target) if buttons and target is not None else ()
     if view.member.is_gm and last.attempt.options and not last.as_rival:

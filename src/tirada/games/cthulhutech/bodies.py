@@ -1,14 +1,17 @@
 """People and machines: what their sheets hold, and how hurt they are."""
 
 from enum import StrEnum
+from typing import TypeVar
 
 from msgspec import field
+from msgspec.structs import replace
 
 from tirada.games.cthulhutech.traits import ATTRIBUTES, USUAL_ATTRIBUTE
 from tirada.language import Label, Phrase
+from tirada.table.lookup import Lookup
+from tirada.table.reader import Reader
 from tirada.table.records import Character
-from tirada.table.values import Record, Value
-from tirada.table.view import View
+from tirada.table.values import Record, Scope, Value
 
 SIZES = ("person", "tiny", "small", "medium", "large", "colossal")
 RANGES = ("short", "medium", "long", "extreme")
@@ -63,10 +66,16 @@ class System(Value, frozen=True):
 
 
 class Body(Record, frozen=True):
+    """Whoever cannot read one gets a blank one at the same level of damage."""
+
+    scope = Scope.CHARACTER
     traits: dict[str, int] = field(default_factory=dict)
     size: str = "person"
     weapons: tuple[Weapon, ...] = ()
     damage: int = 0
+
+    def traits_used(self) -> tuple[str, ...]:
+        return *self.traits, *(each.skill for each in self.weapons)
 
 
 class Person(Body, frozen=True, tag="ct.person"):
@@ -76,6 +85,16 @@ class Person(Body, frozen=True, tag="ct.person"):
     xp: int = 0
     mech: str | None = None
 
+    def shown_to(self, reader: Reader) -> "Person":
+        person = self if reader.reads(self.id) else _as_hurt(reader, Person(self.id), self)
+        return replace(person, mech=self.mech if reader.knows_of(self.mech) else None)
+
+    def companions(self) -> tuple[str | None, ...]:
+        return (self.mech,)
+
+    def traits_used(self) -> tuple[str, ...]:
+        return *super().traits_used(), *self.specialties
+
 
 class Mech(Body, frozen=True, tag="ct.mech"):
     systems: tuple[System, ...] = ()
@@ -83,16 +102,38 @@ class Mech(Body, frozen=True, tag="ct.mech"):
     pilot: str | None = None
     last_pilot: str | None = None
 
+    def shown_to(self, reader: Reader) -> "Mech":
+        """The crew knows what is down in another player's mecha, since they may repair it."""
+        down = self.down if reader.characters[self.id].owner else ()
+        mech = self if reader.reads(self.id) else _as_hurt(reader, Mech(self.id, down=down), self)
+        return replace(
+            mech, pilot=self.pilot if reader.knows_of(self.pilot) else None, last_pilot=None
+        )
+
+    def companions(self) -> tuple[str | None, ...]:
+        return (self.pilot,)
+
     @property
     def parts(self) -> tuple[Weapon | System, ...]:
         return (*self.weapons, *self.systems)
 
 
-def sheet_of(view: View, character: Character) -> Person | Mech:
+B = TypeVar("B", Person, Mech)
+
+
+def _as_hurt(view: Lookup, blank: B, body: B) -> B:
+    level = level_of(view, body)
+    if level is Level.DEAD:
+        return replace(blank, damage=capacity(view, blank) + 1)
+    limit = view.number("level_limit", level) if body.damage else 0
+    return replace(blank, damage=toughness(view, blank) * limit)
+
+
+def sheet_of(view: Lookup, character: Character) -> Person | Mech:
     return view.need(Mech, character.id) if character.vehicle else view.need(Person, character.id)
 
 
-def mech_of(view: View, character: Character) -> Mech | None:
+def mech_of(view: Lookup, character: Character) -> Mech | None:
     """The machine that it is, or that it pilots."""
     sheet = sheet_of(view, character)
     if isinstance(sheet, Mech):
@@ -100,12 +141,12 @@ def mech_of(view: View, character: Character) -> Mech | None:
     return view.need(Mech, sheet.mech) if sheet.mech else None
 
 
-def body_of(view: View, character: Character) -> Person | Mech:
+def body_of(view: Lookup, character: Character) -> Person | Mech:
     """What takes a hit that is aimed at it."""
     return mech_of(view, character) or sheet_of(view, character)
 
 
-def trait(view: View, person: Person, key: str) -> int:
+def trait(view: Lookup, person: Person, key: str) -> int:
     """As written on the sheet or, failing that, derived."""
     if key in person.traits:
         return person.traits[key]
@@ -125,32 +166,32 @@ def trait(view: View, person: Person, key: str) -> int:
     return 0
 
 
-def rating(view: View, mech: Mech, key: str) -> int:
+def rating(view: Lookup, mech: Mech, key: str) -> int:
     """A mecha's own value, with the modifiers of the systems that still work."""
     working = (system for system in mech.systems if system.name not in mech.down)
     return base_rating(view, mech, key) + sum(each.modifiers.get(key, 0) for each in working)
 
 
-def base_rating(view: View, mech: Mech, key: str) -> int:
+def base_rating(view: Lookup, mech: Mech, key: str) -> int:
     if key == "scale" and key not in mech.traits:
         return view.number("blows", "scale")
     return mech.traits.get(key, {"integrity": 10, "strength": USUAL_ATTRIBUTE}.get(key, 0))
 
 
-def value_of(view: View, body: Person | Mech, key: str) -> int:
+def value_of(view: Lookup, body: Person | Mech, key: str) -> int:
     return rating(view, body, key) if isinstance(body, Mech) else trait(view, body, key)
 
 
-def toughness(view: View, body: Person | Mech) -> int:
+def toughness(view: Lookup, body: Person | Mech) -> int:
     return max(1, value_of(view, body, "integrity" if isinstance(body, Mech) else "vitality"))
 
 
-def capacity(view: View, body: Person | Mech) -> int:
+def capacity(view: Lookup, body: Person | Mech) -> int:
     """The most damage that it survives."""
     return toughness(view, body) * view.number("level_limit", Level.CRITICAL)
 
 
-def level_of(view: View, body: Person | Mech) -> Level:
+def level_of(view: Lookup, body: Person | Mech) -> Level:
     if not body.damage:
         return Level.UNHURT
     unit = toughness(view, body)
@@ -160,7 +201,7 @@ def level_of(view: View, body: Person | Mech) -> Level:
     return Level.DEAD
 
 
-def at_level(view: View, body: Person | Mech, column: str, unhurt: int) -> int:
+def at_level(view: Lookup, body: Person | Mech, column: str, unhurt: int) -> int:
     """One effect of its level of damage, from the table `level_<column>`."""
     level = level_of(view, body)
     if level is Level.UNHURT:
@@ -168,11 +209,11 @@ def at_level(view: View, body: Person | Mech, column: str, unhurt: int) -> int:
     return view.number(f"level_{column}", Level.CRITICAL if level is Level.DEAD else level)
 
 
-def is_conscious(view: View, person: Person) -> bool:
+def is_conscious(view: Lookup, person: Person) -> bool:
     return not (person.damage and level_of(view, person).reaches(Level.CRITICAL))
 
 
-def wound_penalty(view: View, person: Person) -> int:
+def wound_penalty(view: Lookup, person: Person) -> int:
     """A pilot suffers the worse of their own and the mecha's."""
     own = at_level(view, person, "penalty", 0)
     if person.mech is None:

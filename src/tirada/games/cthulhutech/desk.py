@@ -16,7 +16,14 @@ from tirada.table.layout import (
     Text,
     Tone,
 )
-from tirada.table.panels.fields import choice_field, folded, name_field, names_field, number_field
+from tirada.table.panels.fields import (
+    choice_field,
+    folded,
+    name_field,
+    names_field,
+    number_field,
+    secret_skill_toggle,
+)
 from tirada.table.players import played_characters
 from tirada.table.view import View
 from tirada.table.words import quoted
@@ -28,7 +35,10 @@ def gm_tools(view: View) -> Blocks:
     attribute = choice_field(phrase("sheet.attributes"), " {}", attributes)
     return (
         folded("ct.mech.new", Form("/mech new", (name_field(), integrity), phrase("form.save"))),
-        folded("sheet.new_skill", Form("/skill", (name_field(), attribute), phrase("form.save"))),
+        folded(
+            "sheet.new_skill",
+            Form("/skill", (secret_skill_toggle(), name_field(), attribute), phrase("form.save")),
+        ),
     )
 
 

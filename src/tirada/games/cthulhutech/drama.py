@@ -4,7 +4,16 @@ from msgspec.structs import replace
 
 from tirada.dice.limits import check_dice
 from tirada.dice.result import Outcome, Roll
-from tirada.games.cthulhutech import blows, checks, exchanges, framewerk, harm, ledger, repairs
+from tirada.games.cthulhutech import (
+    advice,
+    blows,
+    checks,
+    exchanges,
+    framewerk,
+    harm,
+    ledger,
+    repairs,
+)
 from tirada.games.cthulhutech.bodies import Person
 from tirada.games.cthulhutech.checks import Check
 from tirada.games.cthulhutech.exchanges import Blow
@@ -80,9 +89,10 @@ def _add_die(draft: Draft, spender: Character, roller: Character) -> None:
         turns.pass_if_spent(draft)
         return
     last = _open(draft, roller)
-    if not last.side.roll.hand:
+    if not advice.has_dice(last):
         raise Refusal("ct.drama.automatic")
     side = replace(last.side, roll=_with_one_more(draft, last.side.roll))
+    draft.keep_to(rolling.as_now(draft, last).audience)
     _record(
         draft, spender, roller, side.title, side.roll.label, rolling.as_now(draft, last).audience
     )
@@ -150,7 +160,7 @@ def _hinder(draft: Draft, spender: Character, enemy: Character) -> None:
         raise Refusal("character.dead", name=enemy.name)
     waiting = (draft.get(Hindrance, enemy.id) or Hindrance(enemy.id, ())).spends
     blow = draft.here(Blow)
-    if blow and blow.reason == "defence" and blow.attacker == enemy.id:
+    if blow and blow.reason == "defence" and blow.attacker == enemy.id and draft.knows(enemy):
         dice = blows.attack_check(draft, enemy, None, blow.aim).dice
         if len(waiting) >= dice - 1:
             raise Refusal("ct.drama.last_die", name=enemy.name)

@@ -31,7 +31,7 @@ from tirada.table.draft import Draft
 from tirada.table.exchange import report
 from tirada.table.fight import Fight
 from tirada.table.records import Character
-from tirada.table.skills import add_skill
+from tirada.table.skills import add_skill, take_hidden
 from tirada.table.view import View
 from tirada.table.words import Vocabulary, Words, keywords, spelling_of
 
@@ -100,9 +100,6 @@ def _mount(draft: Draft, character: Character, machine: Character) -> None:
         raise Refusal("ct.mech.has_pilot", name=machine.name)
     if any(machine.id in fight.sides for fight in draft.all(Fight).values()):
         raise Refusal("character.busy_in_fight", name=machine.name)
-    is_known = not (character.owner or character.hidden or character.home)
-    if draft.scene.hidden and is_known and (machine.hidden or machine.home):
-        raise Refusal("ct.mech.would_be_seen", name=character.name, mech=machine.name)
     seat_pilot(draft, character, machine)
     draft.tell("ct.mech.mounted", name=character, mech=draft.need(Character, machine.id))
 
@@ -236,10 +233,10 @@ def _system(words: Words, terms: Vocabulary[str], name: str) -> System:
 
 @command("ct.skill", "habilidad", "skill", Access.GM)
 def skill(draft: Draft, words: Words) -> None:
-    name = words.until(":")
+    hidden, name = take_hidden(words), words.until(":")
     words.expect(":")
     attribute = words.choose(NAMES.vocabulary(draft, ATTRIBUTES, added=False), "trait")
-    add_skill(draft, draft.sheets.fields(draft), name, attribute)
+    add_skill(draft, draft.sheets.fields(draft), name, attribute, hidden)
 
 
 COMMANDS = (weapon, mech, system, pilot, skill)

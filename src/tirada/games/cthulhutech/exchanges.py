@@ -1,5 +1,7 @@
 """An exchange, step by step: the attack, the defence, Drama, damage and armour."""
 
+from typing import Self
+
 from msgspec.structs import replace
 
 from tirada.dice.result import Outcome, Part, Roll
@@ -10,6 +12,8 @@ from tirada.games.cthulhutech.bodies import (
     Level,
     Mech,
     Person,
+    Scale,
+    Weapon,
     at_level,
     body_of,
     capacity,
@@ -23,6 +27,7 @@ from tirada.table.draft import Draft
 from tirada.table.exchange import Exchange, Result, post_attack
 from tirada.table.layout import Tone
 from tirada.table.panels.combat import habit
+from tirada.table.reader import NOBODY_KNOWN, Reader
 from tirada.table.records import Character
 from tirada.table.roll_card import Side
 from tirada.table.roll_options import read_modifier, read_own_options
@@ -34,6 +39,19 @@ from tirada.table.words import Words
 class Blow(Exchange, frozen=True, tag="ct.blow"):
     aim: Aim
     defence_step: int | None = None  # its place on the card; the attack comes first
+
+    def shown_to(self, reader: Reader) -> Self:
+        """Of another's weapon, only what can defend against it is known."""
+        blow = super().shown_to(reader)
+        if reader.reads(blow.attacker):
+            return blow
+        is_seen = blow.defender != NOBODY_KNOWN.id and self.aim.weapon.is_close
+        skill = self.aim.weapon.skill if is_seen else "marksman"
+        weapon = Weapon("", skill, 0, "trauma", Scale.VITALITY)
+        return replace(blow, aim=Aim(weapon, Attempt(Pool((skill,))), "medium", surprise=False))
+
+    def traits_used(self) -> tuple[str, ...]:
+        return self.aim.attempt.pool.traits
 
     def step_of(self, character: Character) -> int | None:
         """Where that character's roll is, while Drama can still change it."""

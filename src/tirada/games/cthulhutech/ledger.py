@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tirada.games.cthulhutech.bodies import Person
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table.draft import Draft
+from tirada.table.reader import Reader
 from tirada.table.records import Character, Member
 from tirada.table.values import Record, Value
 from tirada.table.view import View
@@ -31,6 +32,10 @@ class Hindrance(Record, frozen=True, tag="ct.hindrance"):
     """By enemy: the points that wait to take dice from its next roll."""
 
     spends: tuple[tuple[str, str], ...]  # the spender, and the spend
+
+    def shown_to(self, reader: Reader) -> "Hindrance | None":
+        known = tuple(each for each in self.spends if reader.knows_of(each[0]))
+        return Hindrance(self.id, known) if known else None
 
 
 def ledger_of(view: View, id: str) -> Ledger:

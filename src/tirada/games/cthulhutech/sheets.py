@@ -43,12 +43,13 @@ class FramewerkSheets(Sheets):
     def rating(self, view: View, character: Character, trait: str) -> int:
         return value_of(view, sheet_of(view, character), trait)
 
+    def blank(self, character: Character) -> Person | Mech:
+        return Mech(character.id, size="medium") if character.vehicle else Person(character.id)
+
     def create(self, draft: Draft, character: Character) -> None:
-        if character.vehicle:
-            draft.put(Mech(character.id, size="medium"))
-        else:
-            start = min(draft.number("drama", "start"), draft.number("drama", "most"))
-            draft.put(Person(character.id, drama=start if character.owner else 0))
+        super().create(draft, character)
+        if character.owner and not character.vehicle:
+            ledger.grant(draft, character.id, draft.number("drama", "start"))
 
     def edit(self, draft: Draft, character: Character, words: Words) -> list[Label]:
         body = sheet_of(draft, character)

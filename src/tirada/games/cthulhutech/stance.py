@@ -14,24 +14,36 @@ from tirada.games.cthulhutech.bodies import (
 )
 from tirada.language import Refusal
 from tirada.table.draft import Draft
+from tirada.table.fight import is_seen_fighting
+from tirada.table.lookup import Lookup
+from tirada.table.reader import Reader
 from tirada.table.records import Character
-from tirada.table.values import Record
-from tirada.table.view import View
+from tirada.table.values import Record, Scope
 
 
 class Stance(Record, frozen=True, tag="ct.stance"):
     """By character, while it is in a fight."""
 
+    scope = Scope.CHARACTER
     declared: int = 1  # stays from turn to turn
     fixed: int = 0  # this turn's number, once an attack or a defence has fixed it
     used: int = 0
 
+    def shown_to(self, reader: Reader) -> "Stance | None":
+        """Anyone can tell that a turn is over."""
+        if not is_seen_fighting(reader, self.id):
+            return None
+        if reader.reads(self.id):
+            return self
+        is_spent = not actions_left(reader, reader.need(Character, self.id))
+        return Stance(self.id, used=1) if is_spent else None
 
-def stance_of(view: View, character: Character) -> Stance:
+
+def stance_of(view: Lookup, character: Character) -> Stance:
     return view.get(Stance, character.id) or Stance(character.id)
 
 
-def can_act(view: View, character: Character) -> bool:
+def can_act(view: Lookup, character: Character) -> bool:
     """A machine needs a pilot, and the pilot of a wreck is out of the fight until they leave it."""
     if character.vehicle:
         return False
@@ -40,7 +52,7 @@ def can_act(view: View, character: Character) -> bool:
     return is_conscious(view, person) and not wrecked
 
 
-def most_actions(view: View, character: Character) -> int:
+def most_actions(view: Lookup, character: Character) -> int:
     person = view.need(Person, character.id)
     most = trait(view, person, "actions")
     if person.mech:
@@ -50,18 +62,18 @@ def most_actions(view: View, character: Character) -> int:
     return max(1, min(most, at_level(view, person, "actions", most)))
 
 
-def declared(view: View, character: Character) -> int:
+def declared(view: Lookup, character: Character) -> int:
     stance = stance_of(view, character)
     return stance.fixed or min(stance.declared, most_actions(view, character))
 
 
-def actions_left(view: View, character: Character) -> int:
+def actions_left(view: Lookup, character: Character) -> int:
     """A wound taken in mid-turn can cut them, though the penalty stays."""
     usable = min(declared(view, character), most_actions(view, character))
     return max(0, usable - stance_of(view, character).used)
 
 
-def penalty(view: View, actions: int) -> int:
+def penalty(view: Lookup, actions: int) -> int:
     row = ("one", "two", "three")[min(actions, 3) - 1]
     more = max(0, actions - 3) * view.number("action_penalty", "each_more")
     return view.number("action_penalty", row) + more

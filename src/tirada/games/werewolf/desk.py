@@ -18,6 +18,7 @@ from tirada.table.panels.fields import (
     name_field,
     names_field,
     number_field,
+    secret_skill_toggle,
 )
 from tirada.table.players import played_characters
 from tirada.table.records import TABLE
@@ -43,7 +44,7 @@ def gm_tools(view: View) -> Blocks:
         )
         for each in MOONS
     )
-    new_skill = Form("/skill", (name_field(' "{}"'),), phrase("form.save"))
+    new_skill = Form("/skill", (secret_skill_toggle(), name_field(' "{}"')), phrase("form.save"))
     return (
         restoring(view),
         folded("ww.frenzy.moon_title", Buttons(phases)),

@@ -21,7 +21,7 @@ from tirada.table.command import Access, command
 from tirada.table.draft import Draft
 from tirada.table.players import players_or_named
 from tirada.table.records import Character
-from tirada.table.skills import add_skill
+from tirada.table.skills import add_skill, take_hidden
 from tirada.table.view import View
 from tirada.table.words import LONGEST_NAME, Vocabulary, Words
 
@@ -224,7 +224,8 @@ def death(draft: Draft, words: Words) -> None:
 
 @command("ww.skill", "habilidad", "skill", Access.GM)
 def skill(draft: Draft, words: Words) -> None:
-    add_skill(draft, NAMES.vocabulary(draft, FIELDS), words.until(), None)
+    hidden = take_hidden(words)
+    add_skill(draft, NAMES.vocabulary(draft, FIELDS), words.until(), None, hidden)
 
 
 COMMANDS = (restore, death, skill)

@@ -1,6 +1,7 @@
 """An exchange: attack, dodge, damage and soak."""
 
 from functools import cache
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from tirada.table.draft import Draft
 from tirada.table.exchange import Exchange, Result, post_attack
 from tirada.table.layout import Tone
 from tirada.table.panels.combat import habit
+from tirada.table.reader import Reader
 from tirada.table.records import Character
 from tirada.table.roll_card import Side
 from tirada.table.roll_options import (
@@ -44,6 +46,13 @@ class Strike(Exchange, frozen=True, tag="ww.strike"):
     weapon: Weapon
     attempt: Attempt
     pool: Parts
+
+    def shown_to(self, reader: Reader) -> Self:
+        strike = super().shown_to(reader)
+        if reader.reads(strike.attacker):
+            return strike
+        weapon = Weapon("", "brawl", reader.number("rolls", "usual"), 0, Harm.BASHING)
+        return replace(strike, weapon=weapon, attempt=Attempt(Pool()), pool=())
 
 
 def natural(view: View, key: str) -> Weapon:

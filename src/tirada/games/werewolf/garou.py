@@ -14,13 +14,14 @@ from tirada.table.draft import Draft
 from tirada.table.fight import fight_of
 from tirada.table.records import TABLE, Character
 from tirada.table.roll_options import read_own_options
-from tirada.table.values import Record
+from tirada.table.values import Record, Scope
 from tirada.table.words import Words
 
 MOONS = tuple(AUSPICE_MOONS.values())
 
 
 class Moon(Record, frozen=True, tag="ww.moon"):
+    scope = Scope.TABLE
     phase: str
 
 
@@ -131,7 +132,7 @@ def _calm(draft: Draft, character: Character, by_will: bool) -> None:
 def moon(draft: Draft, words: Words) -> None:
     phase = words.choose(terms("moon", MOONS), "moon")
     draft.put(Moon(TABLE, phase))
-    draft.tell("ww.frenzy.moon", phase=phrase(f"ww.moon.{phase}"))
+    draft.tell_table("ww.frenzy.moon", phase=phrase(f"ww.moon.{phase}"))
 
 
 COMMANDS = (shift, rage, regenerate, frenzy, moon)

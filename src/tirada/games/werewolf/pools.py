@@ -22,6 +22,7 @@ from tirada.table.view import View
 
 Parts = tuple[Part, ...]
 OUTCOMES = Outcome.SUCCESS, Outcome.FAILURE, Outcome.BOTCH
+_MOST_RIVAL_DICE = 200
 _INNER = frozenset(POOLS)
 
 
@@ -62,6 +63,12 @@ def for_next_action(view: View, character: Character, pool: Pool) -> Parts:
     """Less the dice that splitting actions takes from it."""
     held = stance_of(view, character).ready_for(whole_size(view, character, pool))
     return parts_of(view, character, pool, held.penalty)
+
+
+def capped(parts: Parts) -> Parts:
+    """For traits that may be hidden: a refusal for too many dice would tell their sum."""
+    excess = size(parts) - _MOST_RIVAL_DICE
+    return (*parts, Part(phrase("ww.roll.capped"), -excess)) if excess > 0 else parts
 
 
 def require_dice(parts: Parts) -> Parts:

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from tirada.games.werewolf.traits import ATTRIBUTES, BREED_FORMS
 from tirada.language import Label, Phrase, Refusal
 from tirada.table.draft import Draft
+from tirada.table.reader import Reader
 from tirada.table.records import Character
-from tirada.table.values import Record, Value
+from tirada.table.values import Record, Scope, Value
 from tirada.table.view import View
 
 LEVELS = ("bruised", "hurt", "injured", "wounded", "mauled", "crippled", "incapacitated")
@@ -37,6 +38,7 @@ class Weapon(Value, frozen=True):
 
 
 class Sheet(Record, frozen=True, tag="ww.sheet"):
+    scope = Scope.CHARACTER
     traits: dict[str, int] = field(default_factory=dict)  # in Homid; permanent values for the pools
     current: dict[str, int] = field(default_factory=dict)  # what is left of each pool
     specialties: dict[str, str] = field(default_factory=dict)
@@ -52,6 +54,15 @@ class Sheet(Record, frozen=True, tag="ww.sheet"):
     rallied_in: str | None = None  # the scene in which Rage last held death off
     frenzy: int = 0  # the successes of the frenzy that it is in
     xp: int = 0
+
+    def shown_to(self, reader: Reader) -> "Sheet":
+        """Whoever cannot read it gets a blank one that is as badly hurt."""
+        if reader.reads(self.id):
+            return self
+        return Sheet(self.id, wounds={Harm.LETHAL: self.damage}, dead=self.dead, dying=self.dying)
+
+    def traits_used(self) -> tuple[str, ...]:
+        return *self.traits, *self.specialties, *(each.ability for each in self.weapons)
 
     @property
     def damage(self) -> int:

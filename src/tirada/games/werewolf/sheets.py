@@ -33,8 +33,8 @@ class StorytellerSheets(Sheets):
     def rating(self, view: View, character: Character, trait: str) -> int:
         return rating(view, sheet_of(view, character), trait)
 
-    def create(self, draft: Draft, character: Character) -> None:
-        draft.put(Sheet(character.id))
+    def blank(self, character: Character) -> Sheet:
+        return Sheet(character.id)
 
     def edit(self, draft: Draft, character: Character, words: Words) -> list[Label]:
         return editing.edit(draft, sheet_of(draft, character), words)

@@ -1,11 +1,14 @@
 """A combatant's turn: split actions, Rage actions, and what it may do only once."""
 
+from typing import Self
+
 from msgspec.structs import replace
 
 from tirada.games.werewolf.sheet import require_points, sheet_of, spend
 from tirada.language import Refusal
 from tirada.table.draft import Draft
-from tirada.table.fight import fight_of
+from tirada.table.fight import fight_of, is_seen_fighting
+from tirada.table.reader import Reader
 from tirada.table.records import Character
 from tirada.table.values import Record
 from tirada.table.view import View
@@ -48,6 +51,9 @@ class Stance(Record, frozen=True, tag="ww.stance"):
             found.append(dice - stance.penalty)
             stance = replace(stance, used=stance.used + 1)
         return found
+
+    def shown_to(self, reader: Reader) -> Self | None:
+        return self if is_seen_fighting(reader, self.id) else None
 
 
 def stance_of(view: View, character: Character) -> Stance:

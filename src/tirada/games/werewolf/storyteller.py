@@ -218,7 +218,7 @@ def _parts(view: View, character: Character | None, attempt: Attempt) -> Parts:
         parts = pools.parts_of(view, character, attempt.pool, wounds=not unhindered)
     down = character and sheet_of(view, character).is_down
     if "rival" in options:
-        return () if down else parts
+        return () if down else pools.capped(parts) if attempt.pool.traits else parts
     if character and down and not (unhindered or pools.is_inner(attempt.pool)):
         raise Refusal("fight.cannot_act", name=character.name)
     pools.require_dice(parts)

@@ -11,7 +11,7 @@ from tirada.server.page import offers
 from tirada.server.page.regions import ALWAYS_SHOWN, Region, Setting
 from tirada.server.page.shifts import shift_between
 from tirada.server.visits import Visit
-from tirada.table import engine
+from tirada.table import engine, gate
 from tirada.table.layout import Text, Tone
 from tirada.table.records import Character, Member, Scene
 from tirada.table.state import Records, State, tag_of
@@ -38,7 +38,7 @@ class Foreseen(msgspec.Struct, frozen=True):
 
 
 class Screen:
-    """It compares what the reader gets, never the state, so a secret change sends nothing."""
+    """It compares the table as the reader knows it, so a secret change sends nothing."""
 
     __slots__ = (
         "_fingerprints",
@@ -78,6 +78,7 @@ class Screen:
 
     def foresee(self, state: State) -> Foreseen | None:
         """Work for `changes`, on a state that may never come. None unless only rolls differ."""
+        state = gate.state_for(state, self._visit.reader)
         rolls = shift_between(self._records, state.records).rolls
         if not (rolls and self._standpoint):
             return None
@@ -87,7 +88,7 @@ class Screen:
 
     def changes(self, foreseen: Foreseen | None = None) -> tuple[dict[str, str], dict[str, str]]:
         """The regions, by name, and the offers, by post. An offer that is gone is empty."""
-        state = self._visit.state
+        state = gate.state_for(self._visit.state, self._visit.reader)
         if state.records is self._records:
             return self.changed_regions(), {}
         if not (foreseen and foreseen.before is self._records and foreseen.state is state):

@@ -1,11 +1,11 @@
 """Characters and their sheets."""
 
-import re
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from tirada.language import Refusal, phrase
-from tirada.table import floor, membership, turns
+from tirada.table import floor, gate, membership, turns
 from tirada.table.command import Access, command
 from tirada.table.commands.talk import own_character
 from tirada.table.draft import Draft
@@ -17,7 +17,8 @@ from tirada.table.players import players_or_named, take_everyone
 from tirada.table.posts import GM_ONLY, Notice
 from tirada.table.records import Character, Member, Portrait, Role, SheetLock, Turns
 from tirada.table.roll_card import Asks, LastRoll
-from tirada.table.words import Vocabulary, Words, keywords, spelling_of
+from tirada.table.rolling import is_behind_their_back
+from tirada.table.words import Vocabulary, Words, keywords
 
 MOST_COPIES = 20
 MOST_EXPERIENCE = 999
@@ -107,6 +108,7 @@ def _set_visibility(draft: Draft, character: Character, choice: str) -> Characte
     if choice == "hidden":
         if character.owner:
             raise Refusal("character.players_stay_visible")
+        _require_unknown_outside(draft, character)
         character = replace(character, hidden=True)
     elif choice == "visible":
         # Shown in a hidden scene, it is shown to that scene's cast alone.
@@ -115,6 +117,16 @@ def _set_visibility(draft: Draft, character: Character, choice: str) -> Characte
     else:
         character = replace(character, open=choice == "open")
     return _changed(draft, character)
+
+
+def _known_to_all(draft: Draft) -> Mapping[str, Character]:
+    return gate.state_for(draft.sequel().state, gate.ANYONE).all(Character)
+
+
+def _require_unknown_outside(draft: Draft, character: Character) -> None:
+    """Whoever knows of it would see it go, and learn that something happened out of sight."""
+    if draft.scene.hidden and character.id in _known_to_all(draft):
+        raise Refusal("scene.known_outside", name=character.name)
 
 
 def _changed(draft: Draft, character: Character) -> Character:
@@ -147,12 +159,16 @@ def give_character(draft: Draft, words: Words) -> None:
         raise Refusal("character.not_for_spectators", name=member.name)
     owner = None if member.is_gm else member.id
     if id := draft.names().get(name):
+        if is_behind_their_back(draft, draft.need(Character, id)):
+            raise Refusal("character.player_elsewhere", name=name)
         character = replace(draft.need(Character, id), owner=owner)
         character = _changed(
             draft, replace(character, hidden=False, home=None) if owner else character
         )
     else:
         character = membership.create_character(draft, name, owner)
+    if is_behind_their_back(draft, character):
+        raise Refusal("character.player_elsewhere", name=name)
     draft.tell("character.given", name=character, member=member.name)
 
 
@@ -174,6 +190,7 @@ def retire(draft: Draft, words: Words) -> None:
             if character.id in draft.need(Turns, order.id).order:
                 kind = "fight" if draft.get(Fight, order.id) else "turn"
                 raise Refusal(f"character.busy_in_{kind}", name=character.name)
+        _require_unknown_outside(draft, character)
         draft.confide(character, "character.retired")
         if draft.game.sheets:
             draft.sheets.remove(draft, character)
@@ -192,14 +209,17 @@ def copy(draft: Draft, words: Words) -> None:
 
 def copy_character(draft: Draft, original: Character) -> Character:
     """A fresh, unhurt twin of the GM's, with the next free number after its name."""
-    stem = re.sub(r"\s+\d+$", "", original.name)
-    taken = {spelling_of(each.name) for each in draft.all(Character).values()}
-    number = 2
-    while spelling_of(f"{stem} {number}") in taken:
-        number += 1
-    new = membership.create_character(draft, f"{stem} {number}", vehicle=original.vehicle)
+    public = _known_to_all(draft)
+    # A gap in the numbers of those in sight would give a hidden twin away.
+    is_seen = original.id in public and not draft.scene.hidden
+    name = membership.numbered(
+        original.name, (public if is_seen else draft.all(Character)).values()
+    )
+    membership.make_way(draft, name)
+    new = membership.create_character(draft, name, vehicle=original.vehicle)
     home = original.home or new.home
-    new = draft.put(replace(original, id=new.id, name=new.name, owner=None, home=home))
+    hidden = original.hidden or not (is_seen or home)
+    new = draft.put(replace(original, id=new.id, name=name, owner=None, home=home, hidden=hidden))
     if portrait := draft.get(Portrait, original.id):
         draft.put(Portrait(new.id, portrait.picture))
     if habits := draft.get(Habits, original.id):

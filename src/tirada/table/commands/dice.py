@@ -154,6 +154,11 @@ def ask_for(draft: Draft, words: Words) -> None:
             audience = Audience((character.owner,) if character.owner else ())
         notice = Notice(phrase("ask.asked", name=character.name, roll=summary(draft, attempt)))
         post = draft.post(notice, audience=audience)
+        for each in (
+            character,
+            *draft.characters_of([(attempt.rival and attempt.rival.character) or ""]),
+        ):
+            draft.show(each, audience)
         draft.put(Asks(character.id, (*pending, Ask(post.id, attempt, draft.scene.id, secrecy))))
 
 
@@ -194,7 +199,7 @@ def answer(draft: Draft, words: Words) -> None:
 
 @command("retry", "reintentar", "retry", Access.ACTION)
 def retry(draft: Draft, words: Words) -> None:
-    last = draft.get(LastRoll, (draft.character or draft.member).id)
+    last = rolling.last_roll(draft, (draft.character or draft.member).id)
     if last is None:
         raise Refusal("retry.nothing")
     attempt = second_try(draft, last)
@@ -211,13 +216,11 @@ def retry(draft: Draft, words: Words) -> None:
 def second_try(view: View, last: LastRoll) -> Attempt:
     """The failed attempt again, harder, and without the options that were paid for."""
     post = rolling.as_now(view, last)
-    if not gate.knows_of(view.state, view.member, post):
-        raise Refusal("retry.nothing")
     if not gate.shows_result(post.audience, view.member):
         raise Refusal("retry.blind")
     if last.attempt.rival:
         raise Refusal("retry.contest")
-    if last.closed or not last.fell_short:
+    if last.closed or last.side.roll.veiled or not last.fell_short:
         raise Refusal("retry.nothing")
     if gate.has_more_readers(view.scene, than=view.all(Scene)[post.scene]):
         raise Refusal("retry.hidden")  # its label and its task would come along

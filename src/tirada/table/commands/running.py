@@ -78,7 +78,7 @@ def _choose(draft: Draft, house: HouseRule, words: Words) -> None:
     names += [(value, value) for value in house.values]
     value = house.values[0] if words.take(_DEFAULT) else words.choose(Vocabulary(names), "value")
     draft.put(Rule(house.key, value))
-    draft.tell("rule.changed", rule=house.text("name"), values=(house.text(value),))
+    draft.tell_table("rule.changed", rule=house.text("name"), values=(house.text(value),))
 
 
 def _renumber(draft: Draft, table: NumberTable, words: Words) -> None:
@@ -103,7 +103,7 @@ def _renumber(draft: Draft, table: NumberTable, words: Words) -> None:
             draft.put(Rule(f"{table.key}.{row}", value))
             changed.append(phrase("sheet.value", name=table.row(row), value=value))
     if changed:
-        draft.tell("rule.changed", rule=table.name, values=tuple(changed))
+        draft.tell_table("rule.changed", rule=table.name, values=tuple(changed))
 
 
 COMMANDS = (undo, rule, set_role, kick)

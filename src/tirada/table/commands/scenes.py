@@ -162,8 +162,7 @@ def set_cast(draft: Draft, words: Words) -> None:
     if hidden and draft.need(Campaign, TABLE).scene == draft.scene.id:
         raise Refusal("scene.main_stays_open")
     draft.scene = draft.put(replace(draft.scene, cast=cast, hidden=hidden))
-    shown = (each for each in draft.characters_of(cast or ()) if not draft.is_hidden(each))
-    names = tuple(each.name for each in shown)
+    names = draft.characters_of(cast or ())
     draft.tell("scene.cast" if cast is not None else "scene.cast_all", names=names)
 
 

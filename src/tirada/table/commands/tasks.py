@@ -29,6 +29,8 @@ def task(draft: Draft, words: Words) -> None:
     intent.check(name, exists=id is not None)
     old = draft.need(Task, id) if id else None
     words.expect(":")
+    if old and draft.scene.hidden and old.scene is None and old.audience is None:
+        raise Refusal("scene.known_outside", name=old.name)
     change = words.match(keywords("reabrir|reopen", "fin|end"))
     if change is None:
         _open(draft, old, name, words)

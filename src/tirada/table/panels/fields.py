@@ -60,3 +60,7 @@ def modifier_field() -> Field:
 
 def toggle(label: Label, pattern: str, on: bool = False) -> Field:
     return Field(label, pattern, Input.TOGGLE, "on" if on else "")
+
+
+def secret_skill_toggle() -> Field:
+    return toggle(phrase("sheet.secret_skill"), " hidden")

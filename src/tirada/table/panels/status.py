@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tirada.language import Phrase, Refusal, phrase
-from tirada.table import deadlines, floor, gate, odds, rolling, waiting
+from tirada.table import deadlines, floor, odds, rolling, waiting
 from tirada.table.command import Access
 from tirada.table.commands.dice import second_try, summary
 from tirada.table.fight import Fight, standing_sides
@@ -86,8 +86,6 @@ def _asks(view: View) -> list[tuple[Character, Ask, str]]:
 def offer(view: View, last: LastRoll) -> Blocks:
     """About one roll. It may not depend on anyone else's `LastRoll`: the page counts on that."""
     if last.closed or last.post.scene != view.scene.id or view.scene.closed:
-        return ()
-    if last.post.audience and not gate.admits(rolling.as_now(view, last).audience, view.member):
         return ()
     if view.here(Floor) and _is_barred(view, Access.REACTION):
         return ()

@@ -1,0 +1,332 @@
+"""Two tables that differ only in what was hidden from Bruno are one table to him."""
+
+import random
+from collections import Counter
+from itertools import count
+
+import pytest
+
+from tests.table import taps
+from tests.table.test_random_fights import OWN, SHARED
+from tests.tabletop import Table, seeded_dice
+from tirada.games.demo import demo_for
+from tirada.language import Language
+from tirada.render.data import table_json
+from tirada.table import waiting
+from tirada.table.alerts import alerts
+from tirada.table.draft import Sources
+from tirada.table.panels import sheets, status, vocabulary
+from tirada.table.posts import Notice
+from tirada.table.records import TABLE, Campaign, Character, Scene, Turns
+from tirada.table.roll_card import Asks
+
+GAMES, STEPS = 10, 40
+ANYWHERE = """
+/tiro Fuerza dif 9
+/tiro Fuerza dif 6 necesarios 5
+/tiro Fuerza tarea "{task}"
+/tiro Fuerza dif Fuerza de {a}
+/tiro Fuerza contra {a}: Fuerza + 990
+/tiro {skill}
+/tiro 2d6
+/me mira a @{a}
+/ficha {a}: Fuerza {n}, {skill} 2
+/ficha {a}
+/daño {a}: {n}
+/curar {a}: {n}
+/px {a}: {n}
+/pedir {a}: Fuerza dif 7
+/pedir {a}: Fuerza contra {b}: Fuerza
+/responder
+/reintentar
+/combate {a} contra {b}
+/combate fin
+--- ({a}, {b})
+---
+"""
+IN_A_HIDDEN_SCENE = """
+/pnj {new}: Fuerza 3
+/pnj {a}: abierto
+/personaje {new}: Ana
+/personaje {a}: Ana
+/renombrar {a}: {new}
+/copiar {a}
+/retirar {a}
+/ocultar {a}
+/mostrar {a}
+/daño {a}: 40
+/retrato {a}: img:face
+/arma {a}: Sable, Pelea, daño 2
+/tarea {new}: dif 6 necesarios 4
+/tarea "{task}": fin
+/escena {new}
+/deshacer
+"""
+BEHIND_THE_SCREEN = """
+<Ana> /secreta Fuerza dif 9
+<Ana> /secreta 2d6
+<Ana> /oculta Fuerza dif 9 necesarios 4
+<Ana> /secreta Fuerza dif 6 tarea "{task}"
+<Ana> /secreta Fuerza contra {a}: Fuerza
+<Ana> /susurro máster: /tiro Fuerza dif 9 {effort}
+<Ana> /susurro máster: mira a @Bruno
+<Marta> /como {a}: /secreta Fuerza dif 9 {effort}
+<Marta> /pedir Ana: oculta Fuerza
+<Marta> /pnj nuevo "{new}": oculto, Fuerza 3
+<Marta> /daño {hidden}: {n}
+<Marta> /copiar {hidden}
+<Marta> /como {hidden}: /tiro Fuerza
+<Marta> /ficha {enemy}: Pelea {n}, Esquivar {n}
+<Marta> /arma {enemy}: Sable, Pelea, daño {n}
+<Marta> /siempre {enemy}: no defenderse
+<Marta> /habilidad oculta "Alquimia"{attribute}
+"""
+PRYING = """
+/renombrar {a}
+/renombrar {new}
+/susurro {a}: hola
+/escena {new}
+/escena Cripta
+/escena
+/como {a}: hola
+/prob atacar {a}
+/prob Fuerza contra {a}: Fuerza
+/prob Fuerza tarea "{task}"
+/prob drama
+/revelar
+/tiro Alquimi
+/atacar {a}\n/atacar {a}
+/atacar {a}\n/aceptar
+"""
+WORDS = {
+    "cthulhutech": {"effort": "límite", "attribute": ": Intelecto", "enemy": "Cultist"},
+    "werewolf": {"effort": "voluntad", "attribute": "", "enemy": "Watchman"},
+}
+HIDDEN_ONLY = {
+    "cthulhutech": """
+/habilidad Herboristería: Intelecto
+/mecha {new}: Integridad 3
+/pilotar {a}: {b}
+""",
+    "werewolf": "/habilidad Herboristería",
+}
+_RECASTING = "/retirar", "/personaje", "/mostrar Sombra"
+_TABLE_WIDE = "/regla", "/luna", "/deshacer", "/episodio"
+
+
+def lines(*texts):
+    return [line.replace("\\n", "\n") for line in "\n".join(texts).splitlines() if line]
+
+
+class Twin(Table):
+    """A line gets the same dice and ids at either table, whatever came before it."""
+
+    def __init__(self, game):
+        self.numbers = map("start{}".format, count())
+        super().__init__(game, "Ana", "Bruno", "Carla")
+        demo = demo_for(self.state.game, Language.ENGLISH)
+        welcomes = (line for name in ("Ana", "Bruno", "Carla") for line in demo.welcome(name))
+        for line in (
+            *demo.lines,
+            *welcomes,
+            "/pnj Sombra: oculto",
+            "/tarea Muro: dif 6 necesarios 9",
+        ):
+            self.say("Marta", line)
+        self.open_scene = self.state.all(Campaign)[TABLE].scene
+
+    @property
+    def sources(self):
+        return Sources(self.dice, self.numbers.__next__, self.now)
+
+    def send(self, name, line, step, scene=None, keep=True):
+        """What Bruno gets of it: the refusal or the reply, and then the posts and alerts."""
+        self.numbers, self.dice = map(f"s{step}n{{}}".format, count()), seeded_dice(step)
+        member, bruno = self.member(name), self.member("Bruno")
+        self.whereabouts[member.id] = scene or self.open_scene
+        before, posts, logged = self.state, dict(self.posts), len(self.log)
+        played = self.play(member, line)
+        answer = None
+        if member == bruno:
+            refusal = played.refusal
+            answer = (refusal.phrase, refusal.suggestions("es")) if refusal else played.reply
+        news = [change.post for change in played.seen_by(bruno)]
+        for entry in self.log[logged:]:
+            news += [it for it in alerts(before, self.state, entry) if it.member == bruno.id]
+        self.undo_last = lambda: vars(self).update(state=before, posts=posts)
+        if not keep:
+            self.undo_last()
+        return answer, news, played
+
+    def screen(self):
+        self.whereabouts[self.member("Bruno").id] = self.open_scene
+        view = self.view_of("Bruno")
+        return {
+            "panels": taps.panels(view),
+            "status": status.status(view),
+            "buttons": status.offers(view),
+            "characters": sheets.roster(view),
+            "completions": vocabulary.completions(view),
+            "sheets": table_json(view),
+            "scenes": view.scenes(),
+            "owed": waiting.owes(self.state, view.member),
+        }
+
+    def about(self, id):
+        return {tag: records[id] for tag, records in self.state.records.items() if id in records}
+
+    def awaited(self):
+        """Whose turn it is, and which open requests stand, are told."""
+        asks = [it for each in self.state.all(Asks).values() for it in each.pending]
+        in_the_open = [it for it in asks if it.scene == self.open_scene and not it.secrecy]
+        view = self.view_of("Marta").from_scene(self.state.get(Scene, self.open_scene))
+        return view.here(Turns), view.combat.exchange(view), in_the_open
+
+
+class Game:
+    def __init__(self, game, seed):
+        self.game, self.choice, self.steps = game, random.Random(seed), count(seed * 10_000)
+        self.plain, self.plotted = Twin(game), Twin(game)
+        self.usual = lines(SHARED, OWN[game], ANYWHERE)
+        self.shade = self.plain.character("Sombra").id
+        self.tally, self.story = Counter(), []
+
+    def names(self, table):
+        return {each.name: each.id for each in table.state.all(Character).values()}
+
+    def fill(self, line, names):
+        pick = self.choice.choice
+        return line.format(
+            a=pick(names),
+            b=pick(names),
+            n=self.choice.randint(0, 4),
+            new=pick(["Sombra", "Eco", "Eco 2", "Nébula"]),
+            hidden="Sombra",
+            skill=pick(["Pelea", "Alquimia", "Herboristería"]),
+            task=pick(["Muro", "Eco", "Fuerza"]),
+            **WORDS[self.game],
+        )
+
+    def as_anyone(self, name, line, names):
+        if name == "Marta" and self.choice.random() < 0.5 and line.startswith("/"):
+            return f"/como {self.choice.choice(names)}: {line}"
+        return line
+
+    def touched(self):
+        everyone = self.names(self.plain) | self.names(self.plotted)
+        ids = {id for id in everyone.values() if self.plain.about(id) != self.plotted.about(id)}
+        records = [
+            it
+            for table in (self.plain, self.plotted)
+            for id in ids
+            for it in table.about(id).values()
+        ]
+        ids |= {id for record in records for id in record.companions()}
+        return {name for name, id in everyone.items() if id in ids}
+
+    def is_in_play(self, name, line):
+        """Whether the line may bring something that was changed in secret into open play."""
+        turns = self.plotted.state.get(Turns, self.plotted.open_scene)
+        ids, touched = self.names(self.plain), self.touched()
+        fighting = turns and any(ids.get(each) in turns.order for each in touched)
+        asked = any(word in line for word in ("/responder", "tarea", "Alquimia", "Herboristería"))
+        return fighting or asked or any(each in f"{name} {line}" for each in touched)
+
+    def play_openly(self, anyone=False):
+        name, names = (
+            self.choice.choice(["Marta"] * 3 + ["Ana", "Bruno", "Carla"]),
+            [*self.names(self.plain)],
+        )
+        line = self.as_anyone(name, self.fill(self.choice.choice(self.usual), names), names)
+        if any(word in line for word in _RECASTING + (() if anyone else _TABLE_WIDE)):
+            return
+        if anyone or not self.is_in_play(name, line):
+            step = next(self.steps)
+            plain, plotted = (it.send(name, line, step) for it in (self.plain, self.plotted))
+            if name != "Bruno" and bool(plain[2].refusal) != bool(plotted[2].refusal):
+                # They know the secret, and so may be refused because of it.
+                self.plain.undo_last()
+                self.plotted.undo_last()
+            elif not plain[2].refusal:
+                self.story.append(f"both <{name}> {line}")
+                self.tally["open"] += not anyone
+                assert plain[:2] == plotted[:2]
+
+    def plot(self):
+        table, names, scene = self.plotted, [*self.names(self.plotted)], None
+        if self.choice.random() < 0.35:
+            speaker, line = self.choice.choice(lines(BEHIND_THE_SCREEN)).split(" ", 1)
+            name, line = speaker[1:-1], self.fill(line, names)
+        else:
+            hidden = [it for it in table.state.all(Scene).values() if it.hidden and not it.closed]
+            scene, name = hidden[-1].id, self.choice.choice(["Marta", "Marta", "Ana"])
+            own = lines(IN_A_HIDDEN_SCENE, HIDDEN_ONLY[self.game])
+            line = self.fill(self.choice.choice(self.choice.choice([self.usual, own])), names)
+            line = self.as_anyone(name, line, names)
+        if any(word in line for word in ("/regla", "/luna", "/bloquear", "/retirar Sombra")):
+            return
+        shade = table.state.get(Character, self.shade)
+        if not (scene or shade.hidden) and "Sombra" in line and "/copiar" not in line:
+            return
+        awaited = table.awaited()
+        _, news, played = table.send(name, line, next(self.steps), scene)
+        if table.awaited() != awaited:
+            table.undo_last()
+        elif not played.refusal:
+            self.story.append(f"{'hidden' if scene else 'secret'} <{name}> {line}")
+            self.tally["secret"] += 1
+            assert news == []
+
+    def pry(self):
+        line = self.choice.choice(self.choice.choice([self.usual, lines(PRYING)]))
+        line = self.fill(line, [*self.names(self.plain), *self.names(self.plotted)])
+        if self.choice.random() < 0.2:
+            line = self.choice.choice(
+                [line, *taps.taps(self.plain.screen()["panels"], self.choice)]
+            )
+        step = next(self.steps)
+        plain, plotted = (
+            it.send("Bruno", line, step, keep=False) for it in (self.plain, self.plotted)
+        )
+        self.tally["refused"] += bool(plain[2].refusal)
+        if plain[2].refusal or plotted[2].refusal or not self.is_in_play("Bruno", line):
+            assert plain[:2] == plotted[:2], line
+        elif not any(is_referral(each) for each in (*plain[1], *plotted[1])):
+            assert plain[0] == plotted[0], line
+
+    def play(self):
+        if self.choice.random() < 0.6:
+            foes = f"{WORDS[self.game]['enemy']}, Sombra"
+            for table in (self.plain, self.plotted):
+                table.send("Marta", f"/combate Bruno, Carla contra {foes}", 0)
+        for _ in range(self.choice.randrange(60)):
+            self.play_openly(anyone=True)
+        self.plotted.send("Marta", "/paralela Cripta: Ana, oculta", 1)
+        for _ in range(STEPS):
+            self.plot()
+            for _ in range(3):
+                self.play_openly()
+            plain, plotted = self.plain.screen(), self.plotted.screen()
+            for part in plain:
+                assert plain[part] == plotted[part], part
+            self.pry()
+            self.pry()
+
+
+def is_referral(post):
+    card = getattr(post, "card", None)
+    return isinstance(card, Notice) and card.phrase.key == "message.referred"
+
+
+@pytest.mark.parametrize("game", WORDS)
+def test_secrets_change_nothing_that_a_player_gets(game):
+    tally = Counter()
+    for seed in range(GAMES):
+        played = Game(game, seed)
+        try:
+            played.play()
+        except Exception as error:
+            error.add_note("\n".join([f"seed {seed}", *played.story]))
+            raise
+        tally += played.tally
+    assert tally["secret"] > 100 and tally["open"] > 30 and tally["refused"] > 100
