@@ -266,7 +266,7 @@ class Game:
         if any(word in line for word in ("/regla", "/luna", "/bloquear", "/retirar Sombra")):
             return
         shade = table.state.get(Character, self.shade)
-        if not (scene or shade.hidden) and "Sombra" in line and "/copiar" not in line:
+        if not (scene or (shade and shade.hidden)) and "Sombra" in line and "/copiar" not in line:
             return
         awaited = table.awaited()
         _, news, played = table.send(name, line, next(self.steps), scene)
