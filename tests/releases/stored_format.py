@@ -81,6 +81,8 @@ def _values(subject, place, kind):
                 yield from _values(subject, place, each)
         case inspect.StructType() if kind.cls in _NAMED:
             yield subject, f"{place}: {_NAMED[kind.cls]}"
+        case inspect.StructType() if issubclass(kind.cls, Record):
+            yield subject, f"{place}: record {kind.tag}"
         case inspect.StructType():
             yield from _struct(f"{subject}.{place}" + (f" {kind.tag}" if kind.tag else ""), kind)
         case inspect.CustomType():

@@ -111,7 +111,7 @@ HIDDEN_ONLY = {
     "werewolf": "/habilidad Herboristería",
 }
 _RECASTING = "/retirar", "/personaje", "/mostrar Sombra"
-_TABLE_WIDE = "/regla", "/luna", "/deshacer", "/episodio"
+_TABLE_WIDE = "/regla", "/luna", "/deshacer", "/episodio", "/copiar"
 
 
 def lines(*texts):
