@@ -31,7 +31,7 @@ def test_a_long_post_survives_a_reload_and_goes_to_its_recipients(table, tmp_pat
     page.locator("#picture").set_input_files(tmp_path / "notes.png")
     expect(ana.trouble).to_contain_text("notes.png")
     page.locator("#picture").set_input_files(picture_at(tmp_path / "map.png"))
-    page.get_by_label("Caption").fill("The map")
+    page.get_by_role("textbox", name="Caption").fill("The map")
 
     page.reload()
     button(page, "Preview").click()

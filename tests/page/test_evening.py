@@ -50,13 +50,13 @@ def roll(marta, ana, raynor):
     expect(card.locator(".working")).to_contain_text(f"= {total}")
     expect(marta.post("chequeo").locator(".total")).to_have_text(total)
 
-    ana.say("/secreta 2d6+3 (lying)", "/oculta 1d20 (listening)")
+    ana.say("/secreta 2d6+3 (bluffing)", "/oculta 1d20 (listening)")
     expect(ana.log.locator(".blind")).to_contain_text("only the GM sees the result")
     expect(marta.log.locator(".secret .total")).to_have_count(2)
     marta.act_on(marta.post("listening"), "Reveal to everyone")
     expect(raynor.post("listening")).to_contain_text("revelada")
     expect(ana.post("listening").locator(".die")).to_have_count(1)
-    assert "lying" not in raynor.page.content()
+    assert "bluffing" not in raynor.page.content()
 
 
 def hold_the_floor(marta, ana, raynor):

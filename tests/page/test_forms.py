@@ -45,7 +45,7 @@ def test_a_name_with_a_comma_or_quotes_is_saved_as_it_was_written(table):
 
 
 def test_an_emptied_tribe_stays_empty(table):
-    marta, ana = table("werewolf", "Ana")
+    _, ana = table("werewolf", "Ana")
     ana.say("/sheet Breed homid, Tribe Fianna")
     ana.open("sheet")
     form = ana.unfold("Other details").locator("form").first

@@ -32,7 +32,7 @@ def test_an_extended_action_from_the_builder(table):
     _, ana = table("werewolf", "Ana")
     ana.open("sheet")
     ana.builder.get_by_label("Traits or number of dice").fill("3")
-    expect(ana.builder.get_by_label("Difficulty")).to_be_visible()
+    expect(ana.builder.get_by_role("combobox", name="Difficulty", exact=True)).to_be_visible()
     expect(ana.builder.get_by_label("Successes needed")).to_be_hidden()
     ana.builder.get_by_text("More options").click()
     expect(button(ana.builder, "Roll")).to_be_in_viewport(ratio=0.9)

@@ -65,10 +65,10 @@ def test_an_asked_roll_arrives_as_a_button(table):
 
     expect(kerr.status).to_contain_text("Ana has a roll to make")
     expect(kerr.status.get_by_role("button")).to_have_count(0)
-    expect(button(ana.log, "Roll", exact=True)).to_be_visible()
+    expect(button(ana.log, "Roll · ")).to_be_visible()
     ana.tap(ana.status, "Roll Perception, difficulty 12")
     expect(kerr.log.locator(".card")).to_contain_text("diff. 12")
-    expect(button(ana.log, "Roll", exact=True)).to_have_count(0)
+    expect(button(ana.log, "Roll · ")).to_have_count(0)
     expect(ana.status.get_by_role("button")).to_have_count(0)
 
 

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from urllib.parse import unquote
 
 import typer
 from fastapi import FastAPI
@@ -87,7 +88,7 @@ def _signature(subject, function):
 def _links():
     """Those that people keep. The page's other routes serve only the page itself."""
     for link in (paths.invitation("{}"), paths.table("{}", "{}"), paths.picture("{}", "{}")):
-        yield "links", link
+        yield "links", unquote(link)
 
 
 def _api():
