@@ -7,14 +7,13 @@ from tirada.sheet_files import rehearse, rehearse_alone
 ENGLISH = Language.ENGLISH
 
 
-def as_bytes(content):
-    if isinstance(content, dict):
-        content = json.dumps(content)
-    return content.encode() if isinstance(content, str) else content
+def as_sent(content):
+    """Text is pasted, and the rest is a file."""
+    return json.dumps(content).encode() if isinstance(content, dict) else content
 
 
 def read(content, game="werewolf"):
-    return rehearse_alone(GAMES[game], as_bytes(content), ENGLISH)
+    return rehearse_alone(GAMES[game], as_sent(content), ENGLISH)
 
 
 def understood(found):
@@ -28,7 +27,7 @@ def omitted(found):
 def import_at(table, member, character, content, language=ENGLISH):
     """Preview it and save it, as the page does."""
     view = table.view_of(member)
-    found = rehearse(view, table.character(character), as_bytes(content), language)
+    found = rehearse(view, table.character(character), as_sent(content), language)
     if found.message:
         table.say(member, found.message)
     return found

@@ -213,12 +213,18 @@ def test_foundrys_items():
     found = read(actor(owned, abilities={"kenning": {"value": 2}, "brawl": {"value": None}}))
     assert understood(found)[-1] == "Weapon Hacha (vieja): Melee, dif 7, damage Strength +3, lethal"
     assert list(omitted(found)) == [
-        *(
-            "abilities.kenning: 2",
-            "abilities.brawl",
-            "items.Melee Weapon: Zarpa",
-            "items.Power: Paso de niebla",
-        )
+        *("Kenning: 2", "Brawl", "Weapon: Zarpa", "Power: Paso de niebla")
     ]
     with pytest.raises(Refusal, match="for this game"):
         read(json.dumps(actor()), "cthulhutech")
+
+
+def test_what_foundry_has_besides_is_listed_in_the_readers_words():
+    gift = {"type": "Power", "name": "Paso de niebla", "system": {"type": "wod.types.gift"}}
+    renown = {"glory": {"permanent": 2, "temporary": 4}, "rank": 1}
+    document = actor([gift, {"type": "Armor", "name": "Peto"}], renown=renown, notes="<p>Zurda</p>")
+    found = import_at(Table("werewolf", "Ana"), "Marta", "Ana", document, Language.SPANISH)
+    assert [each.source for each in found.omissions] == [
+        *("Gloria: 2", "Gloria temporal: 4", "Rango: 1"),
+        *("Don: Paso de niebla", "Armadura: Peto", "Notas: Zurda"),
+    ]

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.page.people import button
 from tests.page.test_accessibility import findings
+from tests.sheets.making import workbook
 
 
 def link(person, name):
@@ -54,10 +55,10 @@ def test_files_and_who_may_send_and_fetch_them(table):
     assert [kerr.page.request.get(each).status for each in addresses] == [403, 403]
     assert kerr.page.request.post(addresses[0], form={"text": "Fuerza 3"}).status == 403
     assert [gm.page.request.get(each).status for each in addresses] == [200, 200]
-    assert gm.page.request.get(f"{addresses[0]}x").status == 404
+    assert gm.page.request.get(addresses[0].replace("character=", "character=x")).status == 404
 
     page.goto(addresses[0])
-    upload(page, b"%PDF-1.7")
+    upload(page, bytes(range(256)))
     expect(page.get_by_role("alert")).to_contain_text("not a text file")
     upload(page, b" " * (5 * 1024 * 1024 + 1))
     expect(page.get_by_role("alert")).to_contain_text("5 MB")
@@ -65,6 +66,9 @@ def test_files_and_who_may_send_and_fetch_them(table):
     assert (too_long.status, "5 MB" in too_long.text()) == (413, True)
     upload(page, "Percepción;7".encode("cp1252"))
     expect(page.locator("#understood")).to_contain_text("Perception 7")
+
+    upload(page, workbook({"Ficha": [["Percepción", 8], ["Esquivar", "Adepto"]]}))
+    expect(page.locator("#understood .tag")).to_have_text(["Perception 8", "Dodge 3"])
 
     gm.say("/lock Ana")
     button(page, "Save to Ana's sheet").click()

@@ -6,7 +6,7 @@ import pytest
 
 from tests.sheets.reading import omitted, read, understood
 from tirada.language import Refusal
-from tirada.sheet_files.plain_text import MOST_LINES
+from tirada.sheet_files.limits import MOST_LINES
 
 SAMPLES = Path(__file__).with_name("samples")
 GAROU = (SAMPLES / "garou.txt").read_text("utf-8")
@@ -21,6 +21,7 @@ GAROU = (SAMPLES / "garou.txt").read_text("utf-8")
         "/ficha Fuerza 3; Pelea 2",
         "Ana: Fuerza 3, Pelea 2",
         "Fuerza 3 Pelea 2",
+        "Fuerza 3\0\nPelea 2\x1a",
         "Fuerza 3 • Pelea 2",
         "Fuerza 3 / Pelea 2",
         "Fuerza 3 - Pelea 2",
@@ -78,6 +79,13 @@ def test_encodings(sample, encoding):
     assert (", ".join(understood(found)), omitted(found)) == (expected, {})
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("tribe", ["Señores", "Ñu", "Uktena’s", "Águila – norte", "Cigüeña"])
+def test_a_few_spanish_words_are_enough_to_tell_the_encoding(tribe, encoding):
+    found = read(f"Tribu: {tribe}\r\nEmpatía 2".encode(encoding))
+    assert understood(found) == ["Empathy 2", f"Tribe {tribe.partition(' – ')[0]}"]
+
+
 def test_a_whole_sheet():
     found = read(GAROU)
     sheet = found.sheet
@@ -125,6 +133,7 @@ def test_a_whole_sheet():
                     "Fuerza 2 ½",
                     "Experiencia 10¹",
                     "Fuerza ~3",
+                    "Fuerza 3 - o 4",
                     "Fuerza >3",
                     "Fuerza .5",
                 ),
@@ -225,7 +234,6 @@ def test_a_derived_value_is_written_down_only_when_it_differs():
     ("content", "reason"),
     [
         (b" \n", "empty"),
-        (b"%PDF-1.7 Fuerza 3", "not a text file"),
         (bytes(range(256)), "not a text file"),
         ("Querido diario", "No trait was understood"),
         ("Fuersa 3", "Did you mean Fuerza"),

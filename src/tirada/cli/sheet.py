@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from tirada import sheet_files
 from tirada.cli.options import GameName, Json, Lang, language, print_json, read_bytes
 from tirada.games import game_named
 from tirada.language import phrase, say
@@ -10,6 +9,8 @@ from tirada.language import phrase, say
 
 def sheet(file: Path, game: GameName, as_json: Json = False, lang: Lang = None) -> None:
     """Read a character file and show what was understood."""
+    from tirada import sheet_files  # its libraries would slow every other command's start
+
     found = sheet_files.rehearse_alone(game_named(game), read_bytes(file), language())
     omissions = [(each.source, say(each.reason, language())) for each in found.omissions]
     if as_json:

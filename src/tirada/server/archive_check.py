@@ -19,7 +19,7 @@ from msgspec.structs import replace
 from tirada.language import Language, Refusal
 from tirada.render.data import post_json
 from tirada.render.html import blocks_html, post_html
-from tirada.server import pictures, query_worker
+from tirada.server import pictures
 from tirada.server.archive_format import ArchiveReader
 from tirada.server.refusals import TooLarge
 from tirada.server.sources import sources
@@ -38,6 +38,7 @@ from tirada.table.state import State, evolve
 from tirada.table.values import AnyRecord
 from tirada.table.view import View
 from tirada.table.words import valid_name
+from tirada.worker_limits import keep_out_of_the_way
 
 SECONDS_A_STEP = 5  # of processor time, for one line or one panel
 _MOST_STATE_BYTES = 64 * 1024 * 1024
@@ -221,7 +222,7 @@ def _out_of_time(*_: object) -> None:
 
 
 if __name__ == "__main__":
-    query_worker.keep_out_of_the_way()
+    keep_out_of_the_way()
     try:
         check(sys.stdin.buffer, _start_the_clock)
     except Refusal as refusal:

@@ -5,9 +5,7 @@ It ends when its server does, since both pipes close.
 """
 
 import logging
-import os
 import pickle
-import signal
 import sys
 import time
 from contextlib import suppress
@@ -17,9 +15,9 @@ from tirada.language import Refusal
 from tirada.server.sources import sources
 from tirada.table import engine
 from tirada.table.layout import Blocks
+from tirada.worker_limits import keep_out_of_the_way
 
 LENGTH_BYTES = 4
-_MOST_MEMORY = 1 << 30
 _PROGRESS_SECONDS = 0.1
 
 Report: TypeAlias = (
@@ -60,18 +58,6 @@ def _answer(question: bytes) -> Report:
     except Exception:
         logging.getLogger("tirada.server").exception("A query failed")
         return "refusal", Refusal("server.fault")
-
-
-def keep_out_of_the_way() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server
-    if sys.platform != "win32":
-        import resource
-
-        os.nice(10)
-        try:
-            resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY, _MOST_MEMORY))
-        except (ValueError, OSError) as error:  # macOS has no such limit
-            logging.getLogger("tirada.server").warning("A worker's memory has no limit: %s", error)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Sheets in and out: text, CSV, Foundry VTT actors and Tirada's own JSON."""
+"""Sheets in and out: text, spreadsheets, documents, Foundry VTT actors and Tirada's own JSON."""
 
 from tirada.sheet_files.documents import export
 from tirada.sheet_files.importing import Import, rehearse, rehearse_alone

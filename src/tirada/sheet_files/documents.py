@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from tirada.language import Refusal
+from tirada.language import Label, Refusal
 from tirada.table.records import Character
 from tirada.table.skills import Skill
 from tirada.table.transfer import (
@@ -125,7 +125,7 @@ def _own(transfer: Transfer, fields: Fields, document: dict[str, Any]) -> Findin
             yield tried(f"skills.{key}", skill, partial(_new_skill, fields), key)
     fixed = document.get("fixed")
 
-    def trait(source: str, name: str, value: object) -> Claim:
+    def trait(source: Label, name: str, value: object) -> Claim:
         claim = fields.number(source, name, value)
         return replace(claim, fixed=isinstance(fixed, list) and claim.key in fixed[:100])
 
@@ -135,7 +135,7 @@ def _own(transfer: Transfer, fields: Fields, document: dict[str, Any]) -> Findin
             yield from transfer.read_detail(fields, name, value, document)
 
 
-def _new_skill(fields: Fields, source: str, key: str, value: object) -> Claim:
+def _new_skill(fields: Fields, source: Label, key: str, value: object) -> Claim:
     """One that the file's table had added. From here on the file may name it."""
     skill = shaped(value, _Skill)
     name = valid_name(skill.name)

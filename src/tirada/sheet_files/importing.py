@@ -1,11 +1,9 @@
 """A file, tried field by field on a copy of the table, and the one message that would save it."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
-from itertools import count, islice
+from itertools import count
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,19 +11,17 @@ from msgspec.structs import replace
 from tirada.language import Label, Language, Refusal, fold, phrase, say
 from tirada.library import FAIR_DICE
 from tirada.sheet_files import documents
-from tirada.sheet_files.encodings import decode
-from tirada.sheet_files.plain_text import PlainText
+from tirada.sheet_files.formats import Reader, reader_of
 from tirada.table import engine, membership
 from tirada.table.commands.characters import editable
 from tirada.table.draft import Draft, Sources
 from tirada.table.game import Game
 from tirada.table.records import Character, Role
 from tirada.table.transcript import MemoryTable
-from tirada.table.transfer import Claim, Findings, Omission
+from tirada.table.transfer import Claim, Omission
 from tirada.table.view import View
-from tirada.table.words import LONGEST_NAME, Words
+from tirada.table.words import LONGEST_NAME, Words, quoted
 
-MOST_FINDINGS = 1_000
 _LONGEST_SOURCE = 100
 
 
@@ -38,16 +34,16 @@ class Import:
     sheet: dict[str, Any]  # as it would be exported afterwards
 
 
-def rehearse(view: View, character: Character, data: bytes, language: Language) -> Import:
+def rehearse(view: View, character: Character, data: bytes | str, language: Language) -> Import:
     """What this member's import would do to that sheet. Nothing is changed."""
-    return _rehearse(view, character, _reader(data), language)
+    return _rehearse(view, character, reader_of(data), language)
 
 
-def rehearse_alone(game: Game, data: bytes, language: Language) -> Import:
+def rehearse_alone(game: Game, data: bytes | str, language: Language) -> Import:
     """A GM's import to a blank sheet: a vehicle's, if more of the file fits there."""
     if game.sheets is None:
         raise Refusal("game.no_sheets")
-    read = _reader(data)
+    read = reader_of(data)
     imports, refusals = [], []
     for vehicle in (False, True) if game.sheets.transfer().has_vehicles else (False,):
         table = MemoryTable(game, FAIR_DICE)
@@ -64,45 +60,10 @@ def rehearse_alone(game: Game, data: bytes, language: Language) -> Import:
     return max(imports, key=lambda each: len(each.understood))
 
 
-_Reader = Callable[[View, Character], tuple[str | None, list[Claim | Omission]]]
-
-
-def _reader(data: bytes) -> _Reader:
-    text = decode(data)
-    if not text.strip():
-        raise Refusal("sheet_file.empty")
-    if (source := documents.json_in(text)) is not None:
-        return partial(_read_json, documents.parse(source))
-    return partial(_read_text, text)
-
-
-def _read_json(
-    document: object, view: View, character: Character
-) -> tuple[str | None, list[Claim | Omission]]:
-    name, findings = documents.read(view, character, document)
-    return name, _within_limit(findings)
-
-
-def _read_text(
-    text: str, view: View, character: Character
-) -> tuple[str | None, list[Claim | Omission]]:
-    transfer = view.sheets.transfer()
-    reader = PlainText(transfer, transfer.fields(view, character), signed=character.vehicle)
-    findings = _within_limit(reader.read(text))
-    return reader.name, findings
-
-
-def _within_limit(findings: Findings) -> list[Claim | Omission]:
-    found = list(islice(findings, MOST_FINDINGS + 1))
-    if len(found) > MOST_FINDINGS:
-        found[-1] = Omission(found[-1].source, phrase("sheet_file.too_many", limit=MOST_FINDINGS))
-    return found
-
-
-def _rehearse(view: View, character: Character, read: _Reader, language: Language) -> Import:
+def _rehearse(view: View, character: Character, read: Reader, language: Language) -> Import:
     rehearsal = _Rehearsal(view, character, language)
     name, findings = read(view, character)
-    claims, conflicts = _agreed([each for each in findings if isinstance(each, Claim)])
+    claims, conflicts = _agreed([each for each in findings if isinstance(each, Claim)], rehearsal)
     order = {
         key: at for at, key in enumerate(view.sheets.transfer().fields(view, character).labels)
     }
@@ -115,7 +76,7 @@ def _rehearse(view: View, character: Character, read: _Reader, language: Languag
         *(each for each in findings if isinstance(each, Omission)),
     ]
     listed = {
-        (source := _shown(each.source, _LONGEST_SOURCE), each.reason.key): Omission(
+        (source := _shown(say(each.source, language), _LONGEST_SOURCE), each.reason.key): Omission(
             source, each.reason
         )
         for each in omissions
@@ -133,17 +94,26 @@ def _rehearse(view: View, character: Character, read: _Reader, language: Languag
     )
 
 
-def _agreed(claims: list[Claim]) -> tuple[list[Claim], list[Omission]]:
+def _agreed(claims: list[Claim], rehearsal: "_Rehearsal") -> tuple[list[Claim], list[Omission]]:
     """One claim for each thing, and none for a thing on which the file contradicts itself."""
     by_key = defaultdict(list)
     for claim in claims:
         by_key[claim.key].append(claim)
     agreed, conflicts = [], []
     for same in by_key.values():
-        if len({fold(say(claim.value, Language.ENGLISH)) for claim in same}) == 1:
-            agreed.append(same[0])
+        meanings, meant = set(), []
+        for claim in same:
+            try:
+                meaning = rehearsal.meaning(claim) if len(same) > 1 else claim.value
+            except Refusal as refusal:
+                conflicts.append(Omission(claim.source, refusal.phrase))
+            else:
+                meanings.add(fold(say(meaning, Language.ENGLISH)))
+                meant.append(claim)
+        if len(meanings) == 1:
+            agreed.append(meant[0])
         else:
-            conflicts += [Omission(claim.source, phrase("sheet_file.conflict")) for claim in same]
+            conflicts += [Omission(claim.source, phrase("sheet_file.conflict")) for claim in meant]
     return agreed, conflicts
 
 
@@ -163,7 +133,7 @@ class _Rehearsal:
         self.changes: list[Claim] = []
         self._character = character
         self._language = language
-        editable(self.draft, Words(f'"{character.name}":'))
+        editable(self.draft, Words(f"{quoted(character.name)}:"))
 
     def attempt(self, claim: Claim) -> Omission | None:
         after = self.draft.sequel()
@@ -180,12 +150,18 @@ class _Rehearsal:
         self.understood.append(description)
         return None
 
+    def meaning(self, claim: Claim) -> Label:
+        """Words are as the table takes them: `homid` is `homínido`, and `Pura` is no breed."""
+        if claim.key in self.draft.sheets.transfer().worded:
+            return self._apply(self.draft.sequel(), claim)
+        return claim.value
+
     def message(self, claims: list[Claim]) -> str:
         """New skills, then all the traits as one edit, then the gear."""
         skills = [self._line(claim) for claim in claims if claim.command == "skill"]
         gear = [self._line(claim) for claim in claims if claim.command not in ("skill", "sheet")]
         traits = ", ".join(self._typed(claim) for claim in claims if claim.command == "sheet")
-        edit = [f'/sheet "{self._character.name}": {traits}'] if traits else []
+        edit = [f"/sheet {quoted(self._character.name)}: {traits}"] if traits else []
         return "\n".join([*skills, *edit, *gear])
 
     def _unless_already_so(self, claim: Claim, refusal: Refusal) -> Omission | None:
@@ -203,7 +179,9 @@ class _Rehearsal:
         if claim.command != "sheet":
             engine.read(draft, self._line(claim))
             key = f"sheet_file.saved.{claim.command}"
-            return phrase(key, name=say(claim.subject, self._language)[1:-1], terms=claim.value)
+            return phrase(
+                key, name=Words(say(claim.subject, self._language)).until(), terms=claim.value
+            )
         changes = draft.sheets.edit(draft, self._character, Words(self._typed(claim)))
         if len(changes) != 1:
             raise Refusal("sheet_file.odd_value")
@@ -224,6 +202,6 @@ class _Rehearsal:
 
     def _line(self, claim: Claim) -> str:
         if claim.command != "skill":
-            return f'/{claim.command} "{self._character.name}": {self._typed(claim)}'
+            return f"/{claim.command} {quoted(self._character.name)}: {self._typed(claim)}"
         parts = (say(part, self._language) for part in (claim.subject, claim.value) if part)
         return f"/skill {': '.join(parts)}"

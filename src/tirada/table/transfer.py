@@ -7,28 +7,27 @@ type, so a file obeys the same ranges and permissions as a member does.
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
 import msgspec
 
 from tirada.language import Label, Phrase, Refusal, fold, phrase
+from tirada.table import words
 from tirada.table.records import Character
 from tirada.table.view import View
-from tirada.table.words import spellings
 
 T = TypeVar("T")
 
 LONGEST_TEXT = 300
 _WHOLE = re.compile(r"\s*([-+]?[0-9]{1,9})(?:\.00?)?\s*")
-_QUOTES = ('"', '"'), ("“", "”"), ("«", "»")
 
 
 @dataclass(frozen=True, slots=True)
 class Claim:
     """`/sheet NAME: SUBJECT VALUE` or, with another command, `/weapon NAME: SUBJECT, VALUE`."""
 
-    source: str  # how the file put it
+    source: Label  # how the file put it
     key: str  # two claims with one key are about the same thing
     subject: Label
     value: Label
@@ -40,7 +39,7 @@ class Claim:
 class Omission:
     """Something in a file that will not reach the sheet."""
 
-    source: str
+    source: Label
     reason: Phrase
 
 
@@ -65,24 +64,24 @@ class Fields:
 
     def add(self, key: str, label: Label) -> None:
         self.labels[key] = label
-        for name in (*spellings(label), key):
+        for name in (*words.spellings(label), key):
             self.keys.setdefault(squeezed(name), key)
 
     def key_of(self, name: str) -> str | None:
         return self.keys.get(squeezed(name))
 
-    def claim(self, source: str, key: str, value: Label) -> Claim:
+    def claim(self, source: Label, key: str, value: Label) -> Claim:
         if isinstance(value, str) and value.startswith("-"):
             value = f"= {value}"  # or it would be taken off what the sheet has
         return Claim(source, key, self.labels[key], value)
 
-    def number(self, source: str, name: str, value: object) -> Claim:
+    def number(self, source: Label, name: str, value: object) -> Claim:
         return self.claim(source, self.need(name), str(whole(value)))
 
-    def text(self, source: str, name: str, value: object) -> Claim:
+    def text(self, source: Label, name: str, value: object) -> Claim:
         return self.claim(source, self.need(name), quoted(value))
 
-    def specialty(self, source: str, name: str, value: str) -> Claim:
+    def specialty(self, source: Label, name: str, value: str) -> Claim:
         key = self.need(name)
         subject = phrase("sheet_file.pair", first=self.labels["specialty"], second=self.labels[key])
         return Claim(source, f"specialty {key}", subject, value)
@@ -106,13 +105,12 @@ def quoted(value: object) -> str:
     if not isinstance(value, str) or len(value) > LONGEST_TEXT:
         raise Refusal("sheet_file.odd_value")
     text = " ".join(value.split())
-    for opening, closing in _QUOTES:
-        if closing not in text and text.isprintable():
-            return text and f"{opening}{text}{closing}"
-    raise Refusal("sheet_file.odd_value")
+    if not text.isprintable():
+        raise Refusal("sheet_file.odd_value")
+    return text and words.quoted(text)
 
 
-def gear(source: str, command: str, name: str, terms: Iterable[Label]) -> Claim:
+def gear(source: Label, command: str, name: str, terms: Iterable[Label]) -> Claim:
     value = phrase("sheet_file.terms", terms=tuple(terms))
     return Claim(source, f"{command} {fold(name)}", quoted(name), value, command)
 
@@ -124,15 +122,17 @@ def shaped(value: object, shape: type[T]) -> T:
         raise Refusal("sheet_file.odd_value") from None
 
 
-def cite(path: str, value: object) -> str:
+def cite(path: Label, value: object) -> Label:
     """A JSON field, as an omission names it."""
     if isinstance(value, dict):
         value = value.get("name")
-    return f"{path}: {value}" if isinstance(value, str | int | float) else path
+    if not isinstance(value, str | int | float):
+        return path
+    return phrase("sheet_file.cited", name=path, value=str(value))
 
 
 def tried(
-    path: str, value: object, read: Callable[..., Claim], *before: object
+    path: Label, value: object, read: Callable[..., Claim], *before: object
 ) -> Claim | Omission:
     """`read(source, *before, value)`, so that one odd field leaves the others alone."""
     source = cite(path, value)
@@ -160,7 +160,20 @@ def each_in(path: str, value: object, read: Callable[..., Claim]) -> Findings:
         yield tried(path, item, read)
 
 
+@dataclass(frozen=True, slots=True)
+class Jargon:
+    """What else a game's players write on their sheets, besides the names of its fields."""
+
+    titles: tuple[str, ...]  # the game's names, which are no character's
+    unkept: tuple[str, ...]  # labels of what the sheet has no place for
+    of_gear: str  # the field that a piece of gear has too
+    gear: tuple[str, ...] = ()  # squeezed words that announce such gear
+    costs: tuple[str, ...] = ()  # the fields that may follow a power's name as its cost
+    levels: Mapping[str, int] = field(default_factory=dict)  # of skills, by name in lower case
+
+
 class Transfer(ABC):
+    jargon: ClassVar[Jargon]
     worded: ClassVar[tuple[str, ...]]
     """The fields whose value is words. The others take a number."""
     derived: ClassVar[tuple[str, ...]] = ()
@@ -185,6 +198,14 @@ class Transfer(ABC):
     @abstractmethod
     def read_specialty(self, fields: Fields, source: str, key: str, text: str) -> Claim:
         """What stands in brackets beside a trait."""
+
+    def has_levels(self, key: str) -> bool:
+        """Whether that field's value may be given as one of the jargon's `levels`."""
+        return False
+
+    def is_of_another_shape(self, note: str) -> bool:
+        """Whether the value after `Fuerza (NOTE)` is not the one that the sheet keeps."""
+        return False
 
     def read_words(self, fields: Fields, source: str, key: str, text: str) -> Claim:
         """The text beside one of the `worded` fields."""

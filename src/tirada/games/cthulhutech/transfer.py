@@ -8,6 +8,7 @@ import msgspec
 
 from tirada.games.cthulhutech.bodies import Level, Mech, Scale, sheet_of
 from tirada.games.cthulhutech.editing import MECH_FIELDS, PERSON_FIELDS
+from tirada.games.cthulhutech.jargon import ALIASES, JARGON
 from tirada.games.cthulhutech.traits import (
     ATTRIBUTES,
     DERIVED,
@@ -57,6 +58,7 @@ class _System(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class FramewerkTransfer(Transfer):
+    jargon = JARGON
     worded = ("size", "giant")
     derived = (*DERIVED, "scale")
     has_vehicles = True
@@ -65,7 +67,8 @@ class FramewerkTransfer(Transfer):
         keys = MECH_FIELDS if character.vehicle else PERSON_FIELDS
         added = () if character.vehicle else view.all(Skill)
         labels = {key: NAMES.label(view, key) for key in (*keys, *added)}
-        return Fields(labels, NAMES.vocabulary(view, keys, added=False).names)
+        aliases = [each for each in ALIASES if each[1] in keys]
+        return Fields(labels, NAMES.vocabulary(view, keys, added=False).names + aliases)
 
     def details(self, view: View, character: Character) -> dict[str, Any]:
         body = sheet_of(view, character)
@@ -112,6 +115,9 @@ class FramewerkTransfer(Transfer):
         highest = HIGHEST_ATTRIBUTE if key in ATTRIBUTES else HIGHEST_SKILL
         return {key: first} if key in ROLLED and second == highest else {}
 
+    def has_levels(self, key: str) -> bool:
+        return key in SKILLS or key not in (*PERSON_FIELDS, *MECH_FIELDS)
+
     def read_specialty(self, fields: Fields, source: str, key: str, text: str) -> Claim:
         if key in ATTRIBUTES or "specialty" not in fields.labels:
             raise Refusal("sheet_file.aside")
@@ -120,11 +126,11 @@ class FramewerkTransfer(Transfer):
         raise Refusal("ct.file.specialty_dice")
 
 
-def _giant(fields: Fields, source: str, value: object) -> Claim:
+def _giant(fields: Fields, source: Label, value: object) -> Claim:
     return fields.claim(source, fields.need("giant"), "yes" if shaped(value, bool) else "no")
 
 
-def _weapon(fields: Fields, source: str, value: object) -> Claim:
+def _weapon(fields: Fields, source: Label, value: object) -> Claim:
     weapon = shaped(value, _Weapon)
     # A mecha's sheet has no skills, though its weapons name its pilot's.
     known = weapon.skill in SKILLS
@@ -139,7 +145,7 @@ def _weapon(fields: Fields, source: str, value: object) -> Claim:
     return gear(source, "weapon", weapon.name, terms)
 
 
-def _system(fields: Fields, source: str, value: object) -> Claim:
+def _system(fields: Fields, source: Label, value: object) -> Claim:
     system = shaped(value, _System)
     modifiers = [
         phrase("sheet.value", name=fields.labels[fields.need(name)], value=amount)

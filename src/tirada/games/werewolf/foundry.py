@@ -4,18 +4,25 @@ Every actor has a slot for each ability and pool of every game in that system. A
 has no place for is worth listing only when it holds something.
 """
 
+import re
 from functools import partial
 from typing import Any
 
 from tirada.games.werewolf.sheet import Harm
 from tirada.games.werewolf.traits import POOLS
 from tirada.games.werewolf.weapon_files import weapon_claim
-from tirada.language import Refusal, phrase
-from tirada.table.transfer import Claim, Fields, Findings, Omission, cite, quoted, tried
+from tirada.language import Label, Refusal, phrase
+from tirada.table.transfer import Claim, Fields, Findings, Omission, cite, quoted, squeezed, tried
 
 _NOTHING = (None, "", 0, "0")
 _GROUPS = ("talent", "skill", "knowledge")
 _NOTES = ("nature", "demeanor", "concept", "packname", "packtotem", "background", "notes", "gear")
+_WORDED = (*_NOTES, "glory", "honor", "wisdom", "rank", "composure", "resolve")
+_KINDS = (
+    *("gift", "rite", "power", "fetish", "talen", "armor", "meleeweapon", "rangedweapon"),
+    *("background", "merit", "flaw", "experience"),
+)
+_TAG = re.compile(r"<[^<>]{1,200}>")
 _TRANSLATED = "wod."  # begins the key of a word that only Foundry can spell
 
 
@@ -32,58 +39,70 @@ def _at(value: object, *path: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def _called(fields: Fields, name: str) -> Label:
+    """As a player knows it. One of another game keeps Foundry's English word."""
+    if key := fields.key_of(name):
+        return fields.labels[key]
+    return phrase(f"ww.foundry.field.{name}") if name in _WORDED else name[:1].upper() + name[1:]
+
+
 def _actor(fields: Fields, system: dict[str, Any], items: object) -> Findings:
     for name, slot in _at(system, "attributes").items():
         if fields.key_of(name) or _at(slot).get("isvisible") is not False:
-            yield from _trait(fields, f"attributes.{name}", name, slot)
+            yield from _trait(fields, name, slot)
     for name, slot in _at(system, "abilities").items():
         if name in _GROUPS:
             for inner, each in _at(slot).items():
-                yield from _trait(fields, f"abilities.{name}.{inner}", inner, each)
+                yield from _trait(fields, inner, each)
         else:
-            yield from _trait(fields, f"abilities.{name}", name, slot)
+            yield from _trait(fields, name, slot)
     for section in ("advantages", "renown"):
         for name, slot in _at(system, section).items():
-            yield from _pool(fields, f"{section}.{name}", name, slot)
+            yield from _pool(fields, name, slot)
     for harm in Harm:
         if (levels := _at(system, "health", "damage").get(harm)) is not None:
-            yield tried(f"health.damage.{harm}", levels, fields.number, f"{harm}_damage")
+            yield tried(_called(fields, f"{harm}_damage"), levels, fields.number, f"{harm}_damage")
     yield from _lineage(fields, system)
     for item in items if isinstance(items, list) else ():
         yield from _item(fields, _at(item))
     for name in _NOTES:
         if isinstance(note := system.get(name) or _at(system, "bio").get(name), str) and note:
-            yield Omission(cite(name, note), phrase("sheet_file.no_place"))
+            yield Omission(
+                cite(_called(fields, name), _TAG.sub(" ", note)), phrase("sheet_file.no_place")
+            )
 
 
-def _trait(fields: Fields, path: str, name: str, slot: object) -> Findings:
+def _trait(fields: Fields, name: str, slot: object) -> Findings:
     value = slot.get("value") if isinstance(slot, dict) else slot
     if isinstance(renamed := _at(slot).get("altlabel"), str) and renamed:
         name = renamed.rpartition(".")[2] if renamed.startswith(_TRANSLATED) else renamed
-        path = f"{path} ({name})"
     if value in _NOTHING and (not fields.key_of(name) or _at(slot).get("isvisible") is False):
         return
-    yield tried(path, value, fields.number, name)
+    called = _called(fields, name)
+    yield tried(called, value, fields.number, name)
     if specialty := _at(slot).get("speciality"):
-        yield tried(f"{path}.speciality", specialty, partial(_specialty, fields), name)
+        source = phrase("ww.foundry.specialty", name=called)
+        yield tried(source, specialty, partial(_specialty, fields), name)
 
 
-def _specialty(fields: Fields, source: str, name: str, text: object) -> Claim:
+def _specialty(fields: Fields, source: Label, name: str, text: object) -> Claim:
     return fields.specialty(source, name, quoted(text))
 
 
-def _pool(fields: Fields, path: str, name: str, slot: object) -> Findings:
+def _pool(fields: Fields, name: str, slot: object) -> Findings:
+    called = _called(fields, name)
     if not isinstance(slot, dict):
         if slot not in _NOTHING:
-            yield Omission(cite(path, slot), phrase("sheet_file.no_place"))
+            yield Omission(cite(called, slot), phrase("sheet_file.no_place"))
         return
     pool = fields.key_of(name)
     for side, prefix in (("permanent", ""), ("temporary", "current_")):
         value = slot.get(side)
+        source = phrase("ww.foundry.temporary", name=called) if prefix else called
         if pool in POOLS and value is not None:
-            yield tried(f"{path}.{side}", value, fields.number, f"{prefix}{pool}")
+            yield tried(source, value, fields.number, f"{prefix}{pool}")
         elif value not in _NOTHING:
-            yield Omission(cite(f"{path}.{side}", value), phrase("sheet_file.no_place"))
+            yield Omission(cite(source, value), phrase("sheet_file.no_place"))
 
 
 def _lineage(fields: Fields, system: dict[str, Any]) -> Findings:
@@ -91,32 +110,37 @@ def _lineage(fields: Fields, system: dict[str, Any]) -> Findings:
         value = system.get(name) or _at(system, "bio", "splatfields", name).get("value")
         if isinstance(value, str) and value.startswith(_TRANSLATED):
             if name == "tribe":
-                yield Omission(cite(name, value), phrase("ww.file.foundry_word"))
+                yield Omission(
+                    cite(_called(fields, name), value.rpartition(".")[2]),
+                    phrase("ww.file.foundry_word"),
+                )
                 continue
             value = value.rpartition(".")[2]
         if value:
-            yield tried(name, value, fields.text, name)
+            yield tried(_called(fields, name), value, fields.text, name)
     if system.get("breed"):
         for form, slot in _at(system, "shapes").items():
             if _at(slot).get("isactive") is True:
-                yield tried("shapes", form, fields.text, "form")
+                yield tried(_called(fields, "form"), form, fields.text, "form")
 
 
 def _item(fields: Fields, item: dict[str, Any]) -> Findings:
     kind, system = item.get("type"), _at(item, "system") or _at(item, "data")
     name = system.get("id") or item.get("name")
-    path = f"items.{kind}" if isinstance(kind, str) else "items"
+    # A power's own type tells a Gift from a rite.
+    kinds = (squeezed(str(each).rpartition(".")[2]) for each in (system.get("type"), kind))
+    called = phrase(f"ww.foundry.kind.{next((it for it in kinds if it in _KINDS), 'other')}")
     if kind == "Ability" and isinstance(name, str):
-        yield from _trait(fields, f"{path}.{name}", name, system)
+        yield from _trait(fields, name, system)
     elif kind == "Advantage" and isinstance(name, str):
-        yield from _pool(fields, f"{path}.{name}", name, system)
+        yield from _pool(fields, name, system)
     elif kind in ("Melee Weapon", "Ranged Weapon"):
-        yield tried(path, item.get("name"), partial(_weapon, fields), system)
+        yield tried(called, item.get("name"), partial(_weapon, fields), system)
     else:
-        yield Omission(cite(path, item), phrase("sheet_file.no_place"))
+        yield Omission(cite(called, item), phrase("sheet_file.no_place"))
 
 
-def _weapon(fields: Fields, source: str, system: dict[str, Any], name: object) -> Claim:
+def _weapon(fields: Fields, source: Label, system: dict[str, Any], name: object) -> Claim:
     attack, damage = _at(system, "attack"), _at(system, "damage")
     if system.get("isnatural") is True:
         raise Refusal("ww.file.natural_weapon")

@@ -7,10 +7,11 @@ import msgspec
 
 from tirada.games.werewolf import foundry
 from tirada.games.werewolf.editing import FIELDS
+from tirada.games.werewolf.jargon import ALIASES, JARGON
 from tirada.games.werewolf.sheet import Harm, sheet_of
-from tirada.games.werewolf.traits import HIGHEST_POOL, NAMES, POOLS
+from tirada.games.werewolf.traits import FORMS, HIGHEST_POOL, NAMES, POOLS, terms
 from tirada.games.werewolf.weapon_files import FiledWeapon, weapon_claim
-from tirada.language import Refusal, phrase
+from tirada.language import Label, Refusal, phrase
 from tirada.table.records import Character
 from tirada.table.skills import Skill
 from tirada.table.transfer import (
@@ -30,33 +31,17 @@ from tirada.table.view import View
 from tirada.table.words import spellings
 
 _USUAL_HIGHEST = 5
-_POOL_NAMES = {
-    "rage": ("Rabia", "Rage"),
-    "gnosis": ("Gnosis",),
-    "willpower": ("Voluntad", "Fuerza de Voluntad", "Willpower"),
-}
-_POOL_SIDES = {
-    "": ("permanente", "permanent", "máxima", "max"),
-    "current_": ("actual", "temporal", "current", "temporary", "temp"),
-}
-_POOL_ALIASES = [
-    (alias, prefix + pool)
-    for pool, names in _POOL_NAMES.items()
-    for name in names
-    for prefix, sides in _POOL_SIDES.items()
-    for side in sides
-    for alias in (f"{name} {side}", f"{side} {name}")
-]
 
 
 class StorytellerTransfer(Transfer):
+    jargon = JARGON
     worded = ("breed", "auspice", "tribe", "form", "soak")
 
     def fields(self, view: View, character: Character) -> Fields:
         labels = {key: NAMES.label(view, key) for key in (*FIELDS, *view.all(Skill))}
         # On a whole sheet, Rites is a Background and not the ability.
         names = [each for each in NAMES.vocabulary(view, FIELDS).names if each[0] != "Rites"]
-        return Fields(labels, names + _POOL_ALIASES)
+        return Fields(labels, names + ALIASES)
 
     def details(self, view: View, character: Character) -> dict[str, Any]:
         sheet = sheet_of(view, character)
@@ -129,9 +114,12 @@ class StorytellerTransfer(Transfer):
             return fields.claim(source, key, " ".join(map(quoted, text.split())))
         return fields.text(source, key, text)
 
+    def is_of_another_shape(self, note: str) -> bool:
+        return note.startswith(("+", "-")) or terms("form", FORMS).get(note) not in (None, "homid")
+
     def read_foreign(self, fields: Fields, document: dict[str, Any]) -> Findings | None:
         return foundry.read(fields, document)
 
 
-def _soaks(fields: Fields, source: str, value: object) -> Claim:
+def _soaks(fields: Fields, source: Label, value: object) -> Claim:
     return fields.claim(source, "soak", " + ".join(shaped(value, list[Harm])) or "nothing")

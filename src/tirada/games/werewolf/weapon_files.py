@@ -19,7 +19,7 @@ class FiledWeapon(msgspec.Struct, forbid_unknown_fields=True):
     automatic: bool = False
 
 
-def weapon_claim(fields: Fields, source: str, value: object) -> Claim:
+def weapon_claim(fields: Fields, source: Label, value: object) -> Claim:
     weapon = shaped(value, FiledWeapon)
     terms: list[Label] = [
         fields.labels[fields.need(weapon.ability)],

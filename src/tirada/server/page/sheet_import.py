@@ -3,6 +3,7 @@
 import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
+from weakref import WeakValueDictionary
 
 from fastapi import APIRouter, Request, Response
 from starlette.datastructures import UploadFile
@@ -26,6 +27,8 @@ router = APIRouter(prefix="/t/{table_id}")
 
 _LONGEST_ECHO = 100_000  # of pasted text, put back in its box to be corrected
 _thread = ThreadPoolExecutor(1, "tirada-sheet")  # one at a time bounds the memory
+# By account, so that nobody's files can fill the thread's queue.
+_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 @router.get("/sheets/{character_id}.json")
@@ -54,15 +57,15 @@ async def look_or_save(request: Request, visit: Visiting, character: str = "") -
                 await visit.send(str(form.get("id")), str(form["message"]), view.scene.id)
                 return redirect(paths.table(visit.table_id, scene_of(request)))
             upload, text = form.get("file"), str(form.get("text", ""))
+            data: bytes | str = text
             if isinstance(upload, UploadFile) and upload.filename:
                 data = await upload.read()
-            else:
-                data = text.encode(errors="replace")
         if len(data) > pictures.MOST_BYTES:
             raise TooLarge("server.file_too_large", megabytes=pictures.MOST_MEGABYTES)
-        found = await asyncio.get_running_loop().run_in_executor(
-            _thread, sheet_files.rehearse, view, target, data, language_of(request)
-        )
+        async with _turns.setdefault(visit.login.account.id, asyncio.Lock()):
+            found = await asyncio.get_running_loop().run_in_executor(
+                _thread, sheet_files.rehearse, view, target, data, language_of(request)
+            )
     except guards.BodyTooLarge as error:
         return _form(request, visit, target, refusal=error.refusal)
     except NotLoggedIn:

@@ -1,6 +1,7 @@
-"""The value beside a trait's name: a number, a row of dots, or two numbers with a slash."""
+"""The value beside a trait's name: a number, a row of dots, a level's name, or `5/3`."""
 
 import re
+from collections.abc import Iterable, Mapping
 
 from tirada.language import Refusal
 
@@ -17,16 +18,26 @@ _DOTS = "|".join(
 )
 _NUMBER = r"(?:(?<!-)-|\+)?[0-9]+(?:\.00?(?![0-9]))?"
 
-RATING = re.compile(
-    rf"(?P<dots>{_DOTS})(?: *[(\[=]? *(?P<tally>[0-9]+)(?: ?[)\]])?)?"
-    rf"|(?P<number>{_NUMBER})(?: ?/ ?(?P<second>[0-9]+)| ?(?P<drawn>(?![•*] +\w)(?:{_DOTS})))?"
-)
+
+def pattern(levels: Iterable[str] = ()) -> re.Pattern[str]:
+    """With those names for a skill's levels, in lower case."""
+    level = rf"(?<![^\W_])(?ai:{'|'.join(levels) or '(?!)'})(?![^\W_])"
+    return re.compile(
+        rf"(?:(?:(?P<dots>{_DOTS})|(?P<level>{level}))"
+        r"(?: *(?:[(\[=] *)?(?P<tally>[0-9]+)(?: ?[)\]])?)?"
+        rf"|(?P<number>{_NUMBER})(?: ?/ ?(?P<second>[0-9]+)| ?(?P<drawn>(?![•*] +\w)(?:{_DOTS})))?)"
+        rf"(?:(?: *(?P<bracket>[(\[])|[ \-–—]{{0,4}})(?P<named>{level})(?(bracket)[)\]]))?"
+    )
 
 
-def numbers(rating: re.Match[str]) -> tuple[int, int | None]:
-    """Its value, and what follows its slash. Dots and a number side by side have to agree."""
+RATING = pattern()
+
+
+def numbers(rating: re.Match[str], levels: Mapping[str, int]) -> tuple[int, int | None]:
+    """Its value, and what follows its slash. Two ways of giving it side by side have to agree."""
     readings = {_count(dots) for dots in rating.group("dots", "drawn") if dots}
     readings |= {_integer(digits) for digits in rating.group("number", "tally") if digits}
+    readings |= {levels[name.lower()] for name in rating.group("level", "named") if name}
     if len(readings) > 1:
         raise Refusal("sheet_file.ambiguous")
     return readings.pop(), _integer(rating["second"]) if rating["second"] else None
