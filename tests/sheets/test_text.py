@@ -54,6 +54,7 @@ GAROU = (SAMPLES / "garou.txt").read_text("utf-8")
         "<tr><td>Fuerza</td><td>3</td></tr>\n<b>Pelea</b>&nbsp;2<br>",
         "```ansi\n\x1b[1;32mFuerza\x1b[0m 3\nPelea 2\n```",
         "Fuerza,3\nPelea,2",
+        "Fuerza;3,00E+00\nPelea;2.0e+00",
         'sep=;\n"Rasgo";"Valor"\n"Fuerza";"3,0"\n;\n"Pelea";"2.0"',
         "Mi personaje;;\n\nRasgo;Valor;\nFuerza;3;\nPelea;2;",
         "Valor,Rasgo\n3,Fuerza\n2,Pelea",

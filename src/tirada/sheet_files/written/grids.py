@@ -14,7 +14,7 @@ from tirada.table.transfer import Omission, squeezed
 
 _DELIMITERS = "\t;|,"
 _DECLARED = re.compile(r"sep=(.)", re.IGNORECASE)
-_WHOLE_WITH_COMMA = re.compile(r"(?<=[0-9]),00?\Z")
+_EMPTY_DECIMALS = re.compile(r"(?<=[0-9])(?:,00?|(?:[.,]0+)?[eE]\+00)\Z")
 
 # Of two columns that could name the trait, the one with the earlier heading here does.
 _TRAIT = "rasgo trait habilidad skill ability atributo attribute caracteristica stat campo field"
@@ -179,7 +179,7 @@ def _or_the_last(last: str, cell: str) -> str:
 
 def _tidied(row: Row) -> Row:
     cells = (cell.replace("\n", " ").strip() for cell in row)
-    return [_WHOLE_WITH_COMMA.sub("", cell) if cell[:1].isdigit() else cell for cell in cells]
+    return [_EMPTY_DECIMALS.sub("", cell) if cell[:1].isdigit() else cell for cell in cells]
 
 
 def _says_something(cell: str) -> bool:
