@@ -2,6 +2,7 @@
 
 import gzip
 from functools import reduce
+from pathlib import Path
 
 import pytest
 from sqlalchemy import select
@@ -9,7 +10,16 @@ from sqlalchemy import select
 from tests.groups import ADDRESS, owner_of, prose, say, services_on
 from tests.releases.contents import contents, pruned
 from tirada.games import GAMES
-from tirada.store import engines, log, restoring, schema, subscriptions
+from tirada.store import (
+    backups,
+    engines,
+    log,
+    restoring,
+    revisions,
+    schema,
+    subscriptions,
+    upgrades,
+)
 from tirada.table import codec
 from tirada.table.events import FORMAT
 from tirada.table.records import Role
@@ -110,3 +120,20 @@ async def test_what_it_had_removed_is_erased(release, old_database, kept, tmp_pa
         archive = gzip.decompress(b"".join([it async for it in services.archives.export(gm)]))
     assert all(b"En limpio" in each for each in (b"".join(files), archive))
     assert not any(b"sobra" in each for each in (*files, archive))
+
+
+def test_what_it_had_removed_is_erased_from_postgresql_in_place(old_database, postgres_url):
+    old, url = engines.sqlite_url(old_database), engines.database_url(postgres_url, Path())
+    with (
+        engines.opened(old) as source_engine,
+        engines.reading(source_engine) as source,
+        engines.opened(url) as engine,
+        engines.writing(engine) as target,
+    ):
+        revisions.migrate(target, revisions.found_in(source, old))
+        backups.copy_rows(source, target)
+
+    upgrades.upgrade(url, old_database.parent)
+
+    backups.back_up(url, copy := old_database.with_name("copy.db"))
+    assert b"En limpio" in copy.read_bytes() and b"sobra" not in copy.read_bytes()

@@ -1,5 +1,6 @@
 """What was removed is in none of the bytes that the server keeps or gives out."""
 
+import asyncio
 import gzip
 import json
 import random
@@ -11,11 +12,11 @@ import pytest
 from PIL import Image
 from sqlalchemy import text
 
-from tests.groups import ADDRESS, PASSWORD, gather, prose, say, services_on
+from tests.groups import ADDRESS, PASSWORD, PATIENCE, gather, prose, say, services_on
 from tirada.language import Refusal
 from tirada.server import renaming, scrubber
 from tirada.server.account_removal import Wishes
-from tirada.store import backups, engines, erasure, past_seats
+from tirada.store import backups, engines, erasure, past_seats, scrubbing
 from tirada.store.appends import SNAPSHOT_EVERY
 from tirada.table.records import Member, Role
 
@@ -250,3 +251,28 @@ async def test_ones_data_holds_ones_own_words_and_no_secret(tmp_path):
     _, words, blind = table["posts"]
     assert (words["text"], words["earlier"], blind["rolls"]) == ("En limpio.", ["Borrador."], [])
     assert list(table["sheets"]) == ["Ana"]
+
+
+@pytest.mark.parametrize("finished_by", ["the server", "the next start"])
+async def test_sqlites_files_are_scrubbed_unasked(tmp_path, monkeypatch, finished_by):
+    is_busy = finished_by == "the next start"
+    if is_busy:  # and too large to rewrite meanwhile
+        monkeypatch.setattr(scrubbing, "QUICK_TO_REWRITE", 0)
+    monkeypatch.setattr(scrubber, "_SECONDS_BETWEEN_LOOKS", 0.05)
+
+    def files():
+        return b"".join(each.read_bytes() for each in tmp_path.glob("tirada.db*"))
+
+    async with services_on(None, tmp_path) as services:
+        group = await gather(services)
+        [post] = (await say(group["Ana"], "quilombo")).posts
+        await group["Ana"].search("quilombo")
+        await say(group["Ana"], f"/borrar #{post.id}")
+        left = scrubbing.Stage.REWRITE if is_busy else None
+        async with asyncio.timeout(PATIENCE):
+            while await services.database.read(scrubbing.stage) is not left:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
+        assert is_busy or b"quilombo" not in files()
+    async with services_on(None, tmp_path) as services:
+        assert await services.database.read(scrubbing.stage) is None
+        assert b"quilombo" not in files()

@@ -35,6 +35,8 @@ def restore(source_url: URL, target_url: URL, folder: Path, *, replace: bool) ->
             backups.copy_rows(source, target)
             tray.empty(target)  # on PostgreSQL nothing else would
             scrubbing.require(target, search_too=True)
+    with opened(target_url) as engine:
+        scrubbing.finish(engine)
     return replaced
 
 

@@ -7,7 +7,7 @@ with the erasure, so a crash only delays it.
 
 from enum import StrEnum
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Engine
 
 from tirada.store import settings
 from tirada.store.engines import is_sqlite
@@ -61,6 +61,13 @@ def step(connection: Connection, *, may_take_long: bool) -> bool:
         case _:
             return False
     return True
+
+
+def finish(engine: Engine) -> None:
+    """While no server runs, and so none is held up."""
+    with engine.connect() as connection:
+        while is_sqlite(connection) and step(connection, may_take_long=True):
+            pass
 
 
 def _merge(connection: Connection, pages: int) -> bool:

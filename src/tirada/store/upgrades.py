@@ -26,10 +26,7 @@ def upgrade(url: URL, folder: Path) -> None:
         with writing(engine) as connection:
             _migrate(connection, url, folder)
         write_ahead(engine)
-        if file:  # nobody plays yet, so it finishes whatever a busy server put off
-            with engine.connect() as connection:
-                while scrubbing.step(connection, may_take_long=True):
-                    pass
+        scrubbing.finish(engine)  # a busy server may have put some of it off
 
 
 def _migrate(connection: Connection, url: URL, folder: Path) -> None:
