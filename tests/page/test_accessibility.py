@@ -95,7 +95,8 @@ def test_the_pages_around_it(server, person):
 
 def test_a_cold_load_is_light(table, person, record_property):
     marta, ana = table("cthulhutech", "Ana")
-    marta.say("\n".join(f"/me does thing {n}, at some length.\n/sum 8d10" for n in range(25)))
+    deeds = [f"/me does thing {n}, at some length.\n/sum 8d10" for n in range(25)]
+    marta.say("\n".join(deeds[:20]), "\n".join(deeds[20:]))
     address = ana.page.url
     cold = person("Ana", DESKTOP, storage_state=ana.context.storage_state())
     requests, frames = [], []

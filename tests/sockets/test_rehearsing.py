@@ -8,7 +8,7 @@ import pytest
 from tests.groups import PATIENCE
 from tests.servers import eventually
 from tests.sockets.talk import answers, line, words
-from tirada.server.page import newscast
+from tirada.server.page import responses
 from tirada.store import StorageFailed
 from tirada.store.group_commit import GroupCommit
 
@@ -38,8 +38,10 @@ def disk(sockets, monkeypatch):
 
 @pytest.fixture
 def drawn(sockets, monkeypatch):
-    posts, draw = [], newscast.post_html
-    monkeypatch.setattr(newscast, "post_html", lambda it, *how: posts.append(it) or draw(it, *how))
+    posts, draw = [], responses.post_html
+    monkeypatch.setattr(
+        responses, "post_html", lambda it, **how: posts.append(it) or draw(it, **how)
+    )
     return posts
 
 
@@ -84,14 +86,14 @@ def test_a_member_who_connects_while_a_post_is_being_stored_gets_it(table, socke
 
 def test_a_fault_in_rehearsing_costs_nobody_the_post(sockets, monkeypatch, caplog):
     _, ana, kerr = sockets
-    faults, draw = [KeyError("bug")], newscast.post_html
+    faults, draw = [KeyError("bug")], responses.post_html
 
-    def fail_once(*given):
+    def fail_once(post, **how):
         if faults:
             raise faults.pop()
-        return draw(*given)
+        return draw(post, **how)
 
-    monkeypatch.setattr(newscast, "post_html", fail_once)
+    monkeypatch.setattr(responses, "post_html", fail_once)
 
     assert words(ana.ask(line("a", "hola"))) == words(kerr.ask()) == ["hola"]
     assert [record.exc_info[0] for record in caplog.records if record.exc_info] == [KeyError]
