@@ -75,7 +75,7 @@ class Evening:
         self.posting = []
         self._url, self._servers, self._http = url, servers, http
         with self._connection() as connection:
-            seeded = select(schema.all_entries.c.table_id, func.max(schema.all_entries.c.seq))
+            seeded = select(schema.entries.c.table_id, func.max(schema.entries.c.seq))
             self._seeded = dict(connection.execute(seeded.group_by("table_id")).all())
 
     async def play_on(self):

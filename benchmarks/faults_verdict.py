@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from tirada.language import Language
 from tirada.render.html import post_html
-from tirada.store.schema import all_entries
+from tirada.store.schema import entries
 from tirada.table import codec
 from tirada.table.events import Posted, Undone
 
@@ -90,8 +90,8 @@ def sightings_in(post_id, html):
 
 
 def read_log(connection, table_id, after):
-    found = select(all_entries).where(all_entries.c.table_id == table_id, all_entries.c.seq > after)
-    return [_stored(row) for row in connection.execute(found.order_by(all_entries.c.seq))]
+    found = select(entries).where(entries.c.table_id == table_id, entries.c.seq > after)
+    return [_stored(row) for row in connection.execute(found.order_by(entries.c.seq))]
 
 
 def _stored(row):

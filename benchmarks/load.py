@@ -125,7 +125,7 @@ async def _tables_left_in_memory(crowd, server):
 def _lost(crowd, url):
     """Messages that were not refused, and that a member, the sender's answer or the log lacks."""
     with engines.opened(url) as database, engines.reading(database) as connection:
-        commands = connection.scalars(select(schema.all_entries.c.command))
+        commands = connection.scalars(select(schema.entries.c.command))
         stored = {command.split()[1] for command in commands if command}
     return len(crowd.in_flight) + len(
         set(map(str, crowd.delivered)) - (crowd.acknowledged & stored)

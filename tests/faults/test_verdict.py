@@ -9,7 +9,6 @@ from benchmarks.faults_verdict import Fate, Sent, View, breaches, read_log, sigh
 from tests.groups import gather, services_on
 from tirada.language import Language
 from tirada.render.html import post_html
-from tirada.store import tray
 from tirada.store.schema import entries
 
 pytestmark = pytest.mark.anyio
@@ -30,7 +29,6 @@ class Witness:
 
     async def erase(self, id):
         that = delete(entries).where(entries.c.command.endswith(id))
-        await self.database.write(tray.empty)
         await self.database.write(lambda connection: connection.execute(that))
 
     async def breaches(self):

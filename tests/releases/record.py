@@ -58,13 +58,13 @@ async def play(group, game, clock):
     await say(ana, f"/editar #{first.id} En limpio.")
     await say(gm, f"/borrar #{second.id}")
     await say(gm, "/paralela El sótano: oculta Kerr\nAquí abajo no hay luz.")
-    await group["Kerr"].mark_read(first.id)
+    group["Kerr"].mark_read(first.id)
     for line, faces in story(game):
         clock.now += 1000
         with patch("tirada.server.sources._DICE", GivenDice(faces)):
             await say(gm, line)
     await gm.search("camion")  # which fills the index
-    await say(ana, "/ooc Aquí lo dejamos.")  # the last table leaves it in the tray
+    await say(ana, "/ooc Aquí lo dejamos.")
 
 
 async def ways_in(services, logins):
@@ -107,7 +107,6 @@ def record(folder):
         TemporaryDirectory() as scratch,
         stopped_at(START) as clock,
         # So that these short logs have a snapshot.
-        patch("tirada.store.appends.SNAPSHOT_EVERY", 25),
         patch("tirada.store.log.SNAPSHOT_EVERY", 25),
     ):
         expected, archives = asyncio.run(play_all(Path(scratch), clock))

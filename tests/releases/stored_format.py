@@ -10,7 +10,7 @@ import tirada.games  # noqa: F401 (it declares records and cards)
 from tests.releases.manifests import NEEDS, gathered
 from tirada.dice.result import Roll
 from tirada.language import Phrase, catalog
-from tirada.server.answers import _Told
+from tirada.server.submission import StoredAnswer
 from tirada.table.attempt import Attempt
 from tirada.table.codec import _Snapshot
 from tirada.table.events import Entry
@@ -26,7 +26,7 @@ _NAMED = {
     Who: "who",
     Attempt: "attempt",
     _Snapshot: "snapshot",
-    _Told: "answer",
+    StoredAnswer: "answer",
 }
 _BY_TAG = {AnyRecord: "record", AnyCard: "card"}
 _PLAIN = {

@@ -9,7 +9,7 @@ from sqlalchemy import select, update
 from tests.groups import owner_of, say, services_on
 from tirada.language import Refusal
 from tirada.server import archive_check
-from tirada.store import schema, tray
+from tirada.store import schema
 from tirada.table.events import FORMAT
 
 pytestmark = pytest.mark.anyio
@@ -34,7 +34,6 @@ def changed(data, changes):
 
 
 def change_log(connection, changes):
-    tray.empty(connection)
     entries = schema.entries
     for id, data in connection.execute(select(entries.c.id, entries.c.data)).all():
         newer = changed(data.encode(), changes).decode()

@@ -1,21 +1,18 @@
 """Blocks and posts as HTML."""
 
-import random
 import re
 from html import unescape
 from html.parser import HTMLParser
 from typing import get_args
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tirada.dice.result import FUDGE, Die, Kind, Mark, Outcome, Part, Roll
 from tirada.language import Language, phrase
-from tirada.render import geometry, markdown
+from tirada.render import geometry
 from tirada.render.drawings import MOST_DRAWN_DICE, hand_html
 from tirada.render.html import blocks_html, post_html
-from tirada.render.markdown import parser, prose_html
+from tirada.render.markdown import prose_html
 from tirada.table import layout
 from tirada.table.posts import Audience, Notice, Picture, Post, Prose, Voice, Who
 from tirada.table.roll_card import RollCard, Side
@@ -155,36 +152,3 @@ def test_addresses_become_links_and_never_pictures():
         ("a", "https://example.org/a_b"),
         ("a", "https://example.org/c.png"),
     ]
-
-
-@given(st.text("ab1. )-+#>*_`~[]<&;:/\\!\n\"'", max_size=12))
-def test_skipping_markdown_never_changes_the_result(text):
-    assert_as_parsed(text)
-
-
-def assert_as_parsed(text):
-    """The parser spells its quotes differently."""
-    html = str(prose_html(text)).replace("&#34;", "&quot;").replace("&#39;", "'")
-    assert html == parser().render(text), text
-
-
-def test_skipping_the_parser_for_emphasis_never_changes_the_result():
-    chance = random.Random(0)
-    letters = ["a", "sí", "7", "字", "dos palabras", " ", " ", " "]
-    signs = [*"*.,!¿—«»()\"'&>#-+€_\t\xa0\x1c\u0301\u2028😀"]
-
-    def some(most):
-        return "".join(chance.choices(letters * 4 + signs, k=chance.randint(0, most)))
-
-    def starred():
-        stars = chance.choice(["*", "**"])
-        return f"{some(2)}{stars}{some(4)}{stars}{some(2)}"
-
-    for _ in range(10_000):
-        assert_as_parsed("".join(starred() for _ in range(chance.randint(1, 3))))
-
-
-@pytest.mark.parametrize("text", ["Hola.", "*Sí*, **no**.", "Dice: *¿quién va?*, y **«calla»**"])
-def test_usual_talk_skips_the_parser(text, monkeypatch):
-    monkeypatch.delattr(markdown, "parser")
-    assert "*" not in prose_html(text)

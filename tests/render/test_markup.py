@@ -1,4 +1,4 @@
-"""HTML written in Python escapes by default, and remembers little."""
+"""HTML written in Python escapes by default."""
 
 import ast
 from pathlib import Path
@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tirada import render
-from tirada.render.markup import LONGEST_REMEMBERED, MOST_REMEMBERED, fill, joined, remembered
+from tirada.render.markup import fill, joined
 
 SOURCES = sorted(Path(render.__file__).parent.glob("*.py"))
-# These write the dice, icons and times, which hold no text of a user's, and the Markdown.
-MAY_VOUCH = {"markup.py", "drawings.py", "markdown.py"}
+# These write the dice, icons and times, which hold no text of a user's, the Markdown, and marks in
+# what is HTML already.
+MAY_VOUCH = {"markup.py", "drawings.py", "markdown.py", "search_hits.py"}
 
 
 @given(st.text("a<>&\"'{}%é"))
@@ -21,12 +22,6 @@ def test_text_is_escaped_once(text):
     safe = markupsafe.escape(text)
     assert fill('<a title="{}">{}</a>', text, fill("{}", text)) == f'<a title="{safe}">{safe}</a>'
     assert joined([text, safe], "<br>") == f"{safe}<br>{safe}"
-
-
-@pytest.mark.parametrize("values", [(), ("a", "b"), (["<b>"],), (None,)])
-def test_a_pattern_takes_one_text_or_number_for_each_gap(values):
-    with pytest.raises((TypeError, ValueError)):
-        fill("<p>{}</p>", *values)
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.name)
@@ -41,14 +36,3 @@ def test_html_is_written_only_in_literal_patterns(source):
                 assert isinstance(between, ast.Constant), node.lineno
             case ast.Call(ast.Name("Markup")):
                 assert source.name in MAY_VOUCH, node.lineno
-
-
-def test_only_so_many_short_pieces_are_remembered():
-    bold = remembered(lambda text: fill("<b>{}</b>", text))
-    long = "a" * LONGEST_REMEMBERED
-    assert bold(long) is not bold(long)
-    first = bold("a")
-    assert bold("a") is first
-    for number in range(MOST_REMEMBERED):
-        bold(number)
-    assert bold("a") is not first

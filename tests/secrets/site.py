@@ -6,7 +6,6 @@ routes, and to learn the ids that a prying member would have to guess.
 
 import asyncio
 import json
-import socket
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from threading import Thread
@@ -23,9 +22,9 @@ from tirada.server import paths
 from tirada.server.accounts import register
 from tirada.server.app import create_app
 from tirada.server.options import Options
+from tirada.server.running import UVICORN_SETTINGS, listen
 from tirada.server.sources import new_id, new_secret
 from tirada.server.web import SESSION_COOKIE
-from tirada.server.wire import WiredWebSockets
 from tirada.store import engines, folders, upgrades
 from tirada.store.accounts import Account
 from tirada.table.records import TABLE, Campaign
@@ -39,17 +38,16 @@ def running_site(folder, database=None):
     folders.create_folder(folder)
     upgrades.upgrade(url, folder)
     app = create_app(Options(url.render_as_string(False), str(folder), push_to_loopback=True))
-    server = uvicorn.Server(uvicorn.Config(app, ws=WiredWebSockets, log_config=None))
+    server = uvicorn.Server(uvicorn.Config(app, **UVICORN_SETTINGS | {"log_config": None}))
     loop = asyncio.new_event_loop()
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with listen("127.0.0.1", 0) as listener:
         address = f"127.0.0.1:{listener.getsockname()[1]}"
         thread = Thread(target=loop.run_until_complete, args=[server.serve([listener])])
         thread.start()
         try:
             eventually(lambda: server.started)
             with httpx.HTTPTransport(verify=False) as transport:
-                yield Site(app, loop, address, transport)
+                yield Site(app, loop, address, transport, server)
         finally:
             server.should_exit = True
             thread.join()
@@ -57,7 +55,8 @@ def running_site(folder, database=None):
 
 
 class Site:
-    def __init__(self, app, loop, address, transport):
+    def __init__(self, app, loop, address, transport, server):
+        self.connections = server.server_state.connections
         self.app = app
         self.services = app.state.services
         self.address = address

@@ -98,7 +98,8 @@ async def test_a_gm_deletes_a_table_by_its_name_and_no_other_is_touched(group):
     other = await tables.create(gm.login, "La cripta", "generic")
     picture = await group.services.pictures.upload(ana, "mapa.png", picture_file())
     [post] = (await say(ana, f"/imagen img:{picture} el mapa")).posts
-    await ana.mark_read(post.id)
+    ana.mark_read(post.id)
+    await ana.settle_marks()
     await ana.search("mapa")
     before = await rows_of(group)
     with pytest.raises(Forbidden):

@@ -56,17 +56,22 @@ async def test_nothing_is_added_to_a_table_while_it_is_deleted(group, during):
     services, gm, ana = group.services, group["Marta"], group["Ana"]
     [post] = (await say(gm, "hola")).posts
 
+    async def read():
+        ana._room.read_marks.note(lens, post.id)
+        await ana.settle_marks()
+
+    lens = ana.lens
     ends = await during(
         log,
         "erase_table",
         services.tables.delete(gm, "La cripta"),
         services.pictures.upload(ana, "mapa.png", picture_file()),
         services.invitations.create(gm, Role.GM),
-        ana.mark_read(post.id),
         ana.search("hola"),
+        read(),
     )
 
-    assert [type(each) for each in ends] == [NotFound] * 4
+    assert [type(each) for each in ends] == [NotFound] * 3 + [type(None)]
     assert await rows_of(group) == {"entries": 1, "past_seats": 4}
 
 

@@ -32,7 +32,7 @@ async def imported(services, login, archive):
 
 
 async def rows_kept(services):
-    kept = schema.tables, schema.all_entries, schema.all_posts, schema.pictures, schema.invitations
+    kept = schema.tables, schema.entries, schema.posts, schema.pictures, schema.invitations
     counts = [select(func.count()).select_from(table) for table in kept]
     return await services.database.read(lambda it: [it.scalar(count) for count in counts])
 

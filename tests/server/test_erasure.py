@@ -17,7 +17,7 @@ from tirada.language import Refusal
 from tirada.server import renaming, scrubber
 from tirada.server.account_removal import Wishes
 from tirada.store import backups, engines, erasure, past_seats, scrubbing
-from tirada.store.appends import SNAPSHOT_EVERY
+from tirada.store.log import SNAPSHOT_EVERY
 from tirada.table.records import Member, Role
 
 pytestmark = pytest.mark.anyio

@@ -8,7 +8,7 @@ from sqlalchemy.exc import OperationalError
 from tests.groups import PATIENCE, next_news, prose, say
 from tests.server.samples import picture_file
 from tirada.language import Refusal
-from tirada.server import feeds, limits, rooms, updates
+from tirada.server import feeds, limits, rooms, subscribers
 from tirada.server.feeds import Ending, Presence, Typing
 from tirada.server.indexer import Indexer
 from tirada.server.refusals import Fault, Forbidden, NotFound, TooFast
@@ -17,12 +17,6 @@ from tirada.store.group_commit import GroupCommit
 from tirada.table.records import Member, Turns
 
 pytestmark = pytest.mark.anyio
-
-
-@pytest.fixture
-def busy(monkeypatch):
-    """Lines that come in one turn of the event loop wait for each other, as under load."""
-    monkeypatch.setattr(GroupCommit, "is_calm", lambda commits: False)
 
 
 async def texts(visit, scene):
@@ -108,7 +102,7 @@ async def test_a_failed_write_is_told_to_its_sender_and_kept_nowhere(group, monk
     assert await texts(group["Kerr"], group.scene) == ["a la segunda"]
 
 
-async def test_a_line_and_an_entry_of_the_servers_own_both_go_in_when_they_meet(group, busy):
+async def test_a_line_and_an_entry_of_the_servers_own_both_go_in_when_they_meet(group):
     async with group["Marta"].listen() as feed:
         sending = asyncio.create_task(say(group["Ana"], "hola"))
         for _ in range(2):  # until it is decided, and not yet stored
@@ -125,7 +119,7 @@ async def test_a_line_and_an_entry_of_the_servers_own_both_go_in_when_they_meet(
     assert len(stored[1].all(Member)) == 2
 
 
-async def test_lines_that_wait_together_share_a_commit_and_build_on_each_other(group, busy):
+async def test_lines_that_wait_together_share_a_commit_and_build_on_each_other(group):
     await say(group["Marta"], "/turnos Ana, Kerr")
     async with group["Marta"].listen() as feed:
         await asyncio.gather(
@@ -139,20 +133,7 @@ async def test_lines_that_wait_together_share_a_commit_and_build_on_each_other(g
     assert news.cursor == await group["Marta"].cursor()
 
 
-async def test_on_a_calm_server_a_line_goes_at_once_and_the_next_build_on_it(group):
-    await say(group["Marta"], "/turnos Ana, Kerr")
-    async with group["Marta"].listen() as feed:
-        await asyncio.gather(
-            say(group["Ana"], "primero yo\n/siguiente"),
-            say(group["Kerr"], "ya me toca"),
-            say(group["Marta"], "adelante"),
-        )
-        heard = [prose(it.post for it in (await next_news(feed)).seen) for _ in range(2)]
-
-    assert heard == [["primero yo"], ["ya me toca", "adelante"]]
-
-
-async def test_the_cursor_of_shared_news_stops_at_what_its_reader_saw(group, busy):
+async def test_the_cursor_of_shared_news_stops_at_what_its_reader_saw(group):
     async with group["Kerr"].listen() as feed:
         await asyncio.gather(say(group["Ana"], "hola"), say(group["Marta"], "/susurro Ana: chis"))
         news = await next_news(feed)
@@ -161,7 +142,7 @@ async def test_the_cursor_of_shared_news_stops_at_what_its_reader_saw(group, bus
     assert news.cursor == await group["Kerr"].cursor() != await group["Ana"].cursor()
 
 
-async def test_each_of_the_lines_that_wait_together_gets_its_own_answer(group, busy):
+async def test_each_of_the_lines_that_wait_together_gets_its_own_answer(group):
     [old] = (await group["Ana"].send("old", "con erata")).posts
     sendings = [
         group["Ana"].send("a", "uno"),
@@ -186,14 +167,14 @@ async def test_each_of_the_lines_that_wait_together_gets_its_own_answer(group, b
 
 @pytest.mark.parametrize("failure", [StorageFailed("storage.failed"), KeyError("bug")])
 async def test_a_failed_commit_fails_all_its_lines_only_if_the_database_is_at_fault(
-    group, busy, monkeypatch, failure
+    group, monkeypatch, failure
 ):
     store = GroupCommit._store
 
-    def fail_on_kerrs(commits, runs):
+    def fail_on_kerrs(commits, connection, runs):
         if any(it.logged.entry.member == group["Kerr"].member.id for run in runs for it in run):
             raise failure
-        return store(commits, runs)
+        return store(commits, connection, runs)
 
     monkeypatch.setattr(GroupCommit, "_store", fail_on_kerrs)
     anas, kerrs = await asyncio.gather(
@@ -227,9 +208,7 @@ async def test_a_fault_in_working_out_alerts_costs_only_the_alerts(group, monkey
     assert "KeyError" in caplog.text
 
 
-async def test_whoever_loses_a_scene_among_lines_that_wait_together_hears_no_more_of_it(
-    group, busy
-):
+async def test_whoever_loses_a_scene_among_lines_that_wait_together_hears_no_more_of_it(group):
     cellar = (await say(group["Marta"], "/paralela Sótano: oculta Ana, Kerr")).go_to
     async with group["Ana"].listen() as anas, group["Kerr"].listen() as kerrs:
         *_, late, _ = await asyncio.gather(
@@ -242,20 +221,20 @@ async def test_whoever_loses_a_scene_among_lines_that_wait_together_hears_no_mor
         for_ana, for_kerr = await next_news(anas), await next_news(kerrs)
 
         assert isinstance(late, Refusal)
-        assert (for_ana.seen, prose(it.post for it in for_kerr.seen)) == ((), ["secreto"])
-        assert prose(it.post for it in (await next_news(anas)).seen) == ["fuera"]
+        assert prose(it.post for it in for_ana.seen) == ["fuera"]
+        assert prose(it.post for it in for_kerr.seen) == ["secreto", "fuera"]
 
 
 async def test_a_commit_whose_connection_is_lost_afterwards_is_heard_once(group, monkeypatch):
-    store = GroupCommit._store
+    append = GroupCommit.append
 
-    def store_and_lose_the_answer(commits, runs):
-        assert store(commits, runs) == [True]
+    async def store_and_lose_the_answer(commits, run):
+        assert await append(commits, run)
         raise StorageFailed("storage.failed")
 
     async with group["Kerr"].listen() as feed:
         with monkeypatch.context() as patch, pytest.raises(StorageFailed):
-            patch.setattr(GroupCommit, "_store", store_and_lose_the_answer)
+            patch.setattr(GroupCommit, "append", store_and_lose_the_answer)
             await group["Ana"].send("x", "/tiro 20d100")
         [rolled] = (await next_news(feed)).seen
         assert (await group["Ana"].send("x", "/tiro 20d100")).posts == (rolled.post,)
@@ -360,11 +339,10 @@ async def test_a_flood_is_refused_but_a_resend_is_still_answered(group, monkeypa
 async def test_a_resend_past_the_limit_waits_for_its_first_copy(group, monkeypatch):
     frozen, ana = limits.now(), group["Ana"]
     monkeypatch.setattr(limits, "now", lambda: frozen)
-    async with ana._room.lock:
-        sent = [asyncio.create_task(ana.send(f"x{it}", "hola")) for it in (*range(30), 29)]
-        await asyncio.sleep(0)
-        with pytest.raises(TooFast):
-            await say(ana, "una más")
+    sent = [asyncio.create_task(ana.send(f"x{it}", "hola")) for it in (*range(30), 29)]
+    await asyncio.sleep(0)
+    with pytest.raises(TooFast):
+        await say(ana, "una más")
 
     assert await sent[-1] == await sent[-2]
 
@@ -372,7 +350,7 @@ async def test_a_resend_past_the_limit_waits_for_its_first_copy(group, monkeypat
 async def test_a_fault_in_telling_ends_the_feeds_rather_than_leave_a_gap(group, monkeypatch):
     async with group["Kerr"].listen() as feed:
         with monkeypatch.context() as patch:
-            patch.setattr(updates, "for_everyone", lambda *_: 1 / 0)
+            patch.setattr(subscribers, "seen_by", lambda *_: 1 / 0)
             assert (await say(group["Ana"], "hola")).posts
 
         assert await asyncio.wait_for(feed.ended(), PATIENCE) is Ending.FAULT

@@ -34,9 +34,13 @@ def logged(table):
 def feed_of(table, name):
     """That of the person's first socket."""
     login = table[name].login
-    return next(it for it in table._visit._room.gathering.feeds if it.login_id == login.id)
+    return next(it for it in table._visit._room.subscribers.feeds if it.login_id == login.id)
 
 
-def transport_of(feed):
-    """The server's end of that feed's socket."""
-    return feed.taker.__self__._channel.wire._transport
+def far_end_of(site, link):
+    """The server's end of that connection."""
+    transports = (each.transport for each in site.connections)
+    near = link.getsockname()
+    return next(it for it in transports if it.get_extra_info("peername") == near).get_extra_info(
+        "socket"
+    )

@@ -8,9 +8,9 @@ from websockets.sync.client import connect
 
 from tests.groups import PATIENCE
 from tests.secrets.site import Socket
-from tests.sockets.talk import answers, feed_of, line, transport_of, words
+from tests.sockets.talk import answers, far_end_of, feed_of, line, words
 from tirada.server import feeds
-from tirada.server.page import newscast
+from tirada.server.page import outbound
 from tirada.server.page.frames import Closing
 from tirada.table.records import Scene
 
@@ -26,7 +26,7 @@ def sleeper(site, table):
     address, headers = f"ws://{site.address}{table.path}/socket", table["Kerr"].headers
     with connect(address, sock=link, additional_headers=headers, max_queue=1) as connection:
         Socket(connection).greeting()
-        far_end = transport_of(feed_of(table, "Kerr")).get_extra_info("socket")
+        far_end = far_end_of(site, link)
         far_end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 32_768)
         yield Socket(connection)
 
@@ -91,14 +91,14 @@ def test_a_fault_in_drawing_for_one_member_closes_only_their_socket(
     table, sockets, monkeypatch, caplog
 ):
     marta, ana, kerr = sockets
-    update, anas = newscast.Newscast._tell_update, feed_of(table, "Ana")
+    update, anas = outbound.Outbound._update, feed_of(table, "Ana")
 
     def fail_for_ana(self, news):
         if self._feed is anas:
             raise KeyError("bug")
         return update(self, news)
 
-    monkeypatch.setattr(newscast.Newscast, "_tell_update", fail_for_ana)
+    monkeypatch.setattr(outbound.Outbound, "_update", fail_for_ana)
     heard = marta.ask(line("a", "hola"))
 
     assert answers(heard) == [("done", "a")]

@@ -5,9 +5,10 @@ import json
 import select
 
 from tests.groups import PATIENCE
-from tests.sockets.talk import answers, feed_of, line, logged, send_together, transport_of, words
-from tirada.server.page import errands
+from tests.sockets.talk import answers, far_end_of, line, logged, send_together, words
+from tirada.server.page import inbound
 from tirada.server.page.frames import Closing
+from tirada.store import history
 
 
 def test_lines_sent_without_waiting_are_answered_and_logged_in_order(table, sockets):
@@ -52,12 +53,12 @@ def test_a_line_does_not_overtake_one_that_came_in_pieces_or_as_bytes(table, soc
 def test_a_line_sent_just_after_logging_out_is_not_taken(site, table, sockets):
     _, ana, _ = sockets
     login, rooms = table["Ana"].login, site.services.tables._rooms
-    transport = transport_of(feed_of(table, "Ana"))
+    far_end = far_end_of(site, ana.connection.socket)
 
     async def log_out_on_a_busy_server():
         rooms.end_logins([login.id])
         send_together(ana, [line("late", "tarde")])
-        select.select([transport.get_extra_info("socket")], [], [], PATIENCE)
+        select.select([far_end], [], [], PATIENCE)
 
     site.run(log_out_on_a_busy_server())
 
@@ -67,7 +68,7 @@ def test_a_line_sent_just_after_logging_out_is_not_taken(site, table, sockets):
 
 
 def test_a_flood_of_frames_leaves_room_for_other_work(sockets, monkeypatch):
-    take, order = errands.Errands._take, []
+    take, order = inbound.Inbound._take, []
 
     async def take_and_note(self, data):
         if not order:
@@ -75,7 +76,7 @@ def test_a_flood_of_frames_leaves_room_for_other_work(sockets, monkeypatch):
         order.append("frame")
         await take(self, data)
 
-    monkeypatch.setattr(errands.Errands, "_take", take_and_note)
+    monkeypatch.setattr(inbound.Inbound, "_take", take_and_note)
     send_together(sockets[1], [{"type": "dance"}] * 100)
     sockets[1].ask()
 
@@ -85,13 +86,13 @@ def test_a_flood_of_frames_leaves_room_for_other_work(sockets, monkeypatch):
 def test_a_stored_line_is_done_even_if_its_reply_cannot_be_drawn(
     table, sockets, monkeypatch, caplog
 ):
-    draw = errands.blocks_html
+    draw = inbound.blocks_html
 
     def fail_once(*_):
-        monkeypatch.setattr(errands, "blocks_html", draw)
+        monkeypatch.setattr(inbound, "blocks_html", draw)
         raise KeyError("bug")
 
-    monkeypatch.setattr(errands, "blocks_html", fail_once)
+    monkeypatch.setattr(inbound, "blocks_html", fail_once)
     heard = sockets[1].ask(line("a", "hola\n/ayuda"))
 
     assert logged(table) == ["hola"]
@@ -99,3 +100,21 @@ def test_a_stored_line_is_done_even_if_its_reply_cannot_be_drawn(
     assert "Something went wrong" in heard[-1]["reply"]
     assert "KeyError" in caplog.text
     caplog.clear()
+
+
+def test_many_read_marks_take_one_commit_and_count_at_once(site, table, sockets, monkeypatch):
+    _, ana, kerr = sockets
+    posts = [table.say("Marta", f"línea {number}")[0]["id"] for number in range(6)]
+    [whisper] = table.say("Marta", "/susurro Kerr: chis")
+    saves, mark_read = [], history.mark_read
+    monkeypatch.setattr(history, "mark_read", lambda *it: saves.append(mark_read(*it)))
+    marks = table._visit._room.read_marks
+
+    site.run(marks._saving.acquire())  # or the clock could split them
+    ana.ask(*({"type": "read", "post": id} for id in (*posts[:3], whisper["id"], "\0")))
+    kerr.ask(*({"type": "read", "post": id} for id in reversed(posts)))
+    site._loop.call_soon_threadsafe(marks._saving.release)
+
+    unread = [table.connect(table[name]).greeting()[0]["unread"] for name in ("Ana", "Kerr")]
+    assert [each[table.scene] for each in unread] == [3, 1]
+    assert len(saves) == 1

@@ -1,5 +1,4 @@
 import asyncio
-import threading
 
 import pytest
 from sqlalchemy import update
@@ -104,12 +103,8 @@ async def test_a_bad_entry_does_not_fail_its_group(url, table, other_table):
     commits = GroupCommit(database, str)
     bad = [pending(table, "Ana", "cannot be stored", "\ud800")]
     innocent = [pending(other_table, "Ana", "shares a group with it")]
-    both_wait = threading.Event()
-    for _ in range(2):
-        database.call_writer(both_wait.wait)
 
     outcomes = asyncio.gather(commits.append(bad), commits.append(innocent), return_exceptions=True)
-    both_wait.set()
     refusal, stored = await outcomes
     database.close()
 
@@ -118,17 +113,14 @@ async def test_a_bad_entry_does_not_fail_its_group(url, table, other_table):
 
 
 @pytest.mark.anyio
-async def test_a_crowd_of_runs_is_settled_whole_and_leaves_the_writer_calm(url, table):
+async def test_a_crowd_of_runs_is_settled_whole(url, table):
     database = Database(url)
     commits = GroupCommit(database, str)
     rivals = [[pending(table, "Ana", "para el mismo sitio", f"c{n}")] for n in range(150)]
     rivals[20] = [pending(table, "Ana", "cannot be stored", "\ud800")]
 
     outcomes = asyncio.gather(*map(commits.append, rivals), return_exceptions=True)
-    await asyncio.sleep(0)
-    was_calm = commits.is_calm()
     outcomes = await outcomes
     database.close()
 
-    assert (was_calm, commits.is_calm()) == (False, True)
     assert (outcomes.count(True), outcomes.count(False)) == (1, 148)

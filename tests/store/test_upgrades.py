@@ -178,3 +178,27 @@ def test_a_rate_limit_allows_its_burst_and_then_one_for_each_interval(table):
         return sum(table.write(rate_limits.use, key, Rate(3, 1000), now) for _ in range(5))
 
     assert [uses(0), uses(999), uses(1000), uses(1000, "kerr"), uses(60_000)] == [3, 0, 1, 3, 3]
+
+
+def test_what_the_first_release_left_in_its_tray_is_filed(database_url, tmp_path):
+    url = engines.database_url(database_url, tmp_path)
+    (tmp_path / "data").mkdir(exist_ok=True)
+    with engines.opened(url) as engine, engines.writing(engine) as connection:
+        revisions.migrate(connection, "0001")
+        connection.exec_driver_sql(
+            "INSERT INTO tray VALUES"
+            " ('t', 7, 'e', 'ana 1', 'entry', 'told', 'p', 's', 9, 'post', 'map'),"
+            " ('t', 8, 'f', NULL, 'entry', NULL, 'q', 's', 10, 'post', NULL)"
+        )
+
+    upgrades.upgrade(url, tmp_path)
+
+    with engines.opened(url) as engine, engines.reading(engine) as connection:
+        filed = schema.entries, schema.posts, schema.picture_uses
+        entries, posts, uses = (sorted(map(tuple, connection.execute(it.select()))) for it in filed)
+    assert entries == [
+        ("t", 7, "e", "ana 1", "entry", None, "told"),
+        ("t", 8, "f", None, "entry", None, None),
+    ]
+    assert posts == [("p", "t", "s", 9, "post"), ("q", "t", "s", 10, "post")]
+    assert uses == [("t", "map", "p")]

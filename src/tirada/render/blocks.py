@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from markupsafe import Markup
 
 from tirada.language import Language, say
-from tirada.render.markup import NOTHING, fill, joined, remembered
+from tirada.render.markup import NOTHING, fill, joined
 from tirada.render.templating import new_environment
 from tirada.render.throw import throw_html
 from tirada.table import layout
@@ -37,7 +37,6 @@ def _tags(block: layout.Tags, language: Language) -> Markup:
     return fill('<p class="tags">{}</p>', joined(tags, " "))
 
 
-@remembered
 def _tag(text: str, tone: Tone) -> Markup:
     return fill('<span class="tag {}">{}</span>', tone, text)
 
@@ -66,7 +65,6 @@ def _buttons(block: layout.Buttons, language: Language) -> Markup:
     )
 
 
-@remembered
 def _button(
     label: str, command: str, tone: Tone, draft: bool, pressed: bool | None, warning: str
 ) -> Markup:
@@ -121,7 +119,6 @@ def _grid(block: layout.Grid, language: Language) -> Markup:
     )
 
 
-@remembered
 def _row(name: str, *cells: str) -> Markup:
     others = joined([fill("<td>{}</td>", cell) for cell in cells])
     return fill('<tr><th scope="row">{}</th>{}</tr>', name, others)

@@ -7,21 +7,6 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markupsafe import Markup
 
-from tirada.render.markup import escaped, fill
-
-# One line that starts no list, quotation or heading, and has no marks other than stars.
-_ONE_LINE = re.compile(r"(?![-+>#\s]|\d+[.)])[^_`~\[<\\\r\n\0]+(?<!\s)")
-# Stars that open and close whatever else the line holds: each touches a letter on its inner side,
-# or has some other sign there and a break on its outer side.
-_STARRED = r"""
-    {stars} (?: (?=\w) | (?<![^ ]{stars}) (?=\S) )
-    (?P<{tag}> [^*]+ )
-    (?: (?<=\w) {stars} (?!\*) | (?<=\S) {stars} (?![^ .,;:!?]) )
-"""
-_EMPHASIS = re.compile(
-    _STARRED.format(stars=r"\*\*", tag="strong") + "|" + _STARRED.format(stars=r"\*", tag="em"),
-    re.VERBOSE,
-)
 _MARK = re.compile(r"[*_`~\[<\n]|://")
 _DEEPLY_NESTED = re.compile(r"^(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t]){40}", re.MULTILINE)
 _MOST_MARKS = 1_500
@@ -29,22 +14,9 @@ _MOST_BRACKETS = 100
 
 
 def prose_html(text: str) -> Markup:
-    # Most talk is one line with emphasis at most, and parsing it costs more than storing it.
-    if _ONE_LINE.fullmatch(text) and "://" not in text:
-        if "*" not in text:
-            return fill("<p>{}</p>\n", text)
-        if text.count("*") <= _MOST_MARKS:
-            html = _EMPHASIS.sub(_emphasised, escaped(text))
-            if "*" not in html:
-                return Markup(f"<p>{html}</p>\n")
     if is_too_tangled(text):
         return Markup("<p>{}</p>\n").format(Markup("<br>\n").join(text.splitlines()))
     return Markup(parser().render(text))
-
-
-def _emphasised(match: re.Match[str]) -> str:
-    tag = "em" if match["em"] else "strong"
-    return f"<{tag}>{match[tag]}</{tag}>"
 
 
 def is_too_tangled(text: str) -> bool:

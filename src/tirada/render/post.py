@@ -1,7 +1,6 @@
 """A post as HTML: who made it, how it is marked, and its card."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -10,7 +9,7 @@ from tirada.render.blocks import blocks_html
 from tirada.render.colours import Palette
 from tirada.render.drawings import avatar, icon, moment
 from tirada.render.markdown import prose_html
-from tirada.render.markup import NOTHING, fill, joined, remembered
+from tirada.render.markup import NOTHING, fill, joined
 from tirada.table.posts import Notice, Picture, Post, Prose, Voice
 
 PictureAddress = Callable[[str], str]
@@ -44,7 +43,7 @@ def post_html(
             portrait = address_of(speaker.portrait) if speaker and speaker.portrait else None
             hue = palette.of_post(post, name)
             opening = _opening(name, hue, post.author_name, bool(speaker), portrait, look, language)
-            closing = _closing(post.at // 1000)
+            closing = fill("{}</header>", moment(post.at // 1000 * 1000))
         if post.reply_to:
             content = _quotation(post.reply_to, language) + content
     return fill(
@@ -84,7 +83,6 @@ def _is_bookkeeping(post: Post) -> bool:
     return key.startswith(("sheet.", "character.")) and key != "sheet.awarded"
 
 
-@remembered
 def _opening(
     name: str,
     hue: str,
@@ -94,7 +92,6 @@ def _opening(
     look: str,
     language: Language,
 ) -> Markup:
-    """As much of a header as is the same each time that someone speaks."""
     parts = []
     if in_character:
         parts.append(avatar(name, hue, portrait))
@@ -110,11 +107,6 @@ def _opening(
         voice = say(phrase("block.voice." + look), language)
         parts.append(fill('<span class="unseen">{}</span>', voice))
     return fill('<header class="{}">{} ', hue, joined(parts, " "))
-
-
-@lru_cache(maxsize=8)
-def _closing(seconds: int) -> Markup:
-    return fill("{}</header>", moment(seconds * 1000))
 
 
 def _marks(post: Post, language: Language) -> Markup:

@@ -1,21 +1,19 @@
 """A roll as HTML. A screen reader gets the dice and the verdict as one sentence instead."""
 
-from functools import lru_cache
-
 from markupsafe import Markup
 
 from tirada.dice.result import Kind, Outcome, Roll
 from tirada.language import Language, phrase, say
 from tirada.render import text
 from tirada.render.drawings import hand_html, icon
-from tirada.render.markup import NOTHING, fill, remembered
+from tirada.render.markup import NOTHING, fill
 from tirada.table.layout import Throw
 
 
 def throw_html(throw: Throw, language: Language) -> Markup:
     roll = throw.roll
     degree = say(roll.degree, language) if roll.degree else None
-    judged = _judgement(roll.kind, roll.total, roll.target, roll.outcome, degree, language)
+    judged = say(text.judgement(roll.kind, roll.total, roll.target, roll.outcome, degree), language)
     return fill(
         '<div class="throw {}{}"><p class="what">{}{}{}</p><p class="unseen">{}</p>{}{}{}</div>',
         roll.outcome or "unjudged",
@@ -30,24 +28,10 @@ def throw_html(throw: Throw, language: Language) -> Markup:
     )
 
 
-@lru_cache(maxsize=1024)
-def _judgement(
-    kind: Kind,
-    total: int,
-    difficulty: str | None,
-    outcome: Outcome | None,
-    degree: str | None,
-    language: Language,
-) -> str:
-    return say(text.judgement(kind, total, difficulty, outcome, degree), language)
-
-
-@remembered
 def _caption(caption: str) -> Markup:
     return fill("<b>{}</b> ", caption)
 
 
-@remembered
 def _reading(kind: Kind, language: Language) -> Markup:
     return fill('<span class="reading">{}</span>', say(phrase("block.reading." + kind), language))
 
@@ -61,7 +45,6 @@ def _dice(roll: Roll, language: Language) -> Markup:
     return NOTHING
 
 
-@remembered
 def _verdict(
     total: int,
     outcome: Outcome | None,

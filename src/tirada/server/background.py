@@ -3,11 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any, TypeVar
+from typing import Any
 
 from tirada.store import StorageFailed
-
-T = TypeVar("T")
 
 logger = logging.getLogger("tirada.server")
 
@@ -15,7 +13,6 @@ logger = logging.getLogger("tirada.server")
 class Background:
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
-        self._loop = asyncio.get_running_loop()
         self._is_stopping = False
 
     def start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
@@ -25,11 +22,6 @@ class Background:
         if self._is_stopping:
             task.cancel()
         return task
-
-    def soon(self, work: Callable[[T], None], argument: T) -> None:
-        """For work that awaits nothing, and so needs no task. It must not raise."""
-        if not self._is_stopping:
-            self._loop.call_soon(work, argument)
 
     def every(self, seconds: float, job: Callable[[], Awaitable[object]]) -> None:
         async def repeat() -> None:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from enum import StrEnum
 from typing import Any, Self, TypeAlias
 
@@ -11,7 +11,6 @@ import msgspec
 from tirada.store.catch_up import START, Changes, Seen
 from tirada.store.credentials import Login
 from tirada.table.alerts import Alert
-from tirada.table.state import State
 
 MOST_WAITING = 500
 
@@ -49,21 +48,6 @@ class Ending(StrEnum):
 
 
 class Feed:
-    __slots__ = (
-        "_arrival",
-        "ending",
-        "is_person",
-        "login_id",
-        "member_id",
-        "missed",
-        "on_end",
-        "reader_id",
-        "rehearser",
-        "seq",
-        "taker",
-        "waiting",
-    )
-
     def __init__(self, login: Login, member_id: str, reader_id: str, seq: int) -> None:
         self.login_id = login.id
         self.is_person = not login.is_token  # a member's bot does not make them present
@@ -72,18 +56,11 @@ class Feed:
         self.seq = seq  # its news start after that entry
         self.missed = Changes((), START, more=False)
         self.waiting: deque[News] = deque()
-        # It is offered all news that no other is ahead of. What it declines waits its turn.
-        self.taker: Callable[[News], bool] | None = None
-        # It is shown an update that may never come, and may only leave work in its `drawn`.
-        self.rehearser: Callable[[Update, State], None] | None = None
-        self.on_end: Callable[[], None] | None = None  # called at once, unlike a future's callback
         self.ending: asyncio.Future[Ending] = asyncio.get_running_loop().create_future()
         self._arrival: asyncio.Future[None] | None = None
 
     def put(self, news: News) -> None:
         """Never waits: a client that falls too far behind is let go, and catches up later."""
-        if self.taker and not self.waiting and self.taker(news):
-            return
         if len(self.waiting) >= MOST_WAITING:
             self.end(Ending.TOO_SLOW)
         elif not self.ending.done():
@@ -93,11 +70,8 @@ class Feed:
     def end(self, ending: Ending) -> None:
         if not self.ending.done():
             self.ending.set_result(ending)
-            self.taker = self.rehearser = None
             self.waiting.clear()
             self._wake()
-            if self.on_end:
-                self.on_end()
 
     async def ended(self) -> Ending:
         return await asyncio.shield(self.ending)

@@ -35,7 +35,7 @@ class Allowances:
 
     def require(self, member_id: str) -> None:
         if not self.use(member_id):
-            raise self._too_fast()
+            raise self.too_fast()
 
     def charge(self, member_id: str, uses: int) -> None:
         """For work that turned out to be worth more. It may leave them in debt."""
@@ -45,9 +45,9 @@ class Allowances:
 
     def require_no_debt(self, member_id: str) -> None:
         if self._full_at.get(member_id, 0) > now() + self._rate.burst * self._rate.interval:
-            raise self._too_fast()
+            raise self.too_fast()
 
-    def _too_fast(self) -> TooFast:
+    def too_fast(self) -> TooFast:
         a_second = 1000 // self._rate.interval
         return TooFast("limit.commands", burst=self._rate.burst, a_second=a_second)
 

@@ -2,32 +2,33 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from sqlalchemy import Connection
 
 from tirada.server import limits
 from tirada.server.background import Background
-from tirada.server.feeds import Ending, Update
-from tirada.server.gathering import Gathering
+from tirada.server.batch import Batch
+from tirada.server.feeds import Ending
 from tirada.server.peers import Peers
 from tirada.server.push import Push
+from tirada.server.read_marks import ReadMarks
 from tirada.server.refusals import NotFound
-from tirada.server.sent import Sent
 from tirada.server.sources import now
+from tirada.server.subscribers import Subscribers
 from tirada.store import Database, StorageFailed, locks, log
-from tirada.store.appends import Logged, Moment, Run, prepare
+from tirada.store.appends import Also, Logged, Moment, Run
 from tirada.store.group_commit import GroupCommit
 from tirada.table import work
 from tirada.table.alerts import Alert, alerts
 from tirada.table.events import Entry
-from tirada.table.posts import Post
 from tirada.table.state import State, evolve
 
 T = TypeVar("T")
 
+LONGEST_RUN = 16
 _RETRY_SECONDS = 0.5
 _RECENT = limits.COMMANDS.burst * limits.COMMANDS.interval
 
@@ -42,37 +43,60 @@ class Utilities(msgspec.Struct, frozen=True):
     peers: Peers
     push: Push
     background: Background
+    read_marks: ReadMarks
+
+
+class _Job(NamedTuple):
+    decide: Callable[[Batch], Awaitable[Any]]
+    done: asyncio.Future[Any]
+
+    def finish(self, outcome: Any) -> None:
+        if self.done.cancelled():  # whoever asked has hung up
+            return
+        if isinstance(outcome, Exception):
+            self.done.set_exception(outcome)
+        else:
+            self.done.set_result(outcome)
 
 
 class Room:
-    """Only the log settles the order of entries. The lock just saves deciding twice."""
+    """One task takes whatever waits here: it decides, commits and publishes."""
 
     def __init__(self, table_id: str, moment: Moment, utilities: Utilities) -> None:
         self.table_id = table_id
         self.moment = moment
         self.database = utilities.database
-        self.background = utilities.background
-        self.commits = utilities.commits
-        self.lock = asyncio.Lock()
-        self.waiting: list[Sent] = []  # a line stays here until it is answered
-        self.gathering = Gathering(table_id, utilities.peers)
+        self.read_marks = utilities.read_marks
+        self.subscribers = Subscribers(table_id, utilities.peers)
         self.commands = limits.Allowances(limits.COMMANDS)
         self.lookups = limits.Allowances(limits.COMMANDS)
         self._utilities = utilities
+        self._waiting: list[_Job] = []  # each stays here until it is finished
         self._behind = False
         self._following = False
 
-    async def record(
-        self,
-        decide: Callable[[State], Entry | None],
-        also: Callable[[Connection, int], None] | None = None,
-    ) -> bool:
-        """Commit what `decide` makes of the latest state. False when it makes nothing.
+    async def take(self, decide: Callable[[Batch], Awaitable[T]]) -> T:
+        """What `decide` gives, once all that it added to its batch is durable.
 
-        `also` shares the entry's transaction, and is given its seq.
+        It is called again if another server's entry comes first.
         """
-        # The table must hear of it even if whoever asked has hung up by then.
-        return await asyncio.shield(self._record(decide, also))
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append(_Job(decide, done))
+        if len(self._waiting) == 1:
+            self._utilities.background.start(self._take_waiting())
+        return await done
+
+    async def record(
+        self, decide: Callable[[State], Entry | None], also: Also | None = None
+    ) -> bool:
+        """An entry that no line makes. False when `decide` makes nothing of the latest state."""
+
+        async def add(batch: Batch) -> bool:
+            if entry := decide(batch.state):
+                await batch.add(entry, also=also)
+            return entry is not None
+
+        return await self.take(add)
 
     async def write(self, work: Callable[[Connection], T]) -> T:
         """For the table's rows outside its log, which must not land after it is deleted."""
@@ -83,38 +107,6 @@ class Room:
             return work(connection)
 
         return await self.database.write(while_it_stands)
-
-    async def amended_by(self, entry: Entry) -> Mapping[str, Post]:
-        if amended := entry.amended():
-            return await self.database.read(log.load_posts, self.table_id, amended)
-        return {}
-
-    async def commit(self, run: Run, also: Callable[[Connection, int], None] | None = None) -> bool:
-        """Store it, for `tell` to follow at once. Not to be cancelled while the server runs.
-
-        False means that another entry came first, or that a command is already in the log.
-        """
-        try:
-            if also:
-                stored = await self.database.write(self._append_with, run, also)
-            else:
-                stored = await self.commits.append(run)
-        except StorageFailed:
-            self.wake()  # a connection can be lost after its commit went through
-            raise
-        if not stored:
-            await self.catch_up()
-        return stored
-
-    def tell(self, run: Run, rehearsed: Update | None = None) -> None:
-        """Make a stored run the table's present, for those who are here and those who are away."""
-        raised = [one for it in run for one in self._alerts(it.before, it.after, it.logged.entry)]
-        for alert in raised:
-            if alert.member not in self.gathering.present:
-                self._utilities.push.notify(self.table_id, run[-1].after, alert)
-        # With a shared database, catching up may have met some of it already.
-        if news := [it.logged for it in run if it.logged.seq > self.moment.seq]:
-            self._advance(news, run[-1].after, raised, rehearsed if len(news) == len(run) else None)
 
     async def refresh(self) -> None:
         """Take in whatever other servers have appended."""
@@ -128,7 +120,7 @@ class Room:
             for logged in some:
                 if logged.seq > self.moment.seq + 1:
                     # Only deleting a table leaves a gap, and nobody has a seat after that.
-                    self._advance([logged], State(self.moment.state.game), ())
+                    self._publish([logged], State(self.moment.state.game), ())
                 elif logged.seq == self.moment.seq + 1:
                     entry, before = logged.entry, self.moment.state
                     # No server appends without catching up, so all count a member's commands.
@@ -136,7 +128,7 @@ class Room:
                         self.commands.use(entry.member)
                         self.commands.charge(entry.member, work.extra_lines(entry))
                     after = evolve(before, entry)
-                    self._advance([logged], after, self._alerts(before, after, entry))
+                    self._publish([logged], after, self._alerts(before, after, entry))
             if len(some) < log.ENTRIES_AT_ONCE:
                 return
 
@@ -145,29 +137,50 @@ class Room:
         self._behind = True
         if not self._following:
             self._following = True
-            self.background.start(self._follow())
+            self._utilities.background.start(self._follow())
 
-    async def _record(
-        self,
-        decide: Callable[[State], Entry | None],
-        also: Callable[[Connection, int], None] | None,
-    ) -> bool:
-        async with self.lock:
-            await self.refresh()
-            while entry := decide((basis := self.moment).state):
-                run = [prepare(self.table_id, basis, entry, await self.amended_by(entry))]
-                if await self.commit(run, also):
-                    self.tell(run)
-                    return True
-        return False
+    async def _take_waiting(self) -> None:
+        most, is_retry = LONGEST_RUN, False
+        while self._waiting:
+            jobs, outcomes = self._waiting[:most], None
+            try:
+                outcomes = await self._commit(jobs, is_retry)
+            except StorageFailed as failure:
+                outcomes = [failure] * len(jobs)
+                self.wake()  # a connection can be lost after its commit went through
+            except Exception as error:  # for the sake of one of them, so each is tried alone
+                most, outcomes = 1, [error] if len(jobs) == 1 else None
+            is_retry = outcomes is None
+            for outcome in outcomes or ():
+                self._waiting.pop(0).finish(outcome)
 
-    def _append_with(
-        self, connection: Connection, run: Run, also: Callable[[Connection, int], None]
-    ) -> bool:
-        [stored] = self.commits.append_now(connection, [run])
-        if stored:
-            also(connection, run[-1].logged.seq)
-        return stored
+    async def _commit(self, jobs: Sequence[_Job], is_retry: bool) -> list[Any] | None:
+        """What each job gave or raised. None if the log turned their entries away."""
+        await self.refresh()
+        batch, outcomes = Batch(self.database, self.table_id, self.moment, is_retry), []
+        for job in jobs:
+            decided = len(batch.run)
+            try:
+                outcomes.append(await job.decide(batch))
+            except Exception as error:
+                del batch.run[decided:]
+                outcomes.append(error)
+        if batch.run:
+            if not await self._utilities.commits.append(batch.run):
+                await self.catch_up()
+                return None
+            self._publish_own(batch.run)
+        return outcomes
+
+    def _publish_own(self, run: Run) -> None:
+        """To those who are here, and by push to those who are away."""
+        raised = [one for it in run for one in self._alerts(it.before, it.after, it.logged.entry)]
+        for alert in raised:
+            if alert.member not in self.subscribers.present:
+                self._utilities.push.notify(self.table_id, run[-1].after, alert)
+        # With a shared database, catching up may have met some of it already.
+        if news := [it.logged for it in run if it.logged.seq > self.moment.seq]:
+            self._publish(news, run[-1].after, raised)
 
     async def _follow(self) -> None:
         try:
@@ -189,17 +202,11 @@ class Room:
             logger.exception("The alerts failed at table %s", self.table_id)
             return []
 
-    def _advance(
-        self,
-        news: Sequence[Logged],
-        after: State,
-        raised: Sequence[Alert],
-        rehearsed: Update | None = None,
-    ) -> None:
+    def _publish(self, news: Sequence[Logged], after: State, raised: Sequence[Alert]) -> None:
         before, self.moment = self.moment.state, Moment(news[-1].seq, after)
         try:
-            self.gathering.announce(news, before, after, raised, rehearsed)
+            self.subscribers.publish(news, before, after, raised)
         except Exception:
             logger.exception("Telling table %s failed", self.table_id)
-            for feed in self.gathering.feeds:  # rather than go on with a gap
+            for feed in self.subscribers.feeds:  # rather than go on with a gap
                 feed.end(Ending.FAULT)

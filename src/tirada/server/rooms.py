@@ -8,12 +8,12 @@ from collections.abc import Collection
 from weakref import WeakValueDictionary
 
 from tirada.server.feeds import Ending
-from tirada.server.gathering import HEARTBEAT_SECONDS
 from tirada.server.indexer import Indexer
 from tirada.server.peers import Appended, Here, Opened, Revoked, Signal, Typed
 from tirada.server.refusals import NotFound
 from tirada.server.room import Room, Utilities
 from tirada.server.sources import now, sources
+from tirada.server.subscribers import HEARTBEAT_SECONDS
 from tirada.store import StorageFailed, credentials, log
 from tirada.store.appends import Moment
 from tirada.table import deadlines
@@ -80,27 +80,27 @@ class Rooms:
                 case Appended():
                     room.wake()
                 case Opened():
-                    room.gathering.heartbeat()
+                    room.subscribers.heartbeat()
                 case Here():
-                    room.gathering.hear(server, signal)
+                    room.subscribers.hear(server, signal)
                 case Typed():
-                    room.gathering.show_typing(room.moment.state, signal.member_id, signal.scene)
+                    room.subscribers.show_typing(room.moment.state, signal.member_id, signal.scene)
 
     def _look_for_what_was_missed(self) -> None:
         for room in list(self._open.values()):
             room.wake()
-            room.gathering.heartbeat()
+            room.subscribers.heartbeat()
             self._utilities.peers.tell(Opened(room.table_id))
 
     def _end_feeds_of(self, login_ids: Collection[str]) -> None:
         for room in list(self._open.values()):
-            for feed in room.gathering.feeds:
+            for feed in room.subscribers.feeds:
                 if feed.login_id in login_ids:
                     feed.end(Ending.LOGGED_OUT)
 
     async def _end_lapsed_logins(self) -> None:
         """For those that expired, or that the command line revoked."""
-        live = {feed.login_id for room in self._open.values() for feed in room.gathering.feeds}
+        live = {feed.login_id for room in self._open.values() for feed in room.subscribers.feeds}
         if live and (ended := await self._database.read(credentials.ended_among, live, now())):
             self._end_feeds_of(ended)
 
@@ -120,12 +120,12 @@ class Rooms:
     async def _make_rounds(self) -> None:
         self._let_idle_tables_go()
         for room in list(self._open.values()):
-            room.gathering.heartbeat()
+            room.subscribers.heartbeat()
 
     def _let_idle_tables_go(self) -> None:
         oldest = time.monotonic() - IDLE_SECONDS
         self._recent = {room: asked for room, asked in self._recent.items() if asked > oldest}
-        idle = [not (it in self._recent or it.gathering.feeds) for it in self._open.values()]
+        idle = [not (it in self._recent or it.subscribers.feeds) for it in self._open.values()]
         # The tracebacks of closed sockets hold their rooms in cycles, and a quiet server never
         # collects by itself. Collecting stops every table, so it waits until it is worth it.
         if sum(idle) > len(idle) / 4:

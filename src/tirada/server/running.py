@@ -20,9 +20,9 @@ from tirada.language import Language, Phrase, Refusal, phrase
 from tirada.server import demo, paths
 from tirada.server.accounts import owner_token
 from tirada.server.options import ENVIRONMENT_VARIABLE, Options
-from tirada.server.wire import WiredWebSockets
 from tirada.store import engines, folders, locks, upgrades
 
+PATIENCE_SECONDS = 30
 LONGEST_FRAME = 1024 * 1024
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 _LOGGING: dict[str, Any] = {
@@ -34,7 +34,7 @@ _LOGGING: dict[str, Any] = {
     "loggers": {"tirada": {"level": "INFO"}},
 }
 UVICORN_SETTINGS: dict[str, Any] = {
-    "ws": WiredWebSockets,
+    "ws": "websockets-sansio",
     "ws_max_size": LONGEST_FRAME,
     "ws_per_message_deflate": False,
     "timeout_keep_alive": 30,
@@ -63,10 +63,11 @@ def serve(
         raise Refusal("serve.workers_need_postgres", workers=workers)
     public_url = public_url and _origin_of(public_url)
     trusted = ["127.0.0.1", "::1", *map(_checked_proxy, proxies)]
-    port = _free_port(host, port)
+    listener = listen(host, port)
+    port = listener.getsockname()[1]
     logging.config.dictConfig(_LOGGING)
     folders.create_folder(folder)
-    with locks.serving(database):
+    with listener, locks.serving(database):
         upgrades.upgrade(database, folder)
         for line in _greeting(database, public_url or _own_url(host, port), demo_language):
             announce(line)
@@ -80,8 +81,7 @@ def serve(
         uvicorn.run(
             "tirada.server.app:app_for_worker",
             factory=True,
-            host=host,
-            port=port,
+            **_handed_over(listener, host),
             workers=workers,
             forwarded_allow_ips=trusted,
             **UVICORN_SETTINGS,
@@ -130,14 +130,25 @@ def _checked_proxy(proxy: str) -> str:
     return proxy
 
 
-def _free_port(host: str, port: int) -> int:
-    """That port if it can be had, or for 0 any free one."""
+def _handed_over(listener: socket.socket, host: str) -> dict[str, Any]:
+    if sys.platform != "win32":
+        return {"fd": listener.fileno()}
+    with listener:  # uvicorn takes no descriptor there, so it binds the port again
+        return {"host": host, "port": listener.getsockname()[1]}
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """On that port, or for 0 any free one. Connections inherit its options."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        with socket.create_server((host, port), family=family) as probe:
-            return int(probe.getsockname()[1])
+        listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise Refusal("serve.port_taken", port=port) from error
         cause = str(error).partition(" (while")[0]
         raise Refusal("serve.cannot_listen", host=host, port=port, cause=cause) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # Closing a socket first sends what it still holds, which a stalled client never takes.
+    if option := getattr(socket, "TCP_USER_TIMEOUT", None):  # Linux alone has it
+        listener.setsockopt(socket.IPPROTO_TCP, option, PATIENCE_SECONDS * 1000)
+    return listener

@@ -1,7 +1,7 @@
 """Everything that routes and sockets may ask for, wired together."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from sqlalchemy import Connection, make_url
@@ -18,12 +18,13 @@ from tirada.server.peers import Appended, Peers
 from tirada.server.pictures import Pictures
 from tirada.server.push import Push
 from tirada.server.queries import Queries
+from tirada.server.read_marks import ReadMarks
 from tirada.server.room import Utilities
 from tirada.server.rooms import Rooms
 from tirada.server.seat_eraser import SeatEraser
 from tirada.server.sources import now
 from tirada.server.tables import Tables
-from tirada.store import Database, credentials, imports, rate_limits, sent_forms
+from tirada.store import Database, StorageFailed, credentials, imports, rate_limits, sent_forms
 from tirada.store.group_commit import GroupCommit
 
 _TIDY_SECONDS = 3600
@@ -54,7 +55,8 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
     commits = GroupCommit(database, lambda table_id: peers.encode(Appended(table_id)))
     push = Push(database, background, options)
     queries = Queries(background)
-    rooms = Rooms(Utilities(database, commits, peers, push, background))
+    read_marks = ReadMarks(database, background)
+    rooms = Rooms(Utilities(database, commits, peers, push, background, read_marks))
     accounts = Accounts(database, rooms.end_logins)
     tables = Tables(database, accounts, rooms, queries)
     eraser = SeatEraser(database, rooms)
@@ -80,6 +82,8 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
             AccountRemoval(database, accounts, rooms, eraser),
         )
     finally:
+        with suppress(StorageFailed):  # the store has logged it
+            await read_marks.save()
         await peers.finish()
         await background.stop()
         await queries.stop()

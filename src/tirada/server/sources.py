@@ -1,8 +1,6 @@
 """The clock and the operating system's randomness, which the rules are handed."""
 
-import os
 import secrets
-import sys
 import time
 
 from tirada.library import FAIR_DICE
@@ -11,12 +9,6 @@ from tirada.table.draft import Sources
 _DICE = FAIR_DICE
 
 _ID_BYTES = 8
-_IDS_AT_ONCE = 256
-
-# Each line takes two ids, so they are drawn ahead. A forked process must not repeat its parent's.
-_unused_ids: list[str] = []
-if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_unused_ids.clear)
 
 
 def now() -> int:
@@ -24,12 +16,7 @@ def now() -> int:
 
 
 def new_id() -> str:
-    while True:
-        try:
-            return _unused_ids.pop()  # atomic, so no two threads get the same
-        except IndexError:
-            drawn = secrets.token_bytes(_ID_BYTES * _IDS_AT_ONCE)
-            _unused_ids.extend(drawn.hex(" ", _ID_BYTES).split())
+    return secrets.token_hex(_ID_BYTES)
 
 
 def new_secret() -> str:

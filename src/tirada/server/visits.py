@@ -9,13 +9,13 @@ from typing import Self, TypeVar
 from sqlalchemy import Connection
 
 from tirada.language import Refusal
-from tirada.server import limits, lines
+from tirada.server import limits, submission
 from tirada.server.feeds import Feed
 from tirada.server.queries import Queries
 from tirada.server.refusals import Forbidden, NotFound, fault_at
 from tirada.server.room import Room
-from tirada.server.sent import Answer, Sender, Sent, WaitingSender
 from tirada.server.sources import sources
+from tirada.server.submission import Answer
 from tirada.store import catch_up, history, search
 from tirada.store.catch_up import Changes
 from tirada.store.credentials import Login
@@ -31,10 +31,10 @@ from tirada.table.state import State
 
 T = TypeVar("T")
 
+_LONGEST_ID = 64
+
 
 class Visit:
-    __slots__ = ("_database", "_member_id", "_queries", "_reader_id", "_room", "login", "table_id")
-
     def __init__(
         self, room: Room, queries: Queries, login: Login, member_id: str, reader_id: str
     ) -> None:
@@ -102,26 +102,17 @@ class Visit:
         on_progress: Callable[[int, int], None] | None = None,
     ) -> Answer:
         """Returns once it is durable. Cancelling a heavy query stops its work."""
-        if not engine.is_heavy(self.state, text):
-            sender = WaitingSender()
-            self.submit(sender, command_id, text, scene, character)
-            return await sender.answer
         line = Line(self._actor_id(), text, scene, character)
-        self._room.commands.require(line.member)
         try:
+            if not engine.is_heavy(self.state, text):
+                return await submission.submit(self._room, command_id, line)
+            self._room.commands.require(line.member)
             account_id = self.login.account.id
             return Answer(await self._queries.ask(account_id, self.state, line, on_progress))
         except Refusal:
             raise
         except Exception as error:
             raise fault_at(self.table_id, error) from error
-
-    def submit(
-        self, sender: Sender, command_id: str, text: str, scene: str | None, character: str | None
-    ) -> None:
-        """`send` for a line that is not heavy. If it raises, the sender hears nothing."""
-        line = Line(self._actor_id(), text, scene, character)
-        lines.submit(self._room, Sent(command_id, line, sender))
 
     async def preview(
         self, text: str, scene: str | None = None, character: str | None = None
@@ -148,18 +139,18 @@ class Visit:
         await self.record(lambda state: membership.leave(state, member_id, sources(), heir))
 
     def present(self) -> frozenset[str]:
-        return self._room.gathering.present
+        return self._room.subscribers.present
 
     def typing(self, scene: str) -> None:
         if self._reader_id == self._member_id and self._sees(scene):
-            self._room.gathering.typing(self.state, self._member_id, scene)
+            self._room.subscribers.typing(self.state, self._member_id, scene)
 
     @asynccontextmanager
     async def listen(self, cursor: str | None = None) -> AsyncIterator[Feed]:
         """A feed that takes over exactly where its `missed` changes stop."""
         lens = self.lens
         feed = Feed(self.login, self._member_id, self._reader_id, lens.seq)
-        self._room.gathering.add(feed)
+        self._room.subscribers.add(feed)
         try:
             if cursor is None:
                 latest = await self._database.read(catch_up.cursor_now, lens)
@@ -168,7 +159,7 @@ class Visit:
                 feed.missed = await self._changes(lens, cursor)
             yield feed
         finally:
-            self._room.gathering.remove(feed)
+            self._room.subscribers.remove(feed)
 
     async def cursor(self) -> str:
         return await self._database.read(catch_up.cursor_now, self.lens)
@@ -192,6 +183,7 @@ class Visit:
 
     async def history_from_unread(self, scene: str) -> Page:
         self._require_scene(scene)
+        await self.settle_marks()
         return await self._database.read(history.page_from_unread, self.lens, scene)
 
     async def history_around(self, post_id: str) -> Page:
@@ -229,14 +221,17 @@ class Visit:
 
     async def unread(self, before: Feed | None = None) -> dict[str, int]:
         """By scene. With a feed, it leaves out the posts that the feed brings."""
+        await self.settle_marks()
         lens = self._lens_up_to(before.seq) if before else self.lens
         return await self._database.read(history.unread_counts, lens)
 
-    async def mark_read(self, post_id: str) -> None:
+    def mark_read(self, post_id: str) -> None:
         """Up to that post, in its scene. A borrowed view marks nothing."""
-        if self._reader_id == self._member_id:
-            placed, lens = await self._find(post_id), self.lens
-            await self.write(lambda connection: history.mark_read(connection, lens, placed))
+        if self._reader_id == self._member_id and post_id.isalnum() and len(post_id) <= _LONGEST_ID:
+            self._room.read_marks.note(self.lens, post_id)
+
+    async def settle_marks(self) -> None:
+        await self._room.read_marks.settle(self.table_id, self._reader_id)
 
     def _lens_up_to(self, seq: int) -> Lens:
         return Lens(self.table_id, seq, self.state, self.reader)

@@ -1,25 +1,24 @@
 """An entry that is ready for the log: what it changes, and the rows that will record it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 import msgspec
+from sqlalchemy import Connection
 
 from tirada.table import codec
-from tirada.table.deadlines import due_at
 from tirada.table.events import Entry, PostChange, changed_posts
 from tirada.table.gate import picture_ids
 from tirada.table.posts import Post
-from tirada.table.records import Member
 from tirada.table.state import State, evolve
-
-SNAPSHOT_EVERY = 200
 
 _POSITION_BITS = 20
 
 EntryRow: TypeAlias = tuple[str, int, str, str | None, bytes, bytes | None, str | None]
 PostRow: TypeAlias = tuple[str, str, str, int, bytes]
 """With a position of 0, the post stays where it is."""
+Also: TypeAlias = Callable[[Connection, int], None]
+"""Work that shares an entry's transaction, and is given its seq."""
 
 
 class Moment(msgspec.Struct, frozen=True):
@@ -48,7 +47,7 @@ class Append(msgspec.Struct, frozen=True):
     entry_row: EntryRow
     post_rows: list[PostRow]
     picture_rows: list[tuple[str, str, str]]
-    writes_state: bool  # a snapshot is due, or the members or the next deadline have changed
+    also: Also | None
 
     @property
     def moment(self) -> Moment:
@@ -66,6 +65,7 @@ def prepare(
     amended: Mapping[str, Post],
     command_id: str | None = None,
     answer: str | None = None,
+    also: Also | None = None,
 ) -> Append:
     """`amended` holds the earlier posts that the entry changes, and `answer` its sender's reply."""
     seq, changes = basis.seq + 1, changed_posts(entry, amended)
@@ -88,12 +88,8 @@ def prepare(
         (table_id, seq, entry.id, command, data, b"\n".join(earlier) or None, answer),
         post_rows,
         picture_rows,
-        seq % SNAPSHOT_EVERY == 0 or (after is not before and _differ_in_store(before, after)),
+        also,
     )
-
-
-def _differ_in_store(before: State, after: State) -> bool:
-    return after.all(Member) is not before.all(Member) or due_at(after) != due_at(before)
 
 
 def command_key(member_id: str, command_id: str) -> str:

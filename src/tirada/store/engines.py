@@ -8,11 +8,11 @@ from functools import lru_cache
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, Table, Text, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from tirada.language import Refusal
 
@@ -30,10 +30,6 @@ _POSTGRES_PATIENCE: dict[str, Any] = {
 _ROWS_A_STATEMENT = 250
 
 logger = logging.getLogger("tirada.store")
-
-# Otherwise sqlite3 searches in vain for a way to adapt each one, which doubles its cost.
-sqlite3.register_adapter(bytes, lambda it: it)
-sqlite3.register_adapter(type(None), lambda it: it)
 
 
 def sqlite_url(path: Path) -> URL:
@@ -119,7 +115,6 @@ class SoleWriter:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._connection: Connection | None = None
-        self._cursor: sqlite3.Cursor | None = None  # for `insert`
 
     def write(self, work: Callable[[Connection], T]) -> T:
         connection = self._connection or self._connect()
@@ -133,19 +128,6 @@ class SoleWriter:
         connection.commit()  # for SQLAlchemy's own books
         return result
 
-    def insert(self, table: Table, values: Sequence[Any]) -> bool:
-        """Rows laid end to end, in one statement that commits itself. False if any is turned away.
-
-        A thread gives up the interpreter for each statement, and may wait long to get it back.
-        """
-        if self._cursor is None:
-            self._cursor = _cursor_of(self._connection or self._connect())
-        try:
-            _execute_on_sqlite(self._cursor, _insert_sql(table, len(values), True), values)
-        except IntegrityError:
-            return False
-        return True
-
     def outside_transaction(self, work: Callable[[Connection], T]) -> T:
         """Each statement commits itself."""
         connection = self._connection or self._connect()
@@ -154,16 +136,8 @@ class SoleWriter:
         finally:
             connection.commit()  # for SQLAlchemy's own books
 
-    def checkpoint(self) -> None:
-        """As with SQLite's own, a failure loses nothing: the pages stay in the WAL for the next."""
-        try:
-            execute(self._connection or self._connect(), "PRAGMA wal_checkpoint(PASSIVE)")
-        except DBAPIError as error:
-            logger.warning("A checkpoint failed: %s", cause_of(error))
-
     def close(self) -> None:
         if self._connection:
-            self._cursor = None
             self._connection.close()
             self._connection = None
 
@@ -172,27 +146,13 @@ class SoleWriter:
         self._connection.detach()  # or the pool would hand its large cache on to a reader
         # Each busy table keeps returning to its own last page of every index.
         execute(self._connection, "PRAGMA cache_size = -8000")
-        # SQLite's own checkpoint holds up the commit that sets it off, so ours usually comes first.
-        execute(self._connection, "PRAGMA wal_autocheckpoint = 12000")
+        execute(self._connection, "PRAGMA wal_autocheckpoint = 4000")  # pages: 16 MB
         return self._connection
 
 
 def execute(connection: Connection, sql: str, parameters: Sequence[Any] = ()) -> int:
-    """Counts the rows changed. On SQLite it goes round SQLAlchemy, which would take longer."""
-    if is_sqlite(connection):
-        return _execute_on_sqlite(_cursor_of(connection), sql, parameters)
+    """Counts the rows changed."""
     return connection.exec_driver_sql(sql, tuple(parameters)).rowcount
-
-
-def _cursor_of(connection: Connection) -> sqlite3.Cursor:
-    return cast("sqlite3.Connection", connection.connection.dbapi_connection).cursor()
-
-
-def _execute_on_sqlite(cursor: sqlite3.Cursor, sql: str, parameters: Sequence[Any]) -> int:
-    try:
-        return cursor.execute(sql, parameters).rowcount
-    except sqlite3.Error as error:
-        raise DBAPIError.instance(None, None, error, sqlite3.Error) from error
 
 
 @contextmanager

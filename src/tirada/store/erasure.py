@@ -14,7 +14,6 @@ from tirada.store.appends import seq_at
 from tirada.store.engines import is_sqlite
 from tirada.store.locks import hold_table
 from tirada.store.schema import (
-    all_picture_uses,
     entries,
     picture_uses,
     pictures,
@@ -65,7 +64,7 @@ def erase_unused_pictures(
     connection: Connection, table_id: str, picture_ids: Iterable[str], state: State
 ) -> None:
     """Those among them that are in no post and are nobody's portrait."""
-    uses = all_picture_uses.c
+    uses = picture_uses.c
     for id in set(picture_ids) - {portrait.picture for portrait in state.all(Portrait).values()}:
         is_used = select(uses.post_id).where(uses.table_id == table_id, uses.picture_id == id)
         that = pictures.c.table_id == table_id, pictures.c.id == id, ~is_used.exists()

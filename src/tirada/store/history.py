@@ -4,15 +4,16 @@ Pages are filled and posts are counted after the gate, so no size or count moves
 post that the reader may not see.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from sqlalchemy import Connection, bindparam, select
 
-from tirada.store.engines import upsert
+from tirada.store import locks
+from tirada.store.engines import insert_rows
 from tirada.store.lens import Lens
-from tirada.store.schema import all_posts, read_marks, seats
+from tirada.store.schema import posts, read_marks, seats
 from tirada.table import codec
 from tirada.table.gate import scenes_for
 from tirada.table.posts import Post
@@ -42,8 +43,8 @@ class Placed:
 
 def find(connection: Connection, lens: Lens, post_id: str) -> Placed | None:
     row = connection.execute(
-        select(all_posts.c.position, all_posts.c.data).where(
-            all_posts.c.table_id == lens.table_id, all_posts.c.id == post_id
+        select(posts.c.position, posts.c.data).where(
+            posts.c.table_id == lens.table_id, posts.c.id == post_id
         )
     ).first()
     if row is None:
@@ -53,17 +54,20 @@ def find(connection: Connection, lens: Lens, post_id: str) -> Placed | None:
 
 
 _BETWEEN = (
-    select(all_posts.c.position, all_posts.c.data)
+    select(posts.c.position, posts.c.data)
     .where(
-        all_posts.c.table_id == bindparam("table_id"),
-        all_posts.c.scene == bindparam("scene"),
-        all_posts.c.position > bindparam("low"),
-        all_posts.c.position < bindparam("high"),
+        posts.c.table_id == bindparam("table_id"),
+        posts.c.scene == bindparam("scene"),
+        posts.c.position > bindparam("low"),
+        posts.c.position < bindparam("high"),
     )
     .limit(PAGE_SIZE + 10)
 )
-_FORWARDS = _BETWEEN.order_by(all_posts.c.position)
-_BACKWARDS = _BETWEEN.order_by(all_posts.c.position.desc())
+_PLACES = select(posts.c.position, posts.c.data).where(
+    posts.c.table_id == bindparam("table_id"), posts.c.id.in_(bindparam("ids", expanding=True))
+)
+_FORWARDS = _BETWEEN.order_by(posts.c.position)
+_BACKWARDS = _BETWEEN.order_by(posts.c.position.desc())
 
 
 def walk(
@@ -90,14 +94,13 @@ def by_author(
     connection: Connection, table_id: str, member_id: str, scene: str, after: int
 ) -> list[Placed]:
     """That member's next posts in a scene. They have not been through the gate."""
-    posts = all_posts.c
-    found = select(posts.position, posts.data).where(
-        posts.table_id == table_id,
-        posts.scene == scene,
-        posts.position > after,
-        posts.data.contains(f'"author":"{member_id}"', autoescape=True),
+    found = select(posts.c.position, posts.c.data).where(
+        posts.c.table_id == table_id,
+        posts.c.scene == scene,
+        posts.c.position > after,
+        posts.c.data.contains(f'"author":"{member_id}"', autoescape=True),
     )
-    rows = connection.execute(found.order_by(posts.position).limit(PAGE_SIZE))
+    rows = connection.execute(found.order_by(posts.c.position).limit(PAGE_SIZE))
     return [Placed(position, codec.decode_post(data)) for position, data in rows]
 
 
@@ -161,19 +164,25 @@ def _marks(connection: Connection, lens: Lens) -> dict[str, int]:
     }
 
 
-def mark_read(connection: Connection, lens: Lens, placed: Placed) -> None:
-    """A mark only moves forwards, since a member reads on several devices."""
-    connection.execute(
-        upsert(connection, read_marks)
-        .values(
-            table_id=lens.table_id,
-            member_id=lens.reader.id,
-            scene=placed.post.scene,
-            position=placed.position,
-        )
-        .on_conflict_do_update(
-            index_elements=["table_id", "member_id", "scene"],
-            set_={"position": placed.position},
-            where=read_marks.c.position < placed.position,
-        )
+def mark_read(connection: Connection, read: Iterable[tuple[Lens, Set[str]]]) -> None:
+    """Up to each of those posts that its reader sees.
+
+    A mark only moves forwards, since a member reads on several devices.
+    """
+    furthest: dict[tuple[str, str, str], int] = {}
+    for lens, ids in read:
+        found = connection.execute(_PLACES, {"table_id": lens.table_id, "ids": list(ids)})
+        for position, data in found.all():
+            if post := lens.show(codec.decode_post(data)):
+                key = lens.table_id, lens.reader.id, post.scene
+                furthest[key] = max(position, furthest.get(key, 0))
+    standing = {
+        id for id in sorted({key[0] for key in furthest}) if locks.hold_table(connection, id)
+    }
+    insert_rows(
+        connection,
+        read_marks,
+        sorted((*key, position) for key, position in furthest.items() if key[0] in standing),
+        "(table_id, member_id, scene) DO UPDATE SET position = excluded.position"
+        " WHERE read_marks.position < excluded.position",
     )

@@ -9,9 +9,8 @@ from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select,
 
 from tirada.games import GAMES
 from tirada.language import Refusal
-from tirada.store import departures, erasure, schema, scrubbing, tray
+from tirada.store import departures, erasure, schema, scrubbing
 from tirada.store.appends import (
-    SNAPSHOT_EVERY,
     Append,
     Logged,
     Moment,
@@ -20,8 +19,8 @@ from tirada.store.appends import (
     command_key,
     prepare,
 )
-from tirada.store.engines import insert_rows, is_sqlite
-from tirada.store.schema import all_entries, all_posts, entries, posts, snapshots, tables
+from tirada.store.engines import insert_rows
+from tirada.store.schema import entries, posts, snapshots, tables
 from tirada.table import codec
 from tirada.table.deadlines import due_at
 from tirada.table.events import Entry, changed_posts
@@ -29,6 +28,7 @@ from tirada.table.posts import Post
 from tirada.table.records import Member
 from tirada.table.state import State, evolve
 
+SNAPSHOT_EVERY = 200
 ENTRIES_AT_ONCE = 50  # one can be large: an edit carries its post's earlier versions
 
 logger = logging.getLogger("tirada.store")
@@ -53,8 +53,6 @@ def erase_table(connection: Connection, table_id: str) -> None:
 
 def append(connection: Connection, runs: Sequence[Run]) -> list[bool]:
     """Store each run with all that follows from it, unless a seq or command id of it is taken."""
-    if is_sqlite(connection):
-        tray.empty(connection)
     # In one order, so that two servers' groups never wait for each other.
     rows = sorted([it.entry_row for run in runs for it in run])
     stored = [True] * len(runs)
@@ -63,8 +61,7 @@ def append(connection: Connection, runs: Sequence[Run]) -> list[bool]:
     winners = [it for run, won in zip(runs, stored, strict=True) if won for it in run]
     _project_posts(connection, winners)
     for it in winners:
-        if it.writes_state:
-            _project_state(connection, it)
+        _project_state(connection, it)
         if removed := {change.post.id for change in it.logged.changes if change.post.removed}:
             erasure.erase_posts(connection, it.table_id, removed, it.after)
     return stored
@@ -146,19 +143,13 @@ def load_state(connection: Connection, table_id: str) -> tuple[int, State] | Non
     return seq, state
 
 
-_LOGGED = select(all_entries.c.seq, all_entries.c.data, all_entries.c.earlier).where(
-    all_entries.c.table_id == bindparam("table_id")
+_LOGGED = select(entries.c.seq, entries.c.data, entries.c.earlier).where(
+    entries.c.table_id == bindparam("table_id")
 )
 _AFTER = (
-    _LOGGED.where(all_entries.c.seq > bindparam("seq"))
-    .order_by(all_entries.c.seq)
-    .limit(bindparam("most"))
+    _LOGGED.where(entries.c.seq > bindparam("seq")).order_by(entries.c.seq).limit(bindparam("most"))
 )
-_UP_TO = (
-    _LOGGED.where(all_entries.c.seq <= bindparam("seq"))
-    .order_by(all_entries.c.seq.desc())
-    .limit(20)
-)
+_UP_TO = _LOGGED.where(entries.c.seq <= bindparam("seq")).order_by(entries.c.seq.desc()).limit(20)
 
 
 def entries_after(
@@ -184,9 +175,7 @@ def _logged(row: Row[*tuple[Any, ...]]) -> Logged:
 
 
 def seq_of(connection: Connection, table_id: str, entry_id: str) -> int | None:
-    found = select(all_entries.c.seq).where(
-        all_entries.c.table_id == table_id, all_entries.c.id == entry_id
-    )
+    found = select(entries.c.seq).where(entries.c.table_id == table_id, entries.c.id == entry_id)
     seq: int | None = connection.scalar(found)
     return seq
 
@@ -196,9 +185,9 @@ def first_answer(
 ) -> tuple[Logged, str | None] | None:
     """What that command did and what its sender was told, if it is in the log."""
     row = connection.execute(
-        select(all_entries).where(
-            all_entries.c.table_id == table_id,
-            all_entries.c.command == command_key(member_id, command_id),
+        select(entries).where(
+            entries.c.table_id == table_id,
+            entries.c.command == command_key(member_id, command_id),
         )
     ).first()
     return None if row is None else (_logged(row), row.answer)
@@ -206,8 +195,8 @@ def first_answer(
 
 def load_posts(connection: Connection, table_id: str, ids: Iterable[str]) -> dict[str, Post]:
     """Those that exist, as they stand now. They have not been through the gate."""
-    found = select(all_posts.c.id, all_posts.c.data).where(
-        all_posts.c.table_id == table_id, all_posts.c.id.in_(list(ids))
+    found = select(posts.c.id, posts.c.data).where(
+        posts.c.table_id == table_id, posts.c.id.in_(list(ids))
     )
     return {id: codec.decode_post(data) for id, data in connection.execute(found).all()}
 

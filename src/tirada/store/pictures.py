@@ -7,7 +7,7 @@ from sqlalchemy import Connection, insert, select
 
 from tirada.store import log
 from tirada.store.lens import Lens
-from tirada.store.schema import all_picture_uses, pictures
+from tirada.store.schema import picture_uses, pictures
 from tirada.table.gate import picture_ids, state_for
 from tirada.table.records import Portrait
 
@@ -62,8 +62,8 @@ def shown(connection: Connection, lens: Lens, picture_id: str) -> StoredPicture 
 
 
 def _in_a_visible_post(connection: Connection, lens: Lens, picture_id: str) -> bool:
-    uses = select(all_picture_uses.c.post_id).where(
-        all_picture_uses.c.table_id == lens.table_id, all_picture_uses.c.picture_id == picture_id
+    uses = select(picture_uses.c.post_id).where(
+        picture_uses.c.table_id == lens.table_id, picture_uses.c.picture_id == picture_id
     )
     post_ids = connection.scalars(uses).all()
     for start in range(0, len(post_ids), 20):

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import URL, delete, select
 
 from tirada.language import Refusal
-from tirada.store import backups, revisions, schema, scrubbing, tray, upgrades
+from tirada.store import backups, revisions, schema, scrubbing, upgrades
 from tirada.store.engines import describe, opened, reading, sqlite_file, sqlite_url, writing
 from tirada.store.folders import create_folder
 
@@ -33,7 +33,6 @@ def restore(source_url: URL, target_url: URL, folder: Path, *, replace: bool) ->
             for table in (*schema.metadata.sorted_tables, schema.search_words):
                 target.execute(delete(table))
             backups.copy_rows(source, target)
-            tray.empty(target)  # on PostgreSQL nothing else would
             scrubbing.require(target, search_too=True)
     with opened(target_url) as engine:
         scrubbing.finish(engine)

@@ -13,13 +13,9 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
-    cast,
     column,
-    null,
-    select,
     table,
     text,
-    union_all,
 )
 
 metadata = MetaData()
@@ -158,23 +154,6 @@ posts = Table(
     Index("posts_in_order", "table_id", "scene", "position"),
 )
 
-# Entries that wait to be filed in `entries`, `posts` and `picture_uses`. See `tray.py`.
-tray = Table(
-    "tray",
-    metadata,
-    Column("table_id", Text, nullable=False),
-    Column("seq", BigInteger, nullable=False),
-    Column("id", Text, nullable=False),
-    Column("command", Text),
-    Column("data", Text, nullable=False),
-    Column("answer", Text),
-    Column("post_id", Text, nullable=False),
-    Column("scene", Text, nullable=False),
-    Column("position", BigInteger, nullable=False),
-    Column("post", Text, nullable=False),
-    Column("picture_id", Text),
-)
-
 read_marks = Table(
     "read_marks",
     metadata,
@@ -228,15 +207,3 @@ search_marks = Table(
 
 # Outside the metadata, because each database builds it its own way: FTS5, or a GIN index.
 search_words = table("search_words", column("table_id"), column("post_id"), column("words"))
-
-# What queries read: those that are filed, and those in the tray.
-all_entries = union_all(
-    select(entries),
-    select(*tray.c["table_id", "seq", "id", "command", "data"], cast(null(), Text), tray.c.answer),
-).subquery("all_entries")
-all_posts = union_all(
-    select(posts), select(*tray.c["post_id", "table_id", "scene", "position", "post"])
-).subquery("all_posts")
-all_picture_uses = union_all(
-    select(picture_uses), select(*tray.c["table_id", "picture_id", "post_id"])
-).subquery("all_picture_uses")

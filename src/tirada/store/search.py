@@ -17,7 +17,7 @@ from tirada.store import log
 from tirada.store.engines import is_sqlite, upsert
 from tirada.store.history import PAGE_SIZE, Page
 from tirada.store.lens import Lens
-from tirada.store.schema import all_posts, search_marks, search_words
+from tirada.store.schema import posts, search_marks, search_words
 from tirada.table import codec, gate
 from tirada.table.posts import Notice, Picture, Post, Prose
 
@@ -103,10 +103,10 @@ def _matches(
         match, search_words.c.table_id == lens.table_id
     )
     while rows := connection.execute(
-        select(all_posts.c.position, all_posts.c.data)
-        .where(all_posts.c.table_id == lens.table_id, all_posts.c.id.in_(candidates))
-        .where(all_posts.c.position < before)
-        .order_by(all_posts.c.position.desc())
+        select(posts.c.position, posts.c.data)
+        .where(posts.c.table_id == lens.table_id, posts.c.id.in_(candidates))
+        .where(posts.c.position < before)
+        .order_by(posts.c.position.desc())
         .limit(4 * PAGE_SIZE)
     ).all():
         before = rows[-1].position

@@ -74,15 +74,6 @@ def post_for(state: State, reader: Member, post: Post) -> Post | None:
     return replace(post, card=card, speaker=speaker)
 
 
-def is_public(state: State, post: Post) -> bool:
-    """Whether `post_for` gives every member the post as it is."""
-    scene = state.get(Scene, post.scene)
-    if scene is None or scene.hidden or post.audience or post.removed:
-        return False
-    speaker = post.speaker
-    return post.card.shown_to(ANYONE) is post.card and not (speaker and speaker.hidden)
-
-
 def roll_for(reader: Member, roller: Who | None, roll: Roll) -> Roll:
     """Of a GM's character's roll, players get the total and the outcome."""
     if reader.is_gm or roller is None or not roller.guarded:

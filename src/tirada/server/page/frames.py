@@ -85,7 +85,7 @@ class Update(Frame):
     """Never empty: what changes nothing for this reader sends nothing."""
 
     cursor: str | None = None  # to reconnect with
-    posts: msgspec.Raw | None = None  # a list of `Shown`, encoded once for all who get the same
+    posts: tuple[Shown, ...] = ()
     elsewhere: tuple[str, ...] = ()  # the scene of each new post by others outside this one
     regions: dict[str, str] = msgspec.field(default_factory=dict)  # by name
     offers: dict[str, str] = msgspec.field(default_factory=dict)  # by post; empty when it is gone

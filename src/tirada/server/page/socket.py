@@ -9,9 +9,9 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from tirada.language import Refusal
 from tirada.server.feeds import Ending, Feed
 from tirada.server.page.channel import Channel
-from tirada.server.page.errands import Errands
 from tirada.server.page.frames import Closing
-from tirada.server.page.newscast import Newscast
+from tirada.server.page.inbound import Inbound
+from tirada.server.page.outbound import Outbound
 from tirada.server.page.screen import Screen
 from tirada.server.refusals import TooFast
 from tirada.server.visits import Visit
@@ -76,25 +76,19 @@ async def _serve(socket: WebSocket, visit: Visit) -> Closing:
 async def _converse(channel: Channel, feed: Feed) -> Closing:
     """Until the browser goes, the feed ends, or the page is no longer the right one."""
     screen = Screen(channel.visit, channel.scene, channel.language)
-    newscast = Newscast(channel, screen, feed)
+    outbound = Outbound(channel, screen, feed)
     unread = await channel.visit.unread(before=feed)
     if not feed.ending.done():
-        errands = asyncio.create_task(Errands(channel, screen).run())
-
-        def take_no_more() -> None:
-            channel.wire.taker = None
-            errands.cancel()
-
-        feed.on_end = take_no_more
+        await outbound.greet(unread)
+        tasks = [asyncio.create_task(it.run()) for it in (Inbound(channel, screen, feed), outbound)]
         try:
-            newscast.start(unread)
-            either: list[asyncio.Future[Any]] = [feed.ending, errands]
-            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            either: list[asyncio.Future[Any]] = [feed.ending, *tasks]
+            done, _ = await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            feed.on_end = None
-            newscast.stop()
-            errands.cancel()
-            await asyncio.gather(errands, return_exceptions=True)
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+            await channel.visit.settle_marks()  # the next page may come from another server
         if not feed.ending.done():
-            errands.result()  # it ends only by raising
+            done.pop().result()  # while the feed lasts, they end only by raising
     return _CLOSINGS[feed.ending.result()]

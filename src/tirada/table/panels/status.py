@@ -83,8 +83,7 @@ def _asks(view: View) -> list[tuple[Character, Ask, str]]:
     return found
 
 
-def offer(view: View, last: LastRoll) -> Blocks:
-    """About one roll. It may not depend on anyone else's `LastRoll`: the page counts on that."""
+def _roll_offer(view: View, last: LastRoll) -> Blocks:
     if last.closed or last.post.scene != view.scene.id or view.scene.closed:
         return ()
     if view.here(Floor) and _is_barred(view, Access.REACTION):
@@ -109,7 +108,7 @@ def offers(view: View) -> dict[str, Blocks]:
     for character, ask, line in _asks(view):
         found[ask.post] = _ask_offer(view, character, ask, line)
     for last in view.all(LastRoll).values():
-        if blocks := offer(view, last):
+        if blocks := _roll_offer(view, last):
             found[last.post.id] = found.get(last.post.id, ()) + blocks
     return found
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tirada.server import limits, updates
+from tirada.server import limits
 from tirada.server.feeds import Ending, Feed, Presence, Typing, Update
 from tirada.server.peers import Here, Peers, Typed
 from tirada.server.refusals import TooFast
 from tirada.store.appends import Logged
+from tirada.store.catch_up import Seen, seen_by
 from tirada.table.alerts import Alert
 from tirada.table.gate import sees_scene
 from tirada.table.records import Member, Scene
@@ -19,7 +20,7 @@ HEARTBEAT_SECONDS = 20
 MOST_CONNECTIONS = 20  # of one member to one table, in each process
 
 
-class Gathering:
+class Subscribers:
     def __init__(self, table_id: str, peers: Peers) -> None:
         self.feeds: list[Feed] = []
         self.present: frozenset[str] = frozenset()
@@ -42,32 +43,21 @@ class Gathering:
             self._peers.tell(Here(self._table_id, feed.member_id, present=False))
             self._recount()
 
-    def rehearse(self, news: Sequence[Logged], before: State, state: State) -> Update | None:
-        """Draw public entries that are not stored yet, for `announce`. Nobody is sent anything."""
-        public = updates.for_everyone(state, news, state.records is not before.records)
-        if public:
-            for feed in self.feeds:
-                if feed.rehearser:
-                    feed.rehearser(public, state)
-        return public
-
-    def announce(
-        self,
-        news: Sequence[Logged],
-        before: State,
-        state: State,
-        alerts: Sequence[Alert],
-        rehearsed: Update | None,
+    def publish(
+        self, news: Sequence[Logged], before: State, state: State, alerts: Sequence[Alert]
     ) -> None:
         """Give each feed what its reader may see of those entries, in one update."""
         changed = state.records is not before.records
         if changed and state.all(Member) != before.all(Member):
             self._end_feeds_outdated(before, state)
-        public = rehearsed or updates.for_everyone(state, news, changed)
         given: list[Update] = []
         for feed in self.feeds:
-            update = public or updates.for_reader(state, feed.reader_id, news, changed, given)
-            if alerts and (own := tuple(it for it in alerts if it.member == feed.reader_id)):
+            update = _update_for(state, feed.reader_id, news, changed)
+            if update in given:
+                update = given[given.index(update)]
+            else:
+                given.append(update)
+            if own := tuple(it for it in alerts if it.member == feed.reader_id):
                 update = replace(update, alerts=own)
             if update.seen or changed:
                 feed.put(update)
@@ -116,3 +106,14 @@ class Gathering:
             self.present = present
             for feed in self.feeds:
                 feed.put(Presence(present))
+
+
+def _update_for(state: State, reader_id: str, news: Sequence[Logged], changed: bool) -> Update:
+    seen: tuple[Seen, ...] = ()
+    cursor = None
+    if reader := state.get(Member, reader_id):
+        for logged in news:
+            if some := seen_by(state, reader, logged.changes):
+                seen += some
+                cursor = logged.entry.id
+    return Update(seen, cursor, changed)

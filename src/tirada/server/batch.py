@@ -1,0 +1,50 @@
+"""Entries of one table that have been decided, each on the one before, and are not stored yet."""
+
+from collections.abc import Collection
+from typing import Any
+
+from tirada.store import Database, log
+from tirada.store.appends import Also, Append, Moment, prepare
+from tirada.table.events import Entry
+from tirada.table.posts import Post
+from tirada.table.state import State
+
+
+class Batch:
+    def __init__(self, database: Database, table_id: str, basis: Moment, is_retry: bool) -> None:
+        self.database = database
+        self.table_id = table_id
+        self.is_retry = is_retry  # the log turned the last one away, perhaps for a resent line
+        self.run: list[Append] = []
+        self.answers: dict[tuple[str, str], Any] = {}  # by member and command id
+        self._basis = basis
+
+    @property
+    def state(self) -> State:
+        """As it will be if all of this is stored."""
+        return self._latest.state
+
+    @property
+    def _latest(self) -> Moment:
+        return self.run[-1].moment if self.run else self._basis
+
+    async def posts(self, ids: Collection[str]) -> dict[str, Post]:
+        """As they will be then. They have not been through the gate."""
+        if not ids:
+            return {}
+        found = await self.database.read(log.load_posts, self.table_id, ids)
+        changes = (change for it in self.run for change in it.logged.changes)
+        return found | {it.post.id: it.post for it in changes if it.post.id in ids}
+
+    async def add(
+        self,
+        entry: Entry,
+        command_id: str | None = None,
+        answer: str | None = None,
+        also: Also | None = None,
+    ) -> Append:
+        amended = await self.posts(entry.amended())
+        self.run.append(
+            prepare(self.table_id, self._latest, entry, amended, command_id, answer, also)
+        )
+        return self.run[-1]
