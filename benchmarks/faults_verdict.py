@@ -11,8 +11,8 @@ from sqlalchemy import select
 from tirada.language import Language
 from tirada.render.html import post_html
 from tirada.store.schema import entries
-from tirada.table import codec
-from tirada.table.events import Posted, Undone
+from tirada.table.model import codec
+from tirada.table.model.events import Posted, Undone
 
 MARK = re.compile(r"zq\d+z")
 """A line's id, which it also carries in its text, so that whatever came of it can be traced."""

@@ -14,10 +14,11 @@ from tirada.server.sources import new_id, new_secret, sources
 from tirada.server.web import SESSION_COOKIE
 from tirada.store import engines, folders, log, seats, upgrades
 from tirada.store.accounts import Account
-from tirada.table import engine, membership
-from tirada.table.events import Posted
-from tirada.table.records import TABLE, Campaign, Role
-from tirada.table.state import State, evolve
+from tirada.table.characters import membership
+from tirada.table.engine import dispatch
+from tirada.table.model.events import Posted
+from tirada.table.model.records import TABLE, Campaign, Role
+from tirada.table.model.state import State, evolve
 
 MEMBERS = 5
 _ENTRIES_AT_ONCE = 2000
@@ -97,7 +98,7 @@ class Story:
         return self
 
     def _say(self, member, text):
-        self._add(engine.decide(self.state, engine.Line(member, text), sources()).entry)
+        self._add(dispatch.decide(self.state, dispatch.Line(member, text), sources()).entry)
 
     def _add(self, entry):
         self.entries.append(entry)

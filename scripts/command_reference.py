@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tirada.games import GAMES
 from tirada.language import Language, say
-from tirada.table.command import Access, Command
+from tirada.table.drafting.command import Access, Command
 
 INTRO = """\
 # Chat commands
@@ -47,7 +47,7 @@ def section(title: str, commands: Iterable[Command]) -> str:
 
 
 def page() -> str:
-    ruled = [game for game in GAMES.values() if game.tests]
+    ruled = [game for game in GAMES.values() if game.rolls]
     common = GAMES["generic"].commands
     shared = [
         c for c in ruled[0].commands if c not in common and all(c in g.commands for g in ruled)

@@ -11,8 +11,8 @@ from tirada.server.feeds import Update
 from tirada.server.options import Options
 from tirada.server.services import running_services
 from tirada.store import engines, folders, upgrades
-from tirada.table.posts import Prose
-from tirada.table.records import TABLE, Campaign, Role
+from tirada.table.model.posts import Prose
+from tirada.table.model.records import TABLE, Campaign, Role
 
 PASSWORD = "a long password"
 ADDRESS = "127.0.0.1"

@@ -24,9 +24,9 @@ from tirada.games import GAMES
 from tirada.language import Language, say
 from tirada.render.data import table_json
 from tirada.render.text import blocks_text, post_text
-from tirada.table import waiting
-from tirada.table.records import Character, Role, Turns
-from tirada.table.transcript import MemoryTable, Transcript
+from tirada.table.engine.transcript import MemoryTable, Transcript
+from tirada.table.model.records import Character, Role, Turns
+from tirada.table.turns import waiting
 
 ENGLISH = Language.ENGLISH
 _ROLL = re.compile(r"(-?\d+)(?: ([a-z]+)\b(?<!vs))?(?: vs (\d+))?(?: \((\d+)d\))?")

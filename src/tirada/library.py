@@ -11,14 +11,15 @@ from tirada.dice.result import Kind, Outcome, Roll
 from tirada.dice.source import Dice, GivenDice, RandomDice
 from tirada.games import game_named
 from tirada.language import Refusal
-from tirada.table.attempt import Attempt
-from tirada.table.draft import Draft, Sources
-from tirada.table.odds import Prospect, prospect
-from tirada.table.records import Scene
-from tirada.table.roll_text import read_rolls
-from tirada.table.rolling import roll_plain, tests_of
-from tirada.table.state import State
-from tirada.table.waiting import TIMEKEEPER
+from tirada.table.cards.attempt import Attempt
+from tirada.table.drafting.draft import Draft, Sources
+from tirada.table.model.records import Scene
+from tirada.table.model.state import State
+from tirada.table.rolls.odds import Prospect, prospect
+from tirada.table.rolls.roll_text import read_rolls
+from tirada.table.rolls.rolling import roll_plain
+from tirada.table.system.game import roll_rules_of
+from tirada.table.turns.waiting import TIMEKEEPER
 
 
 def _fair_below(limit: int) -> int:
@@ -92,7 +93,7 @@ def _throw(draft: Draft, attempt: Attempt) -> Roll:
         return roll_plain(attempt, draft.dice)
     if attempt.rival:
         raise Refusal("attempt.contest_needs_table")
-    return tests_of(draft).throw(draft, None, attempt).roll
+    return roll_rules_of(draft).throw(draft, None, attempt).roll
 
 
 def foresee(text: str, game: str) -> Prospect:

@@ -16,7 +16,7 @@ from tests.page.people import DESKTOP, button
 from tests.page.test_accessibility import findings
 from tests.server.samples import picture_file
 from tests.servers import Server
-from tirada.table.records import Scene
+from tirada.table.model.records import Scene
 
 STORY = "Luna; rota <i>/..\\ñ"
 FOR_ALL = {"cold wind", "river", "Dawn"}

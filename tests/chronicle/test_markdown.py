@@ -11,7 +11,7 @@ from tirada.render.chronicle.markdown import MarkdownWriter
 from tirada.render.chronicle.outline import Outline
 from tirada.render.chronicle.writer import Cover
 from tirada.render.colours import Palette
-from tirada.table.posts import Notice, Picture, Post, Prose, Voice, Who
+from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice, Who
 
 READER = MarkdownIt("gfm-like", {"html": True, "linkify": False})
 WRITER = MarkdownWriter(

@@ -8,8 +8,8 @@ from itertools import product
 from math import prod
 
 from tests.tabletop import Table
-from tirada.table.odds import prospect
-from tirada.table.roll_text import read_attempt
+from tirada.table.rolls.odds import prospect
+from tirada.table.rolls.roll_text import read_attempt
 
 EVERY_FACE = tuple((face, 1) for face in range(1, 11))
 AT_DIFFICULTY_SIX = ((1, 1), (2, 4), (6, 4), (10, 1))

@@ -9,8 +9,9 @@ from tirada.dice.result import Outcome
 from tirada.dice.source import GivenDice
 from tirada.games.cthulhutech import advice
 from tirada.games.cthulhutech.exchanges import Blow
-from tirada.table.layout import Group
-from tirada.table.roll_card import LastRoll
+from tirada.table.cards.roll_card import LastRoll
+from tirada.table.model.layout import Group
+from tirada.table.system.game import combat_of
 
 SHEETS = (
     "/ficha Ana: Sigilo 3, Pelea 2, Esquivar 2, Puntería 1",
@@ -80,5 +81,5 @@ def test_on_an_exchange(lines, faces):
         return trial.view_of("Ana").here(Blow) is None
 
     view = table.view_of("Ana")
-    chance, _ = advised(view.combat.prompt(view))[0]
+    chance, _ = advised(combat_of(view).prompt(view))[0]
     assert 0 < chance == chances(table, turns_it_round)[True] < 1

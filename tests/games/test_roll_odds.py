@@ -13,7 +13,7 @@ from tests.games.brute_force import (
     odds_of,
     table_with,
 )
-from tirada.table.tasks import Task, TaskState, progress
+from tirada.table.cards.tasks import Task, TaskState, progress
 
 FACES = {"cthulhutech": EVERY_FACE, "werewolf": AT_DIFFICULTY_SIX}
 SHEETS = {

@@ -4,8 +4,9 @@ from hashlib import sha256
 
 from tirada.language import Language
 from tirada.render.data import post_json, table_json
-from tirada.table import engine, gate
-from tirada.table.records import Member
+from tirada.table.engine import dispatch
+from tirada.table.model.records import Member
+from tirada.table.secrecy import audiences, gate
 
 
 async def contents(services, gm):
@@ -16,10 +17,10 @@ async def contents(services, gm):
 
 async def _seen(services, visit):
     reader = visit.reader
-    table = table_json(engine.view_of(visit.state, reader))
+    table = table_json(dispatch.view_of(visit.state, reader))
     return {
         "member": [reader.id, reader.name, reader.role.value],
-        "scenes": [[it.id, it.name, it.closed] for it in gate.scenes_for(visit.state, reader)],
+        "scenes": [[it.id, it.name, it.closed] for it in audiences.scenes_for(visit.state, reader)],
         "posts": [await _post(services, visit, post) async for post in visit.all_posts()],
         "sheets": [[name, sheet] for name, sheet in sorted(table["sheets"].items())],
         "tasks": [[name, task] for name, task in sorted(table["tasks"].items())],

@@ -15,7 +15,7 @@ from tirada import cli
 from tirada.games import GAMES
 from tirada.language import Language
 from tirada.render.data import post_json
-from tirada.table.transcript import Transcript
+from tirada.table.engine.transcript import Transcript
 
 _CTHULHUTECH = """
 @game cthulhutech

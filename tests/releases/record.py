@@ -23,8 +23,8 @@ from tirada.dice.source import GivenDice
 from tirada.games import GAMES
 from tirada.language import Language
 from tirada.store import subscriptions
-from tirada.table.events import FORMAT
-from tirada.table.records import Role
+from tirada.table.model.events import FORMAT
+from tirada.table.model.records import Role
 
 # Long past, so that a test which reads the real clock fails at once rather than in a year.
 START = 1_700_000_000_000

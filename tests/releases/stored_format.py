@@ -11,11 +11,11 @@ from tests.releases.manifests import NEEDS, gathered
 from tirada.dice.result import Roll
 from tirada.language import Phrase, catalog
 from tirada.server.submission import StoredAnswer
-from tirada.table.attempt import Attempt
-from tirada.table.codec import _Snapshot
-from tirada.table.events import Entry
-from tirada.table.posts import AnyCard, Card, Post, Who
-from tirada.table.values import AnyRecord, Record
+from tirada.table.cards.attempt import Attempt
+from tirada.table.model.codec import _Snapshot
+from tirada.table.model.events import Entry
+from tirada.table.model.posts import AnyCard, Card, Post, Who
+from tirada.table.model.values import AnyRecord, Record
 
 # Each is described once, and any other struct wherever it is used. Releases keep these names.
 _NAMED = {

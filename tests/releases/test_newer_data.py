@@ -10,7 +10,7 @@ from tests.groups import owner_of, say, services_on
 from tirada.language import Refusal
 from tirada.server import archive_check
 from tirada.store import schema
-from tirada.table.events import FORMAT
+from tirada.table.model.events import FORMAT
 
 pytestmark = pytest.mark.anyio
 

@@ -20,10 +20,11 @@ from tirada.store import (
     subscriptions,
     upgrades,
 )
-from tirada.table import codec
-from tirada.table.events import FORMAT
-from tirada.table.records import Role
-from tirada.table.state import State, evolve
+from tirada.table.model import codec
+from tirada.table.model.events import FORMAT
+from tirada.table.model.records import Role
+from tirada.table.model.state import State, evolve
+from tirada.table.system.game import game_of
 
 pytestmark = pytest.mark.anyio
 
@@ -47,7 +48,7 @@ async def log_in(services, name, kept):
 async def assert_whole(services, gm, seen):
     assert pruned(await contents(services, gm), seen) == seen
     assert prose((await gm.search("camion")).posts) == ["Solo para ti, camión."]
-    if gm.state.game.sheets:
+    if game_of(gm.state).sheets:
         [exchange, *_] = (await say(gm, "/como Ana: /defender")).posts
         assert len(list(exchange.card.rolls())) >= 2
         await say(gm, "/deshacer")

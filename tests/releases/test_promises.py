@@ -5,7 +5,7 @@ import pytest
 from tests.releases import manifests
 from tests.releases.stored_format import stored_format
 from tests.releases.surface import surface
-from tirada.table.events import FORMAT
+from tirada.table.model.events import FORMAT
 
 
 def test_its_public_surface_is_still_there(release):

@@ -7,7 +7,7 @@ from tests.tabletop import Table
 from tirada.language import Language
 from tirada.render.colours import Palette
 from tirada.render.html import post_html
-from tirada.table.records import Member
+from tirada.table.model.records import Member
 
 NAMES = st.text("abcdefghij", min_size=3, max_size=6).map("N{}".format)
 

@@ -13,9 +13,9 @@ from tirada.render import geometry
 from tirada.render.drawings import MOST_DRAWN_DICE, hand_html
 from tirada.render.html import blocks_html, post_html
 from tirada.render.markdown import prose_html
-from tirada.table import layout
-from tirada.table.posts import Audience, Notice, Picture, Post, Prose, Voice, Who
-from tirada.table.roll_card import RollCard, Side
+from tirada.table.cards.roll_card import RollCard, Side
+from tirada.table.model import layout
+from tirada.table.model.posts import Audience, Notice, Picture, Post, Prose, Voice, Who
 
 TRAP = '"\'><trap x="1">&amp;'
 

@@ -8,8 +8,8 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from tirada.server import paths
-from tirada.table.records import Character, Member, Scene
-from tirada.table.tasks import Task
+from tirada.table.cards.tasks import Task
+from tirada.table.model.records import Character, Member, Scene
 
 PANELS = "turns", "desk", "episode", "rules", "characters", "sheet"
 QUESTIONS = "/ayuda", "/escena", "/regla", "/ficha", "/episodio"

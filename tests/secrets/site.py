@@ -1,6 +1,6 @@
 """The real application on a loopback port, in a thread, and the people who use it.
 
-Tests reach it over HTTP and WebSockets. They look inside only to make accounts, to list its
+RollRules reach it over HTTP and WebSockets. They look inside only to make accounts, to list its
 routes, and to learn the ids that a prying member would have to guess.
 """
 
@@ -27,7 +27,7 @@ from tirada.server.sources import new_id, new_secret
 from tirada.server.web import SESSION_COOKIE
 from tirada.store import engines, folders, upgrades
 from tirada.store.accounts import Account
-from tirada.table.records import TABLE, Campaign
+from tirada.table.model.records import TABLE, Campaign
 
 _numbers = count()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 
 from tests.server.samples import picture_file
-from tirada.table.records import Character, Scene
+from tirada.table.model.records import Character, Scene
 
 PLAYERS = "Ana", "Kerr", "Sol"
 EVERYONE = "Marta", *PLAYERS, "Eva"

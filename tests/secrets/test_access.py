@@ -15,8 +15,8 @@ from tirada.language import Language, say
 from tirada.server.page import frames
 from tirada.server.page.frames import Closing
 from tirada.server.sources import new_id
-from tirada.table.records import Campaign, Character, Member, Scene
-from tirada.table.rule_book import Rule
+from tirada.table.model.records import Campaign, Character, Member, Scene
+from tirada.table.model.rule_book import Rule
 
 pytestmark = pytest.mark.parametrize(
     "unhurried_site", ["sqlite", "postgres"], indirect=True, scope="module"

@@ -10,7 +10,7 @@ from tirada.server.feeds import Ending
 from tirada.server.refusals import Forbidden, NotFound
 from tirada.server.rooms import Rooms
 from tirada.store import schema
-from tirada.table.records import Role
+from tirada.table.model.records import Role
 
 pytestmark = pytest.mark.anyio
 

@@ -18,7 +18,7 @@ from tirada.games import GAMES
 from tirada.language import Refusal
 from tirada.server import archive_check, archives
 from tirada.server.page import frames
-from tirada.table.records import Character, Scene
+from tirada.table.model.records import Character, Scene
 
 on_one_site = settings(suppress_health_check=list(HealthCheck))
 

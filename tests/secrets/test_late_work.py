@@ -14,7 +14,7 @@ from tirada.server.downloads import Download
 from tirada.server.refusals import Forbidden, NotFound
 from tirada.server.tables import Tables
 from tirada.store import departures, history, log
-from tirada.table.records import Character, Role, Scene
+from tirada.table.model.records import Character, Role, Scene
 
 pytestmark = pytest.mark.anyio
 

@@ -8,10 +8,10 @@ from tests.table.test_random_fights import RandomFight, fight
 from tests.tabletop import shown
 from tirada.language import Language
 from tirada.server.page import panels, regions
-from tirada.table.alerts import alerts
+from tirada.table.model.records import Character
 from tirada.table.panels.sheets import sheet
 from tirada.table.panels.status import offers
-from tirada.table.records import Character
+from tirada.table.turns.alerts import alerts
 
 MARK = "Zq"
 AMBUSHES = {

@@ -10,9 +10,10 @@ from tests.tabletop import Table, shown
 from tirada.games.demo import demo_for
 from tirada.language import Language
 from tirada.render.data import table_json
-from tirada.table import gate, tasks
-from tirada.table.alerts import alerts
-from tirada.table.records import Scene
+from tirada.table.cards import tasks
+from tirada.table.model.records import Scene
+from tirada.table.secrecy import audiences
+from tirada.table.turns.alerts import alerts
 
 MARK = "Zq"
 LINES_A_GAME = 120
@@ -85,7 +86,7 @@ def hidden_table(game, seed):
 def some_line(table, name, choice):
     member = table.member(name)
     if choice.random() < 0.2:
-        scenes = [it for it in gate.scenes_for(table.state, member) if not it.closed]
+        scenes = [it for it in audiences.scenes_for(table.state, member) if not it.closed]
         table.whereabouts[member.id] = choice.choice(scenes).id
     view = table.view(member)
     unveiling = _UNVEILING if view.scene.hidden else (*_UNVEILING, "/mostrar")

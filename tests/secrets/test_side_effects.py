@@ -1,8 +1,8 @@
 """What a secret line sets off reaches exactly those who may know of it."""
 
 from tests.tabletop import Table, shown
-from tirada.table import waiting
-from tirada.table.alerts import alerts
+from tirada.table.turns import waiting
+from tirada.table.turns.alerts import alerts
 
 
 def test_a_spectator_is_not_alerted_to_a_hidden_scene_that_has_their_character():

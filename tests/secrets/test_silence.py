@@ -7,7 +7,7 @@ from tests.secrets.site import Table
 from tests.server.samples import picture_file
 from tirada.games import GAMES
 from tirada.server import paths
-from tirada.table.records import Character, Scene
+from tirada.table.model.records import Character, Scene
 
 OUTSIDERS = "Kerr", "Eva"
 # Who, where, and what they type.

@@ -12,13 +12,14 @@ from tests.tabletop import Table, seeded_dice
 from tirada.games.demo import demo_for
 from tirada.language import Language
 from tirada.render.data import table_json
-from tirada.table import waiting
-from tirada.table.alerts import alerts
-from tirada.table.draft import Sources
+from tirada.table.cards.roll_card import Asks
+from tirada.table.drafting.draft import Sources
+from tirada.table.model.posts import Notice
+from tirada.table.model.records import TABLE, Campaign, Character, Scene, Turns
 from tirada.table.panels import sheets, status, vocabulary
-from tirada.table.posts import Notice
-from tirada.table.records import TABLE, Campaign, Character, Scene, Turns
-from tirada.table.roll_card import Asks
+from tirada.table.system.game import combat_of
+from tirada.table.turns import waiting
+from tirada.table.turns.alerts import alerts
 
 GAMES, STEPS = 10, 40
 ANYWHERE = """
@@ -180,7 +181,7 @@ class Twin(Table):
         asks = [it for each in self.state.all(Asks).values() for it in each.pending]
         in_the_open = [it for it in asks if it.scene == self.open_scene and not it.secrecy]
         view = self.view_of("Marta").from_scene(self.state.get(Scene, self.open_scene))
-        return view.here(Turns), view.combat.exchange(view), in_the_open
+        return view.here(Turns), combat_of(view).exchange(view), in_the_open
 
 
 class Game:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 from tests.groups import gather, services_on
-from tirada.table.records import Role
+from tirada.table.model.records import Role
 
 
 @dataclass

@@ -11,7 +11,7 @@ from tirada.server.accounts import owner_token
 from tirada.server.feeds import Ending
 from tirada.server.refusals import Forbidden, NotFound, NotLoggedIn, TooFast
 from tirada.store import schema
-from tirada.table.records import Member, Role
+from tirada.table.model.records import Member, Role
 
 pytestmark = pytest.mark.anyio
 

@@ -18,7 +18,7 @@ from tirada.server import renaming, scrubber
 from tirada.server.account_removal import Wishes
 from tirada.store import backups, engines, erasure, past_seats, scrubbing
 from tirada.store.log import SNAPSHOT_EVERY
-from tirada.table.records import Member, Role
+from tirada.table.model.records import Member, Role
 
 pytestmark = pytest.mark.anyio
 

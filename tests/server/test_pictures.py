@@ -11,7 +11,7 @@ from tests.server.samples import picture_file
 from tirada.language import Refusal
 from tirada.server.redrawing import redraw
 from tirada.server.refusals import Forbidden, NotFound
-from tirada.table.records import Role
+from tirada.table.model.records import Role
 
 pytestmark = pytest.mark.anyio
 

@@ -6,7 +6,7 @@ import pytest
 from tests.groups import PATIENCE, gather, say, services_on
 from tirada.language import Language, Refusal
 from tirada.render.text import blocks_text
-from tirada.table.forecast import MOST_FIGHTS
+from tirada.table.engine.forecast import MOST_FIGHTS
 
 pytestmark = pytest.mark.anyio
 

@@ -14,7 +14,7 @@ from tirada.server.indexer import Indexer
 from tirada.server.refusals import Fault, Forbidden, NotFound, TooFast
 from tirada.store import StorageFailed, log, schema
 from tirada.store.group_commit import GroupCommit
-from tirada.table.records import Member, Turns
+from tirada.table.model.records import Member, Turns
 
 pytestmark = pytest.mark.anyio
 

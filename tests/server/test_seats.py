@@ -8,7 +8,7 @@ from tests.groups import ADDRESS, PASSWORD, prose, say
 from tirada.language import Refusal
 from tirada.server import limits, renaming
 from tirada.server.refusals import TooFast
-from tirada.table.records import Character, Member, Role
+from tirada.table.model.records import Character, Member, Role
 
 pytestmark = pytest.mark.anyio
 

@@ -6,8 +6,8 @@ import pytest
 
 from tests.groups import gather, say, services_on
 from tirada.render.data import table_json
-from tirada.table import engine
-from tirada.table.roll_card import RollCard
+from tirada.table.cards.roll_card import RollCard
+from tirada.table.engine import dispatch
 
 pytestmark = pytest.mark.anyio
 
@@ -22,7 +22,7 @@ async def spend_together(group, ana, kerr):
     [card] = [post.card for post in posts if isinstance(post.card, RollCard)]
     faces = card.side.roll.faces
     assert (len(faces), faces[:3]) == (7, first.card.side.roll.faces)
-    sheets = table_json(engine.view_of(group["Marta"].state, group["Marta"].member))["sheets"]
+    sheets = table_json(dispatch.view_of(group["Marta"].state, group["Marta"].member))["sheets"]
     assert (sheets["Ana"]["drama"], sheets["Kerr"]["drama"]) == (8, 8)
 
 

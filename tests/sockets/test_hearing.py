@@ -12,7 +12,7 @@ from tests.sockets.talk import answers, far_end_of, feed_of, line, words
 from tirada.server import feeds
 from tirada.server.page import outbound
 from tirada.server.page.frames import Closing
-from tirada.table.records import Scene
+from tirada.table.model.records import Scene
 
 FILLING = " x" * 5_000
 

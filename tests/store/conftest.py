@@ -6,9 +6,9 @@ from tirada.dice.source import RandomDice
 from tirada.games import GAMES
 from tirada.store import engines, log, seats, upgrades
 from tirada.store.lens import Lens
-from tirada.table.records import TABLE, Campaign, Role
-from tirada.table.state import State
-from tirada.table.transcript import MemoryTable
+from tirada.table.engine.transcript import MemoryTable
+from tirada.table.model.records import TABLE, Campaign, Role
+from tirada.table.model.state import State
 
 
 class StoredTable:

@@ -1,9 +1,9 @@
 from tirada.store.appends import Moment, prepare
-from tirada.table import engine
+from tirada.table.engine import dispatch
 
 
 def pending(table, name, text, command_id=None, seq=None):
     """An entry decided on the table as it is, and not yet stored."""
-    state, line = table.model.state, engine.Line(table.model.member(name).id, text)
-    entry = engine.decide(state, line, table.model.sources).entry
+    state, line = table.model.state, dispatch.Line(table.model.member(name).id, text)
+    entry = dispatch.decide(state, line, table.model.sources).entry
     return prepare(table.id, Moment(seq - 1 if seq else table.seq, state), entry, {}, command_id)

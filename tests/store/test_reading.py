@@ -8,7 +8,7 @@ from tirada.language import Language
 from tirada.render.text import blocks_text
 from tirada.store import catch_up, history, search
 from tirada.store.history import MANY_UNREAD, PAGE_SIZE
-from tirada.table.gate import post_for
+from tirada.table.secrecy.gate import post_for
 
 WHISPER = "/susurro Ana: secreto"
 

@@ -2,7 +2,7 @@
 
 from tirada.language import Language, say
 from tirada.render.text import blocks_text
-from tirada.table.layout import Buttons, Form, Group, Input
+from tirada.table.model.layout import Buttons, Form, Group, Input
 from tirada.table.panels import builder, gm, order, rules, sheets, status
 
 

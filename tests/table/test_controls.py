@@ -5,7 +5,7 @@ import pytest
 from tests.table import taps
 from tests.tabletop import Table, labels, shown
 from tirada.language import Language, say
-from tirada.table.layout import Buttons, Form, Group, Input, Prominence
+from tirada.table.model.layout import Buttons, Form, Group, Input, Prominence
 from tirada.table.panels import builder, gm, order, status
 
 GAROU = "/ficha Raza homínido, Destreza 3, Pelea 2, Esquivar 2, Rabia 2, Voluntad 3"

@@ -3,10 +3,10 @@
 import pytest
 
 from tests.tabletop import Table, labels
-from tirada.table import deadlines, waiting
-from tirada.table.alerts import alerts
+from tirada.table.model.records import Floor, Member
 from tirada.table.panels.status import status
-from tirada.table.records import Floor, Member
+from tirada.table.turns import deadlines, waiting
+from tirada.table.turns.alerts import alerts
 
 HOUR = 3_600_000
 

@@ -7,7 +7,7 @@ from tests.table.test_forms import filled, form
 from tests.tabletop import ENGLISH, Table, shown
 from tirada.language import say
 from tirada.render.html import blocks_html
-from tirada.table.layout import Buttons, Tone
+from tirada.table.model.layout import Buttons, Tone
 from tirada.table.panels import builder, order, sheets, status
 
 

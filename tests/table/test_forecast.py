@@ -6,8 +6,8 @@ import pytest
 
 from tests.table.test_random_fights import fight
 from tests.tabletop import Table, seeded_dice
-from tirada.table import forecast
-from tirada.table.draft import Draft
+from tirada.table.drafting.draft import Draft
+from tirada.table.engine import forecast
 
 
 def run(table, fights):

@@ -6,8 +6,9 @@ from tests.table import taps
 from tests.tabletop import ENGLISH, Table, shown
 from tirada.language import say
 from tirada.render.text import blocks_text
-from tirada.table.layout import Form, Input
+from tirada.table.model.layout import Form, Input
 from tirada.table.panels import gm, sheets
+from tirada.table.system.game import game_of
 
 AWKWARD = 'Colt .45, "old": #1 (oculto)'
 
@@ -38,7 +39,11 @@ def sheet_of(table, name, reader="Marta"):
 
 
 def details(table, name):
-    return table.state.game.sheets.transfer().details(table.view_of("Marta"), table.character(name))
+    return (
+        game_of(table.state)
+        .sheets.sheet_io()
+        .details(table.view_of("Marta"), table.character(name))
+    )
 
 
 @pytest.mark.parametrize(

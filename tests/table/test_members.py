@@ -3,7 +3,7 @@
 import pytest
 
 from tests.tabletop import Table, shown
-from tirada.table.records import Member, Role
+from tirada.table.model.records import Member, Role
 
 
 @pytest.fixture

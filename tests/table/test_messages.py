@@ -11,10 +11,12 @@ from tests.tabletop import Table, shown
 from tirada.games import GAMES
 from tirada.language import Language, Refusal, fold
 from tirada.library import FAIR_DICE
-from tirada.table import codec, engine, gate
-from tirada.table.posts import Prose
-from tirada.table.records import Floor
-from tirada.table.transcript import Transcript
+from tirada.table.engine import dispatch
+from tirada.table.engine.transcript import Transcript
+from tirada.table.model import codec
+from tirada.table.model.posts import Prose
+from tirada.table.model.records import Floor
+from tirada.table.secrecy import gate
 
 
 @pytest.fixture
@@ -270,8 +272,8 @@ def test_a_pile_of_accents_is_never_sorted_whole(table, monkeypatch, marks):
     monkeypatch.setattr(unicodedata, "normalize", measured)
     text = "/me @Bruno" + "\u0301" * marks + "\u0316" * marks
 
-    assert not engine.is_heavy(table.state, text)
-    assert (table.attempt("Ana", text).refusal is None) == (len(text) <= engine.LONGEST_MESSAGE)
+    assert not dispatch.is_heavy(table.state, text)
+    assert (table.attempt("Ana", text).refusal is None) == (len(text) <= dispatch.LONGEST_MESSAGE)
     assert sum(lengths) < 100_000
     assert fold(text) == "/me @bruno"
 

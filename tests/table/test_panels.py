@@ -10,9 +10,10 @@ from tests.tabletop import Table
 from tirada.games import GAMES
 from tirada.games.demo import demo_for
 from tirada.language import Language, fold, say
-from tirada.table.layout import Dots
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Dots
 from tirada.table.panels import sheets, status
-from tirada.table.view import View
+from tirada.table.system.game import game_of
 
 NOT_UNDERSTOOD = (
     "words.",
@@ -67,7 +68,7 @@ def test_each_example_in_the_help_is_understood(game, language):
         table.say("Marta", f"/pnj {name}")
     for line in ("/mecha Muro", "/mecha Wall") if game == "cthulhutech" else ():
         table.say("Marta", line)
-    for command in table.state.game.commands:
+    for command in game_of(table.state).commands:
         example = say(command.text("example"), language)
         assert example.startswith(f"/{command.name(language)}")
         assert say(command.text("usage"), language).startswith(f"/{command.name(language)}")

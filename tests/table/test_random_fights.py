@@ -12,11 +12,13 @@ from tests.tabletop import Table, shown
 from tirada.games.demo import demo_for
 from tirada.language import Language
 from tirada.render.data import table_json
-from tirada.table import codec, waiting
-from tirada.table.fight import Fight, fight_waits
+from tirada.table.cards.fight import Fight
+from tirada.table.model import codec
+from tirada.table.model.records import Character, Turns
+from tirada.table.model.state import State, evolve
 from tirada.table.panels import order, status
-from tirada.table.records import Character, Turns
-from tirada.table.state import State, evolve
+from tirada.table.turns import waiting
+from tirada.table.turns.sides import fight_waits
 
 MEMBERS = ["Marta", "Ana", "Bruno"]
 FOES = {"cthulhutech": "Raider, Raider 2, Cultist, Hulk", "werewolf": "Spawn, Spawn 2, Watchman"}

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from tests.table import taps
 from tests.tabletop import Table, seeded_dice
 from tirada.language import Language
+from tirada.table.system.game import game_of
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=150)
 SHEETS = {
@@ -82,7 +83,7 @@ def outcome_of(game, roll):
     played = table.attempt("Ana", f"/tiro {roll}")
     posts = [each.post for each in played.changes]
     rolls = [(it.faces, it.total, it.difficulty) for post in posts for it in post.card.rolls()]
-    sheet = table.sheet("Ana") if table.state.game.sheets else None
+    sheet = table.sheet("Ana") if game_of(table.state).sheets else None
     return played.refusal, (rolls, [post.audience for post in posts], sheet)
 
 

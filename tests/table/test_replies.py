@@ -3,8 +3,8 @@
 import pytest
 
 from tests.tabletop import Table
-from tirada.table import gate
-from tirada.table.posts import Picture
+from tirada.table.model.posts import Picture
+from tirada.table.secrecy import gate
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.tabletop import Table
-from tirada.table import codec
-from tirada.table.steps import UNDO_DEPTH
+from tirada.table.model import codec
+from tirada.table.model.undo_history import UNDO_DEPTH
 
 
 def table_after(strengths):

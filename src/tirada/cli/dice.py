@@ -9,9 +9,9 @@ from tirada import library
 from tirada.cli.options import GameName, Json, Lang, language, print_json
 from tirada.render.data import odds_json, roll_json
 from tirada.render.text import blocks_text
-from tirada.table import odds_layout
-from tirada.table.layout import Throw
-from tirada.table.transcript import read_faces
+from tirada.table.engine.transcript import read_faces
+from tirada.table.model.layout import Throw
+from tirada.table.rolls import odds_layout
 
 RollText = Annotated[list[str], typer.Argument(metavar="ROLL")]
 

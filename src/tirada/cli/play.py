@@ -13,13 +13,13 @@ from tirada.language import Refusal, phrase, say
 from tirada.library import FAIR_DICE
 from tirada.render.data import roll_json, table_json
 from tirada.render.text import blocks_text, post_text
-from tirada.table import forecast as forecasting
-from tirada.table.draft import Draft
-from tirada.table.records import Member
-from tirada.table.state import State
-from tirada.table.transcript import Played, Transcript
-from tirada.table.waiting import TIMEKEEPER
-from tirada.table.words import within
+from tirada.table.drafting.draft import Draft
+from tirada.table.engine import forecast as forecasting
+from tirada.table.engine.transcript import Played, Transcript
+from tirada.table.model.records import Member
+from tirada.table.model.state import State
+from tirada.table.syntax.words import within
+from tirada.table.turns.waiting import TIMEKEEPER
 
 
 def play(

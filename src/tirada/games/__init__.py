@@ -4,7 +4,7 @@ from tirada.games.cthulhutech import CthulhuTech
 from tirada.games.generic import Generic
 from tirada.games.werewolf import Werewolf
 from tirada.language import Refusal
-from tirada.table.game import Game
+from tirada.table.system.game import Game
 
 GAMES: dict[str, Game] = {
     game.id: game

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tirada.language import Language, phrase, say
-from tirada.table.game import Game
+from tirada.table.system.game import Game
 
 
 @dataclass(frozen=True, slots=True)

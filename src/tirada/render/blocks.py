@@ -14,8 +14,8 @@ from tirada.language import Language, say
 from tirada.render.markup import NOTHING, fill, joined
 from tirada.render.templating import new_environment
 from tirada.render.throw import throw_html
-from tirada.table import layout
-from tirada.table.layout import Block, Tone
+from tirada.table.model import layout
+from tirada.table.model.layout import Block, Tone
 
 _Draw: TypeAlias = Callable[[Any, Language], Markup]
 

@@ -4,8 +4,8 @@ import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from tirada.table.posts import Post
-from tirada.table.records import Member, Role
+from tirada.table.model.posts import Post
+from tirada.table.model.records import Member, Role
 
 _HUES = 8
 

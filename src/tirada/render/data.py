@@ -7,9 +7,10 @@ from tirada.dice.result import Roll
 from tirada.language import Language, say
 from tirada.library import OddsResult
 from tirada.render.text import blocks_text
-from tirada.table import tasks
-from tirada.table.posts import Notice, Picture, Post, Prose
-from tirada.table.view import View
+from tirada.table.cards import tasks
+from tirada.table.drafting.view import View
+from tirada.table.model.posts import Notice, Picture, Post, Prose
+from tirada.table.system.game import game_of, sheets_of
 
 
 def roll_json(roll: Roll) -> dict[str, Any]:
@@ -70,11 +71,11 @@ def post_json(post: Post, language: Language) -> dict[str, Any]:
 def table_json(view: View) -> dict[str, Any]:
     """The sheets and tasks that a member may see. Of other sheets they get the level of damage."""
     sheets = {}
-    for character in view.characters() if view.game.sheets else ():
+    for character in view.characters() if game_of(view).sheets else ():
         sheets[character.name] = {
-            **(view.sheets.data(view, character) if view.knows(character) else {}),
-            "level": view.sheets.condition(view, character).key.rpartition(".")[2],
-            "dead": view.sheets.is_dead(view, character),
+            **(sheets_of(view).data(view, character) if view.knows(character) else {}),
+            "level": sheets_of(view).condition(view, character).key.rpartition(".")[2],
+            "dead": sheets_of(view).is_dead(view, character),
         }
     progress = (tasks.progress(view, task) for task in tasks.tasks(view))
     return {

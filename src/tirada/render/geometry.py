@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import ceil
 
-from tirada.table.layout import Bar, Chart, Meter
+from tirada.table.model.layout import Bar, Chart, Meter
 
 WIDTH = 320
 BASELINE = 120

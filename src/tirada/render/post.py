@@ -10,7 +10,7 @@ from tirada.render.colours import Palette
 from tirada.render.drawings import avatar, icon, moment
 from tirada.render.markdown import prose_html
 from tirada.render.markup import NOTHING, fill, joined
-from tirada.table.posts import Notice, Picture, Post, Prose, Voice
+from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice
 
 PictureAddress = Callable[[str], str]
 """Gives the `src` of a picture, by its id."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tirada.language import fold
 from tirada.render.markdown import prose_html
 from tirada.render.markup import fill, joined
-from tirada.table.posts import Picture, Post, Prose
+from tirada.table.model.posts import Picture, Post, Prose
 
 _LONGEST_WHOLE = 400
 _AROUND = 10  # words on each side of one that was found

@@ -6,7 +6,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tirada.language import Language, Phrase, phrase, say
 from tirada.render import drawings, geometry
-from tirada.table.odds_layout import percent
+from tirada.table.rolls.odds_layout import percent
 
 _OURS = Path(__file__).with_name("templates")
 

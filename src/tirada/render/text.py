@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from tirada.dice.result import Kind, Mark, Outcome, Part, Roll
 from tirada.language import Label, Language, Phrase, phrase, say
-from tirada.table import layout
-from tirada.table.layout import Block
-from tirada.table.odds_layout import percent
-from tirada.table.posts import Notice, Picture, Post, Prose, Voice
+from tirada.table.model import layout
+from tirada.table.model.layout import Block
+from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice
+from tirada.table.rolls.odds_layout import percent
 
 _BAR_WIDTH = 40
 _COUNTED = Mark.COUNTED  # looking up a member is slow

@@ -7,7 +7,7 @@ from tirada.language import Language, phrase, say
 from tirada.render import text
 from tirada.render.drawings import hand_html, icon
 from tirada.render.markup import NOTHING, fill
-from tirada.table.layout import Throw
+from tirada.table.model.layout import Throw
 
 
 def throw_html(throw: Throw, language: Language) -> Markup:

@@ -17,8 +17,8 @@ from tirada.store.accounts import Account
 from tirada.store.credentials import Login
 from tirada.store.log import NewerTable
 from tirada.store.past_seats import NO_HEIR
-from tirada.table import membership
-from tirada.table.records import Member
+from tirada.table.characters import membership
+from tirada.table.model.records import Member
 
 logger = logging.getLogger("tirada.server")
 

@@ -15,7 +15,7 @@ from tirada.server.sources import new_id, new_secret, now
 from tirada.store import Database, accounts, credentials, rate_limits, settings
 from tirada.store.accounts import Account
 from tirada.store.credentials import Login, Token
-from tirada.table.words import valid_name
+from tirada.table.syntax.words import valid_name
 
 LONGEST_LABEL = 60
 MOST_TOKENS = 50

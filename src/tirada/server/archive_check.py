@@ -24,20 +24,22 @@ from tirada.server.archive_format import ArchiveReader
 from tirada.server.refusals import TooLarge
 from tirada.server.sources import sources
 from tirada.store.pictures import StoredPicture
-from tirada.table import codec, deadlines, gate, waiting
+from tirada.table.cards.fight import fighters
+from tirada.table.characters.membership import LONGEST_TABLE_NAME, MOST_CHARACTERS
 from tirada.table.commands.scenes import MOST_SCENES
-from tirada.table.deadlines import Deadline
-from tirada.table.events import Amendment, Entry, Posted, Put, Removed, Revised
-from tirada.table.fight import fighters
-from tirada.table.game import Game
-from tirada.table.membership import LONGEST_TABLE_NAME, MOST_CHARACTERS
+from tirada.table.drafting.view import View
+from tirada.table.model import codec
+from tirada.table.model.events import Amendment, Entry, Posted, Put, Removed, Revised
+from tirada.table.model.posts import Post
+from tirada.table.model.records import TABLE, Campaign, Character, Member, Portrait, Role, Scene
+from tirada.table.model.state import State, evolve
+from tirada.table.model.values import AnyRecord
 from tirada.table.panels import gm, order, rules, sheets, status
-from tirada.table.posts import Post
-from tirada.table.records import TABLE, Campaign, Character, Member, Portrait, Role, Scene
-from tirada.table.state import State, evolve
-from tirada.table.values import AnyRecord
-from tirada.table.view import View
-from tirada.table.words import valid_name
+from tirada.table.secrecy import audiences, gate
+from tirada.table.syntax.words import valid_name
+from tirada.table.system.game import Game, combat_of
+from tirada.table.turns import deadlines, waiting
+from tirada.table.turns.deadlines import Deadline
 from tirada.worker_limits import keep_out_of_the_way
 
 SECONDS_A_STEP = 5  # of processor time, for one line or one panel
@@ -120,7 +122,7 @@ class _Inspection:
         one_of_each = {member.role: member for member in state.all(Member).values()}
         for member in one_of_each.values():
             yield partial(waiting.owes, state, member)
-            for scene in gate.scenes_for(state, member):
+            for scene in audiences.scenes_for(state, member):
                 yield partial(_sit, View(state, member, scene))
         desk = View(state, one_of_each[Role.GM], state.all(Scene)[self._campaign().scene])
         yield lambda: blocks_html(gm.desk(desk) + rules.house_rules(desk), Language.SPANISH)
@@ -190,7 +192,7 @@ def _sit(view: View) -> None:
     blocks = *status.status(view).prompt, *offered, *order.tracker(view), *order.task_bars(view)
     blocks_html(blocks, Language.SPANISH)
     for each in filter(view.controls, fighters(view)):
-        view.combat.actions(view, each)
+        combat_of(view).actions(view, each)
 
 
 def _open_sheet(view: View, id: str) -> None:

@@ -11,9 +11,9 @@ from tirada.games import GAMES
 from tirada.language import Refusal
 from tirada.server.refusals import TooLarge
 from tirada.store.pictures import StoredPicture
-from tirada.table import codec
-from tirada.table.events import Entry
-from tirada.table.game import Game
+from tirada.table.model import codec
+from tirada.table.model.events import Entry
+from tirada.table.system.game import Game
 
 VERSION = 1
 _MOST_UNPACKED_MEGABYTES = 2000

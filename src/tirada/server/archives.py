@@ -25,9 +25,9 @@ from tirada.store.appends import Logged
 from tirada.store.credentials import Login
 from tirada.store.pictures import StoredPicture
 from tirada.store.seats import Invitation
-from tirada.table.events import Entry
-from tirada.table.records import Member
-from tirada.table.state import State
+from tirada.table.model.events import Entry
+from tirada.table.model.records import Member
+from tirada.table.model.state import State
 
 MOST_MEGABYTES = 500
 _GZIP = 16 + zlib.MAX_WBITS

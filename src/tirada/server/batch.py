@@ -5,9 +5,9 @@ from typing import Any
 
 from tirada.store import Database, log
 from tirada.store.appends import Also, Append, Moment, prepare
-from tirada.table.events import Entry
-from tirada.table.posts import Post
-from tirada.table.state import State
+from tirada.table.model.events import Entry
+from tirada.table.model.posts import Post
+from tirada.table.model.state import State
 
 
 class Batch:

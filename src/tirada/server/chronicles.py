@@ -12,9 +12,9 @@ from tirada.server.pictures import Pictures
 from tirada.server.refusals import NotFound
 from tirada.server.tables import name_of
 from tirada.server.visits import Visit
-from tirada.table import gate
-from tirada.table.posts import Picture, Post
-from tirada.table.records import Member, Role
+from tirada.table.model.posts import Picture, Post
+from tirada.table.model.records import Member, Role
+from tirada.table.secrecy import audiences, gate
 
 _POSTS_AT_ONCE = 50
 _EVERYONE = Member("everyone", "", Role.SPECTATOR)
@@ -30,7 +30,7 @@ class Source:
         self.reader = _EVERYONE if viewer == _EVERYONE.id else self.visit.reader
         self.selection = selection
         self._state = visit.state
-        self.scenes = {scene.id: scene for scene in gate.scenes_for(self._state, self.reader)}
+        self.scenes = {scene.id: scene for scene in audiences.scenes_for(self._state, self.reader)}
 
     async def posts(self, scene: str | None) -> AsyncIterator[Post]:
         async for post in self.visit.all_posts(scene):

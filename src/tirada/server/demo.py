@@ -15,11 +15,12 @@ from tirada.server.sources import new_id, new_secret, now, sources
 from tirada.server.tables import name_of
 from tirada.store import log, seats
 from tirada.store.seats import Invitation
-from tirada.table import engine, membership
-from tirada.table.events import Entry
-from tirada.table.game import Game
-from tirada.table.records import Member, Role
-from tirada.table.state import State, evolve
+from tirada.table.characters import membership
+from tirada.table.engine import dispatch
+from tirada.table.model.events import Entry
+from tirada.table.model.records import Member, Role
+from tirada.table.model.state import State, evolve
+from tirada.table.system.game import Game, game_of
 
 logger = logging.getLogger("tirada.server")
 
@@ -48,7 +49,7 @@ def links(connection: Connection, base: str) -> Iterator[Phrase]:
 
 async def welcome(room: Room, name: str, language: Language) -> None:
     """The GM fills in a new player's sheet, and asks for a first roll."""
-    for text in demo_for(room.moment.state.game, language).welcome(name):
+    for text in demo_for(game_of(room.moment.state), language).welcome(name):
         try:
             await room.record(partial(_as_gm, text=text))
         except Refusal as refusal:  # earlier visitors may have left the table in any state
@@ -71,4 +72,4 @@ def _open_table(connection: Connection, game: Game, language: Language) -> None:
 
 def _as_gm(state: State, text: str) -> Entry | None:
     gm = next(member for member in state.all(Member).values() if member.is_gm)
-    return engine.decide(state, engine.Line(gm.id, text), sources()).entry
+    return dispatch.decide(state, dispatch.Line(gm.id, text), sources()).entry

@@ -10,7 +10,7 @@ import msgspec
 
 from tirada.store.catch_up import START, Changes, Seen
 from tirada.store.credentials import Login
-from tirada.table.alerts import Alert
+from tirada.table.turns.alerts import Alert
 
 MOST_WAITING = 500
 

@@ -21,11 +21,11 @@ from tirada.store import Database, accounts, past_seats, seats
 from tirada.store.accounts import Account
 from tirada.store.credentials import Login
 from tirada.store.seats import Invitation
-from tirada.table import membership
-from tirada.table.events import Entry
-from tirada.table.records import Member, Role
-from tirada.table.state import State
-from tirada.table.words import valid_name
+from tirada.table.characters import membership
+from tirada.table.model.events import Entry
+from tirada.table.model.records import Member, Role
+from tirada.table.model.state import State
+from tirada.table.syntax.words import valid_name
 
 MOST_INVITATIONS = 100
 

@@ -17,10 +17,11 @@ from tirada.server.tables import name_of
 from tirada.store import Database, credentials, history, past_seats, pictures, seats
 from tirada.store.credentials import Login
 from tirada.store.log import NewerTable
-from tirada.table import engine, gate
-from tirada.table.posts import Picture, Post, Prose
-from tirada.table.records import Character, Member, Scene
-from tirada.table.state import State
+from tirada.table.engine import dispatch
+from tirada.table.model.posts import Picture, Post, Prose
+from tirada.table.model.records import Character, Member, Scene
+from tirada.table.model.state import State
+from tirada.table.secrecy import gate
 
 _BYTES_AT_ONCE = 256 * 1024
 
@@ -91,7 +92,7 @@ def _seat(state: State, member_id: str) -> dict[str, Any]:
     if member is None:
         return {"table": None, "name": None, "role": None, "sheets": {}}
     own = {each.name for each in state.all(Character).values() if each.owner == member_id}
-    sheets = table_json(engine.view_of(state, member))["sheets"]
+    sheets = table_json(dispatch.view_of(state, member))["sheets"]
     return {
         "table": name_of(state),
         "name": member.name,

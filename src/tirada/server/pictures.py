@@ -13,7 +13,7 @@ from tirada.server.sources import new_id
 from tirada.server.visits import Visit
 from tirada.store import Database, pictures
 from tirada.store.pictures import StoredPicture
-from tirada.table.records import Role
+from tirada.table.model.records import Role
 
 MOST_MEGABYTES = 5
 MOST_BYTES = MOST_MEGABYTES * 1024 * 1024

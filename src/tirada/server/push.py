@@ -14,9 +14,9 @@ from tirada.server.options import Options
 from tirada.store import Database, settings, subscriptions
 from tirada.store.credentials import Login
 from tirada.store.subscriptions import Subscription
-from tirada.table.alerts import Alert
-from tirada.table.records import TABLE, Campaign
-from tirada.table.state import State
+from tirada.table.model.records import TABLE, Campaign
+from tirada.table.model.state import State
+from tirada.table.turns.alerts import Alert
 
 _MOST_PENDING = 1000
 

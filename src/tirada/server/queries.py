@@ -14,9 +14,9 @@ from tirada.server import query_worker
 from tirada.server.background import Background
 from tirada.server.query_worker import LENGTH_BYTES, Report, framed
 from tirada.server.refusals import Fault
-from tirada.table.engine import Line
-from tirada.table.layout import Blocks
-from tirada.table.state import State
+from tirada.table.engine.dispatch import Line
+from tirada.table.model.layout import Blocks
+from tirada.table.model.state import State
 
 ASKED_SECONDS = 120
 PREVIEW_SECONDS = 5

@@ -13,8 +13,8 @@ from typing import Literal, TypeAlias
 
 from tirada.language import Refusal
 from tirada.server.sources import sources
-from tirada.table import engine
-from tirada.table.layout import Blocks
+from tirada.table.engine import dispatch
+from tirada.table.model.layout import Blocks
 from tirada.worker_limits import keep_out_of_the_way
 
 LENGTH_BYTES = 4
@@ -48,7 +48,7 @@ def _answer(question: bytes) -> Report:
 
     try:
         state, line = pickle.loads(question)
-        return "answer", engine.answer(state, line, sources(), report_progress)
+        return "answer", dispatch.answer(state, line, sources(), report_progress)
     except Refusal as refusal:
         return "refusal", refusal
     except MemoryError:

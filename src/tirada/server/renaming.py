@@ -8,8 +8,8 @@ from tirada.server.sources import sources
 from tirada.server.tables import Tables
 from tirada.store import Database, accounts
 from tirada.store.credentials import Login
-from tirada.table import membership
-from tirada.table.words import valid_name
+from tirada.table.characters import membership
+from tirada.table.syntax.words import valid_name
 
 
 async def rename(database: Database, tables: Tables, login: Login, name: str) -> None:

@@ -21,10 +21,10 @@ from tirada.server.subscribers import Subscribers
 from tirada.store import Database, StorageFailed, locks, log
 from tirada.store.appends import Also, Logged, Moment, Run
 from tirada.store.group_commit import GroupCommit
-from tirada.table import work
-from tirada.table.alerts import Alert, alerts
-from tirada.table.events import Entry
-from tirada.table.state import State, evolve
+from tirada.table.engine import work
+from tirada.table.model.events import Entry
+from tirada.table.model.state import State, evolve
+from tirada.table.turns.alerts import Alert, alerts
 
 T = TypeVar("T")
 

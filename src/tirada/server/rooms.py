@@ -16,7 +16,7 @@ from tirada.server.sources import now, sources
 from tirada.server.subscribers import HEARTBEAT_SECONDS
 from tirada.store import StorageFailed, credentials, log
 from tirada.store.appends import Moment
-from tirada.table import deadlines
+from tirada.table.turns import deadlines
 
 IDLE_SECONDS = 60
 _QUIET_SECONDS = 10

@@ -15,9 +15,10 @@ from tirada.server.tables import erase_table, heirs_of
 from tirada.store import Database, erasure, history, log, past_seats, pictures
 from tirada.store.log import NewerTable
 from tirada.store.past_seats import NO_HEIR, SeatToErase
-from tirada.table import forgetting, membership
-from tirada.table.events import Anonymised
-from tirada.table.records import Member, Scene
+from tirada.table.characters import membership
+from tirada.table.engine import forgetting
+from tirada.table.model.events import Anonymised
+from tirada.table.model.records import Member, Scene
 
 logger = logging.getLogger("tirada.server")
 

@@ -4,7 +4,7 @@ import secrets
 import time
 
 from tirada.library import FAIR_DICE
-from tirada.table.draft import Sources
+from tirada.table.drafting.draft import Sources
 
 _DICE = FAIR_DICE
 

@@ -13,13 +13,13 @@ from tirada.server.room import Room
 from tirada.server.sources import sources
 from tirada.store import log, pictures
 from tirada.store.catch_up import seen_by
-from tirada.table import engine, work
-from tirada.table.engine import Decision, Line
-from tirada.table.events import Entry, PostChange, Posted, Put
-from tirada.table.layout import Blocks, Text
-from tirada.table.posts import Picture, Post
-from tirada.table.records import Member, Portrait
-from tirada.table.state import State
+from tirada.table.engine import dispatch, work
+from tirada.table.engine.dispatch import Decision, Line
+from tirada.table.model.events import Entry, PostChange, Posted, Put
+from tirada.table.model.layout import Blocks, Text
+from tirada.table.model.posts import Picture, Post
+from tirada.table.model.records import Member, Portrait
+from tirada.table.model.state import State
 
 _COMMAND_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
@@ -75,9 +75,9 @@ async def _answer(
 
 
 async def _decide(batch: Batch, line: Line) -> Decision:
-    if post_id := engine.post_named_in(line.text):
+    if post_id := dispatch.post_named_in(line.text):
         line = replace(line, about=(await batch.posts([post_id])).get(post_id))
-    decision = engine.decide(batch.state, line, sources())
+    decision = dispatch.decide(batch.state, line, sources())
     placed = _pictures_placed(batch.state, decision.entry) if decision.entry else None
     read = batch.database.read
     if placed and not await read(pictures.uploaded_all, batch.table_id, line.member, placed):

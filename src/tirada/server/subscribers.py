@@ -11,10 +11,10 @@ from tirada.server.peers import Here, Peers, Typed
 from tirada.server.refusals import TooFast
 from tirada.store.appends import Logged
 from tirada.store.catch_up import Seen, seen_by
-from tirada.table.alerts import Alert
-from tirada.table.gate import sees_scene
-from tirada.table.records import Member, Scene
-from tirada.table.state import State
+from tirada.table.model.records import Member, Scene
+from tirada.table.model.state import State
+from tirada.table.secrecy.audiences import sees_scene
+from tirada.table.turns.alerts import Alert
 
 HEARTBEAT_SECONDS = 20
 MOST_CONNECTIONS = 20  # of one member to one table, in each process

@@ -22,10 +22,11 @@ from tirada.store import Database, accounts, deletion, log, past_seats, seats
 from tirada.store.credentials import Login
 from tirada.store.history import MANY_UNREAD
 from tirada.store.log import NewerTable
-from tirada.table import membership, waiting
-from tirada.table.events import FORMAT, Dropped, Entry
-from tirada.table.records import TABLE, Campaign, Member, Role
-from tirada.table.state import State, key_of
+from tirada.table.characters import membership
+from tirada.table.model.events import FORMAT, Dropped, Entry
+from tirada.table.model.records import TABLE, Campaign, Member, Role
+from tirada.table.model.state import State, key_of
+from tirada.table.turns import waiting
 
 logger = logging.getLogger("tirada.server")
 

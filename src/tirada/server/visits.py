@@ -21,13 +21,15 @@ from tirada.store.catch_up import Changes
 from tirada.store.credentials import Login
 from tirada.store.history import Page, Placed
 from tirada.store.lens import Lens
-from tirada.table import engine, gate, membership
-from tirada.table.engine import Line
-from tirada.table.events import Entry
-from tirada.table.layout import Blocks
-from tirada.table.posts import Post
-from tirada.table.records import Member, Scene
-from tirada.table.state import State
+from tirada.table.characters import membership
+from tirada.table.engine import dispatch
+from tirada.table.engine.dispatch import Line
+from tirada.table.model.events import Entry
+from tirada.table.model.layout import Blocks
+from tirada.table.model.posts import Post
+from tirada.table.model.records import Member, Scene
+from tirada.table.model.state import State
+from tirada.table.secrecy import audiences
 
 T = TypeVar("T")
 
@@ -104,7 +106,7 @@ class Visit:
         """Returns once it is durable. Cancelling a heavy query stops its work."""
         line = Line(self._actor_id(), text, scene, character)
         try:
-            if not engine.is_heavy(self.state, text):
+            if not dispatch.is_heavy(self.state, text):
                 return await submission.submit(self._room, command_id, line)
             self._room.commands.require(line.member)
             account_id = self.login.account.id
@@ -119,7 +121,7 @@ class Visit:
     ) -> Blocks:
         """The answer to a query that is still being typed."""
         line = Line(self.reader.id, text, scene, character)
-        if not engine.is_heavy(self.state, text):
+        if not dispatch.is_heavy(self.state, text):
             raise Refusal("query.not_a_query")
         self._room.lookups.require(self._member_id)
         return await self._queries.preview(self.login.account.id, self.state, line)
@@ -195,7 +197,11 @@ class Visit:
         if scene is not None:
             self._require_scene(scene)
         lens = self.lens
-        ids = [scene] if scene else [each.id for each in gate.scenes_for(lens.state, lens.reader)]
+        ids = (
+            [scene]
+            if scene
+            else [each.id for each in audiences.scenes_for(lens.state, lens.reader)]
+        )
         # Each scene's next post, or the position from which to fetch more of it.
         heads: list[tuple[int, bool, str, Post | None]] = [(0, True, id, None) for id in ids]
         heapify(heads)
@@ -243,7 +249,7 @@ class Visit:
 
     def _sees(self, scene_id: str) -> bool:
         scene = self.state.get(Scene, scene_id)
-        return scene is not None and gate.sees_scene(self.state, self.reader, scene)
+        return scene is not None and audiences.sees_scene(self.state, self.reader, scene)
 
     def _require_scene(self, scene_id: str) -> None:
         if not self._sees(scene_id):

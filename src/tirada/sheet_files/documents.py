@@ -9,13 +9,16 @@ from typing import Any
 import msgspec
 
 from tirada.language import Label, Refusal
-from tirada.table.records import Character
-from tirada.table.skills import Skill
-from tirada.table.transfer import (
+from tirada.table.characters.skills import Skill
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.syntax.words import valid_name
+from tirada.table.system.game import sheets_of
+from tirada.table.system.sheet_io import (
     Claim,
     Fields,
     Findings,
-    Transfer,
+    SheetIO,
     each_of,
     quoted,
     shaped,
@@ -23,8 +26,6 @@ from tirada.table.transfer import (
     tried,
     whole,
 )
-from tirada.table.view import View
-from tirada.table.words import valid_name
 
 FORMAT = "tirada-sheet"
 VERSION = 1
@@ -43,7 +44,7 @@ class _Skill(msgspec.Struct, forbid_unknown_fields=True):
 
 def export(view: View, character: Character) -> dict[str, Any]:
     """For a member who may see the whole sheet."""
-    sheet = view.sheets.data(view, character)
+    sheet = sheets_of(view).data(view, character)
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -51,8 +52,8 @@ def export(view: View, character: Character) -> dict[str, Any]:
         "name": character.name,
         "vehicle": character.vehicle,
         **sheet,
-        "dead": view.sheets.is_dead(view, character),
-        **view.sheets.transfer().details(view, character),
+        "dead": sheets_of(view).is_dead(view, character),
+        **sheets_of(view).sheet_io().details(view, character),
         "skills": {
             key: {"name": skill.name, "attribute": skill.attribute}
             for key, skill in view.all(Skill).items()
@@ -94,7 +95,7 @@ def read(view: View, character: Character, document: object) -> tuple[str | None
         document = document[0]
     if not isinstance(document, dict):
         raise Refusal("sheet_file.unknown_json")
-    transfer = view.sheets.transfer()
+    transfer = sheets_of(view).sheet_io()
     fields = transfer.fields(view, character)
     name = document.get("name") if isinstance(document.get("name"), str) else None
     if document.get("format") == FORMAT or isinstance(document.get("traits"), dict):
@@ -118,7 +119,7 @@ def _require_fit(view: View, character: Character, document: dict[str, Any]) -> 
         raise Refusal("sheet_file.not_a_vehicle" if character.vehicle else "sheet_file.a_vehicle")
 
 
-def _own(transfer: Transfer, fields: Fields, document: dict[str, Any]) -> Findings:
+def _own(transfer: SheetIO, fields: Fields, document: dict[str, Any]) -> Findings:
     skills = document.get("skills")
     for key, skill in skills.items() if isinstance(skills, dict) else ():
         if not fields.key_of(key):

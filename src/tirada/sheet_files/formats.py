@@ -12,9 +12,10 @@ from tirada.sheet_files.office.contents import Contents, Kind
 from tirada.sheet_files.written import page_layout
 from tirada.sheet_files.written.labels import Labels
 from tirada.sheet_files.written.plain_text import PlainText
-from tirada.table.records import Character
-from tirada.table.transfer import Claim, Findings, Omission
-from tirada.table.view import View
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.system.game import sheets_of
+from tirada.table.system.sheet_io import Claim, Findings, Omission
 
 Read = tuple[str | None, list[Claim | Omission]]
 """The name that a file gives, and all else that it says."""
@@ -39,7 +40,7 @@ def _read_json(document: object, view: View, character: Character) -> Read:
 
 
 def _read_text(contents: Contents, kind: Kind | None, view: View, character: Character) -> Read:
-    transfer = view.sheets.transfer()
+    transfer = sheets_of(view).sheet_io()
     labels = Labels(transfer, transfer.fields(view, character))
     parts = contents.parts or (page_layout.text_of(page, labels) for page in contents.pages)
     reader = PlainText(transfer, labels, kind, signed=character.vehicle)

@@ -12,15 +12,16 @@ from tirada.language import Label, Language, Refusal, fold, phrase, say
 from tirada.library import FAIR_DICE
 from tirada.sheet_files import documents
 from tirada.sheet_files.formats import Reader, reader_of
-from tirada.table import engine, membership
+from tirada.table.characters import membership
 from tirada.table.commands.characters import editable
-from tirada.table.draft import Draft, Sources
-from tirada.table.game import Game
-from tirada.table.records import Character, Role
-from tirada.table.transcript import MemoryTable
-from tirada.table.transfer import Claim, Omission
-from tirada.table.view import View
-from tirada.table.words import LONGEST_NAME, Words, quoted
+from tirada.table.drafting.draft import Draft, Sources
+from tirada.table.drafting.view import View
+from tirada.table.engine import dispatch
+from tirada.table.engine.transcript import MemoryTable
+from tirada.table.model.records import Character, Role
+from tirada.table.syntax.words import LONGEST_NAME, Words, quoted
+from tirada.table.system.game import Game, sheets_of
+from tirada.table.system.sheet_io import Claim, Omission
 
 _LONGEST_SOURCE = 100
 
@@ -45,7 +46,7 @@ def rehearse_alone(game: Game, data: bytes | str, language: Language) -> Import:
         raise Refusal("game.no_sheets")
     read = reader_of(data)
     imports, refusals = [], []
-    for vehicle in (False, True) if game.sheets.transfer().has_vehicles else (False,):
+    for vehicle in (False, True) if game.sheets.sheet_io().has_vehicles else (False,):
         table = MemoryTable(game, FAIR_DICE)
         table.seat("GM", Role.GM)
         view = table.view(table.member("GM"))
@@ -65,7 +66,7 @@ def _rehearse(view: View, character: Character, read: Reader, language: Language
     name, findings = read(view, character)
     claims, conflicts = _agreed([each for each in findings if isinstance(each, Claim)], rehearsal)
     order = {
-        key: at for at, key in enumerate(view.sheets.transfer().fields(view, character).labels)
+        key: at for at, key in enumerate(sheets_of(view).sheet_io().fields(view, character).labels)
     }
     claims.sort(key=lambda it: (it.command != "skill", order.get(it.key, len(order))))
     # What a later field makes room for, such as a wound of another kind, fits the second time.
@@ -143,7 +144,10 @@ class _Rehearsal:
             return self._unless_already_so(claim, refusal)
         if self._differs(after, claim):
             message = self.message([*self.changes, claim])
-            if len(message) > engine.LONGEST_MESSAGE or message.count("\n") >= engine.MOST_PARTS:
+            if (
+                len(message) > dispatch.LONGEST_MESSAGE
+                or message.count("\n") >= dispatch.MOST_PARTS
+            ):
                 return Omission(claim.source, phrase("sheet_file.next_time"))
             self.draft = after
             self.changes.append(claim)
@@ -152,7 +156,7 @@ class _Rehearsal:
 
     def meaning(self, claim: Claim) -> Label:
         """Words are as the table takes them: `homid` is `homínido`, and `Pura` is no breed."""
-        if claim.key in self.draft.sheets.transfer().worded:
+        if claim.key in sheets_of(self.draft).sheet_io().worded:
             return self._apply(self.draft.sequel(), claim)
         return claim.value
 
@@ -177,12 +181,12 @@ class _Rehearsal:
 
     def _apply(self, draft: Draft, claim: Claim) -> Label:
         if claim.command != "sheet":
-            engine.read(draft, self._line(claim))
+            dispatch.read(draft, self._line(claim))
             key = f"sheet_file.saved.{claim.command}"
             return phrase(
                 key, name=Words(say(claim.subject, self._language)).until(), terms=claim.value
             )
-        changes = draft.sheets.edit(draft, self._character, Words(self._typed(claim)))
+        changes = sheets_of(draft).edit(draft, self._character, Words(self._typed(claim)))
         if len(changes) != 1:
             raise Refusal("sheet_file.odd_value")
         return changes[0]
@@ -190,9 +194,9 @@ class _Rehearsal:
     def _differs(self, after: Draft, claim: Claim) -> bool:
         if claim.command == "skill":
             return True
-        sheets = after.sheets
+        sheets = sheets_of(after)
         # A derived value that is right is left to follow the traits that it comes from.
-        is_derived = claim.key in sheets.transfer().derived and not claim.fixed
+        is_derived = claim.key in sheets.sheet_io().derived and not claim.fixed
         look = sheets.data if is_derived else documents.export
         return look(after, self._character) != look(self.draft, self._character)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tirada.language import phrase
 from tirada.sheet_files.written.markup import plain
-from tirada.table.transfer import Omission
+from tirada.table.system.sheet_io import Omission
 
 MOST_LINES = 3_000
 MOST_CHARACTERS = 100_000

@@ -6,11 +6,11 @@ from typing import TypeAlias
 import msgspec
 from sqlalchemy import Connection
 
-from tirada.table import codec
-from tirada.table.events import Entry, PostChange, changed_posts
-from tirada.table.gate import picture_ids
-from tirada.table.posts import Post
-from tirada.table.state import State, evolve
+from tirada.table.model import codec
+from tirada.table.model.events import Entry, PostChange, changed_posts
+from tirada.table.model.posts import Post
+from tirada.table.model.state import State, evolve
+from tirada.table.secrecy.gate import picture_ids
 
 _POSITION_BITS = 20
 

@@ -11,11 +11,11 @@ from sqlalchemy import Connection
 
 from tirada.store import log
 from tirada.store.lens import Lens
-from tirada.table.events import PostChange
-from tirada.table.gate import post_for
-from tirada.table.posts import Post
-from tirada.table.records import Member
-from tirada.table.state import State
+from tirada.table.model.events import PostChange
+from tirada.table.model.posts import Post
+from tirada.table.model.records import Member
+from tirada.table.model.state import State
+from tirada.table.secrecy.gate import post_for
 
 START = ""
 MOST_CHANGES = 200

@@ -8,8 +8,8 @@ from tirada.store import past_seats
 from tirada.store.locks import hold_table
 from tirada.store.past_seats import Departure, PastSeat
 from tirada.store.schema import invitations, read_marks
-from tirada.table.records import Member, Role
-from tirada.table.state import State
+from tirada.table.model.records import Member, Role
+from tirada.table.model.state import State
 
 
 def settle(

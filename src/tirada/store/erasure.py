@@ -21,12 +21,12 @@ from tirada.store.schema import (
     search_marks,
     search_words,
 )
-from tirada.table import codec
-from tirada.table.erasure import without_name, without_words
-from tirada.table.events import Anonymised, Entry, Posted, Put
-from tirada.table.posts import Picture, Post
-from tirada.table.records import Member, Portrait
-from tirada.table.state import State
+from tirada.table.model import codec
+from tirada.table.model.erasure import without_name, without_words
+from tirada.table.model.events import Anonymised, Entry, Posted, Put
+from tirada.table.model.posts import Picture, Post
+from tirada.table.model.records import Member, Portrait
+from tirada.table.model.state import State
 
 ENTRIES_AT_ONCE = 100
 

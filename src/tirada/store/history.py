@@ -14,9 +14,9 @@ from tirada.store import locks
 from tirada.store.engines import insert_rows
 from tirada.store.lens import Lens
 from tirada.store.schema import posts, read_marks, seats
-from tirada.table import codec
-from tirada.table.gate import scenes_for
-from tirada.table.posts import Post
+from tirada.table.model import codec
+from tirada.table.model.posts import Post
+from tirada.table.secrecy.audiences import scenes_for
 
 PAGE_SIZE = 50
 MANY_UNREAD = 100

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from tirada.store.appends import last_position
-from tirada.table.gate import post_for
-from tirada.table.posts import Post
-from tirada.table.records import Member
-from tirada.table.state import State
+from tirada.table.model.posts import Post
+from tirada.table.model.records import Member
+from tirada.table.model.state import State
+from tirada.table.secrecy.gate import post_for
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,12 +21,12 @@ from tirada.store.appends import (
 )
 from tirada.store.engines import insert_rows
 from tirada.store.schema import entries, posts, snapshots, tables
-from tirada.table import codec
-from tirada.table.deadlines import due_at
-from tirada.table.events import Entry, changed_posts
-from tirada.table.posts import Post
-from tirada.table.records import Member
-from tirada.table.state import State, evolve
+from tirada.table.model import codec
+from tirada.table.model.events import Entry, changed_posts
+from tirada.table.model.posts import Post
+from tirada.table.model.records import Member
+from tirada.table.model.state import State, evolve
+from tirada.table.turns.deadlines import due_at
 
 SNAPSHOT_EVERY = 200
 ENTRIES_AT_ONCE = 50  # one can be large: an edit carries its post's earlier versions

@@ -8,8 +8,8 @@ from sqlalchemy import Connection, insert, select
 from tirada.store import log
 from tirada.store.lens import Lens
 from tirada.store.schema import picture_uses, pictures
-from tirada.table.gate import picture_ids, state_for
-from tirada.table.records import Portrait
+from tirada.table.model.records import Portrait
+from tirada.table.secrecy.gate import picture_ids, state_for
 
 
 @dataclass(frozen=True, slots=True)

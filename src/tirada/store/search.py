@@ -18,8 +18,9 @@ from tirada.store.engines import is_sqlite, upsert
 from tirada.store.history import PAGE_SIZE, Page
 from tirada.store.lens import Lens
 from tirada.store.schema import posts, search_marks, search_words
-from tirada.table import codec, gate
-from tirada.table.posts import Notice, Picture, Post, Prose
+from tirada.table.model import codec
+from tirada.table.model.posts import Notice, Picture, Post, Prose
+from tirada.table.secrecy import gate
 
 MOST_WORDS = 12
 _LETTERS_INDEXED = 60

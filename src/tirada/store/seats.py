@@ -12,7 +12,7 @@ from tirada.language import Refusal
 from tirada.store.appends import last_position
 from tirada.store.engines import upsert
 from tirada.store.schema import invitations, seats
-from tirada.table.records import Role
+from tirada.table.model.records import Role
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,8 +9,8 @@ from tirada.store import backups, erasure, log, revisions, scrubbing
 from tirada.store.engines import is_sqlite, opened, sqlite_file, write_ahead, writing
 from tirada.store.folders import create_private
 from tirada.store.schema import posts
-from tirada.table import codec
-from tirada.table.events import Removed, amend
+from tirada.table.model import codec
+from tirada.table.model.events import Removed, amend
 
 _MIGRATION_LOCK = int.from_bytes(b"tirada")
 _BEFORE_ERASURE = "0001"

@@ -7,14 +7,14 @@ from tirada.games.cthulhutech.combat import FramewerkCombat
 from tirada.games.cthulhutech.framewerk import Framewerk
 from tirada.games.cthulhutech.sheets import FramewerkSheets
 from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
-from tirada.table.game import Game
-from tirada.table.rule_book import RuleBook
+from tirada.table.model.rule_book import RuleBook
+from tirada.table.system.game import Game
 
 
 class CthulhuTech(Game):
     id = "cthulhutech"
     rule_book = RuleBook("ct", Path(__file__).with_name("tables.toml"))
     commands = (*EVERY_GAME, *WITH_RULES, *drama.COMMANDS, *equipment.COMMANDS, repairs.repair)
-    tests = Framewerk()
+    rolls = Framewerk()
     sheets = FramewerkSheets()
     combat = FramewerkCombat()

@@ -12,15 +12,17 @@ from tirada.games.cthulhutech.checks import Check
 from tirada.games.cthulhutech.more_dice import ways_after
 from tirada.games.cthulhutech.reading import SIDES
 from tirada.language import Label, phrase
-from tirada.table import gate, rolling
-from tirada.table.fight import fight_waits
-from tirada.table.game import Result
-from tirada.table.layout import Blocks, Button, Buttons, Grid, Group, Tone
-from tirada.table.odds_layout import percent
-from tirada.table.records import Character
-from tirada.table.roll_card import LastRoll
-from tirada.table.view import View, acting
-from tirada.table.words import quoted
+from tirada.table.cards.roll_card import LastRoll
+from tirada.table.drafting.view import View, acting
+from tirada.table.model.layout import Blocks, Button, Buttons, Grid, Group, Tone
+from tirada.table.model.records import Character
+from tirada.table.rolls import last_rolls
+from tirada.table.rolls.odds_layout import percent
+from tirada.table.secrecy import audiences
+from tirada.table.syntax.words import quoted
+from tirada.table.system.game import combat_of
+from tirada.table.system.rolls import Result
+from tirada.table.turns.sides import fight_waits
 
 MOST_ADVISED = 3
 _LONGEST_HAND = 60
@@ -97,10 +99,10 @@ def has_dice(last: LastRoll) -> bool:
 
 def offers(view: View, last: LastRoll) -> Blocks:
     roller = view.get(Character, last.id)
-    if roller is None or not view.sees(roller) or rolling.open_roll(view, roller) is None:
+    if roller is None or not view.sees(roller) or last_rolls.open_roll(view, roller) is None:
         return ()
     roll, buttons = last.side.roll, []
-    shown = gate.shows_result(rolling.as_now(view, last).audience, view.member)
+    shown = audiences.shows_result(last_rolls.as_now(view, last).audience, view.member)
     target = _target(last, roll) if shown else None
     if has_dice(last) and (roller.owner or view.member.is_gm):
         buttons = drama_buttons(view, roller, could_be_saved(roll, target))
@@ -116,7 +118,7 @@ def offers(view: View, last: LastRoll) -> Blocks:
 
 def unfolded(view: View, character: Character) -> Blocks:
     """The advice that the page shows now: on the exchange or, failing that, on their last roll."""
-    shown = view.combat.prompt(view) if fight_waits(view) else ()
+    shown = combat_of(view).prompt(view) if fight_waits(view) else ()
     if last := view.get(LastRoll, character.id):
         shown += offers(view, last)
     for block in shown:

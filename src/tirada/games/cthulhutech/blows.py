@@ -25,14 +25,14 @@ from tirada.games.cthulhutech.bodies import (
 )
 from tirada.games.cthulhutech.checks import Check
 from tirada.language import Label, Phrase, Refusal, phrase
-from tirada.table.attempt import Attempt, Pool
-from tirada.table.game import Result
-from tirada.table.records import Character
-from tirada.table.roll_options import read_modifier, read_own_options, take_weapon_word
-from tirada.table.rolling import tests_of
-from tirada.table.values import Value
-from tirada.table.view import View
-from tirada.table.words import Vocabulary, Words, keywords
+from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.model.values import Value
+from tirada.table.rolls.roll_options import read_modifier, read_own_options, take_weapon_word
+from tirada.table.syntax.words import Vocabulary, Words, keywords
+from tirada.table.system.game import roll_rules_of
+from tirada.table.system.rolls import Result
 
 RANGE = Phrase("ct.part.range")
 EFFORT = "drama limit specialty"
@@ -89,7 +89,9 @@ def read_aim(view: View, attacker: Character, words: Words) -> Aim:
 
 
 def _attack_options(view: View) -> Vocabulary[str]:
-    return keywords(_RANGE_WORD, _SURPRISE_WORD, *(each.names for each in tests_of(view).options))
+    return keywords(
+        _RANGE_WORD, _SURPRISE_WORD, *(each.names for each in roll_rules_of(view).options)
+    )
 
 
 def _read_weapon(view: View, body: Person | Mech, words: Words) -> Weapon:

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from tirada.games.cthulhutech.traits import ATTRIBUTES, USUAL_ATTRIBUTE
 from tirada.language import Label, Phrase
-from tirada.table.lookup import Lookup
-from tirada.table.reader import Reader
-from tirada.table.records import Character
-from tirada.table.values import Record, Scope, Value
+from tirada.table.model.lookup import Lookup
+from tirada.table.model.records import Character
+from tirada.table.model.values import Record, Scope, Value
+from tirada.table.secrecy.reader import Reader
 
 SIZES = ("person", "tiny", "small", "medium", "large", "colossal")
 RANGES = ("short", "medium", "long", "extreme")

@@ -14,13 +14,13 @@ from tirada.games.cthulhutech.distribution import Readings, readings
 from tirada.games.cthulhutech.reading import SIDES, Shape, fumbles, read
 from tirada.games.cthulhutech.traits import ATTRIBUTES, NAMES, attribute_of
 from tirada.language import Phrase, Refusal, phrase
-from tirada.table.attempt import Attempt, Pool
-from tirada.table.draft import Draft
-from tirada.table.fight import fight_of
-from tirada.table.game import Chances, Result
-from tirada.table.records import Character
-from tirada.table.values import Value
-from tirada.table.view import View
+from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.fight import fight_of
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.model.values import Value
+from tirada.table.system.rolls import Chances, Result
 
 UNSKILLED = Part(Phrase("ct.part.unskilled"), 1)
 ACTIONS = Phrase("ct.part.actions")

@@ -20,15 +20,16 @@ from tirada.games.cthulhutech.bodies import (
 from tirada.games.cthulhutech.exchanges import Blow
 from tirada.games.cthulhutech.stance import Stance
 from tirada.language import Phrase, Refusal, phrase
-from tirada.table import turns
-from tirada.table.draft import Draft
-from tirada.table.exchange import Exchange, Result, report
-from tirada.table.fight import foes
-from tirada.table.game import Combat
-from tirada.table.layout import Blocks, Tone
-from tirada.table.records import Character
-from tirada.table.view import View
-from tirada.table.words import Words, quoted
+from tirada.table.cards.exchange import Exchange, Result, report
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks, Tone
+from tirada.table.model.records import Character
+from tirada.table.syntax.words import Words, quoted
+from tirada.table.system.combat import Combat
+from tirada.table.system.game import sheets_of
+from tirada.table.turns import turn_order
+from tirada.table.turns.sides import foes
 
 _TACTIC_ACTIONS = 2
 
@@ -51,6 +52,9 @@ class FramewerkCombat(Combat):
         if character.vehicle:
             return level_of(view, view.need(Mech, character.id)) is not Level.DEAD
         return stance.can_act(view, character)
+
+    def is_lost(self, view: View, character: Character) -> bool:
+        return sheets_of(view).is_dead(view, character)
 
     def condition(self, view: View, character: Character) -> Phrase:
         body = body_of(view, character)
@@ -121,7 +125,7 @@ class FramewerkCombat(Combat):
         if blow is None or character is None or blow.reason != "drama":
             return
         if draft.member.is_gm or character.id == blow.awaited:
-            turns.settle(draft)
+            turn_order.settle(draft)
 
     def status(self, view: View, character: Character) -> Blocks:
         return tracker.status(view, character)

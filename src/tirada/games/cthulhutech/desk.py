@@ -6,16 +6,9 @@ from tirada.games.cthulhutech.traits import (
     NAMES,
 )
 from tirada.language import phrase
-from tirada.table.layout import (
-    Block,
-    Blocks,
-    Button,
-    Buttons,
-    Form,
-    Group,
-    Text,
-    Tone,
-)
+from tirada.table.characters.players import played_characters
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
 from tirada.table.panels.fields import (
     choice_field,
     folded,
@@ -24,9 +17,7 @@ from tirada.table.panels.fields import (
     number_field,
     secret_skill_toggle,
 )
-from tirada.table.players import played_characters
-from tirada.table.view import View
-from tirada.table.words import quoted
+from tirada.table.syntax.words import quoted
 
 
 def gm_tools(view: View) -> Blocks:

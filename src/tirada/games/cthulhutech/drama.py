@@ -20,17 +20,19 @@ from tirada.games.cthulhutech.exchanges import Blow
 from tirada.games.cthulhutech.ledger import Hindrance, Ledger
 from tirada.games.cthulhutech.reading import SIDES
 from tirada.language import Label, Refusal, phrase
-from tirada.table import floor, rolling, turns
-from tirada.table.command import Access, command
+from tirada.table.cards.fight import fight_of
+from tirada.table.cards.roll_card import LastRoll, RollCard, Side
+from tirada.table.characters.players import players_or_named
 from tirada.table.commands.combat import awaiting
-from tirada.table.draft import Draft
-from tirada.table.fight import fight_of
-from tirada.table.players import players_or_named
-from tirada.table.posts import Audience, Notice
-from tirada.table.records import Character
-from tirada.table.roll_card import LastRoll, RollCard, Side
-from tirada.table.view import View
-from tirada.table.words import Words, keywords
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.posts import Audience, Notice
+from tirada.table.model.records import Character
+from tirada.table.rolls import last_rolls, rolling
+from tirada.table.syntax.words import Words, keywords
+from tirada.table.system.game import combat_of, sheets_of
+from tirada.table.turns import floor, turn_order
 
 _USES = keywords("para|for", "contra|against", "comprar|buy", "dar|give")
 _MOST = 99
@@ -48,9 +50,9 @@ def drama(draft: Draft, words: Words) -> None:
     else:
         floor.require(draft, Access.REACTION)
         spender = draft.actor
-        other = draft.combat.fighter(draft, draft.named(words)) if use else spender
+        other = combat_of(draft).fighter(draft, draft.named(words)) if use else spender
         words.finish()
-        if draft.sheets.is_dead(draft, spender):
+        if sheets_of(draft).is_dead(draft, spender):
             raise Refusal("character.dead", name=spender.name)
         ledger.require_points(draft, spender, 1)
         (_hinder if use == "contra" else _add_die)(draft, spender, other)
@@ -86,15 +88,15 @@ def _add_die(draft: Draft, spender: Character, roller: Character) -> None:
         )
         _record(draft, spender, roller, steps[index].title, None, blow.post.audience)
         exchanges.weigh(draft, exchanges.with_steps(draft, blow, steps))
-        turns.pass_if_spent(draft)
+        turn_order.pass_if_spent(draft)
         return
     last = _open(draft, roller)
     if not advice.has_dice(last):
         raise Refusal("ct.drama.automatic")
     side = replace(last.side, roll=_with_one_more(draft, last.side.roll))
-    draft.keep_to(rolling.as_now(draft, last).audience)
+    draft.keep_to(last_rolls.as_now(draft, last).audience)
     _record(
-        draft, spender, roller, side.title, side.roll.label, rolling.as_now(draft, last).audience
+        draft, spender, roller, side.title, side.roll.label, last_rolls.as_now(draft, last).audience
     )
     _amend(draft, last, side)
 
@@ -105,7 +107,7 @@ def _amend(draft: Draft, last: LastRoll, side: Side, card: RollCard | None = Non
 
 
 def _open(view: View, roller: Character) -> LastRoll:
-    last = rolling.open_roll(view, roller)
+    last = last_rolls.open_roll(view, roller)
     if last is None:
         raise Refusal("ct.drama.no_open_roll", name=roller.name)
     if last.post.scene != view.scene.id:
@@ -156,7 +158,7 @@ def _known_as(view: View, spender: Character, other: Character) -> Label:
 def _hinder(draft: Draft, spender: Character, enemy: Character) -> None:
     if enemy == spender or enemy.vehicle or _are_foes(draft, spender, enemy) is False:
         raise Refusal("ct.drama.not_enemy", name=enemy.name)
-    if draft.sheets.is_dead(draft, enemy):
+    if sheets_of(draft).is_dead(draft, enemy):
         raise Refusal("character.dead", name=enemy.name)
     waiting = (draft.get(Hindrance, enemy.id) or Hindrance(enemy.id, ())).spends
     blow = draft.here(Blow)
@@ -173,7 +175,7 @@ def _hinder(draft: Draft, spender: Character, enemy: Character) -> None:
 @command("ct.accept", "aceptar", "accept", Access.REACTION)
 def accept(draft: Draft, words: Words) -> None:
     awaiting(draft, "drama")
-    turns.settle(draft)
+    turn_order.settle(draft)
 
 
 @command("ct.dramatic", "dramático", "dramatic", Access.GM)

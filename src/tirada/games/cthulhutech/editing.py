@@ -16,11 +16,11 @@ from tirada.games.cthulhutech.traits import (
     SKILLS,
 )
 from tirada.language import Label, Refusal, phrase
-from tirada.table.draft import Draft
-from tirada.table.exchange import report
-from tirada.table.records import Character
-from tirada.table.view import View
-from tirada.table.words import Vocabulary, Words
+from tirada.table.cards.exchange import report
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.syntax.words import Vocabulary, Words
 
 PERSON_FIELDS = (*ROLLED, *DERIVED, *ARMOUR, "specialty", "size", "giant", "drama", "xp", "damage")
 MECH_RANGES = {

@@ -23,17 +23,19 @@ from tirada.games.cthulhutech.editing import MECH_RANGES
 from tirada.games.cthulhutech.exchanges import Blow
 from tirada.games.cthulhutech.traits import ATTRIBUTES, NAMES, SKILLS
 from tirada.language import Label, Refusal, phrase
-from tirada.table import floor, gear, turns
-from tirada.table.command import Access, command
+from tirada.table.cards.exchange import report
+from tirada.table.cards.fight import Fight
+from tirada.table.characters import gear
+from tirada.table.characters.skills import add_skill, take_hidden
 from tirada.table.commands.characters import edit_sheet, editable, npc_named
 from tirada.table.commands.talk import own_character
-from tirada.table.draft import Draft
-from tirada.table.exchange import report
-from tirada.table.fight import Fight
-from tirada.table.records import Character
-from tirada.table.skills import add_skill, take_hidden
-from tirada.table.view import View
-from tirada.table.words import Vocabulary, Words, keywords, spelling_of
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.syntax.words import Vocabulary, Words, keywords, spelling_of
+from tirada.table.system.game import sheets_of
+from tirada.table.turns import floor, turn_order
 
 SYSTEM_MODIFIERS = tuple(key for key in MECH_RANGES if key not in ("integrity", "scale"))
 
@@ -78,7 +80,7 @@ def pilot(draft: Draft, words: Words) -> None:
         draft.tell("ct.mech.dismounted", name=character, mech=left)
     if machine:
         _mount(draft, character, machine)
-    turns.pass_if_spent(draft)
+    turn_order.pass_if_spent(draft)
 
 
 def dismount(draft: Draft, person: Person) -> Character | None:
@@ -94,7 +96,7 @@ def _mount(draft: Draft, character: Character, machine: Character) -> None:
         raise Refusal("ct.mech.not_one", name=machine.name)
     if not draft.controls(machine):
         raise Refusal("character.not_yours")
-    if draft.sheets.is_dead(draft, machine):
+    if sheets_of(draft).is_dead(draft, machine):
         raise Refusal("ct.mech.wrecked", name=machine.name)
     if draft.need(Mech, machine.id).pilot:
         raise Refusal("ct.mech.has_pilot", name=machine.name)
@@ -165,7 +167,7 @@ def _equip(draft: Draft, owner: Character, body: Person | Mech, renamed: dict[La
         _refit(draft, owner, replace(body, down=tuple(renamed.get(it, it) for it in body.down)))
     else:
         draft.put(body)
-    turns.pass_if_spent(draft)
+    turn_order.pass_if_spent(draft)
 
 
 def _refit(draft: Draft, owner: Character, mech: Mech) -> None:
@@ -236,7 +238,7 @@ def skill(draft: Draft, words: Words) -> None:
     hidden, name = take_hidden(words), words.until(":")
     words.expect(":")
     attribute = words.choose(NAMES.vocabulary(draft, ATTRIBUTES, added=False), "trait")
-    add_skill(draft, draft.sheets.fields(draft), name, attribute, hidden)
+    add_skill(draft, sheets_of(draft).fields(draft), name, attribute, hidden)
 
 
 COMMANDS = (weapon, mech, system, pilot, skill)

@@ -4,12 +4,12 @@ from tirada.games.cthulhutech.bodies import WOUNDED, Level, Mech, Person, Scale,
 from tirada.games.cthulhutech.equipment import SYSTEM_MODIFIERS, summary
 from tirada.games.cthulhutech.traits import NAMES
 from tirada.language import Label, phrase
-from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Group
+from tirada.table.drafting.view import View, acting
+from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Form, Group
+from tirada.table.model.records import Character
 from tirada.table.panels.combat import gear, gear_form
 from tirada.table.panels.fields import choice_field, folded, number_field
-from tirada.table.records import Character
-from tirada.table.view import View, acting
-from tirada.table.words import quoted
+from tirada.table.syntax.words import quoted
 
 _SKILLS = ("marksman", "support_weapons", "thrown_weapons", "armed_fighting", "fighting")
 

@@ -22,18 +22,20 @@ from tirada.games.cthulhutech.bodies import (
 from tirada.games.cthulhutech.checks import Check
 from tirada.games.cthulhutech.traits import NAMES
 from tirada.language import Label, Refusal, phrase
-from tirada.table.attempt import Attempt, Pool
-from tirada.table.draft import Draft
-from tirada.table.exchange import Exchange, Result, post_attack
-from tirada.table.layout import Tone
+from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.exchange import Exchange, Result, post_attack
+from tirada.table.cards.roll_card import Side
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Tone
+from tirada.table.model.records import Character
 from tirada.table.panels.combat import habit
-from tirada.table.reader import NOBODY_KNOWN, Reader
-from tirada.table.records import Character
-from tirada.table.roll_card import Side
-from tirada.table.roll_options import read_modifier, read_own_options
-from tirada.table.rolling import close_roll, is_known_to_its_player
-from tirada.table.view import View
-from tirada.table.words import Words
+from tirada.table.rolls.last_rolls import close_roll
+from tirada.table.rolls.roll_options import read_modifier, read_own_options
+from tirada.table.rolls.rolling import is_known_to_its_player
+from tirada.table.secrecy.reader import NOBODY_KNOWN, Reader
+from tirada.table.syntax.words import Words
+from tirada.table.system.game import sheets_of
 
 
 class Blow(Exchange, frozen=True, tag="ct.blow"):
@@ -98,7 +100,7 @@ def defend(draft: Draft, blow: Blow, defender: Character, words: Words) -> None:
         _roll(draft, blow, None)
         return
     words.take("con|with")
-    typed = words.match(draft.sheets.traits(draft))
+    typed = words.match(sheets_of(draft).traits(draft))
     skill = typed or blows.best_defence(draft, defender, blow.aim.weapon)
     if skill not in (usable := blows.defences(blow.aim.weapon)):
         names = tuple(NAMES.label(draft, each) for each in usable)

@@ -8,19 +8,20 @@ from tirada.games.cthulhutech import advice, checks, harm, ledger, repairs, spel
 from tirada.games.cthulhutech.bodies import Person, is_conscious
 from tirada.games.cthulhutech.checks import Check
 from tirada.language import Label, Phrase, Refusal, phrase
-from tirada.table import turns
-from tirada.table.attempt import Attempt, Option, describe
+from tirada.table.cards.attempt import Attempt, Option
+from tirada.table.cards.fight import Fight, fight_of
+from tirada.table.cards.roll_card import LastRoll
+from tirada.table.cards.tasks import Effect, Setback, Task
 from tirada.table.commands.combat import ready_to_act
-from tirada.table.draft import Draft
-from tirada.table.fight import Fight, fight_of
-from tirada.table.game import Chances, Result, Tests, Thrown
-from tirada.table.layout import Blocks, Field, Input
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks, Field, Input
+from tirada.table.model.records import Character
 from tirada.table.panels.combat import action_toggle
 from tirada.table.panels.fields import choice_field, toggle
-from tirada.table.records import Character
-from tirada.table.roll_card import LastRoll
-from tirada.table.tasks import Effect, Setback, Task
-from tirada.table.view import View
+from tirada.table.rolls.wording import describe
+from tirada.table.system.rolls import Chances, Result, RollRules, Thrown
+from tirada.table.turns import turn_order
 
 _GRADES: dict[str, tuple[str, ...]] = {
     "easy": ("sencilla", "fácil"),
@@ -31,7 +32,7 @@ _GRADES: dict[str, tuple[str, ...]] = {
 }
 
 
-class Framewerk(Tests):
+class Framewerk(RollRules):
     grade_synonyms = _GRADES
     difficulties = (1, 999)
     options = (
@@ -64,7 +65,7 @@ class Framewerk(Tests):
 
     def after(self, draft: Draft, character: Character, attempt: Attempt, roll: Roll) -> None:
         repairs.follow(draft, attempt, roll.succeeded)
-        turns.pass_if_spent(draft)
+        turn_order.pass_if_spent(draft)
 
     def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances:
         check = _allowed(view, character, attempt) if character else _possible(view, None, attempt)

@@ -15,11 +15,11 @@ from tirada.games.cthulhutech.bodies import (
     rating,
 )
 from tirada.language import Phrase, phrase
-from tirada.table.draft import Draft
-from tirada.table.exchange import Result
-from tirada.table.layout import Tone
-from tirada.table.records import Character
-from tirada.table.view import View
+from tirada.table.cards.exchange import Result
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Tone
+from tirada.table.model.records import Character
 
 
 def condition(view: View, body: Person | Mech) -> Phrase:

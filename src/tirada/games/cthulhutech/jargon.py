@@ -1,8 +1,8 @@
 """The words of CthulhuTech's sheets as players write them."""
 
 from tirada.games.cthulhutech.traits import RANKS
-from tirada.table.transfer import Jargon
-from tirada.table.words import spellings
+from tirada.table.syntax.words import spellings
+from tirada.table.system.sheet_io import Jargon
 
 _OTHER_NAMES = {
     "agility": ("Agi", "Agil"),

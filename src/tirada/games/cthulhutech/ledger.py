@@ -4,11 +4,11 @@ from msgspec.structs import replace
 
 from tirada.games.cthulhutech.bodies import Person
 from tirada.language import Phrase, Refusal, phrase
-from tirada.table.draft import Draft
-from tirada.table.reader import Reader
-from tirada.table.records import Character, Member
-from tirada.table.values import Record, Value
-from tirada.table.view import View
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character, Member
+from tirada.table.model.values import Record, Value
+from tirada.table.secrecy.reader import Reader
 
 
 class Spend(Value, frozen=True):

@@ -14,12 +14,12 @@ from tirada.games.cthulhutech.bodies import body_of, capacity
 from tirada.games.cthulhutech.checks import Check
 from tirada.language import Refusal, phrase
 from tirada.table.commands.combat import target_of
-from tirada.table.game import Result
-from tirada.table.layout import Blocks
-from tirada.table.odds_layout import attack_preview
-from tirada.table.records import Character
-from tirada.table.view import View
-from tirada.table.words import Words
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks
+from tirada.table.model.records import Character
+from tirada.table.rolls.odds_layout import attack_preview
+from tirada.table.syntax.words import Words
+from tirada.table.system.rolls import Result
 
 
 def preview(view: View, attacker: Character, words: Words) -> Blocks:

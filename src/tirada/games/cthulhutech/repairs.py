@@ -4,16 +4,17 @@ from msgspec.structs import replace
 
 from tirada.games.cthulhutech.bodies import Level, Mech, level_of
 from tirada.language import Refusal
-from tirada.table import rolling
-from tirada.table.attempt import Attempt, Pool
-from tirada.table.command import Access, command
-from tirada.table.draft import Draft
-from tirada.table.fight import fight_of
-from tirada.table.posts import GM_ONLY
-from tirada.table.records import Character
-from tirada.table.roll_options import read_own_options
-from tirada.table.view import View
-from tirada.table.words import Vocabulary, Words
+from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.fight import fight_of
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.posts import GM_ONLY
+from tirada.table.model.records import Character
+from tirada.table.rolls import rolling
+from tirada.table.rolls.roll_options import read_own_options
+from tirada.table.syntax.words import Vocabulary, Words
+from tirada.table.system.game import combat_of
 
 
 @command("ct.repair", "reparar", "repair", Access.ACTION)
@@ -43,7 +44,7 @@ def repair(draft: Draft, words: Words) -> None:
 
 
 def require_peace(view: View, technician: Character, mech: str) -> None:
-    machines = [view.combat.fighter(view, each) for each in view.characters_of([mech])]
+    machines = [combat_of(view).fighter(view, each) for each in view.characters_of([mech])]
     if any(fight_of(view, each) for each in (technician, *machines)):
         raise Refusal("ct.repair.in_combat")
 

@@ -24,7 +24,8 @@ from tirada.games.cthulhutech.traits import (
     skills,
 )
 from tirada.language import Label, phrase
-from tirada.table.layout import (
+from tirada.table.drafting.view import View, acting
+from tirada.table.model.layout import (
     Block,
     Blocks,
     Button,
@@ -39,12 +40,11 @@ from tirada.table.layout import (
     Text,
     Tone,
 )
+from tirada.table.model.records import Character
 from tirada.table.panels.combat import habit_buttons, wound_forms
 from tirada.table.panels.fields import choice_field, folded, number_field
 from tirada.table.panels.sheets import dot_range, may_edit
-from tirada.table.records import Character
-from tirada.table.view import View, acting
-from tirada.table.words import quoted
+from tirada.table.syntax.words import quoted
 
 
 def layout(view: View, character: Character) -> Blocks:

@@ -16,18 +16,18 @@ from tirada.games.cthulhutech.bodies import (
     value_of,
 )
 from tirada.games.cthulhutech.traits import ATTRIBUTES, DERIVED, NAMES, ROLLED
-from tirada.games.cthulhutech.transfer import FramewerkTransfer
+from tirada.games.cthulhutech.transfer import FramewerkSheetIO
 from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.table.cards.exchange import report
+from tirada.table.cards.fight import Fight
 from tirada.table.commands.characters import copy_character
 from tirada.table.commands.combat import MOST_DAMAGE
-from tirada.table.draft import Draft
-from tirada.table.exchange import report
-from tirada.table.fight import Fight
-from tirada.table.game import Sheets
-from tirada.table.layout import Blocks, Text
-from tirada.table.records import Character
-from tirada.table.view import View
-from tirada.table.words import Vocabulary, Words, within
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks, Text
+from tirada.table.model.records import Character
+from tirada.table.syntax.words import Vocabulary, Words, within
+from tirada.table.system.sheets import Sheets
 
 
 class FramewerkSheets(Sheets):
@@ -135,8 +135,8 @@ class FramewerkSheets(Sheets):
         traits = {key: trait(view, body, key) for key in (*ATTRIBUTES, *DERIVED, *body.traits)}
         return {"traits": traits, **common, "drama": body.drama, "xp": body.xp}
 
-    def transfer(self) -> FramewerkTransfer:
-        return FramewerkTransfer()
+    def sheet_io(self) -> FramewerkSheetIO:
+        return FramewerkSheetIO()
 
     def gm_tools(self, view: View) -> Blocks:
         return desk.gm_tools(view)

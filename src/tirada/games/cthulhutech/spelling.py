@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from tirada.games.cthulhutech.traits import ATTRIBUTES, attribute_of
 from tirada.language import Refusal
-from tirada.table import labels
-from tirada.table.attempt import SUM, TEST, Attempt, Pool
-from tirada.table.numeric_pools import D10s, as_d10s, with_modifier
-from tirada.table.view import View
-from tirada.table.words import keywords
+from tirada.table.cards.attempt import SUM, TEST, Attempt, Pool
+from tirada.table.drafting.view import View
+from tirada.table.rolls import labels
+from tirada.table.rolls.numeric_pools import D10s, as_d10s, with_modifier
+from tirada.table.syntax.words import keywords
 
 _SUMMED = keywords(
     "damage|daño|daños|dmg",

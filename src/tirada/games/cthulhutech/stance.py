@@ -13,12 +13,12 @@ from tirada.games.cthulhutech.bodies import (
     trait,
 )
 from tirada.language import Refusal
-from tirada.table.draft import Draft
-from tirada.table.fight import is_seen_fighting
-from tirada.table.lookup import Lookup
-from tirada.table.reader import Reader
-from tirada.table.records import Character
-from tirada.table.values import Record, Scope
+from tirada.table.cards.fight import is_seen_fighting
+from tirada.table.drafting.draft import Draft
+from tirada.table.model.lookup import Lookup
+from tirada.table.model.records import Character
+from tirada.table.model.values import Record, Scope
+from tirada.table.secrecy.reader import Reader
 
 
 class Stance(Record, frozen=True, tag="ct.stance"):

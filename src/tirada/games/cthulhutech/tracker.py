@@ -8,7 +8,9 @@ from tirada.games.cthulhutech.framewerk import effort_fields
 from tirada.games.cthulhutech.sheet_layout import damage_track
 from tirada.games.cthulhutech.traits import NAMES
 from tirada.language import Label, phrase
-from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Group, Text, Tone
+from tirada.table.drafting.view import View, acting
+from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Group, Text, Tone
+from tirada.table.model.records import Character, Turns
 from tirada.table.panels.combat import (
     attack_form,
     declare_buttons,
@@ -18,9 +20,7 @@ from tirada.table.panels.combat import (
     turn_buttons,
 )
 from tirada.table.panels.fields import choice_field, modifier_field, number_field, rare, toggle
-from tirada.table.records import Character, Turns
-from tirada.table.view import View, acting
-from tirada.table.words import quoted
+from tirada.table.syntax.words import quoted
 
 
 def status(view: View, character: Character) -> Blocks:

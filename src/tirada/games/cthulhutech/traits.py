@@ -1,8 +1,8 @@
 """CthulhuTech's attributes and skills."""
 
 from tirada.language import Phrase
-from tirada.table.skills import Skill, TraitNames
-from tirada.table.view import View
+from tirada.table.characters.skills import Skill, TraitNames
+from tirada.table.drafting.view import View
 
 ATTRIBUTES = ("agility", "intellect", "perception", "presence", "strength", "tenacity")
 DERIVED = ("reflex", "vitality", "actions")

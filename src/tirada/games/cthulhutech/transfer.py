@@ -19,14 +19,16 @@ from tirada.games.cthulhutech.traits import (
     SKILLS,
 )
 from tirada.language import Label, Phrase, Refusal, fold, phrase
-from tirada.table.records import Character
-from tirada.table.skills import Skill
-from tirada.table.transfer import (
+from tirada.table.characters.skills import Skill
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.syntax.words import spellings
+from tirada.table.system.sheet_io import (
     Claim,
     Fields,
     Findings,
     Omission,
-    Transfer,
+    SheetIO,
     cite,
     each_in,
     each_of,
@@ -35,8 +37,6 @@ from tirada.table.transfer import (
     tried,
     whole,
 )
-from tirada.table.view import View
-from tirada.table.words import spellings
 
 _EXTRA_DICE = re.compile(r"(?:\+|e?spec[a-z]*\.?:? ?\+?) ?([0-9])(?: ?(?:d|dados?|dice|die))?")
 
@@ -57,7 +57,7 @@ class _System(msgspec.Struct, forbid_unknown_fields=True):
     code: Level | None = None
 
 
-class FramewerkTransfer(Transfer):
+class FramewerkSheetIO(SheetIO):
     jargon = JARGON
     worded = ("size", "giant")
     derived = (*DERIVED, "scale")

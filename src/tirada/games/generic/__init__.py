@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from tirada.table.commands.shared import EVERY_GAME
-from tirada.table.game import Game
-from tirada.table.rule_book import RuleBook
+from tirada.table.model.rule_book import RuleBook
+from tirada.table.system.game import Game
 
 
 class Generic(Game):

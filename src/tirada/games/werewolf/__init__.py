@@ -8,8 +8,8 @@ from tirada.games.werewolf.sheets import StorytellerSheets
 from tirada.games.werewolf.storyteller import Storyteller
 from tirada.table.commands.scenes import stress
 from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
-from tirada.table.game import Game
-from tirada.table.rule_book import RuleBook
+from tirada.table.model.rule_book import RuleBook
+from tirada.table.system.game import Game
 
 
 class Werewolf(Game):
@@ -24,6 +24,6 @@ class Werewolf(Game):
         *editing.COMMANDS,
         stress,
     )
-    tests = Storyteller()
+    rolls = Storyteller()
     sheets = StorytellerSheets()
     combat = StorytellerCombat()

@@ -18,16 +18,17 @@ from tirada.games.werewolf.exchanges import Strike
 from tirada.games.werewolf.sheet import Weapon, rating, sheet_of
 from tirada.games.werewolf.stance import MOST_ACTIONS, Stance, stance_of
 from tirada.language import Phrase, Refusal, phrase
-from tirada.table.draft import Draft
-from tirada.table.exchange import Exchange, Result
-from tirada.table.fight import foes
-from tirada.table.game import Combat
-from tirada.table.layout import Blocks, Tone
+from tirada.table.cards.exchange import Exchange, Result
+from tirada.table.cards.roll_card import Side
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks, Tone
+from tirada.table.model.records import Character, Turns
 from tirada.table.panels.combat import habit
-from tirada.table.records import Character, Turns
-from tirada.table.roll_card import Side
-from tirada.table.view import View
-from tirada.table.words import Words, quoted
+from tirada.table.syntax.words import Words, quoted
+from tirada.table.system.combat import Combat
+from tirada.table.system.game import sheets_of
+from tirada.table.turns.sides import foes
 
 
 class StorytellerCombat(Combat):
@@ -42,6 +43,9 @@ class StorytellerCombat(Combat):
 
     def is_standing(self, view: View, character: Character) -> bool:
         return self.can_act(view, character)
+
+    def condition(self, view: View, character: Character) -> Phrase:
+        return sheets_of(view).condition(view, character)
 
     def has_turn(self, view: View, character: Character) -> bool:
         """A player keeps the turn for as long as Rage could buy another action."""

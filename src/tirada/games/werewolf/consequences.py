@@ -8,9 +8,9 @@ from tirada.games.werewolf.sheet import sheet_of
 from tirada.games.werewolf.stance import stance_of
 from tirada.games.werewolf.traits import FORMS
 from tirada.language import phrase
-from tirada.table.draft import Draft
-from tirada.table.exchange import report
-from tirada.table.records import Character
+from tirada.table.cards.exchange import report
+from tirada.table.drafting.draft import Draft
+from tirada.table.model.records import Character
 
 
 def follow(draft: Draft, character: Character, purpose: tuple[str, ...], roll: Roll) -> None:

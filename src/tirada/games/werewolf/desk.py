@@ -5,13 +5,10 @@ from tirada.games.werewolf.traits import (
     POOLS,
 )
 from tirada.language import phrase
-from tirada.table.layout import (
-    Blocks,
-    Button,
-    Buttons,
-    Form,
-    Group,
-)
+from tirada.table.characters.players import played_characters
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks, Button, Buttons, Form, Group
+from tirada.table.model.records import TABLE
 from tirada.table.panels.fields import (
     choice_field,
     folded,
@@ -20,9 +17,6 @@ from tirada.table.panels.fields import (
     number_field,
     secret_skill_toggle,
 )
-from tirada.table.players import played_characters
-from tirada.table.records import TABLE
-from tirada.table.view import View
 
 
 def restoring(view: View) -> Group:

@@ -16,14 +16,14 @@ from tirada.games.werewolf.traits import (
     terms,
 )
 from tirada.language import Label, Refusal, phrase
-from tirada.table import turns
-from tirada.table.command import Access, command
-from tirada.table.draft import Draft
-from tirada.table.players import players_or_named
-from tirada.table.records import Character
-from tirada.table.skills import add_skill, take_hidden
-from tirada.table.view import View
-from tirada.table.words import LONGEST_NAME, Vocabulary, Words
+from tirada.table.characters.players import players_or_named
+from tirada.table.characters.skills import add_skill, take_hidden
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.syntax.words import LONGEST_NAME, Vocabulary, Words
+from tirada.table.turns import turn_order
 
 FIELDS = (
     *ROLLED,
@@ -219,7 +219,7 @@ def death(draft: Draft, words: Words) -> None:
         raise Refusal("ww.health.not_dying", name=character.name)
     draft.put(replace(sheet, dying=False, dead=dies, frenzy=0))
     draft.tell("ww.health.died" if dies else "ww.health.spared", name=character)
-    turns.pass_if_spent(draft)
+    turn_order.pass_if_spent(draft)
 
 
 @command("ww.skill", "habilidad", "skill", Access.GM)

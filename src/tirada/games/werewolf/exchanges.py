@@ -11,23 +11,23 @@ from tirada.games.werewolf.pools import Parts
 from tirada.games.werewolf.sheet import Harm, Weapon, rating, require_awake, sheet_of
 from tirada.games.werewolf.traits import ABILITIES, NAMES
 from tirada.language import Label, Phrase, Refusal, phrase
-from tirada.table.attempt import Attempt, Pool
-from tirada.table.draft import Draft
-from tirada.table.exchange import Exchange, Result, post_attack
-from tirada.table.layout import Tone
+from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.exchange import Exchange, Result, post_attack
+from tirada.table.cards.roll_card import Side
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Tone
+from tirada.table.model.records import Character
 from tirada.table.panels.combat import habit
-from tirada.table.reader import Reader
-from tirada.table.records import Character
-from tirada.table.roll_card import Side
-from tirada.table.roll_options import (
+from tirada.table.rolls.last_rolls import close_roll
+from tirada.table.rolls.roll_options import (
     read_modifier,
     read_options,
     read_own_options,
     take_weapon_word,
 )
-from tirada.table.rolling import close_roll
-from tirada.table.view import View
-from tirada.table.words import Vocabulary, Words
+from tirada.table.secrecy.reader import Reader
+from tirada.table.syntax.words import Vocabulary, Words
 
 EFFORT = "willpower specialty"
 _NATURAL = {"claws": Harm.AGGRAVATED, "bite": Harm.AGGRAVATED, "punch": Harm.BASHING}

@@ -12,7 +12,16 @@ from tirada.games.werewolf.sheet import Harm
 from tirada.games.werewolf.traits import POOLS
 from tirada.games.werewolf.weapon_files import weapon_claim
 from tirada.language import Label, Refusal, phrase
-from tirada.table.transfer import Claim, Fields, Findings, Omission, cite, quoted, squeezed, tried
+from tirada.table.system.sheet_io import (
+    Claim,
+    Fields,
+    Findings,
+    Omission,
+    cite,
+    quoted,
+    squeezed,
+    tried,
+)
 
 _NOTHING = (None, "", 0, "0")
 _GROUPS = ("talent", "skill", "knowledge")

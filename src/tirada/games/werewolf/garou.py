@@ -7,15 +7,16 @@ from tirada.games.werewolf.exchanges import EFFORT
 from tirada.games.werewolf.sheet import require_awake, require_garou, sheet_of, spend
 from tirada.games.werewolf.traits import AUSPICE_MOONS, BREED_FORMS, FORMS, HIGHEST_POOL, terms
 from tirada.language import Refusal, phrase
-from tirada.table import floor, rolling, turns
-from tirada.table.attempt import Attempt, Pool
-from tirada.table.command import Access, command
-from tirada.table.draft import Draft
-from tirada.table.fight import fight_of
-from tirada.table.records import TABLE, Character
-from tirada.table.roll_options import read_own_options
-from tirada.table.values import Record, Scope
-from tirada.table.words import Words
+from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.fight import fight_of
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.model.records import TABLE, Character
+from tirada.table.model.values import Record, Scope
+from tirada.table.rolls import rolling
+from tirada.table.rolls.roll_options import read_own_options
+from tirada.table.syntax.words import Words
+from tirada.table.turns import floor, turn_order
 
 MOONS = tuple(AUSPICE_MOONS.values())
 
@@ -81,7 +82,7 @@ def regenerate(draft: Draft, words: Words) -> None:
     stance.do_once(draft, character, "regenerate")
     if resting:
         consequences.regenerate(draft, character)
-        turns.pass_if_spent(draft)
+        turn_order.pass_if_spent(draft)
     else:
         rolling.make(draft, read_own_options(draft, words, regeneration(draft), EFFORT))
 

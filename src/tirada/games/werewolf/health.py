@@ -6,12 +6,12 @@ from tirada.dice.result import Part
 from tirada.games.werewolf import pools
 from tirada.games.werewolf.sheet import LEVELS, Harm, Sheet, Weapon, condition, sheet_of
 from tirada.language import phrase
-from tirada.table.attempt import Attempt, Pool
-from tirada.table.draft import Draft
-from tirada.table.exchange import Result
-from tirada.table.layout import Tone
-from tirada.table.records import Character
-from tirada.table.roll_card import Side
+from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.exchange import Result
+from tirada.table.cards.roll_card import Side
+from tirada.table.drafting.draft import Draft
+from tirada.table.model.layout import Tone
+from tirada.table.model.records import Character
 
 REGENERATED = Harm.LETHAL, Harm.BASHING
 """What heals, in the order that it does."""

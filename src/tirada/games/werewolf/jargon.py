@@ -1,7 +1,7 @@
 """The words of Werewolf's sheets as players write them."""
 
 from tirada.games.werewolf.traits import POOLS
-from tirada.table.transfer import Jargon
+from tirada.table.system.sheet_io import Jargon
 
 _SHORT_FORMS = {
     "strength": "Str Fue Fuer Fza Frz",

@@ -12,13 +12,13 @@ from tirada.games.werewolf.stance import stance_of
 from tirada.games.werewolf.successes import Botch, Reckoning, Specialty, Willpower
 from tirada.games.werewolf.traits import NAMES, POOLS
 from tirada.language import Phrase, Refusal, phrase
-from tirada.table.attempt import Attempt, Pool
-from tirada.table.draft import Draft
-from tirada.table.game import Chances, Result
-from tirada.table.posts import GM_ONLY
-from tirada.table.records import Character
-from tirada.table.roll_card import RollCard, Side
-from tirada.table.view import View
+from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.roll_card import RollCard, Side
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.posts import GM_ONLY
+from tirada.table.model.records import Character
+from tirada.table.system.rolls import Chances, Result
 
 Parts = tuple[Part, ...]
 OUTCOMES = Outcome.SUCCESS, Outcome.FAILURE, Outcome.BOTCH

@@ -11,13 +11,13 @@ from tirada.games.werewolf import exchanges, health, pools, stance
 from tirada.games.werewolf.sheet import Weapon, rating, sheet_of
 from tirada.games.werewolf.successes import Reckoning
 from tirada.language import Refusal, phrase
-from tirada.table.attempt import Attempt
+from tirada.table.cards.attempt import Attempt
 from tirada.table.commands.combat import target_of
-from tirada.table.layout import Blocks
-from tirada.table.odds_layout import attack_preview
-from tirada.table.records import Character
-from tirada.table.view import View
-from tirada.table.words import Words
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks
+from tirada.table.model.records import Character
+from tirada.table.rolls.odds_layout import attack_preview
+from tirada.table.syntax.words import Words
 
 _MOST_SHOWN = 4
 

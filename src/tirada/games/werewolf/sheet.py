@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from tirada.games.werewolf.traits import ATTRIBUTES, BREED_FORMS
 from tirada.language import Label, Phrase, Refusal
-from tirada.table.draft import Draft
-from tirada.table.reader import Reader
-from tirada.table.records import Character
-from tirada.table.values import Record, Scope, Value
-from tirada.table.view import View
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.model.values import Record, Scope, Value
+from tirada.table.secrecy.reader import Reader
 
 LEVELS = ("bruised", "hurt", "injured", "wounded", "mauled", "crippled", "incapacitated")
 

@@ -19,8 +19,10 @@ from tirada.games.werewolf.traits import (
 )
 from tirada.games.werewolf.weapons import says_silver, summary
 from tirada.language import Label, phrase
-from tirada.table.fight import fight_of
-from tirada.table.layout import (
+from tirada.table.cards.fight import fight_of
+from tirada.table.characters.skills import Skill
+from tirada.table.drafting.view import View, acting
+from tirada.table.model.layout import (
     Block,
     Blocks,
     Box,
@@ -36,13 +38,11 @@ from tirada.table.layout import (
     Tone,
     Track,
 )
+from tirada.table.model.records import TABLE, Character
 from tirada.table.panels.combat import gear, gear_form, habit_buttons, wound_forms
 from tirada.table.panels.fields import choice_field, folded, number_field, toggle
 from tirada.table.panels.sheets import dot_range, may_edit
-from tirada.table.records import TABLE, Character
-from tirada.table.skills import Skill
-from tirada.table.view import View, acting
-from tirada.table.words import quoted
+from tirada.table.syntax.words import quoted
 
 _FILLS = {Harm.AGGRAVATED: 3, Harm.LETHAL: 2, Harm.BASHING: 1}
 _HARMS = [(harm.label, harm.value) for harm in Harm]

@@ -7,15 +7,15 @@ from msgspec.structs import replace
 from tirada.games.werewolf import desk, editing, health, pools, sheet_layout
 from tirada.games.werewolf.sheet import Harm, Sheet, condition, rating, sheet_of
 from tirada.games.werewolf.traits import ATTRIBUTES, NAMES, POOLS, ROLLED
-from tirada.games.werewolf.transfer import StorytellerTransfer
+from tirada.games.werewolf.transfer import StorytellerSheetIO
 from tirada.language import Label, Phrase, Refusal, phrase
-from tirada.table.draft import Draft
-from tirada.table.exchange import report
-from tirada.table.game import Sheets
-from tirada.table.layout import Blocks, Text
-from tirada.table.records import Character
-from tirada.table.view import View
-from tirada.table.words import Vocabulary, Words, within
+from tirada.table.cards.exchange import report
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks, Text
+from tirada.table.model.records import Character
+from tirada.table.syntax.words import Vocabulary, Words, within
+from tirada.table.system.sheets import Sheets
 
 _MOST_LEVELS = 99
 
@@ -94,8 +94,8 @@ class StorytellerSheets(Sheets):
             "xp": sheet.xp,
         }
 
-    def transfer(self) -> StorytellerTransfer:
-        return StorytellerTransfer()
+    def sheet_io(self) -> StorytellerSheetIO:
+        return StorytellerSheetIO()
 
     def gm_tools(self, view: View) -> Blocks:
         return desk.gm_tools(view)

@@ -7,16 +7,17 @@ from tirada.games.werewolf.exchanges import EFFORT
 from tirada.games.werewolf.sheet import Sheet, rating, require_awake, sheet_of
 from tirada.games.werewolf.traits import terms
 from tirada.language import Refusal, phrase
-from tirada.table import floor, rolling, turns
-from tirada.table.attempt import Attempt, Pool
-from tirada.table.command import Access, command
+from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.fight import fight_here, fight_of
 from tirada.table.commands.combat import combatant, ready_to_act
-from tirada.table.draft import Draft
-from tirada.table.fight import fight_here, fight_of
-from tirada.table.posts import Prose, Voice
-from tirada.table.roll_options import read_own_options
-from tirada.table.view import View
-from tirada.table.words import Vocabulary, Words
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.posts import Prose, Voice
+from tirada.table.rolls import rolling
+from tirada.table.rolls.roll_options import read_own_options
+from tirada.table.syntax.words import Vocabulary, Words
+from tirada.table.turns import floor, turn_order
 
 PACES = ("walk", "jog", "run")
 _QUADRUPEDS = ("hispo", "lupus")
@@ -25,11 +26,11 @@ _QUADRUPEDS = ("hispo", "lupus")
 @command("ww.pass", "pasar", "pass", Access.ACTION)
 def pass_turn(draft: Draft, words: Words) -> None:
     character = ready_to_act(draft)
-    if turns.turns_here(draft).current != character.id:
+    if turn_order.turns_here(draft).current != character.id:
         raise Refusal("turn.not_theirs", name=character.name)
     draft.put(replace(stance.stance_of(draft, character), passed=True, recalled=False))
     draft.tell("ww.act.passed", name=character)
-    turns.advance(draft)
+    turn_order.advance(draft)
 
 
 @command("ww.speak", "hablar", "speak", Access.REACTION, prose=True)
@@ -50,7 +51,7 @@ def speak(draft: Draft, words: Words) -> None:
         stance.spend_action(draft, ready_to_act(draft))
         stance.do_once(draft, character, "speech")
         draft.tell("fight.acted", name=character)
-        turns.pass_if_spent(draft)
+        turn_order.pass_if_spent(draft)
 
 
 def speed(view: View, sheet: Sheet, pace: str, all_fours: bool = False) -> int:
@@ -83,7 +84,7 @@ def move(draft: Draft, words: Words) -> None:
         draft.tell("ww.act.moved", name=character, pace=phrase(f"ww.paced.{pace}"))
     metres = speed(draft, sheet, pace, all_fours)
     draft.disclose(character, "ww.act.moved_by", pace=phrase(f"ww.paced.{pace}"), metres=metres)
-    turns.pass_if_spent(draft)
+    turn_order.pass_if_spent(draft)
 
 
 @command("ww.fall", "caer", "fall", Access.REACTION)
@@ -114,7 +115,7 @@ def stand(draft: Draft, words: Words) -> None:
     else:
         stance.spend_action(draft, ready_to_act(draft))
         consequences.stand(draft, character)
-        turns.pass_if_spent(draft)
+        turn_order.pass_if_spent(draft)
 
 
 @command("ww.ready", "preparar", "ready", Access.ACTION)
@@ -131,7 +132,7 @@ def ready(draft: Draft, words: Words) -> None:
     else:
         stance.spend_action(draft, character)
         consequences.ready(draft, character, name, done=True)
-        turns.pass_if_spent(draft)
+        turn_order.pass_if_spent(draft)
 
 
 def _roll(draft: Draft, words: Words, ability: str, purpose: tuple[str, ...]) -> None:

@@ -5,10 +5,10 @@ import re
 from msgspec.structs import replace
 
 from tirada.language import Label, Refusal, phrase
-from tirada.table import labels
-from tirada.table.attempt import SUM, TEST, Attempt, Option, Pool
-from tirada.table.numeric_pools import D10s, as_d10s, with_modifier
-from tirada.table.words import Words, keywords
+from tirada.table.cards.attempt import SUM, TEST, Attempt, Option, Pool
+from tirada.table.rolls import labels
+from tirada.table.rolls.numeric_pools import D10s, as_d10s, with_modifier
+from tirada.table.syntax.words import Words, keywords
 
 WILLPOWER = Option("willpower|voluntad|fuerza de voluntad", spends=True)
 SPECIALTY = Option("specialty|especialidad|speciality", lasting=True)

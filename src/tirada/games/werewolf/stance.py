@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from tirada.games.werewolf.sheet import require_points, sheet_of, spend
 from tirada.language import Refusal
-from tirada.table.draft import Draft
-from tirada.table.fight import fight_of, is_seen_fighting
-from tirada.table.reader import Reader
-from tirada.table.records import Character
-from tirada.table.values import Record
-from tirada.table.view import View
+from tirada.table.cards.fight import fight_of, is_seen_fighting
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.model.values import Record
+from tirada.table.secrecy.reader import Reader
 
 MOST_ACTIONS = 10
 

@@ -9,18 +9,19 @@ from tirada.games.werewolf import consequences, pools, spelling, stance
 from tirada.games.werewolf.pools import Parts
 from tirada.games.werewolf.sheet import sheet_of
 from tirada.language import Phrase, Refusal, phrase
-from tirada.table import turns, waiting
-from tirada.table.attempt import Attempt, Option
-from tirada.table.draft import Draft
-from tirada.table.fight import Fight, fight_of
-from tirada.table.game import Chances, Preset, Result, Tests, Thrown
-from tirada.table.layout import Blocks, Field, Input
+from tirada.table.cards.attempt import Attempt, Option
+from tirada.table.cards.fight import Fight, fight_of
+from tirada.table.cards.roll_card import LastRoll
+from tirada.table.cards.tasks import MOST_SUCCESSES, Effect, Setback, Task
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks, Field, Input
+from tirada.table.model.records import Character, Stress, Turns
 from tirada.table.panels.combat import action_toggle
 from tirada.table.panels.fields import number_field, rare, toggle
-from tirada.table.records import Character, Stress, Turns
-from tirada.table.roll_card import LastRoll
-from tirada.table.tasks import MOST_SUCCESSES, Effect, Setback, Task
-from tirada.table.view import View
+from tirada.table.system.game import combat_of
+from tirada.table.system.rolls import Chances, Preset, Result, RollRules, Thrown
+from tirada.table.turns import turn_order, waiting
 
 PRESETS = (
     "palm",
@@ -53,7 +54,7 @@ _GRADES: dict[str, tuple[str, ...]] = {
 }
 
 
-class Storyteller(Tests):
+class Storyteller(RollRules):
     grade_synonyms = _GRADES
     difficulties = (2, 10)
     numbers_are_pools = True
@@ -83,7 +84,7 @@ class Storyteller(Tests):
         acts = character is not None and takes_action(draft, character, attempt)
         if character and acts:
             waiting.require_settled(draft)
-            turns.require_turn(draft, character)
+            turn_order.require_turn(draft, character)
             if not stance.stance_of(draft, character).left:
                 raise Refusal("fight.no_actions", name=character.name)
         parts, how = _parts(draft, character, attempt), pools.reckoning(draft, attempt)
@@ -101,7 +102,7 @@ class Storyteller(Tests):
     def after(self, draft: Draft, character: Character, attempt: Attempt, roll: Roll) -> None:
         if attempt.purpose:
             consequences.follow(draft, character, attempt.purpose, roll)
-        turns.pass_if_spent(draft)
+        turn_order.pass_if_spent(draft)
 
     def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances:
         parts, how = _parts(view, character, attempt), pools.reckoning(view, attempt)
@@ -184,7 +185,7 @@ def takes_action(view: View, character: Character, attempt: Attempt) -> bool:
     if attempt.asked or pools.is_inner(attempt.pool):
         return False
     current = view.need(Turns, view.scene.id).current
-    return current == character.id or view.combat.may_interject(view, character)
+    return current == character.id or combat_of(view).may_interject(view, character)
 
 
 def _automatic_if_enough(view: View, character: Character | None, attempt: Attempt) -> Attempt:

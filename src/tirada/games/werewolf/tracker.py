@@ -7,8 +7,10 @@ from tirada.games.werewolf.sheet_layout import body_buttons, fate_buttons, healt
 from tirada.games.werewolf.small_actions import PACES
 from tirada.games.werewolf.storyteller import effort_fields
 from tirada.language import Label, Language, phrase, say
-from tirada.table.fight import fighters
-from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Tags, Text, Tone
+from tirada.table.cards.fight import fighters
+from tirada.table.drafting.view import View, acting
+from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Form, Tags, Text, Tone
+from tirada.table.model.records import Character, Turns
 from tirada.table.panels.builder import difficulty_field
 from tirada.table.panels.combat import (
     attack_form,
@@ -19,9 +21,8 @@ from tirada.table.panels.combat import (
     turn_buttons,
 )
 from tirada.table.panels.fields import folded, modifier_field, rare
-from tirada.table.records import Character, Turns
-from tirada.table.view import View, acting
-from tirada.table.words import quoted
+from tirada.table.syntax.words import quoted
+from tirada.table.system.game import combat_of
 
 _MOST_OFFERED = 4
 
@@ -65,7 +66,7 @@ def actions(view: View, character: Character) -> Blocks:
         return tuple(body_buttons(view, character))
     held, blocks = stance.stance_of(view, character), more_actions(view, character)
     current = view.need(Turns, view.scene.id).current == character.id
-    may_act = (current or view.combat.may_interject(view, character)) and not view.here(Strike)
+    may_act = (current or combat_of(view).may_interject(view, character)) and not view.here(Strike)
     if current and not held.left:
         blocks.insert(0, Text(phrase("ww.fight.spent"), Tone.QUIET))
     if may_act and held.left:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from tirada.language import Label, Phrase
-from tirada.table.skills import TraitNames
-from tirada.table.words import Vocabulary
+from tirada.table.characters.skills import TraitNames
+from tirada.table.syntax.words import Vocabulary
 
 ATTRIBUTE_GROUPS = {
     "physical": ("strength", "dexterity", "stamina"),

@@ -12,14 +12,16 @@ from tirada.games.werewolf.sheet import Harm, sheet_of
 from tirada.games.werewolf.traits import FORMS, HIGHEST_POOL, NAMES, POOLS, terms
 from tirada.games.werewolf.weapon_files import FiledWeapon, weapon_claim
 from tirada.language import Label, Refusal, phrase
-from tirada.table.records import Character
-from tirada.table.skills import Skill
-from tirada.table.transfer import (
+from tirada.table.characters.skills import Skill
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.syntax.words import spellings
+from tirada.table.system.sheet_io import (
     Claim,
     Fields,
     Findings,
     Omission,
-    Transfer,
+    SheetIO,
     cite,
     each_in,
     each_of,
@@ -27,13 +29,11 @@ from tirada.table.transfer import (
     shaped,
     tried,
 )
-from tirada.table.view import View
-from tirada.table.words import spellings
 
 _USUAL_HIGHEST = 5
 
 
-class StorytellerTransfer(Transfer):
+class StorytellerSheetIO(SheetIO):
     jargon = JARGON
     worded = ("breed", "auspice", "tribe", "form", "soak")
 

@@ -5,7 +5,7 @@ import msgspec
 from tirada.games.werewolf.sheet import Harm
 from tirada.games.werewolf.weapons import says_silver
 from tirada.language import Label, phrase
-from tirada.table.transfer import Claim, Fields, gear, shaped
+from tirada.table.system.sheet_io import Claim, Fields, gear, shaped
 
 
 class FiledWeapon(msgspec.Struct, forbid_unknown_fields=True):

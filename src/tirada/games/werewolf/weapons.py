@@ -5,13 +5,13 @@ from msgspec.structs import replace
 from tirada.games.werewolf.sheet import Harm, Weapon, sheet_of
 from tirada.games.werewolf.traits import ABILITIES, NAMES
 from tirada.language import Label, Refusal, phrase
-from tirada.table import gear
-from tirada.table.command import Access, command
+from tirada.table.characters import gear
 from tirada.table.commands.characters import editable
-from tirada.table.draft import Draft
-from tirada.table.roll_options import DIFFICULTY
-from tirada.table.view import View
-from tirada.table.words import Vocabulary, Words, keywords, spelling_of
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.rolls.roll_options import DIFFICULTY
+from tirada.table.syntax.words import Vocabulary, Words, keywords, spelling_of
 
 _MOST_DICE = 30
 _CLOSE = "melee", "brawl"

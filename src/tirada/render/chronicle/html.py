@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 from tirada.render.chronicle.outline import Chapter
 from tirada.render.chronicle.writer import Pictures, Writer, day
 from tirada.render.html import environment, post_html, stylesheet
-from tirada.table.posts import Picture, Post, Prose
+from tirada.table.model.posts import Picture, Post, Prose
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _PORTRAIT_SIDE = 128

@@ -15,8 +15,8 @@ from tirada.render import text
 from tirada.render.chronicle.outline import Chapter
 from tirada.render.chronicle.writer import Pictures, Writer, day
 from tirada.render.markdown import is_too_tangled, parser
-from tirada.table.layout import Block, Group, Throw
-from tirada.table.posts import Notice, Picture, Post, Prose, Voice
+from tirada.table.model.layout import Block, Group, Throw
+from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _SPECIAL = re.compile(r"[&<>\\`*_\[\]#|~${}]")

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from tirada.language import Label, Phrase, phrase
-from tirada.table.posts import Notice, Post, Prose, Voice
-from tirada.table.records import Scene
+from tirada.table.model.posts import Notice, Post, Prose, Voice
+from tirada.table.model.records import Scene
 
 # Notices about running the table, as against what happens in the story.
 _BOOKKEEPING = frozenset(

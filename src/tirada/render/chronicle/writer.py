@@ -9,7 +9,7 @@ from typing import ClassVar
 from tirada.language import Label, Language, Phrase, phrase
 from tirada.render.chronicle.outline import Chapter, Outline
 from tirada.render.colours import Palette
-from tirada.table.posts import Post
+from tirada.table.model.posts import Post
 
 Pictures = Mapping[str, bytes]
 """WebP files, by id."""

@@ -19,7 +19,8 @@ from tirada.server.tables import summary_of
 from tirada.server.visits import Visit
 from tirada.server.web import services_of
 from tirada.store.catch_up import START
-from tirada.table import engine, gate
+from tirada.table.engine import dispatch
+from tirada.table.secrecy import audiences
 
 T = TypeVar("T")
 
@@ -38,7 +39,7 @@ async def read_table(visit: Seat) -> shapes.Table:
     """One table, with its scenes and its latest cursor."""
     scenes = [
         shapes.Scene(id=scene.id, name=scene.name, off_topic=scene.off_topic, closed=scene.closed)
-        for scene in gate.scenes_for(visit.state, visit.reader)
+        for scene in audiences.scenes_for(visit.state, visit.reader)
     ]
     summary, cursor = await summary_of(visit), await visit.cursor()
     return shapes.Table(**asdict(summary), member=visit.member.id, scenes=scenes, cursor=cursor)
@@ -48,7 +49,7 @@ async def read_table(visit: Seat) -> shapes.Table:
 async def send_command(request: Request, visit: Seat, command: shapes.Command) -> shapes.Answer:
     """Say something, or give any command. It is on disk before the answer comes."""
     sending = visit.send(command.id, command.text, command.scene)
-    is_heavy = engine.is_heavy(visit.state, command.text)
+    is_heavy = dispatch.is_heavy(visit.state, command.text)
     answer = await (_while_connected(request, sending) if is_heavy else sending)
     language = visit.login.account.language
     posts = [post_json(post, language) for post in answer.posts]

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from tirada.table.records import Role
+from tirada.table.model.records import Role
 
 PostJson = Annotated[dict[str, Any], Field(description="A post, as docs/api.md describes it.")]
 

@@ -16,7 +16,7 @@ from tirada.server.page.responses import table_page
 from tirada.server.refusals import Forbidden, NotFound
 from tirada.server.visits import Visit
 from tirada.server.web import language_of, services_of
-from tirada.table.records import Member
+from tirada.table.model.records import Member
 
 router = APIRouter()
 

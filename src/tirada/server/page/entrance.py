@@ -8,7 +8,7 @@ from tirada.server.page.access import Once, Typed
 from tirada.server.page.responses import page, redirect, refused
 from tirada.server.refusals import Forbidden, NotFound
 from tirada.server.web import address_of, language_of, login_of, services_of, set_session
-from tirada.table.records import Role
+from tirada.table.model.records import Role
 
 router = APIRouter()
 

@@ -21,7 +21,7 @@ async def _overview(request: Request, login: Login) -> dict[str, object]:
         "too_new": seats.too_new,
         "may_create": await services.accounts.may_create_tables(login.account),
         # Games with rules come before plain dice.
-        "games": sorted(GAMES.values(), key=lambda game: game.tests is None),
+        "games": sorted(GAMES.values(), key=lambda game: game.rolls is None),
     }
 
 

@@ -15,9 +15,9 @@ from tirada.server.page.responses import fragment
 from tirada.server.page.screen import Screen
 from tirada.server.refusals import TooFast, fault_at
 from tirada.store import StorageFailed
-from tirada.table import engine
-from tirada.table.layout import Text, Tone
-from tirada.table.posts import Notice, Picture, Prose
+from tirada.table.engine import dispatch
+from tirada.table.model.layout import Text, Tone
+from tirada.table.model.posts import Notice, Picture, Prose
 
 _SECONDS_BETWEEN_REPORTS = 0.2
 _PLAIN = frozenset((Prose, Notice, Picture))
@@ -59,7 +59,7 @@ class Inbound:
     async def _do(self, frame: frames.FromBrowser) -> None:
         visit = self._visit
         match frame:
-            case frames.Send() if engine.is_heavy(visit.state, frame.text):
+            case frames.Send() if dispatch.is_heavy(visit.state, frame.text):
                 self._start("query", self._query(frame))
             case frames.Send():
                 await self._channel.send(await self._verdict(frame))

@@ -8,16 +8,18 @@ from fastapi import Request, Response
 from tirada.server import paths
 from tirada.server.visits import Visit
 from tirada.store.history import Page
-from tirada.table import engine, gate, waiting
-from tirada.table.posts import Notice
-from tirada.table.records import Scene
+from tirada.table.engine import dispatch
+from tirada.table.model.posts import Notice
+from tirada.table.model.records import Scene
+from tirada.table.secrecy import audiences
+from tirada.table.turns import waiting
 
 _COOKIE = "tirada_scene"
 
 
 def scene_named(visit: Visit, id: str) -> Scene | None:
     scene = visit.state.get(Scene, id)
-    return scene if scene and gate.sees_scene(visit.state, visit.reader, scene) else None
+    return scene if scene and audiences.sees_scene(visit.state, visit.reader, scene) else None
 
 
 def remember(response: Response, visit: Visit, scene: Scene) -> None:
@@ -36,7 +38,7 @@ async def usual_scene(request: Request, visit: Visit) -> Scene:
     if last and last.hidden:
         return last  # their next line may be meant for its readers alone
     owed = waiting.owes(state, reader)
-    scene = owed[0][0] if owed else last or engine.view_of(state, reader).scene
+    scene = owed[0][0] if owed else last or dispatch.view_of(state, reader).scene
     return await _where_reading_stopped(visit, scene)
 
 
@@ -61,7 +63,7 @@ def _has_unread_story(page: Page) -> bool:
 def scenes_before(visit: Visit, scene: Scene) -> list[Scene]:
     """The ended scenes from which play went on to that one, the nearest first."""
     leading_to = defaultdict(list)
-    for each in gate.scenes_for(visit.state, visit.reader):
+    for each in audiences.scenes_for(visit.state, visit.reader):
         if each.closed:
             leading_to[each.successor].append(each)
     found = [] if scene.closed else leading_to.pop(scene.id, [])

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from tirada.language import Refusal
 from tirada.server.page.regions import Region, Setting, palette_of
-from tirada.table.layout import Blocks
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks
+from tirada.table.model.records import Character
 from tirada.table.panels import builder, gm, order, rules, sheets
-from tirada.table.records import Character
-from tirada.table.view import View
+from tirada.table.system.game import game_of
 
 _PLAIN_PANELS: dict[str, Callable[[View], Blocks]] = {
     "turns": lambda view: order.tracker(view) + order.task_bars(view),
@@ -45,8 +46,8 @@ def _sheet(view: View, setting: Setting, id: str) -> str:
         return _characters(view, setting)
     character = view.need(Character, id)
     can = {
-        "export": listed.has_sheet and view.game.sheets is not None,
-        "import": sheets.may_edit(view, character) and view.game.sheets is not None,
+        "export": listed.has_sheet and game_of(view).sheets is not None,
+        "import": sheets.may_edit(view, character) and game_of(view).sheets is not None,
         "portray": view.controls(character),
     }
     blocks, form = sheets.sheet(view, id), builder.builder(view, id)

@@ -10,11 +10,12 @@ from tirada.language import Language, say
 from tirada.render.colours import Palette
 from tirada.server import paths
 from tirada.server.page.responses import fragment
-from tirada.table import gate, waiting
-from tirada.table.layout import Meter
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Meter
+from tirada.table.model.records import Member, Scene
 from tirada.table.panels import order, status, vocabulary
-from tirada.table.records import Member, Scene
-from tirada.table.view import View
+from tirada.table.secrecy import audiences
+from tirada.table.turns import waiting
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +40,7 @@ Region: TypeAlias = Callable[[View, Setting], str]
 def _status(view: View, setting: Setting) -> str:
     sequel = _sequel(view)
     link = sequel and setting.scene_link(sequel)
-    wider = sequel and gate.has_more_readers(sequel, than=view.scene)
+    wider = sequel and audiences.has_more_readers(sequel, than=view.scene)
     return setting.draw("status_bar", status.status(view), view.scene.hidden, link, wider)
 
 

@@ -24,8 +24,8 @@ from tirada.server.sources import new_secret
 from tirada.server.tables import name_of
 from tirada.server.visits import Visit
 from tirada.server.web import language_of, login_of
-from tirada.table.posts import Post
-from tirada.table.records import Member
+from tirada.table.model.posts import Post
+from tirada.table.model.records import Member
 
 THEME_COOKIE = "tirada_theme"
 THEMES = "auto", "dark", "light"

@@ -6,12 +6,13 @@ from tirada.language import Language, phrase
 from tirada.render.html import blocks_html
 from tirada.server.page.regions import ALWAYS_SHOWN, Region, Setting
 from tirada.server.visits import Visit
-from tirada.table import engine, gate
-from tirada.table.layout import Blocks, Text, Tone
+from tirada.table.drafting.view import View
+from tirada.table.engine import dispatch
+from tirada.table.model.layout import Blocks, Text, Tone
+from tirada.table.model.records import Character, Member, Scene
+from tirada.table.model.state import Records, tag_of
 from tirada.table.panels import status
-from tirada.table.records import Character, Member, Scene
-from tirada.table.state import Records, tag_of
-from tirada.table.view import View
+from tirada.table.secrecy import gate
 
 # A view is made of these, and so depends on them without consulting them.
 _UNDERLYING = frozenset((tag_of(Member), tag_of(Scene), tag_of(Character)))
@@ -85,4 +86,4 @@ class Screen:
             return blocks_html([Text(phrase("server.fault"), Tone.BAD)], self._setting.language)
 
     def _view(self) -> View:
-        return engine.view_of(self._visit.state, self._visit.reader, self._scene_id)
+        return dispatch.view_of(self._visit.state, self._visit.reader, self._scene_id)

@@ -10,8 +10,8 @@ from tirada.server.page.access import Once, Typed, Visiting
 from tirada.server.page.responses import redirect, scene_of, table_page
 from tirada.server.visits import Visit
 from tirada.server.web import link_to, services_of
-from tirada.table import membership
-from tirada.table.records import Member, Role
+from tirada.table.characters import membership
+from tirada.table.model.records import Member, Role
 
 router = APIRouter(prefix="/t/{table_id}")
 

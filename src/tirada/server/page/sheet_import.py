@@ -18,10 +18,11 @@ from tirada.server.refusals import Forbidden, NotFound, NotLoggedIn, TooLarge
 from tirada.server.sources import new_id
 from tirada.server.visits import Visit
 from tirada.server.web import language_of
-from tirada.table import engine
+from tirada.table.drafting.view import View
+from tirada.table.engine import dispatch
+from tirada.table.model.records import Character
 from tirada.table.panels import sheets
-from tirada.table.records import Character
-from tirada.table.view import View
+from tirada.table.system.game import game_of
 
 router = APIRouter(prefix="/t/{table_id}")
 
@@ -77,8 +78,8 @@ async def look_or_save(request: Request, visit: Visiting, character: str = "") -
 
 def _find(visit: Visit, character_id: str, scene: str = "") -> tuple[View, Character]:
     """The character, from that scene or else from any in which this member knows of it."""
-    main = engine.view_of(visit.state, visit.member, scene)
-    if main.game.sheets is None:
+    main = dispatch.view_of(visit.state, visit.member, scene)
+    if game_of(main).sheets is None:
         raise NotFound("game.no_sheets")
     if character := main.get(Character, character_id):
         for view in (main, *map(main.from_scene, main.scenes())):

@@ -17,7 +17,7 @@ from tirada.server.refusals import TooFast
 from tirada.server.visits import Visit
 from tirada.server.web import require_login, services_of
 from tirada.store import StorageFailed
-from tirada.table import engine
+from tirada.table.engine import dispatch
 
 _TRY_AGAIN_LATER = 1013
 _SECONDS_TO_CLOSE = 5
@@ -60,7 +60,7 @@ async def _visit(socket: WebSocket) -> Visit:
 async def _serve(socket: WebSocket, visit: Visit) -> Closing:
     asked = socket.query_params
     try:
-        scene = engine.view_of(visit.state, visit.reader, asked.get("scene")).scene.id
+        scene = dispatch.view_of(visit.state, visit.reader, asked.get("scene")).scene.id
         channel = Channel(socket, visit, scene)
         async with visit.listen(asked.get("cursor")) as feed:
             return Closing.RELOAD if feed.missed.more else await _converse(channel, feed)

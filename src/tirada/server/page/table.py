@@ -15,9 +15,10 @@ from tirada.server.page.responses import fragment, post_drawer, redirect, table_
 from tirada.server.page.screen import Screen
 from tirada.server.web import language_of, services_of
 from tirada.store.search import words_in
-from tirada.table import engine, gate
-from tirada.table.posts import Picture, Prose
-from tirada.table.records import Member
+from tirada.table.engine import dispatch
+from tirada.table.model.posts import Picture, Prose
+from tirada.table.model.records import Member
+from tirada.table.secrecy import audiences
 
 router = APIRouter(prefix="/t/{table_id}")
 
@@ -56,9 +57,9 @@ async def table(
         "earlierScenes": [
             each.id
             for each in opening.scenes_before(visit, opened)
-            if not gate.has_more_readers(opened, than=each)
+            if not audiences.has_more_readers(opened, than=each)
         ],
-        "longestMessage": engine.LONGEST_MESSAGE,
+        "longestMessage": dispatch.LONGEST_MESSAGE,
         "pushKey": services_of(request).push.public_key,
     }
     response = table_page(
@@ -113,7 +114,7 @@ async def post_text(visit: Visiting, post_id: str) -> Response:
 
 @router.post("/preview")
 async def preview(visit: Visiting, text: Typed = "") -> Response:
-    return HTMLResponse(prose_html(engine.within_limit(text)))
+    return HTMLResponse(prose_html(dispatch.within_limit(text)))
 
 
 @router.get("/search")
@@ -124,7 +125,7 @@ async def search(
         found = await visit.search(words, before) if words.strip() else None
     except Refusal as refusal:
         return table_page(request, visit, "search.html", refusal, words=words, found=None)
-    scenes = {each.id: each.label for each in gate.scenes_for(visit.state, visit.reader)}
+    scenes = {each.id: each.label for each in audiences.scenes_for(visit.state, visit.reader)}
     sought = words_in(words)
     return table_page(
         request,

@@ -2,7 +2,7 @@
 
 from tirada.sheet_files.written.labels import WORD, Labels, is_heading
 from tirada.sheet_files.written.pieces import Piece
-from tirada.table.transfer import squeezed
+from tirada.table.system.sheet_io import squeezed
 
 
 def is_about_things(names: list[str], cells: list[str], labels: Labels) -> bool:

@@ -10,7 +10,7 @@ from tirada.sheet_files.office.contents import Kind
 from tirada.sheet_files.written.belongings import is_about_things
 from tirada.sheet_files.written.labels import Labels, is_heading
 from tirada.sheet_files.written.ratings import RATING
-from tirada.table.transfer import Omission, squeezed
+from tirada.table.system.sheet_io import Omission, squeezed
 
 _DELIMITERS = "\t;|,"
 _DECLARED = re.compile(r"sep=(.)", re.IGNORECASE)

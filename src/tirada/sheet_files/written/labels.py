@@ -4,7 +4,7 @@ import re
 from itertools import islice
 
 from tirada.sheet_files.written import ratings
-from tirada.table.transfer import Fields, Transfer, squeezed
+from tirada.table.system.sheet_io import Fields, SheetIO, squeezed
 
 NAME = "character name"  # stands among the keys of a sheet's fields, none of which has a space
 LEADER = " .:=_-–—·>→\"'“”«»"
@@ -30,7 +30,7 @@ _LONGEST_LABEL = 4  # in words
 
 
 class Labels:
-    def __init__(self, transfer: Transfer, fields: Fields) -> None:
+    def __init__(self, transfer: SheetIO, fields: Fields) -> None:
         self.fields = fields
         self.jargon = transfer.jargon
         self.rating = ratings.pattern(self.jargon.levels)

@@ -12,8 +12,8 @@ from tirada.sheet_files.written import grids, ratings, titles
 from tirada.sheet_files.written.belongings import Belongings
 from tirada.sheet_files.written.labels import BRACKET, LEADER, NAME, WORD, Labels, is_heading
 from tirada.sheet_files.written.pieces import Piece, pieces_of
-from tirada.table.transfer import Claim, Findings, Omission, Transfer, gear
-from tirada.table.words import spellings
+from tirada.table.syntax.words import spellings
+from tirada.table.system.sheet_io import Claim, Findings, Omission, SheetIO, gear
 
 _MOST_SUGGESTIONS = 50
 
@@ -27,7 +27,7 @@ _STARTS_A_FIELD = re.compile(r"[^\W\d_]{3}")
 
 
 class PlainText:
-    def __init__(self, transfer: Transfer, labels: Labels, kind: Kind | None, signed: bool) -> None:
+    def __init__(self, transfer: SheetIO, labels: Labels, kind: Kind | None, signed: bool) -> None:
         self._kind = kind  # of the document that the text was taken from
         self._transfer = transfer
         self._labels = labels

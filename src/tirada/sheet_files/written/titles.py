@@ -5,7 +5,7 @@ import re
 from tirada.sheet_files.written.labels import LEADER, WORD, Labels, is_heading
 from tirada.sheet_files.written.pieces import pieces_of
 from tirada.sheet_files.written.ratings import RATING
-from tirada.table.transfer import squeezed
+from tirada.table.system.sheet_io import squeezed
 
 _SHEET_OF = re.compile(
     r"(?:ficha|hoja|character sheet)(?: de(?:l)? personaje)?(?: de| of| for)?\b", re.IGNORECASE

@@ -5,20 +5,23 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from tirada.language import Refusal, phrase
-from tirada.table import floor, gate, membership, turns
-from tirada.table.command import Access, command
+from tirada.table.cards.exchange import Habits, LastAttack
+from tirada.table.cards.fight import Fight
+from tirada.table.cards.roll_card import Asks, LastRoll
+from tirada.table.characters import membership
+from tirada.table.characters.players import players_or_named, take_everyone
 from tirada.table.commands.talk import own_character
-from tirada.table.draft import Draft
-from tirada.table.exchange import Habits, LastAttack
-from tirada.table.fight import Fight
-from tirada.table.layout import Group, Text
-from tirada.table.naming import NOTHING, read_intent, read_name
-from tirada.table.players import players_or_named, take_everyone
-from tirada.table.posts import GM_ONLY, Notice
-from tirada.table.records import Character, Member, Portrait, Role, SheetLock, Turns
-from tirada.table.roll_card import Asks, LastRoll
-from tirada.table.rolling import is_behind_their_back
-from tirada.table.words import Vocabulary, Words, keywords
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.model.layout import Group, Text
+from tirada.table.model.posts import GM_ONLY, Notice
+from tirada.table.model.records import Character, Member, Portrait, Role, SheetLock, Turns
+from tirada.table.rolls.rolling import is_behind_their_back
+from tirada.table.secrecy import gate
+from tirada.table.syntax.naming import NOTHING, read_intent, read_name
+from tirada.table.syntax.words import Vocabulary, Words, keywords
+from tirada.table.system.game import game_of, sheets_of
+from tirada.table.turns import floor, turn_order
 
 MOST_COPIES = 20
 MOST_EXPERIENCE = 999
@@ -33,12 +36,12 @@ _VISIBILITY = keywords(
 
 
 def edit_sheet(draft: Draft, character: Character, words: Words) -> None:
-    if changes := draft.sheets.edit(draft, character, words):
+    if changes := sheets_of(draft).edit(draft, character, words):
         if character.name == draft.member.name:
             draft.confide(character, "sheet.edited_own", changes=tuple(changes))
         else:
             draft.confide(character, "sheet.edited", by=draft.member.name, changes=tuple(changes))
-    turns.pass_if_spent(draft)
+    turn_order.pass_if_spent(draft)
 
 
 @command("sheet", "ficha", "sheet", Access.ANYONE)
@@ -49,9 +52,9 @@ def sheet(draft: Draft, words: Words) -> None:
     if words.done:
         character = draft.need(Character, id) if id else draft.actor
         blocks = (
-            draft.sheets.layout(draft, character)
+            sheets_of(draft).layout(draft, character)
             if draft.knows(character)
-            else (Text(draft.sheets.condition(draft, character)),)
+            else (Text(sheets_of(draft).condition(draft, character)),)
         )
         draft.reply.append(Group("sheet", character.name, blocks))
         return
@@ -71,7 +74,7 @@ def editable(draft: Draft, words: Words) -> Character:
 def _name_given(draft: Draft, words: Words) -> str:
     """Consume `[nuevo | cambiar] NAME`."""
     intent, names = read_intent(words), draft.names()
-    fields = draft.sheets.fields(draft) if draft.game.sheets else NOTHING
+    fields = sheets_of(draft).fields(draft) if game_of(draft).sheets else NOTHING
     name = read_name(words, ":", known=names, numbered=fields, flags=_VISIBILITY)
     intent.check(name, exists=names.get(name) is not None)
     return name
@@ -132,8 +135,8 @@ def _require_unknown_outside(draft: Draft, character: Character) -> None:
 def _changed(draft: Draft, character: Character) -> Character:
     before = draft.need(Character, character.id)
     draft.put(character)
-    if draft.game.sheets:
-        draft.sheets.follow(draft, before, character)
+    if game_of(draft).sheets:
+        sheets_of(draft).follow(draft, before, character)
     return character
 
 
@@ -192,8 +195,8 @@ def retire(draft: Draft, words: Words) -> None:
                 raise Refusal(f"character.busy_in_{kind}", name=character.name)
         _require_unknown_outside(draft, character)
         draft.confide(character, "character.retired")
-        if draft.game.sheets:
-            draft.sheets.remove(draft, character)
+        if game_of(draft).sheets:
+            sheets_of(draft).remove(draft, character)
         for record in (Asks, LastRoll, LastAttack, Habits, Character):
             draft.drop(record, character.id)
 
@@ -224,7 +227,7 @@ def copy_character(draft: Draft, original: Character) -> Character:
         draft.put(Portrait(new.id, portrait.picture))
     if habits := draft.get(Habits, original.id):
         draft.put(replace(habits, id=new.id))
-    draft.sheets.copy(draft, original, new)
+    sheets_of(draft).copy(draft, original, new)
     return new
 
 
@@ -257,7 +260,7 @@ def award(draft: Draft, characters: list[Character], words: Words) -> None:
     points = words.number(phrase("sheet.xp"), -MOST_EXPERIENCE, MOST_EXPERIENCE)
     reason = _reason(words)
     for character in characters:
-        draft.sheets.award(draft, character, points)
+        sheets_of(draft).award(draft, character, points)
         if reason:
             draft.confide(character, "sheet.awarded_for", points=points, reason=reason)
         else:
@@ -279,16 +282,16 @@ def _reason(words: Words) -> str:
 def damage(draft: Draft, words: Words) -> None:
     character = draft.named(words)
     words.take(":")
-    draft.sheets.damage(draft, character, words)
-    turns.pass_if_spent(draft)
+    sheets_of(draft).damage(draft, character, words)
+    turn_order.pass_if_spent(draft)
 
 
 @command("heal", "curar", "heal", Access.GM)
 def heal(draft: Draft, words: Words) -> None:
     character = draft.named(words)
     words.take(":")
-    draft.sheets.heal(draft, character, words)
-    turns.pass_if_spent(draft)
+    sheets_of(draft).heal(draft, character, words)
+    turn_order.pass_if_spent(draft)
 
 
 COMMANDS = (npc, hide, show, give_character, rename, retire)

@@ -1,10 +1,10 @@
 """Setting how long a scene waits for a player."""
 
 from tirada.language import Phrase, Refusal, phrase
-from tirada.table.command import Access, command
-from tirada.table.deadlines import Deadline
-from tirada.table.draft import Draft
-from tirada.table.words import Words, keywords, within
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.syntax.words import Words, keywords, within
+from tirada.table.turns.deadlines import SECONDS, Deadline, duration
 
 _UNITS = keywords(
     "s|seg|segundos|sec|seconds",
@@ -12,7 +12,6 @@ _UNITS = keywords(
     "h|hora|horas|hour|hours",
     "d|día|días|day|days",
 )
-_SECONDS = {"s": 1, "min": 60, "h": 3_600, "d": 86_400}
 
 
 @command("deadline", "plazo", "deadline", Access.GM, undoable=False)
@@ -32,19 +31,14 @@ def deadline(draft: Draft, words: Words) -> None:
 
 def _seconds(words: Words) -> int:
     amount = words.count(phrase("deadline.name"), 1, 9_999)
-    seconds = amount * _SECONDS[words.choose(_UNITS, "unit")]
-    within(phrase("deadline.days"), seconds // _SECONDS["d"], 0, 365)
+    seconds = amount * SECONDS[words.choose(_UNITS, "unit")]
+    within(phrase("deadline.days"), seconds // SECONDS["d"], 0, 365)
     return seconds
 
 
 def _spelt(seconds: int) -> Phrase:
     amount, unit = duration(seconds).split()
     return phrase(f"deadline.unit.{unit}", amount=int(amount))
-
-
-def duration(seconds: int) -> str:
-    unit = next(unit for unit in reversed(_SECONDS) if seconds % _SECONDS[unit] == 0)
-    return f"{seconds // _SECONDS[unit]} {unit}"
 
 
 COMMANDS = (deadline,)

@@ -3,21 +3,23 @@
 from msgspec.structs import replace
 
 from tirada.dice import notation
-from tirada.language import Label, Refusal, phrase
-from tirada.table import floor, gate, rolling
-from tirada.table.attempt import Attempt, describe
-from tirada.table.command import Access, command
+from tirada.language import Refusal, phrase
+from tirada.table.cards.attempt import Attempt
+from tirada.table.cards.roll_card import Ask, Asks, RollCard, Secrets
+from tirada.table.characters.players import addressees
 from tirada.table.commands.talk import named_post
-from tirada.table.draft import Draft
-from tirada.table.events import Revealed
-from tirada.table.players import addressees
-from tirada.table.posts import GM_ONLY, Audience, Notice
-from tirada.table.records import Character, Scene, Unveiled
-from tirada.table.roll_card import Ask, Asks, LastRoll, RollCard, Secrets
-from tirada.table.roll_options import SECRECY, read_own_options, stricter
-from tirada.table.roll_text import read_attempt, read_rolls
-from tirada.table.view import View
-from tirada.table.words import Words
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.model.events import Revealed
+from tirada.table.model.posts import GM_ONLY, Audience, Notice
+from tirada.table.model.records import Unveiled
+from tirada.table.rolls import last_rolls, rolling
+from tirada.table.rolls.last_rolls import second_try
+from tirada.table.rolls.roll_options import SECRECY, read_own_options, stricter
+from tirada.table.rolls.roll_text import read_attempt, read_rolls
+from tirada.table.rolls.wording import summary
+from tirada.table.syntax.words import Words
+from tirada.table.turns import floor
 
 MOST_ASKS = 20
 
@@ -162,16 +164,6 @@ def ask_for(draft: Draft, words: Words) -> None:
         draft.put(Asks(character.id, (*pending, Ask(post.id, attempt, draft.scene.id, secrecy))))
 
 
-def summary(view: View, attempt: Attempt) -> Label:
-    text = describe(view, attempt.pool)
-    if attempt.difficulty is not None:
-        text = phrase("attempt.against", roll=text, difficulty=attempt.difficulty)
-    rival = view.get(Character, attempt.rival.character or "") if attempt.rival else None
-    if rival and not view.is_hidden(rival):
-        text = phrase("attempt.contested", roll=text, name=rival.name)
-    return phrase("attempt.labelled", roll=text, label=attempt.label) if attempt.label else text
-
-
 def pending_ask(draft: Draft, words: Words) -> Ask:
     """Consume its place among those that wait, which by default is the first."""
     pending = _asks(draft)
@@ -199,35 +191,18 @@ def answer(draft: Draft, words: Words) -> None:
 
 @command("retry", "reintentar", "retry", Access.ACTION)
 def retry(draft: Draft, words: Words) -> None:
-    last = rolling.last_roll(draft, (draft.character or draft.member).id)
+    last = last_rolls.last_roll(draft, (draft.character or draft.member).id)
     if last is None:
         raise Refusal("retry.nothing")
     attempt = second_try(draft, last)
     again = read_own_options(draft, words, attempt)
-    post = rolling.as_now(draft, last)
+    post = last_rolls.as_now(draft, last)
     if post.audience and post.recipients:  # a whisper again, and not a secret roll to reveal
         draft.audience, draft.recipients = post.audience, post.recipients
         rolling.make(draft, again)
         draft.audience, draft.recipients = None, ()
     else:
         rolling.make(draft, again, post.audience)
-
-
-def second_try(view: View, last: LastRoll) -> Attempt:
-    """The failed attempt again, harder, and without the options that were paid for."""
-    post = rolling.as_now(view, last)
-    if not gate.shows_result(post.audience, view.member):
-        raise Refusal("retry.blind")
-    if last.attempt.rival:
-        raise Refusal("retry.contest")
-    if last.closed or last.side.roll.veiled or not last.fell_short:
-        raise Refusal("retry.nothing")
-    if gate.has_more_readers(view.scene, than=view.all(Scene)[post.scene]):
-        raise Refusal("retry.hidden")  # its label and its task would come along
-    tests = rolling.tests_of(view)
-    lasting = {option.key for option in tests.options if option.lasting}
-    options = {key: value for key, value in last.attempt.options.items() if key in lasting}
-    return replace(last.attempt, difficulty=tests.harder(view, last), options=options)
 
 
 COMMANDS = (roll, plain_sum, private, blind, reveal, ask_for, answer)

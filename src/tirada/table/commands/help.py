@@ -1,10 +1,11 @@
 """Help, straight from the commands' declarations."""
 
 from tirada.language import phrase
-from tirada.table.command import Access, Command, command
-from tirada.table.draft import Draft
-from tirada.table.layout import Button, Buttons, Grid, Group, Text, Tone
-from tirada.table.words import Vocabulary, Words
+from tirada.table.drafting.command import Access, Command, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.model.layout import Button, Buttons, Grid, Group, Text, Tone
+from tirada.table.syntax.words import Vocabulary, Words
+from tirada.table.system.game import game_of
 
 
 @command("help", "ayuda", "help", Access.ANYONE, undoable=False)
@@ -12,11 +13,11 @@ def show_help(draft: Draft, words: Words) -> None:
     words.take("/")
     if not words.done:
         names = (
-            (name, each) for each in draft.game.commands for name in each.spanish + each.english
+            (name, each) for each in game_of(draft).commands for name in each.spanish + each.english
         )
         draft.reply.append(_page(words.choose(Vocabulary(names), "command")))
         return
-    usable = [each for each in draft.game.commands if each.is_for(draft.member)]
+    usable = [each for each in game_of(draft).commands if each.is_for(draft.member)]
     draft.reply.append(Text(phrase("help.intro")))
     for key, for_gm in (("help.everyone", False), ("help.gm", True)):
         listed = [each for each in usable if (each.access is Access.GM) == for_gm]

@@ -1,28 +1,29 @@
 """Asking for odds, which changes nothing."""
 
 from tirada.language import Label, Refusal
-from tirada.table import odds, odds_layout
-from tirada.table.attempt import Attempt
-from tirada.table.command import Access, command
+from tirada.table.cards.attempt import Attempt
+from tirada.table.characters.players import addressees, take_everyone
 from tirada.table.commands.dice import pending_ask
-from tirada.table.draft import Draft
-from tirada.table.layout import Grid
-from tirada.table.players import addressees, take_everyone
-from tirada.table.records import Character
-from tirada.table.roll_options import SECRECY, read_own_options
-from tirada.table.roll_text import read_attempt, read_rolls
-from tirada.table.view import View
-from tirada.table.words import Words
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Grid
+from tirada.table.model.records import Character
+from tirada.table.rolls import odds, odds_layout
+from tirada.table.rolls.roll_options import SECRECY, read_own_options
+from tirada.table.rolls.roll_text import read_attempt, read_rolls
+from tirada.table.syntax.words import Words
+from tirada.table.system.game import combat_of, game_of, roll_rules_of
 
 
 @command("odds", "prob", "odds", Access.ANYONE, undoable=False, heavy=True)
 def show_odds(draft: Draft, words: Words) -> None:
     """Of a roll, an asked one, an attack or more Drama; for the GM, also of several people's."""
-    if draft.game.combat and words.take("atacar|attack|/atacar|/attack"):
-        attacker = draft.combat.fighter(draft, draft.actor)
-        draft.reply += draft.combat.preview(draft, attacker, words)
-    elif draft.game.tests and words.take_all("drama"):
-        advice = draft.game.tests.advice(draft, draft.actor)
+    if game_of(draft).combat and words.take("atacar|attack|/atacar|/attack"):
+        attacker = combat_of(draft).fighter(draft, draft.actor)
+        draft.reply += combat_of(draft).preview(draft, attacker, words)
+    elif game_of(draft).rolls and words.take_all("drama"):
+        advice = roll_rules_of(draft).advice(draft, draft.actor)
         if not advice:
             raise Refusal("odds.no_advice")
         draft.reply += advice

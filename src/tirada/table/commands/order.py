@@ -1,14 +1,17 @@
 """Turn order, by hand or in a fight."""
 
 from tirada.language import Refusal, phrase
-from tirada.table import forecast, turns, waiting
-from tirada.table.command import Access, command
+from tirada.table.cards.fight import Fight, fight_here
 from tirada.table.commands.combat import ready_to_act
-from tirada.table.draft import Draft
-from tirada.table.fight import Fight, fight_here, fight_waits
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.engine import forecast
+from tirada.table.model.records import Character
 from tirada.table.panels.order import order_of_play
-from tirada.table.records import Character
-from tirada.table.words import Words, keywords
+from tirada.table.syntax.words import Words, keywords
+from tirada.table.system.game import combat_of
+from tirada.table.turns import turn_order, waiting
+from tirada.table.turns.sides import fight_waits
 
 _CHANGES = keywords("fin|end", "añadir|add", "quitar|remove", "ahora|now")
 
@@ -16,46 +19,46 @@ _CHANGES = keywords("fin|end", "añadir|add", "quitar|remove", "ahora|now")
 def _change(draft: Draft, words: Words) -> bool:
     """`fin`, `añadir A [con B]`, `quitar A`, `ahora A`, or nothing, which shows the order."""
     if words.done:
-        turns.turns_here(draft)
+        turn_order.turns_here(draft)
         draft.reply += order_of_play(draft)
         return True
     change = None if words.sees(draft.names()) else words.match(_CHANGES)
     if change == "fin":
-        turns.end(draft)
+        turn_order.end(draft)
     elif change == "añadir":
         characters = draft.several(words)
         beside = draft.named(words) if words.take("con|with") else None
         for character in characters:
-            turns.add(draft, _fighter(draft, character), beside)
+            turn_order.add(draft, _fighter(draft, character), beside)
     elif change == "quitar":
         for character in draft.several(words):
             draft.tell("turn.removed", name=character)
-            turns.remove(draft, _fighter(draft, character))
+            turn_order.remove(draft, _fighter(draft, character))
     elif change == "ahora":
-        turns.give(draft, _fighter(draft, draft.named(words)))
+        turn_order.give(draft, _fighter(draft, draft.named(words)))
     return change is not None
 
 
 def _fighter(draft: Draft, character: Character) -> Character:
-    return draft.combat.fighter(draft, character) if draft.here(Fight) else character
+    return combat_of(draft).fighter(draft, character) if draft.here(Fight) else character
 
 
 @command("turns", "turnos", "turns", Access.GM)
 def set_turns(draft: Draft, words: Words) -> None:
     if not _change(draft, words):
-        turns.arrange(draft, [_fighter(draft, each) for each in draft.several(words)])
+        turn_order.arrange(draft, [_fighter(draft, each) for each in draft.several(words)])
 
 
 @command("next", "siguiente", "next", Access.REACTION)
 def next_turn(draft: Draft, words: Words) -> None:
     if not draft.member.is_gm:
-        current = draft.need(Character, turns.turns_here(draft).current)
+        current = draft.need(Character, turn_order.turns_here(draft).current)
         if not draft.controls(current):
             raise Refusal("turn.not_theirs", name=draft.actor.name)
         for wait in fight_waits(draft):
             if not waiting.is_owed_by(draft, wait, draft.member):
                 raise Refusal("fight.waiting", wait=waiting.describe(draft, wait) or "")
-    turns.move_on(draft)
+    turn_order.move_on(draft)
 
 
 @command("combat", "combate", "combat", Access.GM)
@@ -69,14 +72,14 @@ def combat(draft: Draft, words: Words) -> None:
         words.finish()
         if len(sides) < 2:
             raise Refusal("fight.needs_sides")
-        turns.start_fight(draft, sides)
+        turn_order.start_fight(draft, sides)
 
 
 @command("flee", "huir", "flee", Access.ACTION)
 def flee(draft: Draft, words: Words) -> None:
     character = ready_to_act(draft)
     draft.tell("fight.fled", name=character)
-    turns.remove(draft, character)
+    turn_order.remove(draft, character)
 
 
 @command("forecast", "pronóstico", "forecast", Access.GM, undoable=False, heavy=True)

@@ -3,17 +3,18 @@
 from itertools import pairwise
 
 from tirada.language import Label, Phrase, Refusal, phrase
-from tirada.table import membership, turns
-from tirada.table import undo as undoing
-from tirada.table.command import Access, command
+from tirada.table.characters import membership
 from tirada.table.commands.characters import member_names
-from tirada.table.draft import Draft
-from tirada.table.layout import Text, Tone
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.engine import undo as undoing
+from tirada.table.engine.undo_summary import summary
+from tirada.table.model.layout import Text, Tone
+from tirada.table.model.records import Member, Role
+from tirada.table.model.rule_book import HouseRule, NumberTable, Rule
 from tirada.table.panels.rules import house_rule, house_rules, number_table
-from tirada.table.records import Member, Role
-from tirada.table.rule_book import HouseRule, NumberTable, Rule
-from tirada.table.undo_summary import summary
-from tirada.table.words import Vocabulary, Words
+from tirada.table.syntax.words import Vocabulary, Words
+from tirada.table.turns import turn_order
 
 _DEFAULT = "defecto|por defecto|default"
 
@@ -70,7 +71,7 @@ def rule(draft: Draft, words: Words) -> None:
         _renumber(draft, chosen, words)
     if draft.events and not draft.member.is_gm:
         raise Refusal("access.gm_only")
-    turns.pass_if_spent(draft)
+    turn_order.pass_if_spent(draft)
 
 
 def _choose(draft: Draft, house: HouseRule, words: Words) -> None:

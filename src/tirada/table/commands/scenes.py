@@ -5,19 +5,28 @@ import re
 from msgspec.structs import replace
 
 from tirada.language import Refusal, phrase
-from tirada.table.command import Access, command
+from tirada.table.cards.fight import Fight, fight_of
+from tirada.table.cards.roll_card import LastRoll
+from tirada.table.characters.players import played_characters, take_everyone
 from tirada.table.commands.characters import award
-from tirada.table.deadlines import Deadline
-from tirada.table.draft import Draft
-from tirada.table.fight import Fight, fight_of
-from tirada.table.layout import Text
-from tirada.table.naming import read_intent, read_name
-from tirada.table.players import played_characters, take_everyone
-from tirada.table.posts import Notice
-from tirada.table.records import TABLE, Campaign, Character, Episode, Scene, Stress
-from tirada.table.roll_card import LastRoll
-from tirada.table.rolling import close_roll
-from tirada.table.words import AND, Vocabulary, Words, is_quoted, keywords, quoted, valid_name
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.model.layout import Text
+from tirada.table.model.posts import Notice
+from tirada.table.model.records import TABLE, Campaign, Character, Episode, Scene, Stress
+from tirada.table.rolls.last_rolls import close_roll
+from tirada.table.syntax.naming import read_intent, read_name
+from tirada.table.syntax.words import (
+    AND,
+    Vocabulary,
+    Words,
+    is_quoted,
+    keywords,
+    quoted,
+    valid_name,
+)
+from tirada.table.system.game import game_of, sheets_of
+from tirada.table.turns.deadlines import Deadline
 
 MOST_SCENES = 2_000
 
@@ -184,14 +193,14 @@ def episode(draft: Draft, words: Words) -> None:
     number = (draft.get(Episode, TABLE) or Episode(TABLE)).number
     if words.done:
         draft.reply.append(Text(phrase("episode.current", number=number)))
-        draft.reply += draft.sheets.episode_review(draft) if draft.game.sheets else ()
+        draft.reply += sheets_of(draft).episode_review(draft) if game_of(draft).sheets else ()
         return
     words.choose(keywords("fin|end"), "option")
     _require_public(draft)
     if words.take("px|xp"):
         award(draft, played_characters(draft), words)
-    if draft.game.sheets:
-        draft.sheets.end_episode(draft)
+    if game_of(draft).sheets:
+        sheets_of(draft).end_episode(draft)
     for id in list(draft.all(LastRoll)):
         close_roll(draft, id)
     draft.post(Notice(phrase("episode.ended", number=number), heading=True))

@@ -5,56 +5,22 @@ import re
 from msgspec.structs import replace
 
 from tirada.language import Refusal, nearest, phrase
-from tirada.table import floor, gate
-from tirada.table.command import Access, command
-from tirada.table.draft import Draft
-from tirada.table.events import Removed, Revised
-from tirada.table.naming import read_name
-from tirada.table.posts import Audience, Picture, Post, Prose, Voice, Who
-from tirada.table.recipients import read_recipients
-from tirada.table.records import Character, Portrait
-from tirada.table.spoken_rolls import offered_rolls
-from tirada.table.words import Words, is_quoted, quoted, spelling_of
+from tirada.table.characters.recipients import read_recipients
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.engine.speech import publish, require_voice
+from tirada.table.model.events import Removed, Revised
+from tirada.table.model.posts import Audience, Picture, Post, Prose, Voice, Who
+from tirada.table.model.records import Character, Portrait
+from tirada.table.secrecy import audiences
+from tirada.table.syntax.naming import read_name
+from tirada.table.syntax.words import Words, is_quoted, quoted, spelling_of
 
 MOST_EDITS = 50
 MOST_TEXT_KEPT = 200_000  # each edit stores all of a post's versions again
 LONGEST_CAPTION = 300
 
 _ID = r"([A-Za-z0-9_-]{1,64})\s*(.*)"
-
-
-def speak(draft: Draft, text: str) -> None:
-    if draft.scene.off_topic:
-        _publish(draft, Prose(Voice.OFF_TOPIC, text))
-        return
-    _require_voice(draft)
-    character = draft.character
-    voice = Voice.SPEECH if character or draft.walk_on else Voice.NARRATION
-    if character is None and not draft.member.is_gm:
-        voice = Voice.OFF_TOPIC
-    _publish(draft, Prose(voice, text), character)
-
-
-def _publish(draft: Draft, card: Prose | Picture, speaker: Character | None = None) -> None:
-    """A reply never has a reader whom its original lacks, or it would give that one away."""
-    original, draft.replying_to = draft.replying_to, None
-    if original and original.scene != draft.scene.id:
-        raise Refusal("reply.other_scene")
-    secret, audience = original.audience if original else None, draft.audience
-    if secret and not (audience and set(audience.members) <= set(secret.members)):
-        raise Refusal("reply.too_open")
-    in_play = isinstance(card, Picture) or card.voice is not Voice.OFF_TOPIC
-    voice = speaker or (draft.walk_on if in_play else None)
-    draft.post(card, voice, reply_to=original.id if original else None)
-    if isinstance(card, Prose) and in_play:
-        draft.reply += offered_rolls(draft, card.text)
-
-
-def _require_voice(draft: Draft) -> None:
-    """A whisper to the GM alone works whoever has the floor."""
-    to_gm = draft.audience is not None and set(draft.audience.members) <= {draft.member.id}
-    if not (to_gm or draft.scene.off_topic):
-        floor.require(draft, Access.ACTION, speaking=True)
 
 
 def _text(words: Words) -> str:
@@ -65,13 +31,13 @@ def _text(words: Words) -> str:
 
 @command("me", "me yo", "me em emote", Access.FREE, undoable=False, prose=True, whispered=True)
 def act(draft: Draft, words: Words) -> None:
-    _require_voice(draft)
-    _publish(draft, Prose(Voice.ACTION, _text(words)), draft.character)
+    require_voice(draft)
+    publish(draft, Prose(Voice.ACTION, _text(words)), draft.character)
 
 
 @command("ooc", "ooc", "ooc", Access.ANYONE, undoable=False, prose=True, whispered=True)
 def off_topic(draft: Draft, words: Words) -> None:
-    _publish(draft, Prose(Voice.OFF_TOPIC, _text(words)))
+    publish(draft, Prose(Voice.OFF_TOPIC, _text(words)))
 
 
 @command("whisper", "susurro", "whisper w", Access.ANYONE, undoable=False)
@@ -81,7 +47,7 @@ def whisper(draft: Draft, words: Words) -> None:
     readers = [] if draft.member.is_gm else [draft.member.id]
     for name, reader in chosen:
         if reader:
-            if not gate.sees_scene(draft.state, reader, draft.scene):
+            if not audiences.sees_scene(draft.state, reader, draft.scene):
                 raise Refusal("whisper.elsewhere", name=name)
             readers.append(reader.id)
     draft.audience = Audience(tuple(dict.fromkeys(readers)))
@@ -123,9 +89,9 @@ def _picture(words: Words) -> tuple[str, str]:
 
 @command("picture", "imagen", "picture", Access.FREE, undoable=False, whispered=True)
 def picture(draft: Draft, words: Words) -> None:
-    _require_voice(draft)
+    require_voice(draft)
     id, caption = _picture(words)
-    _publish(draft, Picture(id, _caption(caption)), draft.character)
+    publish(draft, Picture(id, _caption(caption)), draft.character)
 
 
 def _caption(text: str) -> str:

@@ -3,15 +3,15 @@
 from msgspec.structs import replace
 
 from tirada.language import Refusal, phrase
-from tirada.table import tasks
-from tirada.table.command import Access, command
-from tirada.table.draft import Draft
-from tirada.table.naming import read_intent, read_name
-from tirada.table.posts import GM_ONLY, Notice
-from tirada.table.roll_options import DIFFICULTY, read_difficulty
-from tirada.table.rolling import tests_of
-from tirada.table.tasks import MOST_SUCCESSES, Task, TaskState
-from tirada.table.words import Words, keywords
+from tirada.table.cards import tasks
+from tirada.table.cards.tasks import MOST_SUCCESSES, Task, TaskState
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.model.posts import GM_ONLY, Notice
+from tirada.table.rolls.roll_options import DIFFICULTY, read_difficulty
+from tirada.table.syntax.naming import read_intent, read_name
+from tirada.table.syntax.words import Words, keywords
+from tirada.table.system.game import roll_rules_of
 
 _TERMS = keywords(
     DIFFICULTY,
@@ -68,7 +68,7 @@ def _open(draft: Draft, old: Task | None, name: str, words: Words) -> None:
                 term == "lead",
             )
             words.take("éxitos|éxito|successes|success")
-    needed = tests_of(draft).needed(draft, difficulty, needed)
+    needed = roll_rules_of(draft).needed(draft, difficulty, needed)
     id = old.id if old else draft.sources.new_id()
     scene = draft.scene.id if draft.scene.hidden else None
     new = Task(id, name, difficulty, needed, opposed, team, scene=scene)

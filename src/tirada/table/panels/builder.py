@@ -3,14 +3,15 @@
 from msgspec.structs import replace
 
 from tirada.language import Label, phrase
-from tirada.table import tasks
-from tirada.table.attempt import grades
-from tirada.table.layout import Blocks, Field, Form
+from tirada.table.cards import tasks
+from tirada.table.cards.attempt import grades
+from tirada.table.cards.tasks import TaskState
+from tirada.table.drafting.view import View, acting
+from tirada.table.model.layout import Blocks, Field, Form
+from tirada.table.model.records import Character, Role
 from tirada.table.panels.fields import choice_field, essential, modifier_field, number_field
-from tirada.table.records import Character, Role
-from tirada.table.tasks import TaskState
-from tirada.table.view import View, acting
-from tirada.table.words import quoted
+from tirada.table.syntax.words import quoted
+from tirada.table.system.game import game_of, roll_rules_of
 
 
 def builder(view: View, id: str | None) -> Blocks:
@@ -23,21 +24,21 @@ def builder(view: View, id: str | None) -> Blocks:
     how = [(phrase(f"roll.how.{name}"), f"/{name} ") for name in ("roll", "private", "blind")]
     start = acting(character, "") if character else ""
     secrecy = choice_field(phrase("roll.how.name"), "{}", how)
-    options = view.game.tests.option_fields(view, character) if view.game.tests else ()
+    options = roll_rules_of(view).option_fields(view, character) if game_of(view).rolls else ()
     fields = (secrecy, *roll_fields(view, *options))
     return (Form(start, fields, phrase("roll.submit"), f"{start}/odds ", preview_from=1),)
 
 
 def roll_fields(view: View, *options: Field) -> list[Field]:
     """A roll, field by field: the pool, its difficulty, those options and its label."""
-    tests = view.game.tests
+    rules = game_of(view).rolls
     label = Field(phrase("roll.label"), " # {}")
-    if tests is None:
+    if rules is None:
         dice = Field(phrase("roll.dice"), value="1d20", required=True)
         difficulty = number_field(phrase("attempt.difficulty"), " dif {}")
         return [essential(dice), essential(difficulty), label]
     fields = [
-        essential(tests.pool_field()),
+        essential(rules.pool_field()),
         modifier_field(),
         essential(difficulty_field(view, phrase("roll.no_difficulty"))),
     ]
@@ -53,12 +54,12 @@ def roll_fields(view: View, *options: Field) -> list[Field]:
         nobody: tuple[Label, Label] = (phrase("roll.no_rival"), "")
         fields.append(choice_field(phrase("roll.rival"), " against {}:", [nobody, *rivals]))
         fields.append(Field(phrase("roll.rival_rolls"), " {}"))
-        if tests.rival_has_difficulty:
+        if rules.rival_has_difficulty:
             theirs = difficulty_field(view, phrase("roll.no_difficulty"))
             fields.append(
                 replace(theirs, label=phrase("roll.rival_difficulty"), pattern=" rival dif {}")
             )
-    return [*fields, *tests.task_fields(), *options, label]
+    return [*fields, *rules.task_fields(), *options, label]
 
 
 def difficulty_field(view: View, unset: Label) -> Field:

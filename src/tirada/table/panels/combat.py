@@ -3,27 +3,29 @@
 from collections.abc import Iterable
 
 from tirada.language import Label, Language, Phrase, phrase, say
-from tirada.table import waiting
-from tirada.table.exchange import Habits, LastAttack
-from tirada.table.fight import fight_waits, fighters, foes
-from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Group, Text, Tone
+from tirada.table.cards.exchange import Habits, LastAttack
+from tirada.table.cards.fight import fighters
+from tirada.table.drafting.view import View, acting
+from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Form, Group, Text, Tone
+from tirada.table.model.records import Character
 from tirada.table.panels.fields import choice_field, folded, name_field, number_field, toggle
-from tirada.table.records import Character
-from tirada.table.view import View, acting
-from tirada.table.words import quoted
+from tirada.table.syntax.words import quoted
+from tirada.table.system.game import combat_of
+from tirada.table.turns import waiting
+from tirada.table.turns.sides import fight_waits, foes
 
 
 def habit(view: View, character: Character, question: str) -> str:
     """Its standing choice. The first answer is a player's default, and the second the GM's."""
     habits = view.get(Habits, character.id)
-    answers = view.combat.habits[question]
+    answers = combat_of(view).habits[question]
     usual = answers[question == "defence" and character.owner is None]
     return habits.choices.get(question, usual) if habits else usual
 
 
 def habit_buttons(view: View, character: Character) -> Group:
     rows = []
-    for question, answers in view.combat.habits.items():
+    for question, answers in combat_of(view).habits.items():
         buttons = []
         for answer in answers:
             label = Phrase(f"habit.{question}.{answer}")
@@ -46,7 +48,7 @@ def attack_form(
 ) -> Blocks:
     """Foes come first. The rest are there for a betrayal or a frenzy, and never one tap away."""
     others = (each for each in fighters(view) if each != character and view.sees(each))
-    standing = [each for each in others if view.combat.is_standing(view, each)]
+    standing = [each for each in others if combat_of(view).is_standing(view, each)]
     enemies = foes(view, character)
     targets = [(each.name, quoted(each.name)) for each in dict.fromkeys(enemies + standing)]
     if not targets:

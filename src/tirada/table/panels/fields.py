@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from tirada.language import Label, phrase
-from tirada.table.layout import Block, Choice, Field, Group, Input, Prominence
-from tirada.table.records import Character
-from tirada.table.words import quoted
+from tirada.table.model.layout import Block, Choice, Field, Group, Input, Prominence
+from tirada.table.model.records import Character
+from tirada.table.syntax.words import quoted
 
 
 def folded(key: str, *blocks: Block) -> Group:

@@ -1,11 +1,22 @@
 """The GM's desk: a form or a button for each thing that running a table takes."""
 
 from tirada.language import Label, Language, phrase, say
-from tirada.table import waiting
-from tirada.table.commands.deadlines import duration
-from tirada.table.deadlines import Deadline
-from tirada.table.layout import Block, Blocks, Button, Buttons, Field, Form, Grid, Group, Text, Tone
-from tirada.table.membership import creator
+from tirada.table.characters.membership import creator
+from tirada.table.characters.players import played_characters, players_here
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import (
+    Block,
+    Blocks,
+    Button,
+    Buttons,
+    Field,
+    Form,
+    Grid,
+    Group,
+    Text,
+    Tone,
+)
+from tirada.table.model.records import TABLE, Episode, Floor, Member, Role, Stress
 from tirada.table.panels.builder import roll_fields
 from tirada.table.panels.fields import (
     choice_field,
@@ -15,10 +26,10 @@ from tirada.table.panels.fields import (
     number_field,
     toggle,
 )
-from tirada.table.players import played_characters, players_here
-from tirada.table.records import TABLE, Episode, Floor, Member, Role, Stress
-from tirada.table.view import View
-from tirada.table.words import quoted
+from tirada.table.syntax.words import quoted
+from tirada.table.system.game import game_of, roll_rules_of, sheets_of
+from tirada.table.turns import waiting
+from tirada.table.turns.deadlines import Deadline, duration
 
 
 def desk(view: View) -> Blocks:
@@ -30,10 +41,10 @@ def desk(view: View) -> Blocks:
         )
         return (Buttons((reopen,)),)
     groups: list[Block] = [_floor(view), _owed(view), _ask(view), _npc(view)]
-    if view.game.tests:
+    if game_of(view).rolls:
         groups.append(_task(view))
-    if view.game.sheets:
-        groups += view.sheets.gm_tools(view)
+    if game_of(view).sheets:
+        groups += sheets_of(view).gm_tools(view)
     return (*groups, _scenes(view), _deadline(view), _members(view))
 
 
@@ -43,11 +54,11 @@ def episode_end(view: View) -> Blocks:
     number = (view.get(Episode, TABLE) or Episode(TABLE)).number
     blocks: list[Block] = [Text(phrase("episode.current", number=number), Tone.STRONG)]
     for_all: tuple[Field, ...] = ()
-    if view.game.sheets:
+    if game_of(view).sheets:
         who = names_field(phrase("turn.who"), played_characters(view), " {}:")
         points = number_field(phrase("sheet.xp"), " {}", required=True)
         award = Form("/xp", (who, points), phrase("sheet.award"))
-        blocks += [*view.sheets.episode_review(view), folded("episode.extra_xp", award)]
+        blocks += [*sheets_of(view).episode_review(view), folded("episode.extra_xp", award)]
         for_all = (number_field(phrase("episode.xp"), " xp {}"),)
     return (*blocks, Form("/episode end", for_all, phrase("episode.end")))
 
@@ -99,7 +110,7 @@ def _presets(view: View) -> list[tuple[Label, Label]]:
     """One that needs an opponent is offered once for each of the GM's characters."""
     npcs = [each.name for each in view.characters() if not each.owner]
     found: list[tuple[Label, Label]] = []
-    for preset in view.game.tests.presets() if view.game.tests else ():
+    for preset in roll_rules_of(view).presets() if game_of(view).rolls else ():
         when, roll = phrase(f"{preset.key}.when"), f"{preset.key}.roll"
         if preset.opposed:
             for name in npcs:
@@ -112,7 +123,7 @@ def _presets(view: View) -> list[tuple[Label, Label]]:
 
 def _npc(view: View) -> Group:
     fields = [name_field(), toggle(phrase("character.is_hidden"), " hidden,")]
-    if view.game.sheets:
+    if game_of(view).sheets:
         fields.append(Field(phrase("character.traits"), " {}"))
     players = [(m.name, quoted(m.name)) for m in view.all(Member).values() if m.role is Role.PLAYER]
     forms = [Form("/npc new", tuple(fields), phrase("character.create_npc"))]
@@ -150,7 +161,7 @@ def _scenes(view: View) -> Group:
         recast = names_field(phrase("scene.cast_field"), people, " {}", players_here(view))
         blocks.append(Form("/cast", (recast,), phrase("scene.recast")))
         buttons = [Button(phrase("scene.end"), "/scene end", Tone.BAD)]
-        if any(each.key == "stress" for each in view.game.commands):
+        if any(each.key == "stress" for each in game_of(view).commands):
             on = view.here(Stress) is not None
             line = "/stress off" if on else "/stress on"
             buttons.insert(0, Button(phrase("scene.stress"), line, pressed=on))

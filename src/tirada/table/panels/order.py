@@ -1,14 +1,15 @@
 """The tracker: the order of play, and what can be done in it."""
 
 from tirada.language import Label, phrase
-from tirada.table import tasks
-from tirada.table.fight import Fight
-from tirada.table.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
+from tirada.table.cards import tasks
+from tirada.table.cards.fight import Fight
+from tirada.table.cards.tasks import TaskState
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
+from tirada.table.model.records import Character, Turns
 from tirada.table.panels.fields import choice_field, names_field
-from tirada.table.records import Character, Turns
-from tirada.table.tasks import TaskState
-from tirada.table.view import View
-from tirada.table.words import quoted
+from tirada.table.syntax.words import quoted
+from tirada.table.system.game import combat_of, game_of, sheets_of
 
 
 def tracker(view: View) -> Blocks:
@@ -18,7 +19,7 @@ def tracker(view: View) -> Blocks:
         current = view.need(Turns, view.scene.id).current
         for each in view.characters_of(fight.sides):
             mine = each.owner == view.member.id or (view.member.is_gm and each.id == current)
-            if mine and (actions := view.combat.actions(view, each)):
+            if mine and (actions := combat_of(view).actions(view, each)):
                 if each.id == current and not view.member.is_gm:
                     actions += (Buttons((Button(phrase("turn.done"), "/next"),)),)
                 title = phrase("fight.actions_of", name=each.name)
@@ -39,8 +40,8 @@ def order_of_play(view: View) -> Blocks:
         note: Label | None = None
         if fight:
             known = view.knows(each)
-            condition = Text(view.combat.condition(view, each))
-            blocks = view.combat.status(view, each) if known else (condition,)
+            condition = Text(combat_of(view).condition(view, each))
+            blocks = combat_of(view).status(view, each) if known else (condition,)
             if each.id in fight.initiative:
                 note = phrase("fight.initiative_of", total=fight.initiative[each.id][0])
         if view.member.is_gm:
@@ -48,8 +49,8 @@ def order_of_play(view: View) -> Blocks:
                 show = Button(phrase("character.show"), f"/show {quoted(each.name)}")
                 blocks = (Buttons((show,), phrase("character.is_hidden")), *blocks)
             waits_its_turn = fight and each.owner is None and each.id != turns.current
-            if waits_its_turn and view.combat.can_act(view, each):
-                blocks += view.combat.declaration(view, each)
+            if waits_its_turn and combat_of(view).can_act(view, each):
+                blocks += combat_of(view).declaration(view, each)
             blocks += (_row_controls(view, turns, each),)
         rows.append(
             Group(f"turn-{each.id}", each.name, blocks, note, current=each.id == turns.current)
@@ -75,11 +76,11 @@ def _controls(view: View) -> list[Block]:
     everyone = [
         each
         for each in view.characters()
-        if view.game.combat is None or view.combat.fighter(view, each) == each
+        if game_of(view).combat is None or combat_of(view).fighter(view, each) == each
     ]
     blocks: list[Block] = []
-    if view.game.combat and not fight:
-        alive = [each for each in everyone if not view.sheets.is_dead(view, each)]
+    if game_of(view).combat and not fight:
+        alive = [each for each in everyone if not sheets_of(view).is_dead(view, each)]
         sides = (
             names_field(phrase("fight.one_side"), alive, " {}", [e for e in alive if e.owner]),
             names_field(phrase("fight.other_side"), alive, " against {}"),

@@ -1,10 +1,10 @@
 """House rules and tables of numbers, which everyone reads and the GM changes."""
 
 from tirada.language import phrase
-from tirada.table.layout import Block, Blocks, Button, Buttons, Form, Grid, Group, Text, Tone
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Grid, Group, Text, Tone
+from tirada.table.model.rule_book import HouseRule, NumberTable
 from tirada.table.panels.fields import number_field
-from tirada.table.rule_book import HouseRule, NumberTable
-from tirada.table.view import View
 
 
 def house_rules(view: View) -> Blocks:

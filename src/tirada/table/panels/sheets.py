@@ -3,21 +3,13 @@
 from dataclasses import dataclass
 
 from tirada.language import Phrase, phrase
-from tirada.table.layout import (
-    Block,
-    Blocks,
-    Button,
-    Buttons,
-    Form,
-    Group,
-    Text,
-    Tone,
-)
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
+from tirada.table.model.posts import Who
+from tirada.table.model.records import Character, Member, Role, SheetLock
 from tirada.table.panels.fields import choice_field, name_field, number_field
-from tirada.table.posts import Who
-from tirada.table.records import Character, Member, Role, SheetLock
-from tirada.table.view import View
-from tirada.table.words import quoted
+from tirada.table.syntax.words import quoted
+from tirada.table.system.game import combat_of, game_of, sheets_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +30,9 @@ def roster(view: View) -> list[Listed]:
             Listed(
                 view.who(each),
                 player.name if player else None,
-                view.sheets.condition(view, each) if view.game.sheets else None,
+                sheets_of(view).condition(view, each) if game_of(view).sheets else None,
                 view.controls(each) and not each.vehicle,
-                view.member.is_gm or (view.knows(each) and view.game.sheets is not None),
+                view.member.is_gm or (view.knows(each) and game_of(view).sheets is not None),
             )
         )
     return found
@@ -52,10 +44,10 @@ def sheet(view: View, id: str) -> Blocks:
     if character is None or not view.sees(character):
         return ()
     blocks: Blocks = ()
-    if view.game.sheets and view.knows(character):
-        blocks = view.sheets.layout(view, character)
-    elif view.game.sheets:
-        blocks = (Text(view.sheets.condition(view, character)),)
+    if game_of(view).sheets and view.knows(character):
+        blocks = sheets_of(view).layout(view, character)
+    elif game_of(view).sheets:
+        blocks = (Text(sheets_of(view).condition(view, character)),)
     if view.member.is_gm:
         return (*blocks, _manage(view, character))
     if may_edit(view, character):
@@ -95,17 +87,17 @@ def _manage(view: View, character: Character) -> Group:
         hidden = view.is_hidden(character)
         verb = "show" if hidden else "hide"
         buttons.append(Button(phrase(f"character.{verb}"), f"/{verb} {name}"))
-    if character.owner is None and not character.vehicle and view.game.sheets:
+    if character.owner is None and not character.vehicle and game_of(view).sheets:
         choice = "guarded" if character.open else "open"
         buttons.append(Button(phrase(f"character.make_{choice}"), f"/npc change {name}: {choice}"))
-    if character.owner and view.game.sheets:
+    if character.owner and game_of(view).sheets:
         verb = "unlock" if view.get(SheetLock, character.id) else "lock"
         buttons.append(Button(phrase(f"sheet.{verb}"), f"/{verb} {name}"))
     buttons.append(Button(phrase("character.retire"), f"/retire {name}", Tone.BAD))
     blocks: list[Block] = [Buttons(tuple(buttons)), _renaming(character)]
-    if view.game.combat is None or view.combat.fighter(view, character) == character:
+    if game_of(view).combat is None or combat_of(view).fighter(view, character) == character:
         blocks.append(_handing_over(view, character))
-    if view.game.sheets:
+    if game_of(view).sheets:
         copies = number_field(phrase("character.copies"), " {}", 1, required=True)
         blocks.append(Form(f"/copy {name}:", (copies,), phrase("character.copy")))
     return Group(f"manage-{character.id}", phrase("character.manage"), tuple(blocks), folded=True)

@@ -4,15 +4,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tirada.language import Phrase, Refusal, phrase
-from tirada.table import deadlines, floor, odds, rolling, waiting
-from tirada.table.command import Access
-from tirada.table.commands.dice import second_try, summary
-from tirada.table.fight import Fight, standing_sides
-from tirada.table.layout import Block, Blocks, Button, Buttons, Form, Group, Tone
-from tirada.table.odds_layout import main_figure
-from tirada.table.records import Character, Floor, Turns
-from tirada.table.roll_card import Ask, Asks, LastRoll
-from tirada.table.view import View, acting
+from tirada.table.cards.fight import Fight
+from tirada.table.cards.roll_card import Ask, Asks, LastRoll
+from tirada.table.drafting.command import Access
+from tirada.table.drafting.view import View, acting
+from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Tone
+from tirada.table.model.records import Character, Floor, Turns
+from tirada.table.rolls import odds
+from tirada.table.rolls.last_rolls import second_try
+from tirada.table.rolls.odds_layout import main_figure
+from tirada.table.rolls.wording import summary
+from tirada.table.system.game import combat_of, game_of, roll_rules_of
+from tirada.table.turns import deadlines, floor, waiting
+from tirada.table.turns.sides import standing_sides
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +53,7 @@ def _is_barred(view: View, access: Access, speaking: bool = False) -> bool:
 
 
 def _prompt(view: View) -> list[Block]:
-    blocks = list(view.combat.prompt(view)) if view.here(Fight) else []
+    blocks = list(combat_of(view).prompt(view)) if view.here(Fight) else []
     buttons = [
         _ask_button(
             view, character, ask, phrase("ask.button", roll=summary(view, ask.attempt)), line
@@ -88,7 +92,7 @@ def _roll_offer(view: View, last: LastRoll) -> Blocks:
         return ()
     if view.here(Floor) and _is_barred(view, Access.REACTION):
         return ()
-    blocks = rolling.tests_of(view).offers(view, last)
+    blocks = roll_rules_of(view).offers(view, last)
     if not last.fell_short:
         return blocks
     character = view.get(Character, last.id)
@@ -124,9 +128,9 @@ def _ask_offer(view: View, character: Character, ask: Ask, line: str) -> Blocks:
     label = phrase("roll.submit") if own else phrase("ask.roll", name=character.name)
     roll = _ask_button(view, character, ask, label, line)
     buttons = Buttons((roll, Button(phrase("ask.decline"), f"{line} no", Tone.QUIET)))
-    if view.game.tests is None or ask.attempt.is_plain:
+    if game_of(view).rolls is None or ask.attempt.is_plain:
         return (buttons,)
-    fields = view.game.tests.option_fields(view, character)
+    fields = roll_rules_of(view).option_fields(view, character)
     preview = acting(character, f"/odds answer {line.rpartition(' ')[2]}")
     form = Form(line, fields, phrase("roll.submit"), preview)
     return buttons, Group(f"ask-{ask.post}", phrase("ask.options"), (form,), folded=True)

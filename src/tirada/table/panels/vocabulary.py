@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from tirada.language import Label, phrase
-from tirada.table import tasks
-from tirada.table.attempt import grades
-from tirada.table.command import Command
-from tirada.table.records import Member
-from tirada.table.view import View
+from tirada.table.cards import tasks
+from tirada.table.cards.attempt import grades
+from tirada.table.drafting.command import Command
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Member
+from tirada.table.system.game import game_of, sheets_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,18 +22,18 @@ class Completions:
 
 
 def completions(view: View) -> Completions:
-    sheets, tests = view.game.sheets, view.game.tests
+    sheets, rules = game_of(view).sheets, game_of(view).rolls
     traits = dict.fromkeys(key for _, key in sheets.traits(view).names) if sheets else {}
     options: list[Label] = ["dif"]
-    if tests:
+    if rules:
         options += [phrase("attempt.word.task"), phrase("attempt.word.against")]
         options += [name for name, _ in grades(view)]
-        options += [option.word for option in tests.options]
+        options += [option.word for option in rules.options]
     return Completions(
-        tuple(each for each in view.game.commands if each.is_for(view.member)),
+        tuple(each for each in game_of(view).commands if each.is_for(view.member)),
         tuple(each.name for each in view.characters()),
         tuple(each.name for each in view.all(Member).values()),
         tuple(each.name for each in tasks.tasks(view)),
-        tuple(view.sheets.label(view, key) for key in traits),
+        tuple(sheets_of(view).label(view, key) for key in traits),
         tuple(options),
     )

@@ -1,0 +1,1 @@
+"""What rolls, tasks and fights store, and the cards that show it."""

@@ -1,0 +1,1 @@
+"""From a typed line to an entry, and taking one back."""

@@ -1,0 +1,29 @@
+"""As much of a game as its state needs. `system.game` has the rest."""
+
+from typing import ClassVar
+
+from tirada.language import Phrase
+from tirada.table.model.records import Character
+from tirada.table.model.rule_book import RuleBook
+from tirada.table.model.values import Record
+
+
+class Ruleset:
+    """Its name is worded under `game.<id>`."""
+
+    id: ClassVar[str]
+    rule_book: ClassVar[RuleBook]
+
+    @property
+    def name(self) -> Phrase:
+        return Phrase(f"game.{self.id}")
+
+    def blank_sheet(self, character: Character) -> Record | None:
+        return None
+
+    # A game that was sent to a worker process is still the same game.
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self)
+
+    def __hash__(self) -> int:
+        return hash(self.id)

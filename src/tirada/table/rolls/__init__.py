@@ -1,0 +1,1 @@
+"""Reading a roll, making it, and its odds."""

@@ -1,0 +1,1 @@
+"""Who may know what: audiences, unseen changes and the gate."""

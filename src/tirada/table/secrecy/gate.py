@@ -1,0 +1,117 @@
+"""The one gate for secrets. Whatever reaches a member has passed through here."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tirada.dice.result import Roll
+from tirada.language import phrase
+from tirada.table.model.posts import Notice, Picture, Post, Who
+from tirada.table.model.records import Member, Role
+from tirada.table.model.state import Records, State, tag_of
+from tirada.table.model.values import AnyRecord
+from tirada.table.secrecy.audiences import knows_of, scenes_for, shows_result
+from tirada.table.secrecy.reader import NOBODY_KNOWN, Reader
+
+_BLIND = Notice(phrase("post.blind"))
+ANYONE = Member("", "", Role.SPECTATOR)
+
+_SKILL = "skill"
+_GROUNDS = "character", "scene", "unseen", "unveiled", "rule", "fight"
+"""The tags that a record's `shown_to` may read."""
+
+
+class _Filtered(NamedTuple):
+    member: Member
+    truth: Records
+    known: State
+
+
+def post_for(state: State, reader: Member, post: Post) -> Post | None:
+    """The post as this reader may see it: the same object when nothing in it is secret."""
+    if not knows_of(state, reader, post):
+        return None
+    if post.removed:
+        return post  # only its mark is left
+    card = post.card.shown_to(reader) if shows_result(post.audience, reader) else _BLIND
+    speaker = post.speaker and post.speaker.shown_to(reader)
+    if card is post.card and speaker is post.speaker:
+        return post
+    return replace(post, card=card, speaker=speaker)
+
+
+def roll_for(reader: Member, roller: Who | None, roll: Roll) -> Roll:
+    """Of a GM's character's roll, players get the total and the outcome."""
+    if reader.is_gm or roller is None or not roller.guarded:
+        return roll
+    return Roll(
+        roll.kind,
+        (),
+        roll.total,
+        roll.difficulty,
+        roll.outcome,
+        roll.label,
+        degree=roll.degree,
+        veiled=True,
+        comparison=roll.comparison,
+    )
+
+
+def picture_ids(post: Post) -> tuple[str, ...]:
+    """The pictures that a post shows. Give it what `post_for` returned."""
+    portraits = (post.speaker.portrait,) if post.speaker and post.speaker.portrait else ()
+    return (post.card.picture, *portraits) if isinstance(post.card, Picture) else portraits
+
+
+def state_for(state: State, member: Member) -> State:
+    """The table as this member knows it. A kind of record that did not change for them stays
+    the same object."""
+    if member.is_gm or state.known_to is not None:
+        return state
+    last: _Filtered | None = state.memo.get(member.id)
+    if last and last.member != member:
+        last = None
+    if last and last.truth is state.records:
+        return last.known
+    scenes = {scene.id for scene in scenes_for(state, member)}
+    reader = Reader(state, member, scenes)
+    records: dict[str, Mapping[str, AnyRecord]] = {}
+    same_grounds = last and all(state.records.get(it) is last.truth.get(it) for it in _GROUNDS)
+    for tag in {**state.records, **_unknown(state)}:
+        if (
+            last
+            and same_grounds
+            and tag != _SKILL
+            and state.records.get(tag) is last.truth.get(tag)
+        ):
+            records[tag] = last.known.records[tag]
+        else:
+            records[tag] = _shown(reader, tag) | _unknown(state).get(tag, {})
+    records[_SKILL] = {**records.get(_SKILL, {}), **_skills_in_use(state, records)}
+    for tag, earlier in last.known.records.items() if last else ():
+        if list(records.get(tag, {}).items()) == list(earlier.items()):
+            records[tag] = earlier
+    known = State(state.game, records, known_to=member.id)
+    state.memo[member.id] = _Filtered(member, state.records, known)
+    return known
+
+
+def _shown(reader: Reader, tag: str) -> dict[str, AnyRecord]:
+    return {
+        id: shown
+        for id, record in reader.versions(tag).items()
+        if reader.is_within(record.scope, id) and (shown := record.shown_to(reader))
+    }
+
+
+def _unknown(state: State) -> dict[str, dict[str, AnyRecord]]:
+    records = NOBODY_KNOWN, state.game.blank_sheet(NOBODY_KNOWN)
+    return {tag_of(type(each)): {each.id: each} for each in records if each}
+
+
+def _skills_in_use(state: State, known: Records) -> dict[str, AnyRecord]:
+    """A secret skill is known to whoever has it on a sheet, or is asked to roll it."""
+    secret = {id: it for id, it in state.records.get(_SKILL, {}).items() if id not in known[_SKILL]}
+    records = (record for each in known.values() for record in each.values()) if secret else ()
+    return {key: secret[key] for each in records for key in each.traits_used() if key in secret}

@@ -1,0 +1,1 @@
+"""Reading the words of a command: names, numbers, lists and quotes."""

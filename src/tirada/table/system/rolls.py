@@ -1,0 +1,121 @@
+"""How a game reads and resolves a roll."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import ClassVar, TypeAlias
+
+import msgspec
+
+from tirada.dice.result import Kind, Outcome, Roll
+from tirada.language import Phrase
+from tirada.table.cards.attempt import Attempt, Option
+from tirada.table.cards.roll_card import LastRoll
+from tirada.table.cards.tasks import Effect, Task
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks, Field
+from tirada.table.model.records import Character
+
+Result: TypeAlias = tuple[int, Outcome | None]
+"""A total and its outcome."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chances:
+    """Every result that a test can have, with its exact probability."""
+
+    kind: Kind
+    results: Mapping[Result, Fraction]
+    outcomes: tuple[Outcome, ...]  # those that it has, however unlikely
+    difficulty: int | None
+    omitted: Fraction = Fraction(0)  # successes too many to list
+
+
+class Thrown(msgspec.Struct, frozen=True):
+    roll: Roll
+    tags: tuple[Phrase, ...] = ()
+    price: Roll | None = None  # the damage that it cost
+
+
+@dataclass(frozen=True, slots=True)
+class Preset:
+    """A ready roll for the GM, worded under its key: `when` it applies, and its `roll`."""
+
+    key: str
+    opposed: bool  # its roll names an `npc`
+
+
+class RollRules(ABC):
+    """How a game reads and resolves a roll."""
+
+    options: ClassVar[tuple[Option, ...]]
+    difficulties: ClassVar[tuple[int, int]]
+    """The lowest and highest difficulty that can be typed."""
+
+    grade_synonyms: ClassVar[dict[str, tuple[str, ...]]]
+    """Other words for each row of the rule book's `difficulty` table."""
+
+    numbers_are_pools: ClassVar[bool] = False
+    """Whether a bare `5` is a roll."""
+
+    rival_has_difficulty: ClassVar[bool] = False
+    """Whether each side of a contest rolls against a difficulty of its own."""
+
+    @abstractmethod
+    def recognise(self, view: View, attempt: Attempt) -> Attempt:
+        """Read it as this game's roll or as plain dice, or refuse what could be either."""
+
+    @abstractmethod
+    def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:
+        """Spend what the attempt costs, and roll it."""
+
+    @abstractmethod
+    def after(self, draft: Draft, character: Character, attempt: Attempt, roll: Roll) -> None:
+        """The roll is posted: whatever follows from it, such as the end of a turn."""
+
+    @abstractmethod
+    def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances: ...
+
+    @abstractmethod
+    def standing(self, result: Result) -> float:
+        """In a contest, the higher standing wins."""
+
+    @abstractmethod
+    def victory(self, view: View, winner: Roll, loser: Roll) -> Phrase | None:
+        """How well a contest was won."""
+
+    @abstractmethod
+    def needed(self, view: View, difficulty: int | None, given: int | None) -> int:
+        """The successes that a new task takes, or a refusal when the GM has said too little."""
+
+    @abstractmethod
+    def effect(self, view: View, task: Task, result: Result) -> Effect: ...
+
+    @abstractmethod
+    def harder(self, view: View, failed: LastRoll) -> int:
+        """The difficulty of trying again, or a refusal."""
+
+    @abstractmethod
+    def offers(self, view: View, last: LastRoll) -> Blocks:
+        """What this member can still do about a roll, besides trying again."""
+
+    @abstractmethod
+    def pool_field(self) -> Field:
+        """The roll builder's field for what is rolled."""
+
+    @abstractmethod
+    def option_fields(self, view: View, character: Character | None) -> tuple[Field, ...]:
+        """What the roller may add to a roll, also to one that the GM asked for."""
+
+    def task_fields(self) -> tuple[Field, ...]:
+        """The options with which a roll opens a task of its own, in a game that has them."""
+        return ()
+
+    def advice(self, view: View, character: Character) -> Blocks:
+        """The odds of saving a roll that is still open, in a game that allows it."""
+        return ()
+
+    def presets(self) -> tuple[Preset, ...]:
+        return ()

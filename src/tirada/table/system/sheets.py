@@ -1,0 +1,88 @@
+"""What a game with character sheets gives the table."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from tirada.language import Label, Phrase
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.layout import Blocks
+from tirada.table.model.records import Character
+from tirada.table.model.values import Record
+from tirada.table.syntax.words import Vocabulary, Words
+from tirada.table.system.sheet_io import SheetIO
+
+
+class Sheets(ABC):
+    @abstractmethod
+    def traits(self, view: View) -> Vocabulary[str]:
+        """What can be rolled."""
+
+    @abstractmethod
+    def fields(self, view: View) -> Vocabulary[str]:
+        """What can be set, on any kind of sheet."""
+
+    @abstractmethod
+    def label(self, view: View, trait: str) -> Label: ...
+
+    @abstractmethod
+    def rating(self, view: View, character: Character, trait: str) -> int:
+        """A trait as it counts now."""
+
+    @abstractmethod
+    def blank(self, character: Character) -> Record:
+        """A sheet with nothing on it."""
+
+    def create(self, draft: Draft, character: Character) -> None:
+        draft.put(self.blank(character))
+
+    @abstractmethod
+    def edit(self, draft: Draft, character: Character, words: Words) -> list[Label]:
+        """Apply `Fuerza 3, Pelea 2`, and describe each change."""
+
+    @abstractmethod
+    def copy(self, draft: Draft, original: Character, copy: Character) -> None: ...
+
+    @abstractmethod
+    def remove(self, draft: Draft, character: Character) -> None: ...
+
+    def follow(self, draft: Draft, before: Character, character: Character) -> None:  # noqa: B027
+        """Its player or its visibility changed, and what it carries may have to follow."""
+
+    @abstractmethod
+    def damage(self, draft: Draft, character: Character, words: Words) -> None: ...
+
+    @abstractmethod
+    def heal(self, draft: Draft, character: Character, words: Words) -> None: ...
+
+    @abstractmethod
+    def award(self, draft: Draft, character: Character, experience: int) -> None: ...
+
+    @abstractmethod
+    def is_dead(self, view: View, character: Character) -> bool: ...
+
+    @abstractmethod
+    def condition(self, view: View, character: Character) -> Phrase:
+        """Its level of damage, which anyone may know."""
+
+    @abstractmethod
+    def layout(self, view: View, character: Character) -> Blocks:
+        """The whole sheet, for a member who may see it."""
+
+    @abstractmethod
+    def data(self, view: View, character: Character) -> dict[str, Any]:
+        """The whole sheet as public JSON."""
+
+    @abstractmethod
+    def sheet_io(self) -> SheetIO:
+        """How its sheets are read from files and written to them."""
+
+    @abstractmethod
+    def gm_tools(self, view: View) -> Blocks: ...
+
+    @abstractmethod
+    def episode_review(self, view: View) -> Blocks:
+        """What the GM settles before an episode ends."""
+
+    @abstractmethod
+    def end_episode(self, draft: Draft) -> None: ...
