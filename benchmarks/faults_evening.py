@@ -14,7 +14,7 @@ from benchmarks.faults_player import Player, fresh_view, until
 from benchmarks.faults_verdict import breaches, read_log
 from benchmarks.seeding import in_both_games, seed
 from tests.servers import PATIENCE, Server
-from tirada.store import engines, schema
+from tirada.store.db import engines, schema
 
 TABLES = 2
 _SERVERS_ON_POSTGRES = 2

@@ -16,7 +16,7 @@ from benchmarks.faults_verdict import MARK, Fate, Sent, View, posts_in, sighting
 from benchmarks.seeding import usual_lines
 from tests.servers import PATIENCE
 from tirada import Refusal
-from tirada.server.page.frames import Closing
+from tirada.server.page.socket.frames import Closing
 
 _PLAYERS_EXTRAS = ("/susurro Jugadora1: no se lo digas a nadie {}", "/secreta 3d10 ({})")
 _GMS_EXTRAS = ("/pnj {}", "/deshacer")

@@ -15,8 +15,8 @@ from benchmarks.faults_evening import servers_on
 from benchmarks.faults_player import open_socket
 from benchmarks.seeding import Story, seed
 from tests.servers import PATIENCE
-from tirada.server.feeds import MOST_WAITING
-from tirada.server.sources import new_id
+from tirada.server.common.sources import new_id
+from tirada.server.live.feeds import MOST_WAITING
 
 _MEMBERS = 40  # so that the talk stays within each one's rate limit
 _HEAVY_LINE = '"' * 20_000  # 100 kB as HTML

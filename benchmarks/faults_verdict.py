@@ -10,7 +10,7 @@ from sqlalchemy import select
 
 from tirada.language import Language
 from tirada.render.html import post_html
-from tirada.store.schema import entries
+from tirada.store.db.schema import entries
 from tirada.table.model import codec
 from tirada.table.model.events import Posted, Undone
 

@@ -21,8 +21,9 @@ from benchmarks.load_long_log import long_log_figures
 from benchmarks.load_relay import running_relay
 from benchmarks.seeding import MEMBERS, in_both_games, seed
 from tests.servers import Server
-from tirada.server import gathering, rooms
-from tirada.store import engines, schema
+from tirada.server import gathering
+from tirada.server.live import rooms
+from tirada.store.db import engines, schema
 
 TABLES = 200
 PACE = 500  # messages a second

@@ -8,9 +8,9 @@ import httpx
 
 from benchmarks.seeding import Story, seed
 from tirada.server.app import create_app
-from tirada.server.options import Options
-from tirada.server.sources import new_id
-from tirada.store import engines
+from tirada.server.common.options import Options
+from tirada.server.common.sources import new_id
+from tirada.store.db import engines
 
 LENGTHS = 1_000, 100_000
 _ROUNDS = 10

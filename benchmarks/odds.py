@@ -7,12 +7,12 @@ from functools import partial
 import icepool
 
 from benchmarks.comparison import Comparison, compare
-from tirada.dice import distribution
+from tirada.dice.exact import distribution
 from tirada.dice.notation import parse
 from tirada.dice.result import Outcome
-from tirada.games.cthulhutech.distribution import readings
-from tirada.games.werewolf import distribution as werewolf
-from tirada.games.werewolf.successes import Reckoning
+from tirada.games.cthulhutech.rules.distribution import readings
+from tirada.games.werewolf.rules import distribution as werewolf
+from tirada.games.werewolf.rules.successes import Reckoning
 
 DIFFICULTY = 6
 

@@ -9,11 +9,14 @@ from msgspec.structs import replace
 from tirada.games import GAMES
 from tirada.games.demo import demo_for
 from tirada.language import Language
-from tirada.server.accounts import register
-from tirada.server.sources import new_id, new_secret, sources
-from tirada.server.web import SESSION_COOKIE
-from tirada.store import engines, folders, log, seats, upgrades
-from tirada.store.accounts import Account
+from tirada.server.accounts.logins import register
+from tirada.server.common.sources import new_id, new_secret, sources
+from tirada.server.http.requests import SESSION_COOKIE
+from tirada.store.db import engines, folders
+from tirada.store.log import table_log
+from tirada.store.maintenance import upgrades
+from tirada.store.people import seats
+from tirada.store.people.accounts import Account
 from tirada.table.characters import membership
 from tirada.table.engine import dispatch
 from tirada.table.model.events import Posted
@@ -129,8 +132,8 @@ def _store(connection, story, all_read):
     table_id, state = new_id(), State(story.state.game)
     for seq in range(0, len(story.entries), _ENTRIES_AT_ONCE):
         some = story.entries[seq : seq + _ENTRIES_AT_ONCE]
-        state = log.extend(connection, table_id, seq, state, some)
-    log.create_table(connection, table_id, state)
+        state = table_log.extend(connection, table_id, seq, state, some)
+    table_log.create_table(connection, table_id, state)
     scene, table = state.all(Campaign)[TABLE].scene, []
     for member_id in story.members:
         account_id, secret = new_id(), new_secret()

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from uuid import uuid4
 
 from tirada.language import Language
-from tirada.server.accounts import owner_token
-from tirada.server.feeds import Update
-from tirada.server.options import Options
+from tirada.server.accounts.logins import owner_token
+from tirada.server.common.options import Options
+from tirada.server.live.feeds import Update
 from tirada.server.services import running_services
-from tirada.store import engines, folders, upgrades
+from tirada.store.db import engines, folders
+from tirada.store.maintenance import upgrades
 from tirada.table.model.posts import Prose
 from tirada.table.model.records import TABLE, Campaign, Role
 
@@ -38,10 +39,10 @@ async def owner_of(services, name="Marta"):
 class Group:
     services: object
     table_id: str
-    visits: dict = field(default_factory=dict)
+    sessions: dict = field(default_factory=dict)
 
     def __getitem__(self, name):
-        return self.visits[name]
+        return self.sessions[name]
 
     @property
     def scene(self):
@@ -54,7 +55,7 @@ class Group:
             invitation.token, name, PASSWORD, Language.ENGLISH, ADDRESS
         )
         login = await self.services.accounts.login_for(secret)
-        self.visits[name] = await self.services.tables.visit(login, self.table_id)
+        self.sessions[name] = await self.services.tables.session_at(login, self.table_id)
         return self[name]
 
     async def token_of(self, name):
@@ -65,14 +66,14 @@ async def gather(services, game="generic", players=("Ana", "Kerr")):
     """Marta owns the server and runs the table."""
     login = await owner_of(services)
     group = Group(services, await services.tables.create(login, "La cripta", game))
-    group.visits["Marta"] = await services.tables.visit(login, group.table_id)
+    group.sessions["Marta"] = await services.tables.session_at(login, group.table_id)
     for name in players:
         await group.seat(name)
     return group
 
 
-async def say(visit, text, scene=None):
-    return await visit.send(uuid4().hex, text, scene)
+async def say(session, text, scene=None):
+    return await session.send(uuid4().hex, text, scene)
 
 
 def prose(posts):

@@ -54,7 +54,7 @@ async def play(folder):
         await say(marta, "/episode end\n/story Second\nDawn")
         return SimpleNamespace(
             path=f"/t/{group.table_id}/chronicle",
-            members={name: visit.member.id for name, visit in group.visits.items()},
+            members={name: session.member.id for name, session in group.sessions.items()},
             scenes={each.name: each.id for each in marta.state.all(Scene).values()},
             pictures=pictures,
         )

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.secrets.site import Table, running_site
-from tirada.server import limits
+from tirada.server.common import limits
 
 
 @pytest.mark.parametrize("part", ["", "table"], ids=["form", "download"])

@@ -5,9 +5,9 @@ from math import comb, factorial, prod
 
 import pytest
 
-from tirada.games.cthulhutech.distribution import readings
-from tirada.games.cthulhutech.more_dice import ways_after
-from tirada.games.cthulhutech.reading import Shape, fumbles, read
+from tirada.games.cthulhutech.rules.distribution import readings
+from tirada.games.cthulhutech.rules.more_dice import ways_after
+from tirada.games.cthulhutech.rules.reading import Shape, fumbles, read
 from tirada.language import Refusal
 
 FACES = range(1, 11)

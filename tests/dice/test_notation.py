@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.dice.enumeration import chances, every_roll
-from tirada.dice import workload
-from tirada.dice.distribution import odds
+from tirada.dice.exact import workload
+from tirada.dice.exact.distribution import odds
 from tirada.dice.notation import parse
 from tirada.dice.result import FUDGE, Kind, Mark, Outcome
 from tirada.dice.rolling import roll

@@ -4,12 +4,12 @@ from math import comb
 import pytest
 
 from tests.dice.enumeration import chances, every_roll
-from tirada.dice import distribution
+from tirada.dice.exact import distribution
+from tirada.dice.exact.weighted_die import WeightedDie
 from tirada.dice.notation import parse
 from tirada.dice.odds import NEGLIGIBLE
 from tirada.dice.result import Kind, Outcome
 from tirada.dice.rolling import roll
-from tirada.dice.weighted_die import WeightedDie
 from tirada.language import Refusal
 
 

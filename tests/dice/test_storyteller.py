@@ -6,8 +6,8 @@ from tests.dice.enumeration import chances, every_roll
 from tirada.dice.odds import NEGLIGIBLE
 from tirada.dice.result import Mark, Outcome
 from tirada.dice.source import GivenDice, RandomDice
-from tirada.games.werewolf.distribution import odds
-from tirada.games.werewolf.successes import Botch, Reckoning, Specialty, Willpower, throw
+from tirada.games.werewolf.rules.distribution import odds
+from tirada.games.werewolf.rules.successes import Botch, Reckoning, Specialty, Willpower, throw
 from tirada.language import Refusal
 
 MARKS = {"+": Mark.COUNTED, ".": Mark.IDLE, "x": Mark.DROPPED, "!": Mark.AGAINST}

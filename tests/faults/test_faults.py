@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.faults import QUICK, suffer
 from benchmarks.faults_stall import stall_on
-from tirada.store import engines
+from tirada.store.db import engines
 
 pytestmark = pytest.mark.anyio
 

@@ -9,21 +9,21 @@ from benchmarks.faults_verdict import Fate, Sent, View, breaches, read_log, sigh
 from tests.groups import gather, services_on
 from tirada.language import Language
 from tirada.render.html import post_html
-from tirada.store.schema import entries
+from tirada.store.db.schema import entries
 
 pytestmark = pytest.mark.anyio
 
 
 @dataclass
 class Witness:
-    visit: object
+    session: object
     database: object
     start: int
     sent: list
     sightings: set
 
     async def send(self, id, text):
-        [post] = (await self.visit.send(id, text)).posts
+        [post] = (await self.session.send(id, text)).posts
         self.sent.append(Sent(id, text, Fate.DONE))
         self.sightings |= sightings_in(post.id, post_html(post, Language.SPANISH, str))
 
@@ -32,15 +32,15 @@ class Witness:
         await self.database.write(lambda connection: connection.execute(that))
 
     async def breaches(self):
-        log = await self.database.read(read_log, self.visit.table_id, self.start)
+        log = await self.database.read(read_log, self.session.table_id, self.start)
         return list(breaches(self.sent, self.sightings, {it.mark for it in self.sightings}, log))
 
 
 @pytest.fixture
 async def witness(tmp_path):
     async with services_on(None, tmp_path) as services:
-        visit = (await gather(services, players=()))["Marta"]
-        witness = Witness(visit, services.database, visit.lens.seq, [], set())
+        session = (await gather(services, players=()))["Marta"]
+        witness = Witness(session, services.database, session.scope.seq, [], set())
         await witness.send("zq1z", "Hola zq1z")
         await witness.send("zq2z", "/roll 20d10 (zq2z)")
         await witness.send("zq3z", "Adiós zq3z")
@@ -59,7 +59,7 @@ async def test_a_lost_post(witness):
 
 
 async def test_a_doubled_post(witness):
-    await witness.visit.send("another-id", "Hola zq1z")
+    await witness.session.send("another-id", "Hola zq1z")
     assert await witness.breaches() == [
         "zq1z was acknowledged, and is in the log 2 times",
         "1 entries were sent by nobody",

@@ -10,8 +10,8 @@ from tests.games.brute_force import (
     margins,
     table_with,
 )
-from tirada.games.cthulhutech import preview as framewerk_preview
-from tirada.games.werewolf import preview as storyteller_preview
+from tirada.games.cthulhutech.play import preview as framewerk_preview
+from tirada.games.werewolf.play import preview as storyteller_preview
 
 FIGHT = ("/combate Ana contra Rival", "/turnos Ana, Rival", "/turnos ahora Ana")
 

@@ -7,8 +7,8 @@ import pytest
 from tests.games.brute_force import card_of, chances, margins, table_with
 from tirada.dice.result import Outcome
 from tirada.dice.source import GivenDice
-from tirada.games.cthulhutech import advice
-from tirada.games.cthulhutech.exchanges import Blow
+from tirada.games.cthulhutech.play import advice
+from tirada.games.cthulhutech.play.exchanges import Blow
 from tirada.table.cards.roll_card import LastRoll
 from tirada.table.model.layout import Group
 from tirada.table.system.game import combat_of

@@ -100,14 +100,14 @@ def test_no_way_back_to_the_table_changes_the_scene(hiding):
         button(page, "Revoke").first.click()
         marta.confirm()
 
-    visits = [
+    sessions = [
         ("search", search),
         ("invitations", page.locator("button[value=spectator]").click),
         ("invitations", revoke),
         ("chronicle", None),
         ("delete", None),
     ]
-    for name, use in visits:
+    for name, use in sessions:
         page.locator("[popovertarget=menu]").click()
         page.locator(f"#menu a[href*='/{name}']").click()
         open_another_tab()

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.page.test_accessibility import findings
-from tirada.store.history import PAGE_SIZE
+from tirada.store.posts.history import PAGE_SIZE
 
 
 def quotation(person):

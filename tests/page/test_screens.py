@@ -43,25 +43,27 @@ def test_changes_add_up_to_a_fresh_screen(game):
     for line in [*demo.lines, *demo.welcome("Ana"), *demo.welcome("Bruno")]:
         table.say("Marta", line)
     scene, shortcuts = table.view_of("Ana").scene.id, 0
-    visits = [
+    sessions = [
         SimpleNamespace(table_id="t", member=it, reader=it) for it in map(table.member, MEMBERS)
     ]
-    for visit in visits:
-        visit.state = table.state
-    screens = [(visit, Screen(visit, scene, Language.SPANISH), ({}, {})) for visit in visits]
+    for session in sessions:
+        session.state = table.state
+    screens = [
+        (session, Screen(session, scene, Language.SPANISH), ({}, {})) for session in sessions
+    ]
 
     for _ in range(150):
         states = []
         for _ in range(choice.randint(1, 3)):
             table.attempt(choice.choice(MEMBERS), choice.choice(LINES))
             states.append(table.state)
-        for visit, screen, shown in screens:
+        for session, screen, shown in screens:
             # It may foresee a state that it never shows, or show another one first.
             foreseen = screen.foresee(choice.choice(states))
             shortcuts += bool(foreseen and foreseen.offered.changed)
             for state in states[-choice.randint(1, 2) :]:
-                visit.state = state
-                fresh = Screen(visit, scene, Language.SPANISH).changes()
+                session.state = state
+                fresh = Screen(session, scene, Language.SPANISH).changes()
                 assert apply(shown, screen.changes(foreseen)) == fresh
 
     assert shortcuts > 20

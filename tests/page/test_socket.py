@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tirada.server.page.frames import Closing
+from tirada.server.page.socket.frames import Closing
 
 PASSWORD = "a long password"
 PATIENCE = 30

@@ -15,5 +15,5 @@ class Clock:
 
 @contextmanager
 def stopped_at(now):
-    with patch("tirada.server.sources.time", Clock(now)) as clock:
+    with patch("tirada.server.common.sources.time", Clock(now)) as clock:
         yield clock

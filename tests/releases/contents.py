@@ -15,24 +15,26 @@ async def contents(services, gm):
     return [await _seen(services, gm.seen_as(member.id)) for member in members]
 
 
-async def _seen(services, visit):
-    reader = visit.reader
-    table = table_json(dispatch.view_of(visit.state, reader))
+async def _seen(services, session):
+    reader = session.reader
+    table = table_json(dispatch.view_of(session.state, reader))
     return {
         "member": [reader.id, reader.name, reader.role.value],
-        "scenes": [[it.id, it.name, it.closed] for it in audiences.scenes_for(visit.state, reader)],
-        "posts": [await _post(services, visit, post) async for post in visit.all_posts()],
+        "scenes": [
+            [it.id, it.name, it.closed] for it in audiences.scenes_for(session.state, reader)
+        ],
+        "posts": [await _post(services, session, post) async for post in session.all_posts()],
         "sheets": [[name, sheet] for name, sheet in sorted(table["sheets"].items())],
         "tasks": [[name, task] for name, task in sorted(table["tasks"].items())],
     }
 
 
-async def _post(services, visit, post):
+async def _post(services, session, post):
     """A card's wording may improve from release to release, so it only has to exist."""
     spanish, english = (post_json(post, language) for language in Language)
     if english["kind"] in ("card", "notice"):
         english["text"] = bool(english["text"] and spanish["text"])
-    pictures = [await services.pictures.shown(visit, id) for id in sorted(gate.picture_ids(post))]
+    pictures = [await services.pictures.shown(session, id) for id in sorted(gate.picture_ids(post))]
     return [english, *(sha256(picture.data).hexdigest()[:16] for picture in pictures)]
 
 

@@ -22,7 +22,7 @@ from tests.server.samples import picture_file
 from tirada.dice.source import GivenDice
 from tirada.games import GAMES
 from tirada.language import Language
-from tirada.store import subscriptions
+from tirada.store.people import subscriptions
 from tirada.table.model.events import FORMAT
 from tirada.table.model.records import Role
 
@@ -33,7 +33,7 @@ ROLES = {"Ana": Role.PLAYER, "Kerr": Role.PLAYER, "Sol": Role.SPECTATOR}
 
 async def seat_everyone(services, logins, game):
     group = Group(services, await services.tables.create(logins["Marta"], f"Mesa de {game}", game))
-    gm = group.visits["Marta"] = await services.tables.visit(logins["Marta"], group.table_id)
+    gm = group.sessions["Marta"] = await services.tables.session_at(logins["Marta"], group.table_id)
     for name, role in ROLES.items():
         token = (await services.invitations.create(gm, role)).token
         if name in logins:
@@ -43,7 +43,7 @@ async def seat_everyone(services, logins, game):
                 token, name, PASSWORD, Language.SPANISH, ADDRESS
             )
             logins[name] = await services.accounts.login_for(secret)
-        group.visits[name] = await services.tables.visit(logins[name], group.table_id)
+        group.sessions[name] = await services.tables.session_at(logins[name], group.table_id)
     return group
 
 
@@ -61,7 +61,7 @@ async def play(group, game, clock):
     group["Kerr"].mark_read(first.id)
     for line, faces in story(game):
         clock.now += 1000
-        with patch("tirada.server.sources._DICE", GivenDice(faces)):
+        with patch("tirada.server.common.sources._DICE", GivenDice(faces)):
             await say(gm, line)
     await gm.search("camion")  # which fills the index
     await say(ana, "/ooc Aquí lo dejamos.")
@@ -107,7 +107,7 @@ def record(folder):
         TemporaryDirectory() as scratch,
         stopped_at(START) as clock,
         # So that these short logs have a snapshot.
-        patch("tirada.store.log.SNAPSHOT_EVERY", 25),
+        patch("tirada.store.log.table_log.SNAPSHOT_EVERY", 25),
     ):
         expected, archives = asyncio.run(play_all(Path(scratch), clock))
         database = Path(scratch, "tirada.db").read_bytes()

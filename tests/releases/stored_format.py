@@ -10,7 +10,7 @@ import tirada.games  # noqa: F401 (it declares records and cards)
 from tests.releases.manifests import NEEDS, gathered
 from tirada.dice.result import Roll
 from tirada.language import Phrase, catalog
-from tirada.server.submission import StoredAnswer
+from tirada.server.live.submission import StoredAnswer
 from tirada.table.cards.attempt import Attempt
 from tirada.table.model.codec import _Snapshot
 from tirada.table.model.events import Entry

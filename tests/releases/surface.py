@@ -12,7 +12,8 @@ from tests.releases.manifests import NEEDS, gathered
 from tests.releases.outputs import outputs
 from tirada import cli
 from tirada.games import GAMES
-from tirada.server import api, paths
+from tirada.server import api
+from tirada.server.common import paths
 
 
 def surface():

@@ -8,8 +8,8 @@ from sqlalchemy import select, update
 
 from tests.groups import owner_of, say, services_on
 from tirada.language import Refusal
-from tirada.server import archive_check
-from tirada.store import schema
+from tirada.server.archives import archive_check
+from tirada.store.db import schema
 from tirada.table.model.events import FORMAT
 
 pytestmark = pytest.mark.anyio
@@ -42,7 +42,9 @@ def change_log(connection, changes):
 
 async def new_table(services):
     login = await owner_of(services)
-    gm = await services.tables.visit(login, await services.tables.create(login, "Mesa", "generic"))
+    gm = await services.tables.session_at(
+        login, await services.tables.create(login, "Mesa", "generic")
+    )
     await say(gm, "/pnj Ogro\n/historia La marea\n/tiro 1d6")
     return gm
 
@@ -62,7 +64,7 @@ async def test_in_a_database_and_in_an_archive(changes, tmp_path):
         archive_check.check(BytesIO(archive))
     async with services_on(None, tmp_path) as services:
         with pytest.raises(Refusal, match="needs an upgrade"):
-            await services.tables.visit(gm.login, gm.table_id)
+            await services.tables.session_at(gm.login, gm.table_id)
 
 
 async def test_one_newer_table_leaves_the_others_listed(tmp_path):

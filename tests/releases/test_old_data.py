@@ -10,16 +10,10 @@ from sqlalchemy import select
 from tests.groups import ADDRESS, owner_of, prose, say, services_on
 from tests.releases.contents import contents, pruned
 from tirada.games import GAMES
-from tirada.store import (
-    backups,
-    engines,
-    log,
-    restoring,
-    revisions,
-    schema,
-    subscriptions,
-    upgrades,
-)
+from tirada.store.db import engines, revisions, schema
+from tirada.store.log import table_log
+from tirada.store.maintenance import backups, restoring, upgrades
+from tirada.store.people import subscriptions
 from tirada.table.model import codec
 from tirada.table.model.events import FORMAT
 from tirada.table.model.records import Role
@@ -59,7 +53,7 @@ def assert_snapshot_is_read(connection, table_id, game):
     """One that cannot be read is ignored, so opening the table would not tell."""
     snapshots = schema.snapshots
     row = connection.execute(select(snapshots).where(snapshots.c.table_id == table_id)).one()
-    entries = [logged.entry for logged in log.entries_after(connection, table_id, 0, row.seq)]
+    entries = [logged.entry for logged in table_log.entries_after(connection, table_id, 0, row.seq)]
     replayed = reduce(evolve, entries, State(game)).records
     assert codec.decode_state(game, row.data).records == {
         tag: records for tag, records in replayed.items() if records
@@ -71,8 +65,12 @@ async def test_its_tables(services, kept):
     for game, table in kept["tables"].items():
         if kept["format"] == FORMAT:
             await services.database.read(assert_snapshot_is_read, table["id"], GAMES[game])
-        assert await (await services.tables.visit(kerr, table["id"])).unread() == table["unread"]
-        await assert_whole(services, await services.tables.visit(marta, table["id"]), table["seen"])
+        assert (
+            await (await services.tables.session_at(kerr, table["id"])).unread() == table["unread"]
+        )
+        await assert_whole(
+            services, await services.tables.session_at(marta, table["id"]), table["seen"]
+        )
 
 
 async def test_its_sessions_tokens_invitations_and_subscriptions(services, kept):
@@ -81,7 +79,7 @@ async def test_its_sessions_tokens_invitations_and_subscriptions(services, kept)
     assert (ana.account.name, ana.account.is_owner, ana.is_token) == ("Ana", False, True)
 
     table = kept["tables"]["generic"]
-    spectator = (await services.tables.visit(sol, table["id"])).member
+    spectator = (await services.tables.session_at(sol, table["id"])).member
     [(browser, _)] = await services.database.read(
         subscriptions.of_member, table["id"], spectator.id
     )
@@ -91,7 +89,7 @@ async def test_its_sessions_tokens_invitations_and_subscriptions(services, kept)
     secret, table_id = await services.invitations.sign_up(
         table["invitation"], "Luz", kept["password"], sol.account.language, ADDRESS
     )
-    luz = await services.tables.visit(await services.accounts.login_for(secret), table_id)
+    luz = await services.tables.session_at(await services.accounts.login_for(secret), table_id)
     assert (table_id, luz.member.role) == (table["id"], Role.PLAYER)
 
 
@@ -103,7 +101,7 @@ async def test_its_archives(release, kept, tmp_path):
         owner = await owner_of(services, "Luz")
         for game, table in kept["tables"].items():
             id = await services.archives.import_table(owner, chunks(game))
-            await assert_whole(services, await services.tables.visit(owner, id), table["seen"])
+            await assert_whole(services, await services.tables.session_at(owner, id), table["seen"])
 
 
 async def test_what_it_had_removed_is_erased(release, old_database, kept, tmp_path):
@@ -115,7 +113,7 @@ async def test_what_it_had_removed_is_erased(release, old_database, kept, tmp_pa
     async with services_on(None, old_database.parent) as services:
         files = [each.read_bytes() for each in old_database.parent.glob("tirada.db*")]
         marta = await log_in(services, "Marta", kept)
-        gm = await services.tables.visit(
+        gm = await services.tables.session_at(
             marta, await services.archives.import_table(marta, chunks())
         )
         archive = gzip.decompress(b"".join([it async for it in services.archives.export(gm)]))

@@ -8,8 +8,8 @@ import pytest
 from tests.groups import PATIENCE
 from tests.secrets.site import running_site
 from tests.tabletop import seeded_dice
-from tirada.server import limits, sources
-from tirada.store.rate_limits import Rate
+from tirada.server.common import limits, sources
+from tirada.store.db.rate_limits import Rate
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from collections import defaultdict
 from io import BytesIO
 from zipfile import ZipFile
 
-from tirada.server import paths
+from tirada.server.common import paths
 from tirada.table.cards.tasks import Task
 from tirada.table.model.records import Character, Member, Scene
 

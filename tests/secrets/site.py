@@ -18,15 +18,16 @@ from websockets.sync.client import connect
 from tests.groups import PATIENCE
 from tests.servers import eventually
 from tirada.language import Language
-from tirada.server import paths
-from tirada.server.accounts import register
+from tirada.server.accounts.logins import register
 from tirada.server.app import create_app
-from tirada.server.options import Options
+from tirada.server.common import paths
+from tirada.server.common.options import Options
+from tirada.server.common.sources import new_id, new_secret
+from tirada.server.http.requests import SESSION_COOKIE
 from tirada.server.running import UVICORN_SETTINGS, listen
-from tirada.server.sources import new_id, new_secret
-from tirada.server.web import SESSION_COOKIE
-from tirada.store import engines, folders, upgrades
-from tirada.store.accounts import Account
+from tirada.store.db import engines, folders
+from tirada.store.maintenance import upgrades
+from tirada.store.people.accounts import Account
 from tirada.table.model.records import TABLE, Campaign
 
 _numbers = count()
@@ -114,7 +115,7 @@ class Table:
         self.path = created.headers["location"]
         self.id = self.path.rpartition("/")[2]
         self.api = f"{paths.API}/tables/{self.id}"
-        self._visit = site.run(site.services.tables.visit(self.gm.login, self.id))
+        self._session = site.run(site.services.tables.session_at(self.gm.login, self.id))
         for role, names in (("player", players), ("spectator", spectators)):
             for name in names:
                 self.seat(name, role)
@@ -124,7 +125,7 @@ class Table:
 
     @property
     def state(self):
-        return self._visit.state
+        return self._session.state
 
     @property
     def scene(self):
@@ -134,7 +135,7 @@ class Table:
         return next(each.id for each in self.state.all(kind).values() if each.name == name)
 
     def invitations(self):
-        return self.site.run(self.site.services.invitations.of_table(self._visit))
+        return self.site.run(self.site.services.invitations.of_table(self._session))
 
     def link(self, role):
         if not any(each.role == role for each in self.invitations()):

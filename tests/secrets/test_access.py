@@ -12,9 +12,9 @@ from tests.secrets.site import Person, Table
 from tests.server.samples import picture_file
 from tirada.games import GAMES
 from tirada.language import Language, say
-from tirada.server.page import frames
-from tirada.server.page.frames import Closing
-from tirada.server.sources import new_id
+from tirada.server.common.sources import new_id
+from tirada.server.page.socket import frames
+from tirada.server.page.socket.frames import Closing
 from tirada.table.model.records import Campaign, Character, Member, Scene
 from tirada.table.model.rule_book import Rule
 

@@ -6,10 +6,10 @@ from sqlalchemy import func, select
 from tests.groups import ADDRESS, PASSWORD, gather, say, services_on
 from tests.server.samples import picture_file
 from tirada.language import Language, Refusal
-from tirada.server.feeds import Ending
-from tirada.server.refusals import Forbidden, NotFound
-from tirada.server.rooms import Rooms
-from tirada.store import schema
+from tirada.server.common.refusals import Forbidden, NotFound
+from tirada.server.live.feeds import Ending
+from tirada.server.live.rooms import Rooms
+from tirada.store.db import schema
 from tirada.table.model.records import Role
 
 pytestmark = pytest.mark.anyio
@@ -65,7 +65,7 @@ async def test_a_removed_gm_loses_the_links_to_an_imported_tables_seats(group):
     services = group.services
     archive = services.archives.export(group["Marta"])
     table_id = await services.archives.import_table(group["Marta"].login, archive)
-    gm = await services.tables.visit(group["Marta"].login, table_id)
+    gm = await services.tables.session_at(group["Marta"].login, table_id)
     seats = await links_of(gm, services)
     link = await services.invitations.create(gm, Role.GM)
     await services.invitations.accept(link.token, group["Ana"].login, "Luz")
@@ -114,7 +114,7 @@ async def test_a_gm_deletes_a_table_by_its_name_and_no_other_is_touched(group):
 
     assert await rows_of(group) == {"entries": 1, "past_seats": 3}
     assert [it.id for it in await tables.overview(gm.login)] == [other]
-    for attempt in (say(gm, "hola"), tables.visit(gm.login, group.table_id)):
+    for attempt in (say(gm, "hola"), tables.session_at(gm.login, group.table_id)):
         with pytest.raises(NotFound):
             await attempt
 
@@ -130,7 +130,7 @@ async def test_another_server_learns_that_a_table_is_gone(
         services_on(postgres_url, tmp_path) as there,
     ):
         group = await gather(here)
-        ana = await there.tables.visit(group["Ana"].login, group.table_id)
+        ana = await there.tables.session_at(group["Ana"].login, group.table_id)
         async with ana.listen() as feed:
             for _ in range(lines_missed):
                 await say(group["Marta"], "hola")

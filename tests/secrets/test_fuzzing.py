@@ -16,8 +16,8 @@ from tests.secrets.site import Table
 from tests.secrets.story import PLAYERS, Story
 from tirada.games import GAMES
 from tirada.language import Refusal
-from tirada.server import archive_check, archives
-from tirada.server.page import frames
+from tirada.server.archives import archive_check, whole_tables
+from tirada.server.page.socket import frames
 from tirada.table.model.records import Character, Scene
 
 on_one_site = settings(suppress_health_check=list(HealthCheck))
@@ -123,7 +123,9 @@ def test_an_inconsistent_archive_is_refused_or_makes_a_table_that_opens(site, ga
     async def check_here(file):
         archive_check.check(file)
 
-    monkeypatch.setattr(archives, "_check_apart", check_here)  # a process each would take minutes
+    monkeypatch.setattr(
+        whole_tables, "_check_apart", check_here
+    )  # a process each would take minutes
     table, archive = played_archive(site, game)
     header, *honest, _ = map(json.loads, gzip.decompress(archive).splitlines())
     gm, statuses = table.gm.http, set()

@@ -6,10 +6,10 @@ import pytest
 
 from tests.groups import ADDRESS, PASSWORD, owner_of, services_on
 from tirada.language import Refusal
-from tirada.server import passwords
-from tirada.server.accounts import MOST_TOKENS
-from tirada.server.refusals import NotLoggedIn
-from tirada.store import credentials
+from tirada.server.accounts import passwords
+from tirada.server.accounts.logins import MOST_TOKENS
+from tirada.server.common.refusals import NotLoggedIn
+from tirada.store.people import credentials
 
 pytestmark = pytest.mark.anyio
 

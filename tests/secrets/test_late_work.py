@@ -9,11 +9,13 @@ from tests.groups import PATIENCE, gather, prose, say, services_on
 from tests.secrets.site import Table
 from tests.secrets.test_departures import rows_of
 from tests.server.samples import picture_file
-from tirada.server import paths
-from tirada.server.downloads import Download
-from tirada.server.refusals import Forbidden, NotFound
-from tirada.server.tables import Tables
-from tirada.store import departures, history, log
+from tirada.server.common import paths
+from tirada.server.common.refusals import Forbidden, NotFound
+from tirada.server.http.downloads import Download
+from tirada.server.tables.directory import Tables
+from tirada.store.log import table_log
+from tirada.store.people import revocation
+from tirada.store.posts import history
 from tirada.table.model.records import Character, Role, Scene
 
 pytestmark = pytest.mark.anyio
@@ -32,9 +34,9 @@ async def group(database_url, tmp_path):
 @pytest.mark.parametrize("loss", LOSSES)
 async def test_a_gm_never_reads_the_links_that_were_renewed_against_them(group, loss):
     room = group["Marta"]._room
-    earlier = room.moment
+    earlier = room.current
     await say(group["Marta"], loss)
-    room.moment = earlier  # as between a commit and the news of it
+    room.current = earlier  # as between a commit and the news of it
 
     with pytest.raises((Forbidden, NotFound)):
         await group.services.invitations.of_table(group["Eva"])
@@ -46,7 +48,7 @@ async def test_a_gm_leaves_no_link_behind_by_making_it_at_the_last_moment(group,
     links = len(await invitations.of_table(gm))
 
     creating = invitations.create(group["Eva"], Role.GM)
-    [end] = await during(departures, "settle", say(gm, loss), creating)
+    [end] = await during(revocation, "settle", say(gm, loss), creating)
 
     assert isinstance(end, Forbidden | NotFound)
     assert len(await invitations.of_table(gm)) == links
@@ -57,12 +59,12 @@ async def test_nothing_is_added_to_a_table_while_it_is_deleted(group, during):
     [post] = (await say(gm, "hola")).posts
 
     async def read():
-        ana._room.read_marks.note(lens, post.id)
+        ana._room.read_marks.note(scope, post.id)
         await ana.settle_marks()
 
-    lens = ana.lens
+    scope = ana.scope
     ends = await during(
-        log,
+        table_log,
         "erase_table",
         services.tables.delete(gm, "La cripta"),
         services.pictures.upload(ana, "mapa.png", picture_file()),
@@ -103,14 +105,14 @@ async def test_a_slow_reader_gets_nothing_of_a_scene_after_leaving_its_cast(grou
 
 def test_a_download_that_is_cut_short_fails_and_logs_no_traceback(site, monkeypatch, caplog):
     table = Table(site)
-    eva, real = table.seat("Eva", "gm"), log.entries_after
+    eva, real = table.seat("Eva", "gm"), table_log.entries_after
 
     def read_after_her_removal(*arguments):
-        monkeypatch.setattr(log, "entries_after", real)
+        monkeypatch.setattr(table_log, "entries_after", real)
         table.say("Marta", "/expulsar Eva")
         return real(*arguments)
 
-    monkeypatch.setattr(log, "entries_after", read_after_her_removal)
+    monkeypatch.setattr(table_log, "entries_after", read_after_her_removal)
     with pytest.raises(httpx.RemoteProtocolError):
         eva.http.get(f"{table.api}/archive")
 
@@ -148,7 +150,7 @@ def test_a_request_does_nothing_if_its_login_ends_before_its_body(site, monkeypa
         "picture": (f"{table.api}/pictures", picture_file(), 401),
         "archive": (f"{paths.API}/archives", archive, 401),
     }[what]
-    step = "require_creator" if what == "archive" else "visit"
+    step = "require_creator" if what == "archive" else "session_at"
     real, before = getattr(Tables, step), table.state
 
     def admit(*arguments):

@@ -18,8 +18,8 @@ from tests.secrets.site import Socket
 from tests.server.samples import picture_file
 from tests.servers import Server, eventually
 from tirada.games import GAMES
-from tirada.server.page.frames import Closing
-from tirada.server.subscribers import MOST_CONNECTIONS
+from tirada.server.live.subscribers import MOST_CONNECTIONS
+from tirada.server.page.socket.frames import Closing
 
 MEGABYTE = 1024 * 1024
 MOST_MEMORY = 512 * MEGABYTE

@@ -6,7 +6,7 @@ from tests.secrets.prying import PANELS, Clues, pry, text_of
 from tests.secrets.site import Table
 from tests.server.samples import picture_file
 from tirada.games import GAMES
-from tirada.server import paths
+from tirada.server.common import paths
 from tirada.table.model.records import Character, Scene
 
 OUTSIDERS = "Kerr", "Eva"

@@ -24,7 +24,7 @@ async def seed(database_url, folder):
         group = await gather(services, players=("Ana", "Kerr", "Sol"))
         await group["Sol"].leave()
         invitation = await services.invitations.create(group["Marta"], Role.PLAYER)
-        tokens = {name: await group.token_of(name) for name in group.visits}
+        tokens = {name: await group.token_of(name) for name in group.sessions}
         return Seeded(group.table_id, invitation.token, tokens)
 
 

@@ -6,11 +6,12 @@ from sqlalchemy import select
 
 from tests.groups import ADDRESS, PASSWORD
 from tirada.language import Language, Refusal
-from tirada.server import limits, passwords
-from tirada.server.accounts import owner_token
-from tirada.server.feeds import Ending
-from tirada.server.refusals import Forbidden, NotFound, NotLoggedIn, TooFast
-from tirada.store import schema
+from tirada.server.accounts import passwords
+from tirada.server.accounts.logins import owner_token
+from tirada.server.common import limits
+from tirada.server.common.refusals import Forbidden, NotFound, NotLoggedIn, TooFast
+from tirada.server.live.feeds import Ending
+from tirada.store.db import schema
 from tirada.table.model.records import Member, Role
 
 pytestmark = pytest.mark.anyio
@@ -73,9 +74,9 @@ async def test_ending_a_login_ends_its_feeds_and_no_other(group, way):
         group.token_of("Ana") if way == "revoke" else accounts.log_in("Ana", PASSWORD, ADDRESS)
     )
     other = await accounts.login_for(secret)
-    visit = await group.services.tables.visit(other, group.table_id)
+    session = await group.services.tables.session_at(other, group.table_id)
 
-    async with visit.listen() as feed:
+    async with session.listen() as feed:
         if way == "log out":
             await accounts.log_out(other)
         elif way == "revoke":
@@ -127,7 +128,7 @@ async def test_the_owner_decides_who_creates_tables(group):
 async def test_a_refused_sign_up_leaves_no_account_and_no_member(group):
     invitations, gm = group.services.invitations, group["Marta"]
     other_table = await group.services.tables.create(gm.login, "La torre", "generic")
-    tower = await group.services.tables.visit(gm.login, other_table)
+    tower = await group.services.tables.session_at(gm.login, other_table)
     await tower.send("x", "/pnj Sol")
     token = (await invitations.create(tower, Role.PLAYER)).token
 
@@ -142,12 +143,12 @@ async def test_a_refused_sign_up_leaves_no_account_and_no_member(group):
 async def test_an_invitation_seats_an_account_once_in_its_role_until_revoked(group):
     invitations, gm = group.services.invitations, group["Marta"]
     table_id = await group.services.tables.create(gm.login, "La torre", "generic")
-    tower = await group.services.tables.visit(gm.login, table_id)
+    tower = await group.services.tables.session_at(gm.login, table_id)
     invitation = await invitations.create(tower, Role.SPECTATOR)
 
     for _ in range(2):
         assert await invitations.accept(invitation.token, group["Ana"].login) == table_id
-    ana = await group.services.tables.visit(group["Ana"].login, table_id)
+    ana = await group.services.tables.session_at(group["Ana"].login, table_id)
     assert (ana.member.role, len(tower.state.all(Member))) == (Role.SPECTATOR, 2)
 
     with pytest.raises(Forbidden):

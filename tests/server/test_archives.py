@@ -11,16 +11,18 @@ from tests.server.samples import picture_file
 from tirada.games import GAMES
 from tirada.games.demo import demo_for
 from tirada.language import Language, Refusal
-from tirada.server import archive_check, archives
-from tirada.server.refusals import Forbidden, NotFound
-from tirada.server.sources import now
-from tirada.store import StorageFailed, imports, log, schema
+from tirada.server.archives import archive_check, whole_tables
+from tirada.server.common.refusals import Forbidden, NotFound
+from tirada.server.common.sources import now
+from tirada.store import StorageFailed
+from tirada.store.db import schema
+from tirada.store.log import imports, table_log
 
 pytestmark = pytest.mark.anyio
 
 
-async def exported(services, visit):
-    return b"".join([chunk async for chunk in services.archives.export(visit)])
+async def exported(services, session):
+    return b"".join([chunk async for chunk in services.archives.export(session)])
 
 
 async def imported(services, login, archive):
@@ -53,7 +55,7 @@ async def test_a_table_moves_unchanged_and_its_members_take_their_seats_back(
 ):
     async with services_on(None, tmp_path / "elsewhere") as there:
         owner = await owner_of(there, "Luz")
-        gm = await there.tables.visit(owner, await imported(there, owner, archive))
+        gm = await there.tables.session_at(owner, await imported(there, owner, archive))
         assert gm.member == group["Marta"].member
         assert await exported(there, gm) == archive
 
@@ -63,7 +65,7 @@ async def test_a_table_moves_unchanged_and_its_members_take_their_seats_back(
         secret, _ = await there.invitations.sign_up(
             link, "Ana", PASSWORD, Language.SPANISH, ADDRESS
         )
-        ana = await there.tables.visit(await there.accounts.login_for(secret), gm.table_id)
+        ana = await there.tables.session_at(await there.accounts.login_for(secret), gm.table_id)
 
         assert await ana.history(group.scene) == await group["Ana"].history(group.scene)
         assert prose((await ana.search("solo")).posts) == ["solo para ti"]
@@ -83,7 +85,7 @@ async def test_each_games_records_survive_an_archive(game, tmp_path):
 
         table_id = await imported(services, gm.login, await exported(services, gm))
 
-        assert (await services.tables.visit(gm.login, table_id)).state == gm.state
+        assert (await services.tables.session_at(gm.login, table_id)).state == gm.state
 
 
 async def test_only_a_gm_exports_and_only_a_creator_imports(group, archive):
@@ -133,7 +135,7 @@ async def test_an_import_that_the_database_fails_is_taken_back(group, archive, m
         raise OperationalError("", None, OSError("the disk is full"))
 
     before = await rows_kept(group.services)
-    monkeypatch.setattr(log, "create_table", fail)
+    monkeypatch.setattr(table_log, "create_table", fail)
 
     with pytest.raises(StorageFailed):
         await imported(group.services, group["Marta"].login, archive)
@@ -146,7 +148,7 @@ async def test_what_a_killed_import_left_is_erased_a_day_later(group, archive, m
     await imported(services, login, archive)
     before = await rows_kept(services)
     with monkeypatch.context() as killed:  # before its last step, and with no chance to clean up
-        killed.setattr(archives, "_open_for_play", lambda *_: None)
+        killed.setattr(whole_tables, "_open_for_play", lambda *_: None)
         await imported(services, login, archive)
 
     await services.database.write(imports.erase_abandoned, now())

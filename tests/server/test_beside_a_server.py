@@ -12,8 +12,10 @@ from tests.groups import gather, next_news, prose, say, services_on
 from tests.server.seeding import seed
 from tests.servers import eventually, run_tirada
 from tirada.language import Refusal
-from tirada.server.recovery import reset_password
-from tirada.store import StorageFailed, accounts, engines, locks
+from tirada.server.accounts.recovery import reset_password
+from tirada.store import StorageFailed
+from tirada.store.db import engines, locks
+from tirada.store.people import accounts
 
 pytestmark = pytest.mark.anyio
 
@@ -29,7 +31,7 @@ async def test_servers_hear_each_other_whatever_the_password_holds(postgres_url,
     url = postgres_url.replace("tirada@", "tirada:a%20b%40c%2F%2B%25@")
     async with services_on(url, tmp_path) as first, services_on(url, tmp_path) as second:
         group = await gather(first)
-        kerr = await second.tables.visit(group["Kerr"].login, group.table_id)
+        kerr = await second.tables.session_at(group["Kerr"].login, group.table_id)
         async with kerr.listen() as feed:
             await say(group["Ana"], "¿me oyes?")
             assert prose([(await next_news(feed)).seen[0].post]) == ["¿me oyes?"]

@@ -14,10 +14,14 @@ from sqlalchemy import text
 
 from tests.groups import ADDRESS, PASSWORD, PATIENCE, gather, prose, say, services_on
 from tirada.language import Refusal
-from tirada.server import renaming, scrubber
-from tirada.server.account_removal import Wishes
-from tirada.store import backups, engines, erasure, past_seats, scrubbing
-from tirada.store.log import SNAPSHOT_EVERY
+from tirada.server.erasure import scrubber
+from tirada.server.erasure.account_removal import Wishes
+from tirada.server.tables import renaming
+from tirada.store.db import engines, scrubbing
+from tirada.store.log import erasure
+from tirada.store.log.table_log import SNAPSHOT_EVERY
+from tirada.store.maintenance import backups
+from tirada.store.people import past_seats
 from tirada.table.model.records import Member, Role
 
 pytestmark = pytest.mark.anyio
@@ -28,7 +32,7 @@ WORDS = b"anzote", b"quilombo", b"ojiganga", b"achiporra"
 
 @pytest.fixture(autouse=True)
 def unhurried(monkeypatch):
-    monkeypatch.setattr("tirada.server.limits.Allowances.use", lambda *_: True)
+    monkeypatch.setattr("tirada.server.common.limits.Allowances.use", lambda *_: True)
 
 
 def noise(seed):
@@ -37,10 +41,10 @@ def noise(seed):
     return file.getvalue()
 
 
-async def upload(services, visit, seed):
+async def upload(services, session, seed):
     """Its id, and a stretch of the bytes that are kept of it."""
-    id = await services.pictures.upload(visit, "a.png", noise(seed))
-    return id, (await services.pictures.shown(visit, id)).data[60:90]
+    id = await services.pictures.upload(session, "a.png", noise(seed))
+    return id, (await services.pictures.shown(session, id)).data[60:90]
 
 
 async def files_of(services):
@@ -72,13 +76,13 @@ async def reimported(services, gm):
     async def chunks():
         yield await archive_of(services, gm)
 
-    return await services.tables.visit(
+    return await services.tables.session_at(
         gm.login, await services.archives.import_table(gm.login, chunks())
     )
 
 
-async def posts_of(visit):
-    return [post async for post in visit.all_posts()]
+async def posts_of(session):
+    return [post async for post in session.all_posts()]
 
 
 async def write_regrets(group, name):
@@ -105,9 +109,9 @@ async def test_a_removed_post_leaves_only_its_mark(services, group, tmp_path):
 
     after = await all_bytes(services, gm, tmp_path)
     assert [it for it in (*WORDS, pixels, picture.encode()) if it in after] == []
-    for visit in (gm, await reimported(services, gm)):
-        assert [it.id for it in await posts_of(visit) if it.removed] == [it.id for it in posts]
-        assert prose((await visit.search("vaya")).posts) == ["Vaya."]
+    for session in (gm, await reimported(services, gm)):
+        assert [it.id for it in await posts_of(session) if it.removed] == [it.id for it in posts]
+        assert prose((await session.search("vaya")).posts) == ["Vaya."]
 
 
 async def test_a_picture_that_is_shown_elsewhere_outlives_one_of_its_posts(services, group):
@@ -124,24 +128,24 @@ async def test_a_deleted_table_leaves_nothing(services, group, tmp_path):
     after = await all_bytes(services, None, tmp_path)
     assert [it for it in (*WORDS, pixels, b"La cripta", "línea".encode()) if it in after] == []
     with pytest.raises(Refusal, match="has been deleted"):
-        await services.tables.visit(group["Ana"].login, group.table_id)
+        await services.tables.session_at(group["Ana"].login, group.table_id)
 
 
 async def seat_with_a_character(group):
     """Eustaquia plays Lobo, and her own name is in a notice, a whisper and a roll."""
     gm = group["Marta"]
-    services, visit = group.services, await group.seat("Lobo")
-    await renaming.rename(services.database, services.tables, visit.login, "Eustaquia")
+    services, session = group.services, await group.seat("Lobo")
+    await renaming.rename(services.database, services.tables, session.login, "Eustaquia")
     login = await services.accounts.login_for(
         await services.accounts.log_in("Eustaquia", PASSWORD, ADDRESS)
     )
-    visit = group.visits["Eustaquia"] = await services.tables.visit(login, group.table_id)
+    session = group.sessions["Eustaquia"] = await services.tables.session_at(login, group.table_id)
     await say(gm, "/papel Eustaquia: máster")
-    await say(visit, "----------")
+    await say(session, "----------")
     await say(gm, "/papel Eustaquia: jugadora")
     await say(gm, "----------")
     await say(gm, "/susurro Eustaquia: Escucha.")
-    return visit
+    return session
 
 
 async def delete_account(group, name, *, erase_posts, heirs=None):
@@ -163,8 +167,8 @@ async def test_an_account_is_deleted_with_its_posts(services, group, tmp_path, h
 
     after = await all_bytes(services, gm, tmp_path)
     assert [it for it in (*WORDS, b"ustaquia", pixels, face, never_posted) if it in after] == []
-    for visit in (gm, await reimported(services, gm)):
-        kept = await visit.post(roll.id)
+    for session in (gm, await reimported(services, gm)):
+        kept = await session.post(roll.id)
         assert (kept.speaker.name, kept.author_name) == ("Lobo", "Former member")
         assert list(kept.card.rolls()) == list(roll.card.rolls())
     with pytest.raises(Refusal, match="is wrong"):
@@ -212,7 +216,7 @@ async def test_or_that_it_goes_too(services, group):
     heirs = {group.table_id: past_seats.NO_HEIR}
     await delete_account(group, "Marta", erase_posts=False, heirs=heirs)
     with pytest.raises(Refusal, match="has been deleted"):
-        await services.tables.visit(group["Ana"].login, group.table_id)
+        await services.tables.session_at(group["Ana"].login, group.table_id)
 
 
 async def test_deleting_takes_the_password_or_the_owner(services, group):

@@ -9,8 +9,8 @@ from PIL.PngImagePlugin import PngInfo
 from tests.groups import say
 from tests.server.samples import picture_file
 from tirada.language import Refusal
-from tirada.server.redrawing import redraw
-from tirada.server.refusals import Forbidden, NotFound
+from tirada.server.common.refusals import Forbidden, NotFound
+from tirada.server.tables.redrawing import redraw
 from tirada.table.model.records import Role
 
 pytestmark = pytest.mark.anyio
@@ -18,9 +18,9 @@ pytestmark = pytest.mark.anyio
 
 async def viewers(group, picture_id):
     names = []
-    for name, visit in group.visits.items():
+    for name, session in group.sessions.items():
         try:
-            await group.services.pictures.shown(visit, picture_id)
+            await group.services.pictures.shown(session, picture_id)
         except NotFound:
             continue
         names.append(name)

@@ -12,7 +12,7 @@ import pytest
 from tests.groups import PATIENCE, gather, say, services_on
 from tests.server.samples import Browser
 from tirada.language import Language, Refusal
-from tirada.store import subscriptions
+from tirada.store.people import subscriptions
 
 pytest.importorskip("pywebpush", reason="the push extra is not installed")
 pytestmark = pytest.mark.anyio
@@ -55,7 +55,7 @@ async def test_only_an_absent_recipient_is_told_and_only_their_browser_can_read_
 ):
     from py_vapid import Vapid
 
-    push, browsers = group.services.push, {name: Browser() for name in group.visits}
+    push, browsers = group.services.push, {name: Browser() for name in group.sessions}
     for name, browser in browsers.items():
         await push.subscribe(group[name].login, f"{push_service.url}/{name}?a=b", *browser.keys)
     await group.services.accounts.set_language(group["Ana"].login, Language.SPANISH)

@@ -26,7 +26,7 @@ async def group(tmp_path):
 
 def workers():
     children = psutil.Process().children()
-    return [child for child in children if "tirada.server.query_worker" in child.cmdline()]
+    return [child for child in children if "tirada.server.queries.worker" in child.cmdline()]
 
 
 async def forecast_under_way(group):

@@ -8,26 +8,31 @@ from sqlalchemy.exc import OperationalError
 from tests.groups import PATIENCE, next_news, prose, say
 from tests.server.samples import picture_file
 from tirada.language import Refusal
-from tirada.server import feeds, limits, rooms, subscribers
-from tirada.server.feeds import Ending, Presence, Typing
-from tirada.server.indexer import Indexer
-from tirada.server.refusals import Fault, Forbidden, NotFound, TooFast
-from tirada.store import StorageFailed, log, schema
-from tirada.store.group_commit import GroupCommit
+from tirada.server.common import limits
+from tirada.server.common.refusals import Fault, Forbidden, NotFound, TooFast
+from tirada.server.live import feeds, rooms, subscribers
+from tirada.server.live.feeds import Ending, Presence, Typing
+from tirada.server.live.indexer import Indexer
+from tirada.store import StorageFailed
+from tirada.store.db import schema
+from tirada.store.log import table_log
+from tirada.store.log.group_commit import GroupCommit
 from tirada.table.model.records import Member, Turns
 
 pytestmark = pytest.mark.anyio
 
 
-async def texts(visit, scene):
-    return prose((await visit.history(scene)).posts)
+async def texts(session, scene):
+    return prose((await session.history(scene)).posts)
 
 
 async def test_a_line_is_in_the_log_by_the_time_anyone_hears_it(group):
     async with group["Kerr"].listen() as feed:
         sending = asyncio.create_task(say(group["Ana"], "hola"))
         [seen] = (await next_news(feed)).seen
-        stored = await group.services.database.read(log.load_posts, group.table_id, [seen.post.id])
+        stored = await group.services.database.read(
+            table_log.load_posts, group.table_id, [seen.post.id]
+        )
 
     assert tuple(stored.values()) == (seen.post,) == (await sending).posts
 
@@ -85,7 +90,7 @@ async def test_a_sender_who_hangs_up_mid_commit_is_still_heard_once(group):
 
 
 async def test_a_failed_write_is_told_to_its_sender_and_kept_nowhere(group, monkeypatch):
-    append = log.append
+    append = table_log.append
 
     def append_and_fail(connection, appends):
         append(connection, appends)
@@ -93,7 +98,7 @@ async def test_a_failed_write_is_told_to_its_sender_and_kept_nowhere(group, monk
 
     async with group["Kerr"].listen() as feed:
         with monkeypatch.context() as patch, pytest.raises(StorageFailed):
-            patch.setattr(log, "append", append_and_fail)
+            patch.setattr(table_log, "append", append_and_fail)
             await group["Marta"].send("x", "perdido\n/turnos Ana, Kerr")
         assert not group["Marta"].state.all(Turns)
         await group["Marta"].send("x", "a la segunda")
@@ -114,8 +119,8 @@ async def test_a_line_and_an_entry_of_the_servers_own_both_go_in_when_they_meet(
             heard += prose(it.post for it in (await next_news(feed)).seen)
 
     assert heard == await texts(group["Ana"], group.scene) == ["hola", "adiós"]
-    stored = await group.services.database.read(log.load_state, group.table_id)
-    assert stored == (group["Ana"].lens.seq, group["Ana"].state)
+    stored = await group.services.database.read(table_log.load_state, group.table_id)
+    assert stored == (group["Ana"].scope.seq, group["Ana"].state)
     assert len(stored[1].all(Member)) == 2
 
 
@@ -194,17 +199,17 @@ async def test_a_fault_in_working_out_alerts_costs_only_the_alerts(group, monkey
         raise KeyError("bug")
 
     room = group["Marta"]._room
-    monkeypatch.setattr("tirada.server.room.alerts", fail)
-    earlier = room.moment
+    monkeypatch.setattr("tirada.server.live.room.alerts", fail)
+    earlier = room.current
     async with group["Kerr"].listen() as feed:
         await say(group["Ana"], "uno")
         await say(group["Ana"], "dos")
         heard = [(await next_news(feed)).seen[0].post for _ in range(2)]
-    latest, room.moment = room.moment, earlier
+    latest, room.current = room.current, earlier
     await room.catch_up()
 
     assert prose(heard) == ["uno", "dos"]
-    assert room.moment == latest
+    assert room.current == latest
     assert "KeyError" in caplog.text
 
 
@@ -274,7 +279,7 @@ async def test_a_whisper_and_its_alert_reach_only_those_it_is_for(group):
 
 async def test_typing_in_a_hidden_scene_shows_only_to_its_cast(group):
     hidden = (await say(group["Marta"], "/paralela Sótano: oculta Ana")).go_to
-    marta, ana, kerr = (visit.member.id for visit in group.visits.values())
+    marta, ana, kerr = (session.member.id for session in group.sessions.values())
     async with group["Ana"].listen() as anas, group["Kerr"].listen() as kerrs:
         group["Kerr"].typing(hidden)
         group["Marta"].typing(hidden)
@@ -307,7 +312,7 @@ async def test_removal_ends_the_feed_and_every_way_in(group):
         say(kerr, "sigo aquí"),
         kerr.history(group.scene),
         kerr.search("oye"),
-        group.services.tables.visit(kerr.login, group.table_id),
+        group.services.tables.session_at(kerr.login, group.table_id),
     ):
         with pytest.raises(NotFound):
             await attempt
@@ -385,14 +390,14 @@ async def test_an_idle_table_is_let_go_and_its_deadline_still_fires(group, monke
     cycle = [group["Marta"]]  # as the traceback of a closed socket makes
     cycle.append(cycle)
     del cycle
-    group.visits.clear()
+    group.sessions.clear()
     monkeypatch.setattr(rooms, "IDLE_SECONDS", 0)
     await services.tables._rooms._make_rounds()
     assert room() is None
 
     async with asyncio.timeout(PATIENCE):
         while True:
-            _, state = await services.database.read(log.load_state, group.table_id)
+            _, state = await services.database.read(table_log.load_state, group.table_id)
             if state.all(Turns)[scene].current != ana:
                 break
             await asyncio.sleep(0.1)
@@ -401,15 +406,15 @@ async def test_an_idle_table_is_let_go_and_its_deadline_still_fires(group, monke
 
 async def test_a_table_is_indexed_for_search_once_it_is_quiet(group, monkeypatch):
     async def indexed_up_to():
-        await indexer.visit([room])
+        await indexer.look_over([room])
         return await room.database.read(lambda it: it.scalar(select(schema.search_marks.c.seq)))
 
     indexer, room = Indexer(), group["Marta"]._room
-    monkeypatch.setattr(log, "ENTRIES_AT_ONCE", 3)
+    monkeypatch.setattr(table_log, "ENTRIES_AT_ONCE", 3)
     assert await indexed_up_to() is None
     await say(group["Ana"], "sigo aquí")
     assert await indexed_up_to() is None
-    assert await indexed_up_to() == room.moment.seq
+    assert await indexed_up_to() == room.current.seq
 
 
 async def test_the_home_page_knows_whose_turn_it_is(group):

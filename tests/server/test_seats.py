@@ -6,8 +6,9 @@ import pytest
 
 from tests.groups import ADDRESS, PASSWORD, prose, say
 from tirada.language import Refusal
-from tirada.server import limits, renaming
-from tirada.server.refusals import TooFast
+from tirada.server.common import limits
+from tirada.server.common.refusals import TooFast
+from tirada.server.tables import renaming
 from tirada.table.model.records import Character, Member, Role
 
 pytestmark = pytest.mark.anyio
@@ -16,11 +17,15 @@ pytestmark = pytest.mark.anyio
 async def open_link(group, name, role=Role.PLAYER):
     services, login = group.services, group[name].login
     link = await services.invitations.create(group["Marta"], role)
-    return await services.tables.visit(login, await services.invitations.accept(link.token, login))
+    return await services.tables.session_at(
+        login, await services.invitations.accept(link.token, login)
+    )
 
 
-def characters_of(visit):
-    return [it.name for it in visit.state.all(Character).values() if it.owner == visit.member.id]
+def characters_of(session):
+    return [
+        it.name for it in session.state.all(Character).values() if it.owner == session.member.id
+    ]
 
 
 @pytest.mark.parametrize("reason", ["have left", "has removed you"])
@@ -28,7 +33,7 @@ async def test_one_who_comes_back_finds_their_character_and_whispers(services, g
     await say(group["Marta"], "/susurro Ana: La llave.")
     await (group["Ana"].leave() if reason == "have left" else say(group["Marta"], "/expulsar Ana"))
     with pytest.raises(Refusal, match=reason):
-        await services.tables.visit(group["Ana"].login, group.table_id)
+        await services.tables.session_at(group["Ana"].login, group.table_id)
 
     ana = await open_link(group, "Ana")
 

@@ -7,9 +7,9 @@ import pytest
 
 from tests.groups import PATIENCE, gather, next_news, prose, say, services_on
 from tests.server.seeding import command, events, said, seed
-from tirada.server import limits
-from tirada.server.feeds import Ending, Presence, Typing
-from tirada.server.refusals import TooFast
+from tirada.server.common import limits
+from tirada.server.common.refusals import TooFast
+from tirada.server.live.feeds import Ending, Presence, Typing
 from tirada.store import StorageFailed
 
 pytestmark = pytest.mark.anyio
@@ -24,7 +24,7 @@ async def group(postgres_url, tmp_path):
     ):
         group = await gather(first)
         group.second = second
-        group.visits["Kerr"] = await second.tables.visit(group["Kerr"].login, group.table_id)
+        group.sessions["Kerr"] = await second.tables.session_at(group["Kerr"].login, group.table_id)
         yield group
 
 
@@ -67,7 +67,7 @@ async def test_a_line_is_judged_on_the_latest_state(group):
 async def test_a_members_commands_are_counted_across_servers(group, monkeypatch):
     frozen = limits.now()
     monkeypatch.setattr(limits, "now", lambda: frozen)
-    both = [group["Ana"], await group.second.tables.visit(group["Ana"].login, group.table_id)]
+    both = [group["Ana"], await group.second.tables.session_at(group["Ana"].login, group.table_id)]
 
     with pytest.raises(TooFast):
         for number in range(limits.COMMANDS.burst + 2):

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tirada.server.sources import new_id, sources
+from tirada.server.common.sources import new_id, sources
 
 
 def test_threads_never_get_the_same_id():
@@ -20,7 +20,7 @@ def test_threads_never_get_the_same_id():
 def test_the_ids_of_posts_sort_by_their_second_and_not_within_it(monkeypatch):
     ids = []
     for second in range(1_800_000_000, 1_800_000_300):
-        monkeypatch.setattr("tirada.server.sources.now", lambda second=second: second * 1000)
+        monkeypatch.setattr("tirada.server.common.sources.now", lambda second=second: second * 1000)
         ids.append(sources().stamped_id())
     at_once = [sources().stamped_id() for _ in range(300)]
 

@@ -37,5 +37,5 @@ async def test_on_two_servers(postgres_url, tmp_path):
         services_on(postgres_url, tmp_path) as two,
     ):
         group = await gather(one, "cthulhutech")
-        kerr = await two.tables.visit(group["Kerr"].login, group.table_id)
+        kerr = await two.tables.session_at(group["Kerr"].login, group.table_id)
         await spend_together(group, group["Ana"], kerr)

@@ -1,8 +1,8 @@
 import json
 
+from tirada.formats.sheets import rehearse, rehearse_alone
 from tirada.games import GAMES
 from tirada.language import Language, say
-from tirada.sheet_files import rehearse, rehearse_alone
 
 ENGLISH = Language.ENGLISH
 

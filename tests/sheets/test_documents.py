@@ -9,8 +9,8 @@ from reportlab.lib.pdfencrypt import StandardEncryption
 
 from tests.sheets.making import Pdf, open_document, word, workbook
 from tests.sheets.reading import omitted, read, understood
+from tirada.formats.sheets import office
 from tirada.language import Refusal
-from tirada.sheet_files import office
 
 ROWS = [["Nombre", "Ilune"], ["Tribu", "Señores del Norte"], ["Percepción", 4], ["Pelea", 2]]
 UNDERSTOOD = ["Perception 4", "Brawl 2", "Tribe Señores del Norte"]

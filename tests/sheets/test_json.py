@@ -6,8 +6,8 @@ import pytest
 
 from tests.sheets.reading import import_at, omitted, read, understood
 from tests.tabletop import Table
+from tirada.formats.sheets import export
 from tirada.language import Language, Refusal
-from tirada.sheet_files import export
 
 GAROU = (
     "/skill Danza ritual",

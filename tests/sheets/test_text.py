@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.sheets.reading import omitted, read, understood
+from tirada.formats.sheets.limits import MOST_LINES
 from tirada.language import Refusal
-from tirada.sheet_files.limits import MOST_LINES
 
 SAMPLES = Path(__file__).with_name("samples")
 GAROU = (SAMPLES / "garou.txt").read_text("utf-8")

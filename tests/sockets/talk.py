@@ -34,7 +34,7 @@ def logged(table):
 def feed_of(table, name):
     """That of the person's first socket."""
     login = table[name].login
-    return next(it for it in table._visit._room.subscribers.feeds if it.login_id == login.id)
+    return next(it for it in table._session._room.subscribers.feeds if it.login_id == login.id)
 
 
 def far_end_of(site, link):

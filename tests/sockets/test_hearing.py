@@ -9,9 +9,9 @@ from websockets.sync.client import connect
 from tests.groups import PATIENCE
 from tests.secrets.site import Socket
 from tests.sockets.talk import answers, far_end_of, feed_of, line, words
-from tirada.server import feeds
-from tirada.server.page import outbound
-from tirada.server.page.frames import Closing
+from tirada.server.live import feeds
+from tirada.server.page.socket import outbound
+from tirada.server.page.socket.frames import Closing
 from tirada.table.model.records import Scene
 
 FILLING = " x" * 5_000

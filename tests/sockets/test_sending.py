@@ -6,9 +6,9 @@ import select
 
 from tests.groups import PATIENCE
 from tests.sockets.talk import answers, far_end_of, line, logged, send_together, words
-from tirada.server.page import inbound
-from tirada.server.page.frames import Closing
-from tirada.store import history
+from tirada.server.page.socket import inbound
+from tirada.server.page.socket.frames import Closing
+from tirada.store.posts import history
 
 
 def test_lines_sent_without_waiting_are_answered_and_logged_in_order(table, sockets):
@@ -108,7 +108,7 @@ def test_many_read_marks_take_one_commit_and_count_at_once(site, table, sockets,
     [whisper] = table.say("Marta", "/susurro Kerr: chis")
     saves, mark_read = [], history.mark_read
     monkeypatch.setattr(history, "mark_read", lambda *it: saves.append(mark_read(*it)))
-    marks = table._visit._room.read_marks
+    marks = table._session._room.read_marks
 
     site.run(marks._saving.acquire())  # or the clock could split them
     ana.ask(*({"type": "read", "post": id} for id in (*posts[:3], whisper["id"], "\0")))

@@ -4,8 +4,11 @@ import pytest
 
 from tirada.dice.source import RandomDice
 from tirada.games import GAMES
-from tirada.store import engines, log, seats, upgrades
-from tirada.store.lens import Lens
+from tirada.store.db import engines
+from tirada.store.log import table_log
+from tirada.store.maintenance import upgrades
+from tirada.store.people import seats
+from tirada.store.posts.read_scope import ReadScope
 from tirada.table.engine.transcript import MemoryTable
 from tirada.table.model.records import TABLE, Campaign, Role
 from tirada.table.model.state import State
@@ -21,7 +24,7 @@ class StoredTable:
         for name, role in (("Marta", Role.GM), ("Ana", Role.PLAYER), ("Kerr", Role.PLAYER)):
             self.model.seat(name, role)
         self.store()
-        self.write(log.create_table, id, self._stored)
+        self.write(table_log.create_table, id, self._stored)
         for name in ("Marta", "Ana", "Kerr"):
             self.write(seats.seat, id, self.model.member(name).id, name, self.seq)
 
@@ -37,8 +40,8 @@ class StoredTable:
         self.store()
         return played.changes[-1].post if played.changes else None
 
-    def lens(self, name):
-        return Lens(self.id, self.seq, self.model.state, self.model.member(name))
+    def scope(self, name):
+        return ReadScope(self.id, self.seq, self.model.state, self.model.member(name))
 
     def read(self, work, *arguments):
         with engines.reading(self.engine) as connection:
@@ -50,7 +53,7 @@ class StoredTable:
 
     def store(self):
         new = self.model.log[self.seq :]
-        self._stored = self.write(log.extend, self.id, self.seq, self._stored, new)
+        self._stored = self.write(table_log.extend, self.id, self.seq, self._stored, new)
         self.seq += len(new)
 
 

@@ -1,4 +1,5 @@
-from tirada.store import credentials, engines
+from tirada.store.db import engines
+from tirada.store.people import credentials
 
 YEAR = credentials.SESSION_DAYS * 86_400_000
 

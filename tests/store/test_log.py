@@ -5,8 +5,11 @@ from sqlalchemy import update
 
 from tests.store.pending import pending
 from tirada.language import Refusal
-from tirada.store import Database, log, schema, seats
-from tirada.store.group_commit import GroupCommit
+from tirada.store import Database
+from tirada.store.db import schema
+from tirada.store.log import table_log
+from tirada.store.log.group_commit import GroupCommit
+from tirada.store.people import seats
 
 
 def post_ids(*appends):
@@ -17,11 +20,13 @@ def test_of_two_entries_for_one_place_only_the_first_leaves_a_trace(table, other
     first, late = pending(table, "Ana", "uno"), pending(table, "Kerr", "dos")
     elsewhere = pending(other_table, "Ana", "tres")
 
-    assert table.write(log.append, [[first]]) == [True]
-    assert table.write(log.append, [[late], [elsewhere]]) == [False, True]
+    assert table.write(table_log.append, [[first]]) == [True]
+    assert table.write(table_log.append, [[late], [elsewhere]]) == [False, True]
 
-    assert list(table.read(log.load_posts, table.id, post_ids(first, late))) == post_ids(first)
-    assert table.read(log.entries_after, table.id, table.seq) == [first.logged]
+    assert list(table.read(table_log.load_posts, table.id, post_ids(first, late))) == post_ids(
+        first
+    )
+    assert table.read(table_log.entries_after, table.id, table.seq) == [first.logged]
 
 
 @pytest.mark.parametrize("clash", ["first place", "last command"])
@@ -34,12 +39,12 @@ def test_a_run_that_cannot_go_in_whole_leaves_no_trace(table, other_table, clash
     ]
     elsewhere = [pending(other_table, "Ana", "cuatro", seq=other_table.seq + n) for n in (1, 2)]
 
-    assert table.write(log.append, [[first]]) == [True]
-    assert table.write(log.append, [run, elsewhere]) == [False, True]
+    assert table.write(table_log.append, [[first]]) == [True]
+    assert table.write(table_log.append, [run, elsewhere]) == [False, True]
 
-    assert table.read(log.entries_after, table.id, table.seq) == [first.logged]
-    assert table.read(log.load_posts, table.id, post_ids(*run)) == {}
-    assert len(table.read(log.entries_after, other_table.id, other_table.seq)) == 2
+    assert table.read(table_log.entries_after, table.id, table.seq) == [first.logged]
+    assert table.read(table_log.load_posts, table.id, post_ids(*run)) == {}
+    assert len(table.read(table_log.entries_after, other_table.id, other_table.seq)) == 2
 
 
 def test_a_command_id_is_used_once_by_each_member(table):
@@ -47,30 +52,30 @@ def test_a_command_id_is_used_once_by_each_member(table):
     again = pending(table, "Ana", "/tiro 1d6", "a", table.seq + 2)
     anothers = pending(table, "Kerr", "/tiro 1d6", "a", table.seq + 2)
 
-    assert [table.write(log.append, [[it]])[0] for it in (first, again, anothers)] == [
+    assert [table.write(table_log.append, [[it]])[0] for it in (first, again, anothers)] == [
         True,
         False,
         True,
     ]
     ana = table.model.member("Ana").id
-    assert table.read(log.first_answer, table.id, ana, "a") == (first.logged, None)
+    assert table.read(table_log.first_answer, table.id, ana, "a") == (first.logged, None)
 
 
 def test_opening_a_long_table_reads_only_the_entries_after_its_snapshot(table):
     table.play("Marta", "/turnos Ana, Kerr", *["/siguiente", "/tiro 2d6"] * 110, "/deshacer")
-    assert table.seq > log.SNAPSHOT_EVERY
-    spoil = update(schema.entries).where(schema.entries.c.seq <= log.SNAPSHOT_EVERY)
+    assert table.seq > table_log.SNAPSHOT_EVERY
+    spoil = update(schema.entries).where(schema.entries.c.seq <= table_log.SNAPSHOT_EVERY)
     table.write(lambda connection: connection.execute(spoil.values(data="unreadable")))
 
-    assert table.read(log.load_state, table.id) == (table.seq, table.model.state)
+    assert table.read(table_log.load_state, table.id) == (table.seq, table.model.state)
 
 
 def test_an_unreadable_snapshot_is_rebuilt_from_the_log(table):
-    table.play("Marta", "/turnos Ana, Kerr", *["/siguiente"] * log.SNAPSHOT_EVERY)
+    table.play("Marta", "/turnos Ana, Kerr", *["/siguiente"] * table_log.SNAPSHOT_EVERY)
     spoil = update(schema.snapshots).values(data='{"format": 0}')
     assert table.write(lambda connection: connection.execute(spoil).rowcount) == 1
 
-    assert table.read(log.load_state, table.id) == (table.seq, table.model.state)
+    assert table.read(table_log.load_state, table.id) == (table.seq, table.model.state)
 
 
 def test_an_entry_from_a_newer_release_is_refused_rather_than_misread(table):
@@ -78,7 +83,7 @@ def test_an_entry_from_a_newer_release_is_refused_rather_than_misread(table):
     table.write(lambda connection: connection.execute(newer))
 
     with pytest.raises(Refusal, match="needs an upgrade"):
-        table.read(log.load_state, table.id)
+        table.read(table_log.load_state, table.id)
 
 
 def test_a_removed_member_loses_their_seat_there_and_nowhere_else(table, other_table):
@@ -91,10 +96,10 @@ def test_a_table_is_due_from_its_reminder_until_the_deadline_is_lifted(table):
     table.play("Marta", "/turnos Ana, Kerr", "/plazo 8 h")
     reminder = 6 * 3_600_000
 
-    assert table.read(log.tables_due, reminder - 1) == []
-    assert table.read(log.tables_due, reminder) == [table.id]
+    assert table.read(table_log.tables_due, reminder - 1) == []
+    assert table.read(table_log.tables_due, reminder) == [table.id]
     table.play("Marta", "/plazo no")
-    assert table.read(log.tables_due, reminder) == []
+    assert table.read(table_log.tables_due, reminder) == []
 
 
 @pytest.mark.anyio

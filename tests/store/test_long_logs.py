@@ -2,7 +2,9 @@
 
 import pytest
 
-from tirada.store import catch_up, engines, history, log, pictures
+from tirada.store.db import engines
+from tirada.store.log import table_log
+from tirada.store.posts import catch_up, history, pictures
 
 
 @pytest.fixture
@@ -23,17 +25,17 @@ def test_no_query_walks_a_long_log(table):
 
     def costs():
         post = table.play("Ana", "aguja")
-        lens = table.lens("Kerr")
+        scope = table.scope("Kerr")
         return [
-            steps(log.entries_after, table.id, 0, 50),
-            steps(log.load_posts, table.id, [post.id]),
-            steps(log.first_answer, table.id, "nobody", "a"),
-            steps(log.seq_of, table.id, "none"),
-            steps(catch_up.cursor_now, lens),
-            steps(history.find, lens, post.id),
-            steps(history.page_before, lens, table.scene, None),
-            steps(history.page_after, lens, table.scene, 0),
-            steps(pictures.shown, lens, "none"),
+            steps(table_log.entries_after, table.id, 0, 50),
+            steps(table_log.load_posts, table.id, [post.id]),
+            steps(table_log.first_answer, table.id, "nobody", "a"),
+            steps(table_log.seq_of, table.id, "none"),
+            steps(catch_up.cursor_now, scope),
+            steps(history.find, scope, post.id),
+            steps(history.page_before, scope, table.scene, None),
+            steps(history.page_after, scope, table.scene, 0),
+            steps(pictures.shown, scope, "none"),
         ]
 
     table.play("Ana", *["paja"] * 100)

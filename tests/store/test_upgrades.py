@@ -8,19 +8,12 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import inspect, select, text
 
 from tirada.language import Refusal
-from tirada.store import (
-    backups,
-    engines,
-    log,
-    pictures,
-    rate_limits,
-    restoring,
-    revisions,
-    schema,
-    upgrades,
-)
-from tirada.store.pictures import StoredPicture
-from tirada.store.rate_limits import Rate
+from tirada.store.db import engines, rate_limits, revisions, schema
+from tirada.store.db.rate_limits import Rate
+from tirada.store.log import table_log
+from tirada.store.maintenance import backups, restoring, upgrades
+from tirada.store.posts import pictures
+from tirada.store.posts.pictures import StoredPicture
 
 NEXT_MIGRATION = """
 from alembic import op
@@ -110,7 +103,7 @@ def test_data_from_a_newer_release_is_refused(url, table, tmp_path):
 
 def test_a_restore_brings_back_every_row_and_keeps_what_it_replaced(url, table, tmp_path):
     table.write(pictures.save, table.id, StoredPicture("p", "m", "image/webp", bytes(range(256))))
-    table.play("Marta", "/turnos Ana, Kerr", *["/tiro 1d6"] * log.SNAPSHOT_EVERY)
+    table.play("Marta", "/turnos Ana, Kerr", *["/tiro 1d6"] * table_log.SNAPSHOT_EVERY)
     then, backup = rows_of(url), engines.sqlite_url(tmp_path / "backup.db")
     backups.back_up(url, tmp_path / "backup.db")
     table.play("Marta", "después de la copia")

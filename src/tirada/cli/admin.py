@@ -20,8 +20,8 @@ def reset_password(
     name: str, data: Data = None, database: DatabaseUrl = None, lang: Lang = None
 ) -> None:
     """Give an account a new password, and end its sessions and tokens."""
-    from tirada.server.recovery import reset_password
-    from tirada.store.engines import database_url
+    from tirada.server.accounts.recovery import reset_password
+    from tirada.store.db.engines import database_url
 
     account, password = reset_password(database_url(database, data_folder(data)), name)
     announce(phrase("admin.new_password", name=account.name, password=password))
@@ -29,8 +29,8 @@ def reset_password(
 
 def backup(file: Path, data: Data = None, database: DatabaseUrl = None, lang: Lang = None) -> None:
     """Copy everything to one new file. The server may be running."""
-    from tirada.store.backups import back_up
-    from tirada.store.engines import database_url
+    from tirada.store.db.engines import database_url
+    from tirada.store.maintenance.backups import back_up
 
     back_up(database_url(database, data_folder(data)), file)
     announce(phrase("admin.backed_up", file=str(file)))
@@ -44,7 +44,7 @@ def restore(
     lang: Lang = None,
 ) -> None:
     """Load a backup. The server must be stopped."""
-    from tirada.store.engines import database_url, sqlite_url
+    from tirada.store.db.engines import database_url, sqlite_url
 
     if not file.is_file():
         raise Refusal("backup.no_such_file", file=str(file))
@@ -62,8 +62,8 @@ def move(
     lang: Lang = None,
 ) -> None:
     """Copy everything to another database, such as PostgreSQL. The server must be stopped."""
-    from tirada.store.engines import database_url
-    from tirada.store.locks import unserved
+    from tirada.store.db.engines import database_url
+    from tirada.store.db.locks import unserved
 
     folder = data_folder(data)
     source = database_url(database, folder)
@@ -72,9 +72,9 @@ def move(
 
 
 def _copy(source: URL, target: URL, folder: Path, replace: bool) -> None:
-    from tirada.store import restoring
-    from tirada.store.engines import describe
-    from tirada.store.locks import unserved
+    from tirada.store.db.engines import describe
+    from tirada.store.db.locks import unserved
+    from tirada.store.maintenance import restoring
 
     if source == target:
         raise Refusal("backup.same_database")

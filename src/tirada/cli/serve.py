@@ -21,7 +21,7 @@ def serve(
 ) -> None:
     """Run the server."""
     from tirada.server import running
-    from tirada.store.engines import database_url
+    from tirada.store.db.engines import database_url
 
     folder = data_folder(data)
     running.serve(

@@ -9,9 +9,9 @@ from tirada.language import phrase, say
 
 def sheet(file: Path, game: GameName, as_json: Json = False, lang: Lang = None) -> None:
     """Read a character file and show what was understood."""
-    from tirada import sheet_files  # its libraries would slow every other command's start
+    from tirada.formats import sheets  # its libraries would slow every other command's start
 
-    found = sheet_files.rehearse_alone(game_named(game), read_bytes(file), language())
+    found = sheets.rehearse_alone(game_named(game), read_bytes(file), language())
     omissions = [(each.source, say(each.reason, language())) for each in found.omissions]
     if as_json:
         listed = [{"text": source, "reason": reason} for source, reason in omissions]

@@ -12,11 +12,12 @@ from fastapi.responses import PlainTextResponse
 from starlette.middleware.gzip import GZipMiddleware
 
 from tirada.server import api, page
-from tirada.server.guards import BodyTooLarge, Guards, refusal_response
-from tirada.server.options import ENVIRONMENT_VARIABLE, Options
+from tirada.server.common.options import ENVIRONMENT_VARIABLE, Options
+from tirada.server.http.guards import BodyTooLarge, Guards, refusal_response
+from tirada.server.http.requests import services_of
 from tirada.server.services import running_services
-from tirada.server.web import services_of
-from tirada.store import StorageFailed, accounts
+from tirada.store import StorageFailed
+from tirada.store.people import accounts
 
 
 def create_app(options: Options) -> FastAPI:

@@ -17,10 +17,12 @@ import uvicorn
 from sqlalchemy import URL
 
 from tirada.language import Language, Phrase, Refusal, phrase
-from tirada.server import demo, paths
-from tirada.server.accounts import owner_token
-from tirada.server.options import ENVIRONMENT_VARIABLE, Options
-from tirada.store import engines, folders, locks, upgrades
+from tirada.server.accounts.logins import owner_token
+from tirada.server.common import paths
+from tirada.server.common.options import ENVIRONMENT_VARIABLE, Options
+from tirada.server.tables import demo
+from tirada.store.db import engines, folders, locks
+from tirada.store.maintenance import upgrades
 
 PATIENCE_SECONDS = 30
 LONGEST_FRAME = 1024 * 1024

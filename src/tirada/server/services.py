@@ -6,26 +6,29 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, make_url
 
-from tirada.server import scrubber
-from tirada.server.account_removal import AccountRemoval
-from tirada.server.accounts import Accounts
-from tirada.server.archives import Archives
-from tirada.server.background import Background
-from tirada.server.invitations import Invitations
-from tirada.server.options import Options
-from tirada.server.own_data import OwnData
-from tirada.server.peers import Appended, Peers
-from tirada.server.pictures import Pictures
-from tirada.server.push import Push
-from tirada.server.queries import Queries
-from tirada.server.read_marks import ReadMarks
-from tirada.server.room import Utilities
-from tirada.server.rooms import Rooms
-from tirada.server.seat_eraser import SeatEraser
-from tirada.server.sources import now
-from tirada.server.tables import Tables
-from tirada.store import Database, StorageFailed, credentials, imports, rate_limits, sent_forms
-from tirada.store.group_commit import GroupCommit
+from tirada.server.accounts.logins import Accounts
+from tirada.server.archives.own_data import OwnData
+from tirada.server.archives.whole_tables import Archives
+from tirada.server.common.background import Background
+from tirada.server.common.options import Options
+from tirada.server.common.sources import now
+from tirada.server.erasure import scrubber
+from tirada.server.erasure.account_removal import AccountRemoval
+from tirada.server.erasure.seat_eraser import SeatEraser
+from tirada.server.live.peers import Appended, Peers
+from tirada.server.live.read_marks import ReadMarks
+from tirada.server.live.room import Utilities
+from tirada.server.live.rooms import Rooms
+from tirada.server.notices.push import Push
+from tirada.server.queries.pool import Queries
+from tirada.server.tables.directory import Tables
+from tirada.server.tables.invitations import Invitations
+from tirada.server.tables.pictures import Pictures
+from tirada.store import Database, StorageFailed
+from tirada.store.db import rate_limits
+from tirada.store.log import imports
+from tirada.store.log.group_commit import GroupCommit
+from tirada.store.people import credentials, sent_forms
 
 _TIDY_SECONDS = 3600
 _ERASING_SECONDS = 300

@@ -4,6 +4,6 @@ Each module is a set of plain functions that take a connection. `Database` runs 
 transaction, off the event loop.
 """
 
-from tirada.store.database import Database, StorageFailed
+from tirada.store.db.database import Database, StorageFailed
 
 __all__ = ["Database", "StorageFailed"]

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from tirada.games.cthulhutech import drama, equipment, repairs
 from tirada.games.cthulhutech.combat import FramewerkCombat
-from tirada.games.cthulhutech.framewerk import Framewerk
+from tirada.games.cthulhutech.play import drama, equipment, repairs
+from tirada.games.cthulhutech.play.framewerk import Framewerk
 from tirada.games.cthulhutech.sheets import FramewerkSheets
 from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
 from tirada.table.model.rule_book import RuleBook

@@ -4,8 +4,11 @@ from msgspec.structs import replace
 
 from tirada.dice.result import Part, Roll
 from tirada.dice.tally import add_up
-from tirada.games.cthulhutech import blows, exchanges, harm, preview, stance, tracker
-from tirada.games.cthulhutech.bodies import (
+from tirada.games.cthulhutech.panels import tracker
+from tirada.games.cthulhutech.play import exchanges, preview
+from tirada.games.cthulhutech.play.exchanges import Blow
+from tirada.games.cthulhutech.rules import blows, harm, stance
+from tirada.games.cthulhutech.rules.bodies import (
     Level,
     Mech,
     Person,
@@ -17,8 +20,7 @@ from tirada.games.cthulhutech.bodies import (
     rating,
     trait,
 )
-from tirada.games.cthulhutech.exchanges import Blow
-from tirada.games.cthulhutech.stance import Stance
+from tirada.games.cthulhutech.rules.stance import Stance
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table.cards.exchange import Exchange, Result, report
 from tirada.table.drafting.draft import Draft

@@ -4,8 +4,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tirada.games.cthulhutech import desk, editing, equipment, harm, ledger, sheet_layout
-from tirada.games.cthulhutech.bodies import (
+from tirada.games.cthulhutech.files.sheet_io import FramewerkSheetIO
+from tirada.games.cthulhutech.panels import desk, sheet_layout
+from tirada.games.cthulhutech.play import editing, equipment
+from tirada.games.cthulhutech.rules import harm, ledger
+from tirada.games.cthulhutech.rules.bodies import (
     Level,
     Mech,
     Person,
@@ -15,8 +18,7 @@ from tirada.games.cthulhutech.bodies import (
     trait,
     value_of,
 )
-from tirada.games.cthulhutech.traits import ATTRIBUTES, DERIVED, NAMES, ROLLED
-from tirada.games.cthulhutech.transfer import FramewerkSheetIO
+from tirada.games.cthulhutech.rules.traits import ATTRIBUTES, DERIVED, NAMES, ROLLED
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.cards.exchange import report
 from tirada.table.cards.fight import Fight

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from tirada.games.werewolf import editing, garou, small_actions, weapons
 from tirada.games.werewolf.combat import StorytellerCombat
+from tirada.games.werewolf.play import editing, garou, small_actions, weapons
+from tirada.games.werewolf.play.storyteller import Storyteller
 from tirada.games.werewolf.sheets import StorytellerSheets
-from tirada.games.werewolf.storyteller import Storyteller
 from tirada.table.commands.scenes import stress
 from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
 from tirada.table.model.rule_book import RuleBook

@@ -4,19 +4,12 @@ from msgspec.structs import replace
 
 from tirada.dice.result import Part, Roll
 from tirada.dice.tally import add_up
-from tirada.games.werewolf import (
-    consequences,
-    exchanges,
-    garou,
-    health,
-    pools,
-    preview,
-    stance,
-    tracker,
-)
-from tirada.games.werewolf.exchanges import Strike
-from tirada.games.werewolf.sheet import Weapon, rating, sheet_of
-from tirada.games.werewolf.stance import MOST_ACTIONS, Stance, stance_of
+from tirada.games.werewolf.panels import tracker
+from tirada.games.werewolf.play import consequences, exchanges, garou, preview
+from tirada.games.werewolf.play.exchanges import Strike
+from tirada.games.werewolf.rules import health, pools, stance
+from tirada.games.werewolf.rules.sheet import Weapon, rating, sheet_of
+from tirada.games.werewolf.rules.stance import MOST_ACTIONS, Stance, stance_of
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table.cards.exchange import Exchange, Result
 from tirada.table.cards.roll_card import Side

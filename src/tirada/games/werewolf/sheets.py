@@ -4,10 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tirada.games.werewolf import desk, editing, health, pools, sheet_layout
-from tirada.games.werewolf.sheet import Harm, Sheet, condition, rating, sheet_of
-from tirada.games.werewolf.traits import ATTRIBUTES, NAMES, POOLS, ROLLED
-from tirada.games.werewolf.transfer import StorytellerSheetIO
+from tirada.games.werewolf.files.sheet_io import StorytellerSheetIO
+from tirada.games.werewolf.panels import desk, sheet_layout
+from tirada.games.werewolf.play import editing
+from tirada.games.werewolf.rules import health, pools
+from tirada.games.werewolf.rules.sheet import Harm, Sheet, condition, rating, sheet_of
+from tirada.games.werewolf.rules.traits import ATTRIBUTES, NAMES, POOLS, ROLLED
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.cards.exchange import report
 from tirada.table.drafting.draft import Draft

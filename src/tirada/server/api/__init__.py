@@ -6,11 +6,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from tirada.language import Refusal
-from tirada.server import paths
 from tirada.server.api import files, play, reference
 from tirada.server.api.shapes import Problem
-from tirada.server.guards import BodyTooLarge, refusal_response
-from tirada.server.refusals import NotFound
+from tirada.server.common import paths
+from tirada.server.common.refusals import NotFound
+from tirada.server.http.guards import BodyTooLarge, refusal_response
 
 
 def install(app: FastAPI) -> None:

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
 
-from tirada.server.visits import Visit
-from tirada.server.web import require_login, services_of
-from tirada.store.credentials import Login
+from tirada.server.http.requests import require_login, services_of
+from tirada.server.live.member_session import MemberSession
+from tirada.store.people.credentials import Login
 
 _described_in_openapi = Depends(HTTPBearer(auto_error=False, scheme_name="token"))
 
@@ -19,8 +19,8 @@ async def _login(request: Request, _: Annotated[object, _described_in_openapi]) 
 Asker = Annotated[Login, Depends(_login)]
 
 
-async def _visit(request: Request, table: str, login: Asker) -> Visit:
-    return await services_of(request).tables.visit(login, table)
+async def _session(request: Request, table: str, login: Asker) -> MemberSession:
+    return await services_of(request).tables.session_at(login, table)
 
 
-Seat = Annotated[Visit, Depends(_visit)]
+Seat = Annotated[MemberSession, Depends(_session)]

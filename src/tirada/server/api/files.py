@@ -6,14 +6,16 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 
 from tirada.language import Refusal
-from tirada.server import archives, paths, pictures
 from tirada.server.api import shapes
 from tirada.server.api.access import Asker, Seat
-from tirada.server.downloads import Download, attachment
-from tirada.server.guards import OWN_BODY_LIMIT
-from tirada.server.refusals import TooLarge
-from tirada.server.tables import name_of
-from tirada.server.web import services_of
+from tirada.server.archives import whole_tables
+from tirada.server.common import paths
+from tirada.server.common.refusals import TooLarge
+from tirada.server.http.downloads import Download, attachment
+from tirada.server.http.guards import OWN_BODY_LIMIT
+from tirada.server.http.requests import services_of
+from tirada.server.tables import pictures
+from tirada.server.tables.directory import name_of
 
 router = APIRouter()
 
@@ -31,14 +33,14 @@ def _gives(media_type: str) -> dict[int | str, dict[str, Any]]:
 @router.post("/tables/{table}/pictures", status_code=201, openapi_extra=_takes("image/*"))
 async def upload_picture(
     request: Request,
-    visit: Seat,
+    session: Seat,
     name: Annotated[str, Query(description="The file's name, for error messages.")] = "?",
 ) -> shapes.Picture:
     """A JPEG, PNG, WebP or GIF of up to 5 MB. Only you can see it until you post it."""
     chunks = _body(request, pictures.MOST_BYTES, pictures.too_large(name))
     data = b"".join([chunk async for chunk in chunks])
-    picture_id = await services_of(request).pictures.upload(visit, name, data)
-    return shapes.Picture(id=picture_id, url=paths.picture(visit.table_id, picture_id))
+    picture_id = await services_of(request).pictures.upload(session, name, data)
+    return shapes.Picture(id=picture_id, url=paths.picture(session.table_id, picture_id))
 
 
 @router.get(
@@ -46,26 +48,26 @@ async def upload_picture(
     response_class=Response,
     responses=_gives(pictures.MEDIA_TYPE),
 )
-async def read_picture(request: Request, visit: Seat, picture: str) -> Response:
+async def read_picture(request: Request, session: Seat, picture: str) -> Response:
     """For its uploader, and for those who may see a post or a portrait that holds it."""
-    stored = await services_of(request).pictures.shown(visit, picture)
+    stored = await services_of(request).pictures.shown(session, picture)
     cached = {"Cache-Control": "private, max-age=86400", "Vary": "Cookie, Authorization"}
     return Response(stored.data, media_type=stored.media_type, headers=cached)
 
 
 @router.get("/tables/{table}/archive", response_class=Response, responses=_gives(_GZIP))
-async def export_table(request: Request, visit: Seat) -> Response:
+async def export_table(request: Request, session: Seat) -> Response:
     """The whole table, secrets and pictures included. For a GM."""
-    chunks = services_of(request).archives.export(visit)
-    headers = attachment(name_of(visit.state), "tirada")
+    chunks = services_of(request).archives.export(session)
+    headers = attachment(name_of(session.state), "tirada")
     return Download(chunks, media_type=_GZIP, headers=headers)
 
 
 @router.post("/archives", status_code=201, openapi_extra=_takes(_GZIP))
 async def import_table(request: Request, login: Asker) -> shapes.Imported:
     """A new table from an archive of up to 500 MB. You take its first GM's seat."""
-    too_large = TooLarge("archive.too_large", megabytes=archives.MOST_MEGABYTES)
-    chunks = _body(request, archives.MOST_MEGABYTES * 1024 * 1024, too_large)
+    too_large = TooLarge("archive.too_large", megabytes=whole_tables.MOST_MEGABYTES)
+    chunks = _body(request, whole_tables.MOST_MEGABYTES * 1024 * 1024, too_large)
     return shapes.Imported(id=await services_of(request).archives.import_table(login, chunks))
 
 

@@ -5,25 +5,25 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from tirada.language import Refusal
-from tirada.server.page import (
+from tirada.server.page import assets
+from tirada.server.page.responses import error_page
+from tirada.server.page.routes import (
     account,
     account_removal,
-    assets,
     chronicle,
-    entrance,
     home,
+    login,
     people,
     seats,
     sheet_import,
-    socket,
     table,
 )
-from tirada.server.page.responses import error_page
+from tirada.server.page.socket import connection
 
 
 def install(app: FastAPI) -> None:
-    app.router.add_websocket_route("/t/{table_id}/socket", socket.attend)
-    of_the_site = assets, entrance, home, account, account_removal, people
+    app.router.add_websocket_route("/t/{table_id}/socket", connection.attend)
+    of_the_site = assets, login, home, account, account_removal, people
     for routes in (*of_the_site, table, seats, sheet_import, chronicle):
         app.include_router(routes.router)
     for kind in (Refusal, RequestValidationError, HTTPException):

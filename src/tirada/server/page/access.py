@@ -8,10 +8,10 @@ from typing import Annotated
 
 from fastapi import Depends, Form, Query, Request
 
-from tirada.server.sent_forms import SentForm
-from tirada.server.visits import Visit
-from tirada.server.web import require_login, services_of
-from tirada.store.credentials import Login
+from tirada.server.accounts.sent_forms import SentForm
+from tirada.server.http.requests import require_login, services_of
+from tirada.server.live.member_session import MemberSession
+from tirada.store.people.credentials import Login
 
 Typed = Annotated[str, Form()]
 """A form's field. Give it a default, since an empty one counts as missing."""
@@ -32,16 +32,18 @@ Once = Annotated[SentForm, Depends(_sent_form)]
 LoggedIn = Annotated[Login, Depends(require_login)]
 
 
-async def _visit(request: Request, login: LoggedIn, table_id: str) -> Visit:
-    return await services_of(request).tables.visit(login, table_id)
+async def _session(request: Request, login: LoggedIn, table_id: str) -> MemberSession:
+    return await services_of(request).tables.session_at(login, table_id)
 
 
-Visiting = Annotated[Visit, Depends(_visit)]
+Visiting = Annotated[MemberSession, Depends(_session)]
 
 
-async def _reading(visit: Visiting, reader: Annotated[str, Query(alias="as")] = "") -> Visit:
-    return visit.seen_as(reader) if reader else visit
+async def _reading(
+    session: Visiting, reader: Annotated[str, Query(alias="as")] = ""
+) -> MemberSession:
+    return session.seen_as(reader) if reader else session
 
 
-Reading = Annotated[Visit, Depends(_reading)]
-"""A visit that a GM can turn into another member's view, with `?as=`."""
+Reading = Annotated[MemberSession, Depends(_reading)]
+"""A session that a GM can turn into another member's view, with `?as=`."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from fastapi import APIRouter, Response
 
 from tirada.render.html import stylesheet
-from tirada.server.refusals import NotFound
+from tirada.server.common.refusals import NotFound
 
 _HERE = Path(__file__).parent
 _STYLES = "controls", "site", "table", "dock", "panels"

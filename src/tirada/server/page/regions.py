@@ -8,7 +8,7 @@ import msgspec
 
 from tirada.language import Language, say
 from tirada.render.colours import Palette
-from tirada.server import paths
+from tirada.server.common import paths
 from tirada.server.page.responses import fragment
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Meter

@@ -17,13 +17,13 @@ from tirada.language import Language, Refusal, phrase
 from tirada.language.catalog import wordings
 from tirada.render.colours import Palette
 from tirada.render.html import environment, post_html
-from tirada.server import paths
+from tirada.server.common import paths
+from tirada.server.common.refusals import NotLoggedIn, Unseated, status_of
+from tirada.server.common.sources import new_secret
+from tirada.server.http.requests import language_of, login_of
+from tirada.server.live.member_session import MemberSession
 from tirada.server.page import assets
-from tirada.server.refusals import NotLoggedIn, Unseated, status_of
-from tirada.server.sources import new_secret
-from tirada.server.tables import name_of
-from tirada.server.visits import Visit
-from tirada.server.web import language_of, login_of
+from tirada.server.tables.directory import name_of
 from tirada.table.model.posts import Post
 from tirada.table.model.records import Member
 
@@ -72,7 +72,11 @@ def refused(request: Request, template: str, refusal: Refusal, **context: object
 
 
 def table_page(
-    request: Request, visit: Visit, template: str, refusal: Refusal | None = None, **context: object
+    request: Request,
+    session: MemberSession,
+    template: str,
+    refusal: Refusal | None = None,
+    **context: object,
 ) -> HTMLResponse:
     """A page about one table, in its game's look."""
     return page(
@@ -80,19 +84,19 @@ def table_page(
         template,
         status_of(refusal) if refusal else 200,
         problem=refusal and refusal.phrase,
-        game=visit.state.game.id,
-        table_id=visit.table_id,
+        game=session.state.game.id,
+        table_id=session.table_id,
         from_scene=scene_of(request),
-        table_name=name_of(visit.state),
-        draw_post=post_drawer(visit, language_of(request)),
+        table_name=name_of(session.state),
+        draw_post=post_drawer(session, language_of(request)),
         **context,
     )
 
 
-def post_drawer(visit: Visit, language: Language) -> Callable[[Post], Markup]:
+def post_drawer(session: MemberSession, language: Language) -> Callable[[Post], Markup]:
     """With that table's pictures and colours."""
-    address_of = partial(paths.picture, visit.table_id)
-    palette = Palette.of(visit.state.all(Member).values())
+    address_of = partial(paths.picture, session.table_id)
+    palette = Palette.of(session.state.all(Member).values())
     return partial(post_html, language=language, address_of=address_of, palette=palette)
 
 

@@ -4,8 +4,8 @@ import logging
 
 from tirada.language import Language, phrase
 from tirada.render.html import blocks_html
+from tirada.server.live.member_session import MemberSession
 from tirada.server.page.regions import ALWAYS_SHOWN, Region, Setting
-from tirada.server.visits import Visit
 from tirada.table.drafting.view import View
 from tirada.table.engine import dispatch
 from tirada.table.model.layout import Blocks, Text, Tone
@@ -24,12 +24,12 @@ logger = logging.getLogger("tirada.server")
 class Screen:
     """It compares the table as the reader knows it, so a secret change sends nothing."""
 
-    def __init__(self, visit: Visit, scene_id: str, language: Language) -> None:
-        reader = visit.reader.id
-        self._visit = visit
+    def __init__(self, session: MemberSession, scene_id: str, language: Language) -> None:
+        reader = session.reader.id
+        self._session = session
         self._scene_id = scene_id
         self._setting = Setting(
-            visit.table_id, language, "" if reader == visit.member.id else reader
+            session.table_id, language, "" if reader == session.member.id else reader
         )
         self._regions = dict(ALWAYS_SHOWN)
         self._records: Records = {}
@@ -48,7 +48,7 @@ class Screen:
     def changes(self) -> tuple[dict[str, str], dict[str, str]]:
         """The regions, by name, and the offers, by post. An offer that is gone is empty."""
         before = self._records
-        self._records = gate.state_for(self._visit.state, self._visit.reader).records
+        self._records = gate.state_for(self._session.state, self._session.reader).records
         tags = {tag for tag, records in self._records.items() if records is not before.get(tag)}
         self._fresh = {name: on for name, on in self._fresh.items() if on.isdisjoint(tags)}
         return self.changed_regions(), self._changed_offers()
@@ -82,8 +82,8 @@ class Screen:
         try:
             return region(view, self._setting)
         except Exception:
-            logger.exception("The region %s failed at table %s", name, self._visit.table_id)
+            logger.exception("The region %s failed at table %s", name, self._session.table_id)
             return blocks_html([Text(phrase("server.fault"), Tone.BAD)], self._setting.language)
 
     def _view(self) -> View:
-        return dispatch.view_of(self._visit.state, self._visit.reader, self._scene_id)
+        return dispatch.view_of(self._session.state, self._session.reader, self._scene_id)

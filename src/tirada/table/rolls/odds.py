@@ -6,10 +6,11 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from tirada.dice import distribution, notation
+from tirada.dice import notation
+from tirada.dice.exact import distribution
+from tirada.dice.exact.workload import check_workload
 from tirada.dice.odds import Odds
 from tirada.dice.result import Outcome
-from tirada.dice.workload import check_workload
 from tirada.language import Refusal
 from tirada.table.cards import tasks
 from tirada.table.cards.attempt import Attempt

@@ -1,0 +1,1 @@
+"""Exact odds of plain dice, counted with integers."""

@@ -1,0 +1,211 @@
+"""A file, tried field by field on a copy of the table, and the one message that would save it."""
+
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from msgspec.structs import replace
+
+from tirada.formats.sheets import documents
+from tirada.formats.sheets.formats import Reader, reader_of
+from tirada.language import Label, Language, Refusal, fold, phrase, say
+from tirada.library import FAIR_DICE
+from tirada.table.characters import membership
+from tirada.table.commands.characters import editable
+from tirada.table.drafting.draft import Draft, Sources
+from tirada.table.drafting.view import View
+from tirada.table.engine import dispatch
+from tirada.table.engine.transcript import MemoryTable
+from tirada.table.model.records import Character, Role
+from tirada.table.syntax.words import LONGEST_NAME, Words, quoted
+from tirada.table.system.game import Game, sheets_of
+from tirada.table.system.sheet_io import Claim, Omission
+
+_LONGEST_SOURCE = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Import:
+    name: str | None  # the one in the file, which renames nobody
+    understood: tuple[Label, ...]
+    omissions: tuple[Omission, ...]
+    message: str  # empty when the sheet already says all that the file does
+    sheet: dict[str, Any]  # as it would be exported afterwards
+
+
+def rehearse(view: View, character: Character, data: bytes | str, language: Language) -> Import:
+    """What this member's import would do to that sheet. Nothing is changed."""
+    return _rehearse(view, character, reader_of(data), language)
+
+
+def rehearse_alone(game: Game, data: bytes | str, language: Language) -> Import:
+    """A GM's import to a blank sheet: a vehicle's, if more of the file fits there."""
+    if game.sheets is None:
+        raise Refusal("game.no_sheets")
+    read = reader_of(data)
+    imports, refusals = [], []
+    for vehicle in (False, True) if game.sheets.sheet_io().has_vehicles else (False,):
+        table = MemoryTable(game, FAIR_DICE)
+        table.seat("GM", Role.GM)
+        view = table.view(table.member("GM"))
+        draft = Draft(view.state, view.member, view.scene, table.sources)
+        character = membership.create_character(draft, "X", "player", vehicle)
+        try:
+            imports.append(_rehearse(draft.sequel(), character, read, language))
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if not imports:
+        raise refusals[0]
+    return max(imports, key=lambda each: len(each.understood))
+
+
+def _rehearse(view: View, character: Character, read: Reader, language: Language) -> Import:
+    rehearsal = _Rehearsal(view, character, language)
+    name, findings = read(view, character)
+    claims, conflicts = _agreed([each for each in findings if isinstance(each, Claim)], rehearsal)
+    order = {
+        key: at for at, key in enumerate(sheets_of(view).sheet_io().fields(view, character).labels)
+    }
+    claims.sort(key=lambda it: (it.command != "skill", order.get(it.key, len(order))))
+    # What a later field makes room for, such as a wound of another kind, fits the second time.
+    refused = [claim for claim in claims if rehearsal.attempt(claim)]
+    omissions = [
+        *(omission for claim in refused if (omission := rehearsal.attempt(claim))),
+        *conflicts,
+        *(each for each in findings if isinstance(each, Omission)),
+    ]
+    listed = {
+        (source := _shown(say(each.source, language), _LONGEST_SOURCE), each.reason.key): Omission(
+            source, each.reason
+        )
+        for each in omissions
+    }
+    if not rehearsal.understood:
+        if first := next(iter(listed.values()), None):
+            raise Refusal("sheet_file.nothing_but", source=first.source, reason=first.reason)
+        raise Refusal("sheet_file.nothing")
+    return Import(
+        _shown(name or "", LONGEST_NAME) or None,
+        tuple(rehearsal.understood),
+        tuple(listed.values()),
+        rehearsal.message(rehearsal.changes),
+        documents.export(rehearsal.draft, character),
+    )
+
+
+def _agreed(claims: list[Claim], rehearsal: "_Rehearsal") -> tuple[list[Claim], list[Omission]]:
+    """One claim for each thing, and none for a thing on which the file contradicts itself."""
+    by_key = defaultdict(list)
+    for claim in claims:
+        by_key[claim.key].append(claim)
+    agreed, conflicts = [], []
+    for same in by_key.values():
+        meanings, meant = set(), []
+        for claim in same:
+            try:
+                meaning = rehearsal.meaning(claim) if len(same) > 1 else claim.value
+            except Refusal as refusal:
+                conflicts.append(Omission(claim.source, refusal.phrase))
+            else:
+                meanings.add(fold(say(meaning, Language.ENGLISH)))
+                meant.append(claim)
+        if len(meanings) == 1:
+            agreed.append(meant[0])
+        else:
+            conflicts += [Omission(claim.source, phrase("sheet_file.conflict")) for claim in meant]
+    return agreed, conflicts
+
+
+def _shown(text: str, longest: int) -> str:
+    """A file's text, safe to print in a terminal and short enough to list."""
+    shown = " ".join(text[: longest * 10].split())
+    shown = "".join(letter if letter.isprintable() else "�" for letter in shown)
+    return shown if len(shown) <= longest else f"{shown[: longest - 1]}…"
+
+
+class _Rehearsal:
+    def __init__(self, view: View, character: Character, language: Language) -> None:
+        ids = count()
+        sources = Sources(FAIR_DICE, lambda: f"rehearsal{next(ids)}", 0)
+        self.draft = Draft(view.state, view.member, view.scene, sources)
+        self.understood: list[Label] = []
+        self.changes: list[Claim] = []
+        self._character = character
+        self._language = language
+        editable(self.draft, Words(f"{quoted(character.name)}:"))
+
+    def attempt(self, claim: Claim) -> Omission | None:
+        after = self.draft.sequel()
+        try:
+            description = self._apply(after, claim)
+        except Refusal as refusal:
+            return self._unless_already_so(claim, refusal)
+        if self._differs(after, claim):
+            message = self.message([*self.changes, claim])
+            if (
+                len(message) > dispatch.LONGEST_MESSAGE
+                or message.count("\n") >= dispatch.MOST_PARTS
+            ):
+                return Omission(claim.source, phrase("sheet_file.next_time"))
+            self.draft = after
+            self.changes.append(claim)
+        self.understood.append(description)
+        return None
+
+    def meaning(self, claim: Claim) -> Label:
+        """Words are as the table takes them: `homid` is `homínido`, and `Pura` is no breed."""
+        if claim.key in sheets_of(self.draft).sheet_io().worded:
+            return self._apply(self.draft.sequel(), claim)
+        return claim.value
+
+    def message(self, claims: list[Claim]) -> str:
+        """New skills, then all the traits as one edit, then the gear."""
+        skills = [self._line(claim) for claim in claims if claim.command == "skill"]
+        gear = [self._line(claim) for claim in claims if claim.command not in ("skill", "sheet")]
+        traits = ", ".join(self._typed(claim) for claim in claims if claim.command == "sheet")
+        edit = [f"/sheet {quoted(self._character.name)}: {traits}"] if traits else []
+        return "\n".join([*skills, *edit, *gear])
+
+    def _unless_already_so(self, claim: Claim, refusal: Refusal) -> Omission | None:
+        """A player's file may well hold the damage that the sheet has. That is no omission."""
+        as_gm = self.draft.sequel()
+        as_gm.member = replace(as_gm.member, role=Role.GM)
+        with suppress(Refusal):
+            description = self._apply(as_gm, claim)
+            if not self._differs(as_gm, claim):
+                self.understood.append(description)
+                return None
+        return Omission(claim.source, refusal.phrase)
+
+    def _apply(self, draft: Draft, claim: Claim) -> Label:
+        if claim.command != "sheet":
+            dispatch.read(draft, self._line(claim))
+            key = f"sheet_file.saved.{claim.command}"
+            return phrase(
+                key, name=Words(say(claim.subject, self._language)).until(), terms=claim.value
+            )
+        changes = sheets_of(draft).edit(draft, self._character, Words(self._typed(claim)))
+        if len(changes) != 1:
+            raise Refusal("sheet_file.odd_value")
+        return changes[0]
+
+    def _differs(self, after: Draft, claim: Claim) -> bool:
+        if claim.command == "skill":
+            return True
+        sheets = sheets_of(after)
+        # A derived value that is right is left to follow the traits that it comes from.
+        is_derived = claim.key in sheets.sheet_io().derived and not claim.fixed
+        look = sheets.data if is_derived else documents.export
+        return look(after, self._character) != look(self.draft, self._character)
+
+    def _typed(self, claim: Claim) -> str:
+        subject, value = (say(part, self._language) for part in (claim.subject, claim.value))
+        return f"{subject} {value}" if claim.command == "sheet" else f"{subject}, {value}"
+
+    def _line(self, claim: Claim) -> str:
+        if claim.command != "skill":
+            return f"/{claim.command} {quoted(self._character.name)}: {self._typed(claim)}"
+        parts = (say(part, self._language) for part in (claim.subject, claim.value) if part)
+        return f"/skill {': '.join(parts)}"

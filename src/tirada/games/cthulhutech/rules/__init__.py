@@ -1,0 +1,1 @@
+"""What its sheets hold, and the arithmetic of its rolls and wounds."""

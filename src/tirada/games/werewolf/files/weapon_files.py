@@ -1,0 +1,36 @@
+"""A Werewolf weapon as a file holds it, and as a command spells it."""
+
+import msgspec
+
+from tirada.games.werewolf.play.weapons import says_silver
+from tirada.games.werewolf.rules.sheet import Harm
+from tirada.language import Label, phrase
+from tirada.table.system.sheet_io import Claim, Fields, gear, shaped
+
+
+class FiledWeapon(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    ability: str
+    dice: int
+    difficulty: int = 6
+    harm: Harm = Harm.LETHAL
+    adds_strength: bool = False
+    silver: bool | None = None  # unless the file says, its name decides, and the preview shows it
+    automatic: bool = False
+
+
+def weapon_claim(fields: Fields, source: Label, value: object) -> Claim:
+    weapon = shaped(value, FiledWeapon)
+    terms: list[Label] = [
+        fields.labels[fields.need(weapon.ability)],
+        f"dif {weapon.difficulty}",
+        phrase("ww.file.strong" if weapon.adds_strength else "ww.file.damage", dice=weapon.dice),
+        weapon.harm.label,
+    ]
+    if weapon.silver or (weapon.silver is None and says_silver(weapon.name)):
+        terms.append(phrase("ww.file.silver"))
+    elif says_silver(weapon.name):
+        terms.append(phrase("ww.file.not_silver"))
+    if weapon.automatic:
+        terms.append(phrase("ww.file.automatic"))
+    return gear(source, "weapon", weapon.name, terms)

@@ -1,0 +1,1 @@
+"""Its commands, and its rolls and exchanges at the table."""

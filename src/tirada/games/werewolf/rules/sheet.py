@@ -1,0 +1,137 @@
+"""A Werewolf character: what its sheet holds, and what its traits come to in its form."""
+
+from enum import StrEnum
+
+from msgspec import field
+from msgspec.structs import replace
+
+from tirada.games.werewolf.rules.traits import ATTRIBUTES, BREED_FORMS
+from tirada.language import Label, Phrase, Refusal
+from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.model.values import Record, Scope, Value
+from tirada.table.secrecy.reader import Reader
+
+LEVELS = ("bruised", "hurt", "injured", "wounded", "mauled", "crippled", "incapacitated")
+
+
+class Harm(StrEnum):
+    BASHING = "bashing"
+    LETHAL = "lethal"
+    AGGRAVATED = "aggravated"
+
+    @property
+    def label(self) -> Phrase:
+        return Phrase(f"ww.harm.{self}")
+
+
+class Weapon(Value, frozen=True):
+    name: Label
+    ability: str
+    difficulty: int
+    dice: int
+    harm: Harm
+    adds_strength: bool = False
+    silver: bool = False
+    automatic: bool = False
+
+
+class Sheet(Record, frozen=True, tag="ww.sheet"):
+    scope = Scope.CHARACTER
+    traits: dict[str, int] = field(default_factory=dict)  # in Homid; permanent values for the pools
+    current: dict[str, int] = field(default_factory=dict)  # what is left of each pool
+    specialties: dict[str, str] = field(default_factory=dict)
+    breed: str | None = None  # without one it is no Garou
+    auspice: str | None = None
+    tribe: str = ""
+    form: str = "homid"
+    soaks: tuple[Harm, ...] | None = None  # in place of what its kind soaks
+    weapons: tuple[Weapon, ...] = ()
+    wounds: dict[Harm, int] = field(default_factory=dict)
+    dead: bool = False
+    dying: bool = False  # it is up to the GM
+    rallied_in: str | None = None  # the scene in which Rage last held death off
+    frenzy: int = 0  # the successes of the frenzy that it is in
+    xp: int = 0
+
+    def shown_to(self, reader: Reader) -> "Sheet":
+        """Whoever cannot read it gets a blank one that is as badly hurt."""
+        if reader.reads(self.id):
+            return self
+        return Sheet(self.id, wounds={Harm.LETHAL: self.damage}, dead=self.dead, dying=self.dying)
+
+    def traits_used(self) -> tuple[str, ...]:
+        return *self.traits, *self.specialties, *(each.ability for each in self.weapons)
+
+    @property
+    def damage(self) -> int:
+        return sum(self.wounds.values())
+
+    @property
+    def is_down(self) -> bool:
+        return self.dead or self.damage >= len(LEVELS)
+
+    @property
+    def in_breed_form(self) -> bool:
+        return BREED_FORMS.get(self.breed or "") == self.form
+
+    @property
+    def is_as_born(self) -> bool:
+        """A homid or a lupus in breed form, who neither regenerates nor fears silver."""
+        return self.in_breed_form and self.breed != "metis"
+
+    def base(self, trait: str) -> int:
+        return self.traits.get(trait, int(trait in ATTRIBUTES))
+
+
+def sheet_of(view: View, character: Character) -> Sheet:
+    return view.need(Sheet, character.id)
+
+
+def rating(view: View, sheet: Sheet, trait: str) -> int:
+    table = f"form_{trait}"
+    if trait not in ATTRIBUTES or table not in view.game.rule_book.numbers:
+        return sheet.base(trait)
+    return max(0, sheet.base(trait) + view.number(table, sheet.form))
+
+
+def wound_penalty(view: View, sheet: Sheet) -> int:
+    return (
+        view.number("health", LEVELS[min(sheet.damage, len(LEVELS) - 1) - 1]) if sheet.damage else 0
+    )
+
+
+def condition(sheet: Sheet) -> Phrase:
+    if sheet.dead or sheet.dying:
+        return Phrase("ww.level.dead" if sheet.dead else "ww.level.dying")
+    return Phrase(f"ww.level.{LEVELS[sheet.damage - 1] if sheet.damage else 'unhurt'}")
+
+
+def require_points(view: View, character: Character, pool: str, points: int = 1) -> int:
+    """Gives how many it has."""
+    left = sheet_of(view, character).current.get(pool, 0)
+    if left < points:
+        raise Refusal(
+            "ww.pool.too_few", name=character.name, pool=Phrase(f"ww.trait.{pool}"), left=left
+        )
+    return left
+
+
+def spend(draft: Draft, character: Character, pool: str, points: int = 1) -> None:
+    sheet, left = sheet_of(draft, character), require_points(draft, character, pool, points)
+    draft.put(replace(sheet, current={**sheet.current, pool: left - points}))
+
+
+def require_awake(view: View, character: Character) -> None:
+    if sheet_of(view, character).is_down:
+        raise Refusal("fight.cannot_act", name=character.name)
+
+
+def require_garou(view: View, character: Character) -> Sheet:
+    sheet = sheet_of(view, character)
+    if sheet.breed is None:
+        raise Refusal("ww.sheet.not_garou", name=character.name)
+    if sheet.dead:
+        raise Refusal("character.dead", name=character.name)
+    return sheet

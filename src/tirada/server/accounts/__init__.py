@@ -1,0 +1,1 @@
+"""Accounts, and logging in to them."""

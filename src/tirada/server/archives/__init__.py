@@ -1,0 +1,1 @@
+"""What is taken out as a file: whole tables, chronicles and one's own data."""

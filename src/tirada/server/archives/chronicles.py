@@ -1,0 +1,101 @@
+"""Reading a part of the log as one viewer sees it, and writing it out piece by piece."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from contextlib import suppress
+
+from tirada.language import Label, phrase
+from tirada.render.chronicle.outline import Outline, Selection
+from tirada.render.chronicle.writer import Cover, Writer
+from tirada.render.colours import Palette
+from tirada.server.common.refusals import NotFound
+from tirada.server.live.member_session import MemberSession
+from tirada.server.tables.directory import name_of
+from tirada.server.tables.pictures import Pictures
+from tirada.table.model.posts import Picture, Post
+from tirada.table.model.records import Member, Role
+from tirada.table.secrecy import audiences, gate
+
+_POSTS_AT_ONCE = 50
+_EVERYONE = Member("everyone", "", Role.SPECTATOR)
+"""A reader in no audience and no cast, who sees only what all others do."""
+
+
+class Source:
+    """The selected posts, as one viewer may see them."""
+
+    def __init__(self, session: MemberSession, viewer: str, selection: Selection) -> None:
+        is_another = viewer not in ("", _EVERYONE.id, session.member.id)
+        self.session = session.seen_as(viewer) if is_another else session
+        self.reader = _EVERYONE if viewer == _EVERYONE.id else self.session.reader
+        self.selection = selection
+        self._state = session.state
+        self.scenes = {scene.id: scene for scene in audiences.scenes_for(self._state, self.reader)}
+
+    async def posts(self, scene: str | None) -> AsyncIterator[Post]:
+        async for post in self.session.all_posts(scene):
+            seen = (
+                gate.post_for(self._state, self.reader, post) if self.reader is _EVERYONE else post
+            )
+            if (
+                seen
+                and seen.scene in self.scenes
+                and self.selection.keeps(seen, self.scenes[seen.scene])
+            ):
+                yield seen
+
+    async def outline(self) -> Outline:
+        outline = Outline(self.scenes)
+        if self.selection.scene in (None, *self.scenes):
+            async for post in self.posts(self.selection.scene):
+                outline.add(post)
+        return outline
+
+
+def cover_of(source: Source) -> Cover:
+    selection, state = source.selection, source.session.state
+    title: Label = selection.story or name_of(state)
+    if selection.scene:
+        title = source.scenes[selection.scene].label
+    elif selection.episode:
+        title = phrase("chronicle.episode", number=selection.episode)
+    viewer = phrase("chronicle.seen_by", name=source.reader.name)
+    if source.reader is _EVERYONE:
+        viewer = phrase("chronicle.seen_by_all")
+    return Cover(
+        title, name_of(state), state.game.id, viewer, Palette.of(state.all(Member).values())
+    )
+
+
+async def write(writer: Writer, source: Source, pictures: Pictures) -> AsyncIterator[str]:
+    """A second reading of the log, scene by scene. The drawing is done off the event loop."""
+
+    async def load(ids: Iterable[str]) -> dict[str, bytes]:
+        found = {}
+        for id in ids if writer.shows_pictures else ():
+            with suppress(NotFound):  # its post was removed a moment ago
+                found[id] = (await pictures.shown(source.session, id)).data
+        return found
+
+    yield await asyncio.to_thread(writer.opening, await load(sorted(writer.outline.portraits)))
+    scenes = {id: source.posts(id) for id in source.scenes}
+    for chapter in writer.outline.chapters:
+        yield writer.heading(chapter)
+        async for posts in _batches(scenes[chapter.scene.id], chapter.length):
+            shown = await load(
+                post.card.picture for post in posts if isinstance(post.card, Picture)
+            )
+            yield await asyncio.to_thread(writer.posts, posts, shown)
+    yield writer.closing()
+
+
+async def _batches(posts: AsyncIterator[Post], count: int) -> AsyncIterator[list[Post]]:
+    """The next `count` posts. A picture ends its batch, so that only one is in memory."""
+    batch: list[Post] = []
+    while count and (post := await anext(posts, None)):
+        count -= 1
+        batch.append(post)
+        if len(batch) == _POSTS_AT_ONCE or isinstance(post.card, Picture):
+            yield batch
+            batch = []
+    yield batch

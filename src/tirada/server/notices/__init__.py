@@ -1,0 +1,1 @@
+"""Telling members who are away."""

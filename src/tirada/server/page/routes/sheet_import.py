@@ -1,0 +1,119 @@
+"""A sheet's way in, with a look at it before it is saved, and its way out."""
+
+import asyncio
+import json
+from concurrent.futures import ThreadPoolExecutor
+from weakref import WeakValueDictionary
+
+from fastapi import APIRouter, Request, Response
+from starlette.datastructures import UploadFile
+
+from tirada.formats import sheets as sheet_files
+from tirada.language import Refusal
+from tirada.server.common import paths
+from tirada.server.common.refusals import Forbidden, NotFound, NotLoggedIn, TooLarge
+from tirada.server.common.sources import new_id
+from tirada.server.http import guards
+from tirada.server.http.downloads import attachment
+from tirada.server.http.requests import language_of
+from tirada.server.live.member_session import MemberSession
+from tirada.server.page.access import Visiting
+from tirada.server.page.responses import redirect, scene_of, table_page
+from tirada.server.tables import pictures
+from tirada.table.drafting.view import View
+from tirada.table.engine import dispatch
+from tirada.table.model.records import Character
+from tirada.table.panels import sheets
+from tirada.table.system.game import game_of
+
+router = APIRouter(prefix="/t/{table_id}")
+
+_LONGEST_ECHO = 100_000  # of pasted text, put back in its box to be corrected
+_thread = ThreadPoolExecutor(1, "tirada-sheet")  # one at a time bounds the memory
+# By account, so that nobody's files can fill the thread's queue.
+_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+
+@router.get("/sheets/{character_id}.json")
+async def export(session: Visiting, character_id: str) -> Response:
+    view, character = _find(session, character_id)
+    if not view.knows(character):
+        raise Forbidden("importing.not_yours_to_see", name=character.name)
+    document = json.dumps(sheet_files.export(view, character), ensure_ascii=False, indent=2)
+    headers = attachment(character.name, "json")
+    return Response(f"{document}\n", headers=headers, media_type="application/json")
+
+
+@router.get("/import")
+async def blank_form(request: Request, session: Visiting, character: str = "") -> Response:
+    return _form(request, session, _editable(session, character, scene_of(request))[1])
+
+
+@router.post("/import")
+async def look_or_save(request: Request, session: Visiting, character: str = "") -> Response:
+    """Saving sends the previewed message as the member's own, so the table decides it afresh."""
+    view, target = _editable(session, character, scene_of(request))
+    text = ""
+    try:
+        async with request.form(max_files=1, max_part_size=guards.MOST_FORM_BYTES) as form:
+            if "message" in form:
+                await session.send(str(form.get("id")), str(form["message"]), view.scene.id)
+                return redirect(paths.table(session.table_id, scene_of(request)))
+            upload, text = form.get("file"), str(form.get("text", ""))
+            data: bytes | str = text
+            if isinstance(upload, UploadFile) and upload.filename:
+                data = await upload.read()
+        if len(data) > pictures.MOST_BYTES:
+            raise TooLarge("server.file_too_large", megabytes=pictures.MOST_MEGABYTES)
+        async with _turns.setdefault(session.login.account.id, asyncio.Lock()):
+            found = await asyncio.get_running_loop().run_in_executor(
+                _thread, sheet_files.rehearse, view, target, data, language_of(request)
+            )
+    except guards.BodyTooLarge as error:
+        return _form(request, session, target, refusal=error.refusal)
+    except NotLoggedIn:
+        raise
+    except Refusal as refusal:
+        return _form(request, session, target, text, refusal=refusal)
+    return _form(request, session, target, text, found)
+
+
+def _find(session: MemberSession, character_id: str, scene: str = "") -> tuple[View, Character]:
+    """The character, from that scene or else from any in which this member knows of it."""
+    main = dispatch.view_of(session.state, session.member, scene)
+    if game_of(main).sheets is None:
+        raise NotFound("game.no_sheets")
+    if character := main.get(Character, character_id):
+        for view in (main, *map(main.from_scene, main.scenes())):
+            if view.sees(character):
+                return view, character
+    raise NotFound("importing.no_such_character")
+
+
+def _editable(session: MemberSession, character_id: str, scene: str) -> tuple[View, Character]:
+    view, character = _find(session, character_id, scene)
+    if not sheets.may_edit(view, character):
+        if view.controls(character):
+            raise Forbidden("sheet.locked", name=character.name)
+        raise Forbidden("character.not_yours")
+    return view, character
+
+
+def _form(
+    request: Request,
+    session: MemberSession,
+    character: Character,
+    text: str = "",
+    found: sheet_files.Import | None = None,
+    refusal: Refusal | None = None,
+) -> Response:
+    return table_page(
+        request,
+        session,
+        "sheet_import.html",
+        refusal,
+        character=character,
+        text=text if len(text) <= _LONGEST_ECHO else "",
+        found=found,
+        command_id=new_id(),
+    )

@@ -1,0 +1,1 @@
+"""One browser's live connection to a table."""

@@ -1,0 +1,1 @@
+"""Heavy queries, in processes that can be killed."""

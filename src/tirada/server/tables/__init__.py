@@ -1,0 +1,1 @@
+"""Creating tables, getting a seat at them, and their pictures."""

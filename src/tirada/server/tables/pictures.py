@@ -1,0 +1,60 @@
+"""Uploading pictures, and showing them to those who may see them."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
+
+from PIL import Image
+
+from tirada.server.common import limits
+from tirada.server.common.refusals import Forbidden, NotFound, TooLarge
+from tirada.server.common.sources import new_id
+from tirada.server.live.member_session import MemberSession
+from tirada.server.tables.redrawing import LONGEST_SIDE, redraw
+from tirada.store import Database
+from tirada.store.posts import pictures
+from tirada.store.posts.pictures import StoredPicture
+from tirada.table.model.records import Role
+
+MOST_MEGABYTES = 5
+MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
+MEDIA_TYPE = "image/webp"
+
+_thread = ThreadPoolExecutor(1, "tirada-picture")  # one at a time bounds the memory
+
+
+class Pictures:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def upload(self, session: MemberSession, file_name: str, data: bytes) -> str:
+        """Returns the id by which a line can use it."""
+        if session.member.role is Role.SPECTATOR:
+            raise Forbidden("upload.spectator")
+        if len(data) > MOST_BYTES:
+            raise too_large(file_name)
+        await limits.require(self._database, {f"uploads of {session.member.id}": limits.UPLOADS})
+        loop = asyncio.get_running_loop()
+        redrawn = await loop.run_in_executor(_thread, redraw, file_name, data)
+        picture = StoredPicture(new_id(), session.member.id, MEDIA_TYPE, redrawn)
+        await session.write(lambda connection: pictures.save(connection, session.table_id, picture))
+        return picture.id
+
+    async def shown(self, session: MemberSession, picture_id: str) -> StoredPicture:
+        picture = await self._database.read(pictures.shown, session.scope, picture_id)
+        if picture is None:
+            raise NotFound("upload.no_such_picture")
+        return picture
+
+
+def too_large(file_name: str) -> TooLarge:
+    return TooLarge("upload.too_large", name=file_name[:100], megabytes=MOST_MEGABYTES)
+
+
+def is_as_we_keep_it(data: bytes) -> bool:
+    """Whether a picture from an archive could have come from an upload."""
+    try:
+        with Image.open(BytesIO(data), formats=["WEBP"]) as image:
+            return len(data) <= 2 * MOST_BYTES and max(image.size) <= LONGEST_SIDE
+    except (OSError, ValueError, Image.DecompressionBombError):
+        return False

@@ -1,0 +1,1 @@
+"""The database itself: its connections, schema, locks and migrations."""

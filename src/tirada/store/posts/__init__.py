@@ -1,0 +1,1 @@
+"""Reading posts, always through the gate."""
