@@ -108,7 +108,7 @@ class Queries:
             self._workers.discard(worker)
         # -P keeps the folder that the server was started from off the module path.
         worker = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-m", worker.__name__, stdin=PIPE, stdout=PIPE
+            sys.executable, "-P", "-m", worker_program.__name__, stdin=PIPE, stdout=PIPE
         )
         self._workers.add(worker)
         return worker
