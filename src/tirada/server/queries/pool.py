@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 from tirada.language import Refusal
 from tirada.server.common.background import Background
 from tirada.server.common.refusals import Fault
+from tirada.server.queries import worker as worker_program
 from tirada.server.queries.worker import LENGTH_BYTES, Report, framed
 from tirada.table.engine.dispatch import Line
 from tirada.table.model.layout import Blocks
