@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.faults_evening import evening_on
 from benchmarks.faults_stall import stall_on
-from tests.postgres import Postgres, missing_postgres
+from tests.support.postgres import Postgres, missing_postgres
 from tirada.store.db import engines
 
 _BREACHES_SHOWN = 20

@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 from benchmarks.faults_player import Player, fresh_view, until
 from benchmarks.faults_verdict import breaches, read_log
 from benchmarks.seeding import in_both_games, seed
-from tests.servers import PATIENCE, Server
+from tests.support.servers import PATIENCE, Server
 from tirada.store.db import engines, schema
 
 TABLES = 2

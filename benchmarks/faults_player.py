@@ -14,7 +14,7 @@ from websockets.exceptions import WebSocketException
 
 from benchmarks.faults_verdict import MARK, Fate, Sent, View, posts_in, sightings_in
 from benchmarks.seeding import usual_lines
-from tests.servers import PATIENCE
+from tests.support.servers import PATIENCE
 from tirada import Refusal
 from tirada.server.page.socket.frames import Closing
 

@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed
 from benchmarks.faults_evening import servers_on
 from benchmarks.faults_player import open_socket
 from benchmarks.seeding import Story, seed
-from tests.servers import PATIENCE
+from tests.support.servers import PATIENCE
 from tirada.server.common.sources import new_id
 from tirada.server.live.feeds import MOST_WAITING
 

@@ -20,7 +20,7 @@ from benchmarks.load_crowd import Crowd
 from benchmarks.load_long_log import long_log_figures
 from benchmarks.load_relay import running_relay
 from benchmarks.seeding import MEMBERS, in_both_games, seed
-from tests.servers import Server
+from tests.support.servers import Server
 from tirada.server import gathering
 from tirada.server.live import rooms
 from tirada.store.db import engines, schema

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from fastapi import FastAPI, WebSocket
 
-from tests.servers import eventually, spare_port
+from tests.support.servers import eventually, spare_port
 from tirada.server.running import UVICORN_SETTINGS
 
 

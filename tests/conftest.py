@@ -5,8 +5,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.postgres import Postgres, missing_postgres
-from tests.servers import Server
+from tests.support.postgres import Postgres, missing_postgres
+from tests.support.servers import Server
 
 settings.register_profile(
     "repeatable",

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.dice.enumeration import chances, every_roll
+from tests.support.enumeration import chances, every_roll
 from tirada.dice.exact import workload
 from tirada.dice.exact.distribution import odds
 from tirada.dice.notation import parse

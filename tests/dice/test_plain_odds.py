@@ -3,7 +3,7 @@ from math import comb
 
 import pytest
 
-from tests.dice.enumeration import chances, every_roll
+from tests.support.enumeration import chances, every_roll
 from tirada.dice.exact import distribution
 from tirada.dice.exact.weighted_die import WeightedDie
 from tirada.dice.notation import parse

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import delete
 
 from benchmarks.faults_verdict import Fate, Sent, View, breaches, read_log, sightings_in
-from tests.groups import gather, services_on
+from tests.support.groups import gather, services_on
 from tirada.language import Language
 from tirada.render.html import post_html
 from tirada.store.db.schema import entries

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import product
 from math import prod
 
-from tests.tabletop import Table
+from tests.support.tabletop import Table
 from tirada.table.rolls.odds import prospect
 from tirada.table.rolls.roll_text import read_attempt
 

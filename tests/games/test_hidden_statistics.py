@@ -3,7 +3,7 @@
 import pytest
 
 from tests.games.brute_force import table_with
-from tests.tabletop import shown
+from tests.support.tabletop import shown
 
 START = {
     "cthulhutech": (

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.tabletop import Table
+from tests.support.tabletop import Table
 from tirada.games import GAMES
 from tirada.language import Language, phrase, say
 

@@ -10,7 +10,7 @@ import sys
 
 from typer.testing import CliRunner
 
-from tests.tabletop import seeded_dice
+from tests.support.tabletop import seeded_dice
 from tirada import cli
 from tirada.games import GAMES
 from tirada.language import Language

@@ -11,14 +11,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from tests.groups import ADDRESS, PASSWORD, Group, owner_of, say, services_on
 from tests.releases import manifests
 from tests.releases.clock import stopped_at
 from tests.releases.contents import contents
 from tests.releases.stored_format import stored_format
 from tests.releases.story import setting, story
 from tests.releases.surface import surface
-from tests.server.samples import picture_file
+from tests.support.groups import ADDRESS, PASSWORD, Group, owner_of, say, services_on
+from tests.support.samples import picture_file
 from tirada.dice.source import GivenDice
 from tirada.games import GAMES
 from tirada.language import Language

@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tests.servers import Server
+from tests.support.servers import Server
 
 ROOT = Path(__file__).parent.parent.parent
 UV = os.environ.get("TIRADA_UV") or shutil.which("uv")
@@ -39,8 +39,8 @@ def test_an_installed_copy_serves_a_table(source, tmp_path, monkeypatch):
 
     # Only the new environment is on PATH, so there is no Node.
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("tests.servers.TIRADA", tmp_path / "venv/bin/tirada")
-    monkeypatch.setattr("tests.servers._ENVIRONMENT", {"PATH": str(tmp_path / "venv/bin")})
+    monkeypatch.setattr("tests.support.servers.TIRADA", tmp_path / "venv/bin/tirada")
+    monkeypatch.setattr("tests.support.servers._ENVIRONMENT", {"PATH": str(tmp_path / "venv/bin")})
     server = Server(tmp_path / "data").start()
     try:
         with httpx.Client(base_url=server.url, follow_redirects=True, trust_env=False) as client:

@@ -6,7 +6,7 @@ from io import BytesIO
 import pytest
 from sqlalchemy import select, update
 
-from tests.groups import owner_of, say, services_on
+from tests.support.groups import owner_of, say, services_on
 from tirada.language import Refusal
 from tirada.server.archives import archive_check
 from tirada.store.db import schema

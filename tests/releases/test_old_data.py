@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select
 
-from tests.groups import ADDRESS, owner_of, prose, say, services_on
 from tests.releases.contents import contents, pruned
+from tests.support.groups import ADDRESS, owner_of, prose, say, services_on
 from tirada.games import GAMES
 from tirada.store.db import engines, revisions, schema
 from tirada.store.log import table_log

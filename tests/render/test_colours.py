@@ -3,7 +3,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.tabletop import Table
+from tests.support.tabletop import Table
 from tirada.language import Language
 from tirada.render.colours import Palette
 from tirada.render.html import post_html

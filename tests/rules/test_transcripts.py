@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.tabletop import check_transcript
+from tests.support.tabletop import check_transcript
 
 HERE = Path(__file__).parent
 FILES = sorted(HERE.rglob("*.txt"))

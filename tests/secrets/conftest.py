@@ -5,9 +5,9 @@ from contextlib import nullcontext
 
 import pytest
 
-from tests.groups import PATIENCE
-from tests.secrets.site import running_site
-from tests.tabletop import seeded_dice
+from tests.support.groups import PATIENCE
+from tests.support.site import running_site
+from tests.support.tabletop import seeded_dice
 from tirada.server.common import limits, sources
 from tirada.store.db.rate_limits import Rate
 

@@ -5,7 +5,7 @@ from base64 import b64encode
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from tests.server.samples import picture_file
+from tests.support.samples import picture_file
 from tirada.table.model.records import Character, Scene
 
 PLAYERS = "Ana", "Kerr", "Sol"

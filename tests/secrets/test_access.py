@@ -6,10 +6,10 @@ import pytest
 from fastapi.routing import iter_route_contexts
 from starlette.routing import Mount
 
-from tests.groups import PASSWORD
 from tests.secrets.prying import text_of
-from tests.secrets.site import Person, Table
-from tests.server.samples import picture_file
+from tests.support.groups import PASSWORD
+from tests.support.samples import picture_file
+from tests.support.site import Person, Table
 from tirada.games import GAMES
 from tirada.language import Language, say
 from tirada.server.common.sources import new_id

@@ -3,8 +3,8 @@
 import pytest
 from sqlalchemy import func, select
 
-from tests.groups import ADDRESS, PASSWORD, gather, say, services_on
-from tests.server.samples import picture_file
+from tests.support.groups import ADDRESS, PASSWORD, gather, say, services_on
+from tests.support.samples import picture_file
 from tirada.language import Language, Refusal
 from tirada.server.common.refusals import Forbidden, NotFound
 from tirada.server.live.feeds import Ending

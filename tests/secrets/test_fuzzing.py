@@ -12,8 +12,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.secrets.prying import PANELS
-from tests.secrets.site import Table
 from tests.secrets.story import PLAYERS, Story
+from tests.support.site import Table
 from tirada.games import GAMES
 from tirada.language import Refusal
 from tirada.server.archives import archive_check, whole_tables

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.groups import ADDRESS, PASSWORD, owner_of, services_on
+from tests.support.groups import ADDRESS, PASSWORD, owner_of, services_on
 from tirada.language import Refusal
 from tirada.server.accounts import passwords
 from tirada.server.accounts.logins import MOST_TOKENS

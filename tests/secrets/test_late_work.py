@@ -5,10 +5,10 @@ from threading import Event
 import httpx
 import pytest
 
-from tests.groups import PATIENCE, gather, prose, say, services_on
-from tests.secrets.site import Table
 from tests.secrets.test_departures import rows_of
-from tests.server.samples import picture_file
+from tests.support.groups import PATIENCE, gather, prose, say, services_on
+from tests.support.samples import picture_file
+from tests.support.site import Table
 from tirada.server.common import paths
 from tirada.server.common.refusals import Forbidden, NotFound
 from tirada.server.http.downloads import Download

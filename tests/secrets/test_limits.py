@@ -13,10 +13,10 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.groups import PATIENCE, gather, services_on
-from tests.secrets.site import Socket
-from tests.server.samples import picture_file
-from tests.servers import Server, eventually
+from tests.support.groups import PATIENCE, gather, services_on
+from tests.support.samples import picture_file
+from tests.support.servers import Server, eventually
+from tests.support.site import Socket
 from tirada.games import GAMES
 from tirada.server.live.subscribers import MOST_CONNECTIONS
 from tirada.server.page.socket.frames import Closing

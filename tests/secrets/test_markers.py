@@ -8,10 +8,10 @@ from threading import Thread
 import pytest
 
 from tests.secrets.prying import PANELS, Clues, frames_text, pry
-from tests.secrets.site import Table
 from tests.secrets.story import EVERYONE, PLAYERS, Story
-from tests.server.samples import Browser
-from tests.servers import eventually
+from tests.support.samples import Browser
+from tests.support.servers import eventually
+from tests.support.site import Table
 from tirada.games import GAMES
 
 

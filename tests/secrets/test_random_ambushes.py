@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from tests.table.test_random_fights import RandomFight, fight
-from tests.tabletop import shown
+from tests.support.tabletop import shown
+from tests.table.turns.test_random_fights import RandomFight, fight
 from tirada.language import Language
 from tirada.server.page import panels, regions
 from tirada.table.model.records import Character

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from tests.table import taps
-from tests.table.test_random_fights import OWN, SHARED
-from tests.tabletop import Table, shown
+from tests.support import taps
+from tests.support.tabletop import Table, shown
+from tests.table.turns.test_random_fights import OWN, SHARED
 from tirada.games.demo import demo_for
 from tirada.language import Language
 from tirada.render.data import table_json

@@ -1,6 +1,6 @@
 """What a secret line sets off reaches exactly those who may know of it."""
 
-from tests.tabletop import Table, shown
+from tests.support.tabletop import Table, shown
 from tirada.table.turns import waiting
 from tirada.table.turns.alerts import alerts
 

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.secrets.prying import PANELS, Clues, pry, text_of
-from tests.secrets.site import Table
-from tests.server.samples import picture_file
+from tests.support.samples import picture_file
+from tests.support.site import Table
 from tirada.games import GAMES
 from tirada.server.common import paths
 from tirada.table.model.records import Character, Scene

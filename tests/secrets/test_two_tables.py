@@ -6,9 +6,9 @@ from itertools import count
 
 import pytest
 
-from tests.table import taps
-from tests.table.test_random_fights import OWN, SHARED
-from tests.tabletop import Table, seeded_dice
+from tests.support import taps
+from tests.support.tabletop import Table, seeded_dice
+from tests.table.turns.test_random_fights import OWN, SHARED
 from tirada.games.demo import demo_for
 from tirada.language import Language
 from tirada.render.data import table_json

@@ -4,7 +4,7 @@ import subprocess
 import httpx
 import pytest
 
-from tests.groups import gather, services_on
+from tests.support.groups import gather, services_on
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ import httpx
 import pytest
 from sqlalchemy import make_url, text
 
-from tests.groups import gather, next_news, prose, say, services_on
-from tests.server.seeding import seed
-from tests.servers import eventually, run_tirada
+from tests.support.groups import gather, next_news, prose, say, services_on
+from tests.support.seeding import seed
+from tests.support.servers import eventually, run_tirada
 from tirada.language import Refusal
 from tirada.server.accounts.recovery import reset_password
 from tirada.store import StorageFailed

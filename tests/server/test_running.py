@@ -8,9 +8,9 @@ from itertools import product
 import httpx
 import pytest
 
-from tests.groups import ADDRESS, PASSWORD, PATIENCE, services_on
-from tests.server.seeding import command, events, said, seed
-from tests.servers import Server, run_tirada
+from tests.support.groups import ADDRESS, PASSWORD, PATIENCE, services_on
+from tests.support.seeding import command, events, said, seed
+from tests.support.servers import Server, run_tirada
 from tirada.games import GAMES
 from tirada.server import running
 
