@@ -16,7 +16,7 @@ from tests.releases.clock import stopped_at
 from tests.releases.contents import contents
 from tests.releases.stored_format import stored_format
 from tests.releases.story import setting, story
-from tests.releases.surface import surface
+from tests.releases.surface import documented, surface
 from tests.support.groups import ADDRESS, PASSWORD, Group, owner_of, say, services_on
 from tests.support.samples import picture_file
 from tirada.dice.source import GivenDice
@@ -27,6 +27,7 @@ from tirada.table.model.events import FORMAT
 from tirada.table.model.records import Role
 
 # Long past, so that a test which reads the real clock fails at once rather than in a year.
+PROJECT = Path(__file__).parents[2]
 START = 1_700_000_000_000
 ROLES = {"Ana": Role.PLAYER, "Kerr": Role.PLAYER, "Sol": Role.SPECTATOR}
 
@@ -111,7 +112,7 @@ def record(folder):
     ):
         expected, archives = asyncio.run(play_all(Path(scratch), clock))
         database = Path(scratch, "tirada.db").read_bytes()
-    promises = {"stored.json": stored_format(), "surface.json": surface()}
+    promises = {"stored.json": stored_format(), "surface.json": documented(surface(), PROJECT)}
     folder.mkdir()
     (folder / "tirada.db.gz").write_bytes(gzip.compress(database))
     (folder / "expected.json.gz").write_bytes(gzip.compress(json.dumps(expected).encode()))

@@ -1,6 +1,9 @@
 """The manifest of all that a table can store. It names no class, since the data does not."""
 
-from importlib.resources import files
+import fnmatch
+import re
+from itertools import chain
+from pathlib import Path
 from string import Formatter
 
 import msgspec
@@ -37,8 +40,7 @@ _PLAIN = {
     inspect.StrType: "str",
     inspect.BytesType: "bytes",
 }
-# The wordings of other packages are never stored.
-_WORDED = ("language", "dice", "table", "games")
+_STORED_WORDINGS = Path(__file__).with_name("stored_wordings.txt")
 
 
 def stored_format():
@@ -103,11 +105,14 @@ def _values(subject, place, kind):
             yield subject, f"{place}: {_PLAIN[type(kind)]}"
 
 
+def stored_wordings():
+    patterns = re.sub("#.*", "", _STORED_WORDINGS.read_text("utf-8")).split()
+    return {pattern: fnmatch.filter(catalog.wordings(), pattern) for pattern in patterns}
+
+
 def _wordings():
-    for package in _WORDED:
-        for path in files(f"tirada.{package}").rglob("texts/*.toml"):
-            for key, wording in catalog.wordings_in(path):
-                yield f"text {key}", None
-                for text in wording.values():
-                    names = (name for _, name, _, _ in Formatter().parse(text) if name)
-                    yield from ((f"text {key}", NEEDS + name) for name in names)
+    for key in chain.from_iterable(stored_wordings().values()):
+        yield f"text {key}", None
+        for text in catalog.wordings()[key].values():
+            names = (name for _, name, _, _ in Formatter().parse(text) if name)
+            yield from ((f"text {key}", NEEDS + name) for name in names)

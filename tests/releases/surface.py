@@ -15,16 +15,40 @@ from tirada.games import GAMES
 from tirada.server import api
 from tirada.server.common import paths
 
+_FOR_DEVELOPERS = "architecture.md", "performance.md"
+_BY_NAME = re.compile(r"(\.(?:traits|sheets|characters|tasks))\.\w+")  # the docs give the rule
+_NAME = re.compile(
+    r"""^(/\w+)(?:$|/)          # a chat command, or a link
+    | (--[\w-]+) | \$(\w+)      # a flag, or a variable
+    | \.(\w+) | : '(\w+)'       # a field, or one of its values
+    | ^(\w+)\ by\ name      # a parameter
+    | ^is\ a\ (Base\w+)          # what every exception is""",
+    re.VERBOSE,
+)
+
 
 def surface():
     return gathered([*_chat(), *_command_line(), *_library(), *_links(), *_api(), *outputs()])
+
+
+def documented(manifest, project):
+    """Only what the user docs in that checkout name is a promise."""
+    pages = [project / "README.md", *(project / "docs").glob("*.md")]
+    manual = "\n".join(it.read_text("utf-8") for it in pages if it.name not in _FOR_DEVELOPERS)
+
+    def is_named(text):
+        names = (match[match.lastindex] for match in _NAME.finditer(_BY_NAME.sub(r"\1", text)))
+        return all(re.search(rf"(?<![\w-]){re.escape(it)}(?![\w-])", manual) for it in names)
+
+    kept = {subject: list(filter(is_named, facts)) for subject, facts in manifest.items()}
+    return {subject: facts for subject, facts in kept.items() if is_named(subject)}
 
 
 def _chat():
     for game in GAMES.values():
         for command in game.commands:
             for name in (*command.spanish, *command.english):
-                yield f"chat {game.id} {command.key}", f"/{name}"
+                yield f"chat {game.id}", f"/{name}"
 
 
 def _command_line():

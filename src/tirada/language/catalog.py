@@ -60,6 +60,12 @@ def say(label: Label, language: Language) -> str:
     return text
 
 
+def spelt_out(label: Label) -> Phrase:
+    """In both languages as it reads today, to be stored without tying down its wording."""
+    spanish, english = say(label, Language.SPANISH), say(label, Language.ENGLISH)
+    return phrase("attempt.word.either", spanish=spanish, english=english)
+
+
 @cache
 def wordings() -> dict[str, dict[str, str]]:
     """Every key of the package, with its wording in each language."""

@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tirada.language import Refusal
+from tirada.language.catalog import spelt_out
 from tirada.server.common.sources import sources
 from tirada.server.live.batch import Batch
 from tirada.server.live.room import Room
@@ -103,7 +104,9 @@ def _pictures_placed(state: State, entry: Entry) -> set[str]:
 def _to_store(decision: Decision) -> str | None:
     if not decision.reply and decision.go_to is None:
         return None
-    texts = tuple(block for block in decision.reply if isinstance(block, Text))
+    texts = tuple(
+        replace(it, text=spelt_out(it.text)) for it in decision.reply if isinstance(it, Text)
+    )
     return msgspec.json.encode(StoredAnswer(decision.go_to, texts)).decode()
 
 

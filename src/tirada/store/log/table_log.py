@@ -136,7 +136,7 @@ def load_state(connection: Connection, table_id: str) -> tuple[int, State] | Non
     if row := connection.execute(select(snapshots).where(snapshots.c.table_id == table_id)).first():
         try:
             seq, state = row.seq, codec.decode_state(state.game, row.data)
-        except msgspec.DecodeError as error:  # as one from another release is
+        except msgspec.DecodeError as error:  # as one from a later release is
             logger.info("Replaying table %s, whose snapshot cannot be read: %s", table_id, error)
     while some := entries_after(connection, table_id, seq):
         for logged in some:

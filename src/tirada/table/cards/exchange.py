@@ -1,6 +1,6 @@
 """One attack and its answer, on one card that grows as the exchange is resolved."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Self, cast
 
 from msgspec.structs import replace
@@ -82,6 +82,9 @@ class Exchange(Record, frozen=True):
     @property
     def card(self) -> ExchangeCard:
         return cast("ExchangeCard", self.post.card)
+
+    def with_posts(self, change: Callable[[Post], Post]) -> Self:
+        return replace(self, post=change(self.post))
 
     def shown_to(self, reader: Reader) -> Self:
         """Each game also hides what it added about the attacker."""

@@ -1,6 +1,6 @@
 """A posted roll, and what the table remembers of it while it can still change."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Self
 
 from msgspec.structs import replace
@@ -122,6 +122,10 @@ class LastRoll(Record, frozen=True, tag="last_roll"):
             attempt = replace(attempt, rival=Rival(None, Pool()))
         closed = self.closed and (self.closed_for is None or member.id in self.closed_for)
         return LastRoll(self.id, replace(post, card=card), attempt, self.as_rival, closed)
+
+    def with_posts(self, change: Callable[[Post], Post]) -> Self:
+        earlier = tuple(each.with_posts(change) for each in self.earlier)
+        return replace(self, post=change(self.post), earlier=earlier)
 
     def traits_used(self) -> tuple[str, ...]:
         return self.attempt.pool.traits

@@ -24,6 +24,7 @@ from tirada.table.model.records import (
     Scene,
     Turns,
 )
+from tirada.table.model.references import referring
 from tirada.table.model.state import R, State, tag_of
 from tirada.table.model.values import AnyRecord
 from tirada.table.secrecy.unseen import Unseen, Witnesses
@@ -279,8 +280,8 @@ class Draft(View):
         for key in self._written:
             tag, id = key
             record = self._changed[tag].get(id)
-            if record != self.state.records.get(tag, {}).get(id):
-                events.append(Dropped(key) if record is None else Put(record))
+            if record != (old := self.state.records.get(tag, {}).get(id)):
+                events.append(Put(referring(record, old, self.events)) if record else Dropped(key))
         events += self.events
         if not events:
             return None

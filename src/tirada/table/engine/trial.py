@@ -9,7 +9,8 @@ from itertools import count
 
 from tirada.dice.result import FUDGE
 from tirada.dice.source import Dice
-from tirada.language import Language, Refusal, phrase
+from tirada.language import Refusal, phrase
+from tirada.language.catalog import spelt_out
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.events import Key
 from tirada.table.model.layout import Button, Buttons, Text, Tone
@@ -67,8 +68,7 @@ def refer_to_gm(draft: Draft, text: str, refusal: Refusal) -> None:
     draft.audience, draft.recipients = None, ()
     player = Audience((draft.member.id,))
     draft.post(Notice(phrase("message.referred", name=draft.member.name)), audience=player)
-    words = {each.name.lower(): refusal.message(each) for each in Language}
-    reason = phrase("attempt.word.either", **words)
+    reason = spelt_out(refusal.phrase)
     draft.post(Notice(phrase("message.referred_why", reason=reason)), audience=GM_ONLY)
     if character := draft.character:
         draft.show(character, player)

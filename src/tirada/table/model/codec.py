@@ -60,8 +60,8 @@ def encode_state(state: State) -> bytes:
 
 def decode_state(game: Ruleset, data: bytes | str) -> State:
     snapshot = _snapshots.decode(data)
-    if snapshot.format != FORMAT:
-        raise msgspec.DecodeError(f"snapshot format {snapshot.format} is not {FORMAT}")
+    if snapshot.format > FORMAT:
+        raise msgspec.DecodeError(f"snapshot format {snapshot.format} is newer than {FORMAT}")
     records: dict[str, dict[str, AnyRecord]] = {}
     for record in snapshot.records:
         records.setdefault(tag_of(type(record)), {})[record.id] = record

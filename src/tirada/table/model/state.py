@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from tirada.table.model.erasure import without_name
 from tirada.table.model.events import Anonymised, Dropped, Entry, Key, Put, Undone
+from tirada.table.model.references import resolved
 from tirada.table.model.ruleset import Ruleset
 from tirada.table.model.undo_history import Steps, step_of
 from tirada.table.model.values import AnyRecord, Record
@@ -76,7 +77,7 @@ def evolve(state: State, entry: Entry) -> State:
                 touched[tag] = dict(state.records.get(tag, {}))
             old = touched[tag].get(id)
             if isinstance(event, Put):
-                touched[tag][id] = record = event.record
+                touched[tag][id] = record = resolved(event.record, old, entry.events)
             else:
                 record = touched[tag].pop(id)
             if record.undoable:

@@ -1,5 +1,6 @@
 """The bases of everything that a table stores."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, ClassVar, Self
 
@@ -30,6 +31,10 @@ class AnyRecord:
 
     def shown_to(self, reader: Any) -> Self | None:
         """What someone within its scope may know of it. The gate gives it a `Reader`."""
+        return self
+
+    def with_posts(self, change: Callable[[Any], Any]) -> Self:
+        """The same, with each post that it holds put through that function."""
         return self
 
     def companions(self) -> tuple[str | None, ...]:
