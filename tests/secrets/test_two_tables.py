@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import count
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support import taps
 from tests.support.tabletop import Table, seeded_dice
@@ -16,7 +17,9 @@ from tirada.table.cards.roll_card import Asks
 from tirada.table.drafting.draft import Sources
 from tirada.table.model.posts import Notice
 from tirada.table.model.records import TABLE, Campaign, Character, Scene, Turns
+from tirada.table.model.state import Memo
 from tirada.table.panels import sheets, status, vocabulary
+from tirada.table.secrecy import gate
 from tirada.table.system.game import combat_of
 from tirada.table.turns import waiting
 from tirada.table.turns.alerts import alerts
@@ -331,3 +334,18 @@ def test_secrets_change_nothing_that_a_player_gets(game):
             raise
         tally += played.tally
     assert tally["secret"] > 100 and tally["open"] > 30 and tally["refused"] > 100
+
+
+@pytest.mark.parametrize("game", WORDS)
+def test_what_the_gate_remembers_is_what_it_would_work_out_afresh(game):
+    played = Game(game, 1)
+    played.plotted.send("Marta", "/paralela Cripta: Ana, oculta", 1)
+    played.plotted.send("Marta", f"/combate Bruno contra {WORDS[game]['enemy']}", 2)
+    for step in range(3, 300):
+        played.plot()
+        name, names = played.choice.choice(["Marta", "Bruno"]), [*played.names(played.plotted)]
+        line = played.fill(played.choice.choice(played.usual), names)
+        if not any(word in line for word in _RECASTING):
+            played.plotted.send(name, played.as_anyone(name, line, names), step)
+        state, bruno = played.plotted.state, played.plotted.member("Bruno")
+        assert gate.state_for(state, bruno) == gate.state_for(replace(state, memo=Memo()), bruno)

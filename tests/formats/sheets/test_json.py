@@ -8,6 +8,8 @@ from tests.formats.sheets.reading import import_at, omitted, read, understood
 from tests.support.tabletop import Table
 from tirada.formats.sheets import export
 from tirada.language import Language, Refusal
+from tirada.table.characters.skills import Skill
+from tirada.table.secrecy import gate
 
 GAROU = (
     "/skill Danza ritual",
@@ -228,3 +230,17 @@ def test_what_foundry_has_besides_is_listed_in_the_readers_words():
         *("Gloria: 2", "Gloria temporal: 4", "Rango: 1"),
         *("Don: Paso de niebla", "Armadura: Peto", "Notas: Zurda"),
     ]
+
+
+@pytest.mark.parametrize(("game", "lines"), [("werewolf", GAROU), ("cthulhutech", PERSON)])
+def test_skills_that_come_with_one_of_the_gms_characters_stay_secret(game, lines):
+    data = json.dumps(exported(table_with(game, lines)))
+    table = Table(game, "Bruno")
+    table.say("Marta", "/pnj Ana: oculto")
+
+    import_at(table, "Marta", "Ana", data)
+
+    assert len(table.view_of("Marta").all(Skill)) == 1
+    assert not table.view_of("Bruno").all(Skill)
+    seen = (gate.post_for(table.state, table.member("Bruno"), it) for it in table.posts.values())
+    assert "skill_added" not in str(list(seen))

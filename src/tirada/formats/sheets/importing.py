@@ -208,4 +208,5 @@ class _Rehearsal:
         if claim.command != "skill":
             return f"/{claim.command} {quoted(self._character.name)}: {self._typed(claim)}"
         parts = (say(part, self._language) for part in (claim.subject, claim.value) if part)
-        return f"/skill {': '.join(parts)}"
+        is_secret = self.draft.is_guarded(self._character) or self._character.hidden
+        return f"/skill {'hidden ' if is_secret else ''}{': '.join(parts)}"

@@ -116,6 +116,8 @@ class Rooms:
                         break
             except StorageFailed:
                 return
+            except table_log.NewerTable:
+                continue  # its members are told that the server needs an upgrade
             except Exception:
                 logger.exception("A deadline failed at table %s", table_id)
 

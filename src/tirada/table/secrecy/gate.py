@@ -1,6 +1,6 @@
 """The one gate for secrets. Whatever reaches a member has passed through here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -18,14 +18,15 @@ _BLIND = Notice(phrase("post.blind"))
 ANYONE = Member("", "", Role.SPECTATOR)
 
 _SKILL = "skill"
-_GROUNDS = "character", "scene", "unseen", "unveiled", "rule", "fight"
-"""The tags that a record's `shown_to` may read."""
+_GROUNDS = frozenset(("character", "scene", "unseen", "unveiled", "rule"))
+"""The tags that settle whom and what a reader knows of."""
 
 
 class _Filtered(NamedTuple):
     member: Member
     truth: Records
     known: State
+    sources: dict[str, Set[str]]  # by tag: the tags that were read to filter it
 
 
 def post_for(state: State, reader: Member, post: Post) -> Post | None:
@@ -65,35 +66,37 @@ def picture_ids(post: Post) -> tuple[str, ...]:
 
 
 def state_for(state: State, member: Member) -> State:
-    """The table as this member knows it. A kind of record that did not change for them stays
-    the same object."""
+    """The table as this member knows it.
+
+    A kind of record that has not changed for them is the same object as the last time.
+    """
     if member.is_gm or state.known_to is not None:
         return state
     last: _Filtered | None = state.memo.get(member.id)
-    if last and last.member != member:
-        last = None
-    if last and last.truth is state.records:
+    if last is None or last.member != member:
+        last = _Filtered(member, {}, State(state.game), {})
+    elif last.truth is state.records:
         return last.known
-    scenes = {scene.id for scene in scenes_for(state, member)}
-    reader = Reader(state, member, scenes)
+    changed = {tag for tag, records in state.records.items() if records is not last.truth.get(tag)}
+    changed |= last.truth.keys() - state.records.keys()
+    reader = Reader(state, member, {scene.id for scene in scenes_for(state, member)})
+    unknown, sources = _unknown(state), {}
     records: dict[str, Mapping[str, AnyRecord]] = {}
-    same_grounds = last and all(state.records.get(it) is last.truth.get(it) for it in _GROUNDS)
-    for tag in {**state.records, **_unknown(state)}:
-        if (
-            last
-            and same_grounds
-            and tag != _SKILL
-            and state.records.get(tag) is last.truth.get(tag)
-        ):
-            records[tag] = last.known.records[tag]
+    for tag in {**state.records, **unknown}:
+        if tag in last.sources and changed.isdisjoint(last.sources[tag]):
+            records[tag], sources[tag] = last.known.records[tag], last.sources[tag]
         else:
-            records[tag] = _shown(reader, tag) | _unknown(state).get(tag, {})
-    records[_SKILL] = {**records.get(_SKILL, {}), **_skills_in_use(state, records)}
-    for tag, earlier in last.known.records.items() if last else ():
-        if list(records.get(tag, {}).items()) == list(earlier.items()):
+            reader.consulted = {tag, *_GROUNDS}
+            records[tag] = _shown(reader, tag) | unknown.get(tag, {})
+            sources[tag] = reader.consulted
+    if sources.pop(_SKILL, None):  # they depend on every other record, so none is reused
+        records[_SKILL] = {**records[_SKILL], **_skills_in_use(state, records)}
+    for tag, earlier in last.known.records.items():
+        now = records.get(tag, {})
+        if now is not earlier and list(now.items()) == list(earlier.items()):
             records[tag] = earlier
     known = State(state.game, records, known_to=member.id)
-    state.memo[member.id] = _Filtered(member, state.records, known)
+    state.memo[member.id] = _Filtered(member, state.records, known, sources)
     return known
 
 
@@ -112,6 +115,6 @@ def _unknown(state: State) -> dict[str, dict[str, AnyRecord]]:
 
 def _skills_in_use(state: State, known: Records) -> dict[str, AnyRecord]:
     """A secret skill is known to whoever has it on a sheet, or is asked to roll it."""
-    secret = {id: it for id, it in state.records.get(_SKILL, {}).items() if id not in known[_SKILL]}
+    secret = {id: it for id, it in state.records[_SKILL].items() if id not in known[_SKILL]}
     records = (record for each in known.values() for record in each.values()) if secret else ()
     return {key: secret[key] for each in records for key in each.traits_used() if key in secret}

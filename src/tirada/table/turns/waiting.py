@@ -25,9 +25,10 @@ def pending(view: View) -> list[Wait]:
         found += [Wait(each, "spotlight") for each in view.characters_of(awaited)]
     elif turns and not found:
         found.append(Wait(view.need(Character, turns.current), "turn"))
-    for asks in view.all(Asks).values():
-        own = [ask for ask in asks.pending if ask.scene == view.scene.id]
-        if own and (character := view.get(Character, asks.id)):
+    asked = view.all(Asks)
+    # In the characters' order, since that of the requests could tell of a secret one.
+    for character in view.characters_of(filter(asked.get, view.all(Character))) if asked else ():
+        if own := [ask for ask in asked[character.id].pending if ask.scene == view.scene.id]:
             unseen = view.is_guarded(character) or view.is_hidden(character)
             secret = unseen or all(ask.secrecy for ask in own)
             found.append(Wait(character, "secret" if secret else "roll"))
