@@ -7,6 +7,7 @@ import pytest
 from tests.support.tabletop import Table, seeded_dice
 from tests.table.turns.test_random_fights import fight
 from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
 from tirada.table.engine import forecast
 
 
@@ -42,6 +43,16 @@ def test_it_agrees_with_a_duel_that_can_be_worked_out():
 def test_a_crowded_fight_comes_to_an_end(game):
     result = run(fight(game, seed=2), 10)
     assert sum(result.wins.values()) == 10 and result.wins[None] < 10
+
+
+@pytest.mark.parametrize("game", ["cthulhutech", "werewolf"])
+def test_bystanders_change_neither_the_result_nor_the_work(game, monkeypatch):
+    table, looked_at, sees = fight(game, seed=2), [], View.sees
+    monkeypatch.setattr(View, "sees", lambda *args: looked_at.append(args) or sees(*args))
+    alone, work = run(table, 3), len(looked_at)
+    table.say("Marta", "/pnj Curioso\n/copiar Curioso: 20")
+    looked_at.clear()
+    assert (run(table, 3), len(looked_at)) == (alone, work)
 
 
 def test_the_interval_of_what_never_happened_is_not_empty():

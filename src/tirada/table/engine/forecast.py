@@ -2,15 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import product
 from math import sqrt
 from statistics import fmean, stdev
 
 from tirada.language import Label, Refusal, phrase
 from tirada.table.cards.fight import fight_here, fighters
 from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
 from tirada.table.engine import dispatch
 from tirada.table.model.layout import Block, Blocks, Grid, Group, Meter, Text, Tone
 from tirada.table.model.records import Character
+from tirada.table.model.state import State
 from tirada.table.rolls.odds_layout import decimal, percent
 from tirada.table.system.game import combat_of
 from tirada.table.turns import turn_order
@@ -83,10 +86,25 @@ def run(draft: Draft, fights: int) -> Forecast:
     if len(standing_sides(draft)) < 2:
         raise Refusal("forecast.over")
     forecast = Forecast(fights, sides, combat_of(draft).tactic_described)
+    start = Draft(_without_bystanders(draft), draft.member, draft.scene, draft.sources)
     for played in range(1, fights + 1):
-        _play_out(draft, forecast)
+        _play_out(start, forecast)
         draft.report_progress(played, fights)
     return forecast
+
+
+def _without_bystanders(view: View) -> State:
+    """Every line played would otherwise read all their names, and note who has seen what."""
+    taking_part: set[str | None] = set(fight_here(view).sides)
+    for key in product(view.state.records, fight_here(view).sides):
+        if record := view.record_at(key):
+            taking_part.update(record.companions())
+    bystanders = view.all(Character).keys() - taking_part
+    records = {
+        tag: {id: record for id, record in each.items() if id not in bystanders}
+        for tag, each in view.state.records.items()
+    }
+    return State(view.game, records, known_to=view.member.id)
 
 
 def _play_out(start: Draft, forecast: Forecast) -> None:
