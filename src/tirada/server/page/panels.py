@@ -41,10 +41,10 @@ def _characters(view: View, setting: Setting) -> str:
 def _sheet(view: View, setting: Setting, id: str) -> str:
     if not id and not view.member.is_gm:
         id = next((each.id for each in view.own_characters()), "")
-    listed = next((each for each in sheets.roster(view) if each.who.id == id), None)
-    if listed is None:
+    character = view.get(Character, id)
+    if character is None or not view.sees(character):
         return _characters(view, setting)
-    character = view.need(Character, id)
+    listed = sheets.listed(view, character)
     can = {
         "export": listed.has_sheet and game_of(view).sheets is not None,
         "import": sheets.may_edit(view, character) and game_of(view).sheets is not None,

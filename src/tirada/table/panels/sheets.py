@@ -23,19 +23,19 @@ class Listed:
 
 def roster(view: View) -> list[Listed]:
     """The characters that this member knows of: their own first, then the other players'."""
-    found = []
-    for each in sorted(view.characters(), key=lambda c: (c.owner != view.member.id, not c.owner)):
-        player = view.get(Member, each.owner or "")
-        found.append(
-            Listed(
-                view.who(each),
-                player.name if player else None,
-                sheets_of(view).condition(view, each) if game_of(view).sheets else None,
-                view.controls(each) and not each.vehicle,
-                view.member.is_gm or (view.knows(each) and game_of(view).sheets is not None),
-            )
-        )
-    return found
+    characters = sorted(view.characters(), key=lambda c: (c.owner != view.member.id, not c.owner))
+    return [listed(view, each) for each in characters]
+
+
+def listed(view: View, character: Character) -> Listed:
+    player, has_sheets = view.get(Member, character.owner or ""), game_of(view).sheets is not None
+    return Listed(
+        view.who(character),
+        player.name if player else None,
+        sheets_of(view).condition(view, character) if has_sheets else None,
+        view.controls(character) and not character.vehicle,
+        view.member.is_gm or (view.knows(character) and has_sheets),
+    )
 
 
 def sheet(view: View, id: str) -> Blocks:

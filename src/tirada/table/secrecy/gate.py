@@ -1,6 +1,6 @@
 """The one gate for secrets. Whatever reaches a member has passed through here."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -26,7 +26,7 @@ class _Filtered(NamedTuple):
     member: Member
     truth: Records
     known: State
-    sources: dict[str, Set[str]]  # by tag: the tags that were read to filter it
+    sources: dict[str, set[str]]  # by tag: the tags that were read to filter it
 
 
 def post_for(state: State, reader: Member, post: Post) -> Post | None:
@@ -83,12 +83,12 @@ def state_for(state: State, member: Member) -> State:
     unknown, sources = _unknown(state), {}
     records: dict[str, Mapping[str, AnyRecord]] = {}
     for tag in {**state.records, **unknown}:
-        if tag in last.sources and changed.isdisjoint(last.sources[tag]):
-            records[tag], sources[tag] = last.known.records[tag], last.sources[tag]
+        valid = last if tag in last.sources and changed.isdisjoint(last.sources[tag]) else None
+        sources[tag] = reader.consulted = set(valid.sources[tag] if valid else _GROUNDS)
+        if valid and tag not in changed:
+            records[tag] = valid.known.records[tag]
         else:
-            reader.consulted = {tag, *_GROUNDS}
-            records[tag] = _shown(reader, tag) | unknown.get(tag, {})
-            sources[tag] = reader.consulted
+            records[tag] = _shown(reader, tag, valid) | unknown.get(tag, {})
     if sources.pop(_SKILL, None):  # they depend on every other record, so none is reused
         records[_SKILL] = {**records[_SKILL], **_skills_in_use(state, records)}
     for tag, earlier in last.known.records.items():
@@ -100,12 +100,16 @@ def state_for(state: State, member: Member) -> State:
     return known
 
 
-def _shown(reader: Reader, tag: str) -> dict[str, AnyRecord]:
-    return {
-        id: shown
-        for id, record in reader.versions(tag).items()
-        if reader.is_within(record.scope, id) and (shown := record.shown_to(reader))
-    }
+def _shown(reader: Reader, tag: str, last: _Filtered | None) -> dict[str, AnyRecord]:
+    """A record that is as it was in `last` is not filtered again."""
+    truth, known = (last.truth.get(tag, {}), last.known.records[tag]) if last else ({}, {})
+
+    def show(record: AnyRecord) -> AnyRecord | None:
+        if record is truth.get(record.id):
+            return known.get(record.id)
+        return record.shown_to(reader) if reader.is_within(record.scope, record.id) else None
+
+    return {id: shown for id, record in reader.versions(tag).items() if (shown := show(record))}
 
 
 def _unknown(state: State) -> dict[str, dict[str, AnyRecord]]:
