@@ -17,6 +17,7 @@ from tirada.server.common.sources import now
 from tirada.store import StorageFailed
 from tirada.store.db import schema
 from tirada.store.log import imports, table_log
+from tirada.store.posts import search
 
 pytestmark = pytest.mark.anyio
 
@@ -48,6 +49,11 @@ async def archive(group):
     for line in ("/susurro Ana: solo para ti", "/turnos Ana, Kerr", "/siguiente", "/deshacer"):
         await say(group["Marta"], line)
     return await exported(group.services, group["Marta"])
+
+
+async def test_an_imported_table_leaves_its_first_search_nothing_to_index(group, archive):
+    table_id = await imported(group.services, group["Marta"].login, archive)
+    assert not await group.services.database.write(search.index_some, table_id)
 
 
 async def test_a_table_moves_unchanged_and_its_members_take_their_seats_back(

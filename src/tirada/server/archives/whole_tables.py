@@ -26,7 +26,7 @@ from tirada.store.log.appends import Logged
 from tirada.store.people import accounts, seats
 from tirada.store.people.credentials import Login
 from tirada.store.people.seats import Invitation
-from tirada.store.posts import pictures
+from tirada.store.posts import pictures, search
 from tirada.store.posts.pictures import StoredPicture
 from tirada.table.model.events import Entry
 from tirada.table.model.records import Member
@@ -102,7 +102,7 @@ class Archives:
                 if isinstance(batch, StoredPicture):
                     await write(pictures.save, table_id, batch)
                 else:
-                    state = await write(table_log.extend, table_id, seq, state, batch)
+                    state = await write(_extend, table_id, seq, state, batch)
                     seq += len(batch)
                     posted.update(*map(erasure.pictures_posted, batch))
             # An archive of 1.0.0 still has the pictures of its removed posts.
@@ -160,6 +160,15 @@ def _batches(reader: ArchiveReader) -> Iterator[list[Entry] | StoredPicture]:
             entries, began = [], reader.bytes_read
     if entries:
         yield entries
+
+
+def _extend(
+    connection: Connection, table_id: str, seq: int, state: State, entries: list[Entry]
+) -> State:
+    state = table_log.extend(connection, table_id, seq, state, entries)
+    while search.index_some(connection, table_id):  # or the first search would wait for it all
+        pass
+    return state
 
 
 def _open_for_play(

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from sqlalchemy import URL, Connection, Engine, Table, Text, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.sql.expression import TableClause
 
 from tirada.language import Refusal
 
@@ -200,7 +201,7 @@ def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.I
 
 
 def insert_rows(
-    connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]], on_conflict: str
+    connection: Connection, table: TableClause, rows: Sequence[Sequence[Any]], on_conflict: str = ""
 ) -> int:
     """Insert whole rows, many to a statement, and count those that went in.
 
@@ -209,19 +210,19 @@ def insert_rows(
     `executemany` would give up the interpreter's lock for every row, and under load each
     wait to get it back costs more than the row.
     """
-    inserted = 0
+    inserted, ending = 0, on_conflict and f" ON CONFLICT {on_conflict}"
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         some = rows[start : start + _ROWS_A_STATEMENT]
         values = tuple(chain.from_iterable(some))
         if not is_sqlite(connection):
             values = tuple([it.decode() if type(it) is bytes else it for it in values])
         sql = _insert_sql(table, len(values), is_sqlite(connection))
-        inserted += execute(connection, f"{sql} ON CONFLICT {on_conflict}", values)
+        inserted += execute(connection, sql + ending, values)
     return inserted
 
 
 @lru_cache(maxsize=64)
-def _insert_sql(table: Table, values: int, for_sqlite: bool) -> str:
+def _insert_sql(table: TableClause, values: int, for_sqlite: bool) -> str:
     number, text = ("?", "CAST(? AS TEXT)") if for_sqlite else ("%s", "%s")
     row = ", ".join(text if isinstance(it.type, Text) else number for it in table.columns)
     rows = ", ".join([f"({row})"] * (values // len(table.columns)))

@@ -1,7 +1,8 @@
 """Full-text search that ignores accents and letter case.
 
-The index is filled from the log, when a table is quiet and before each search, which keeps it off
-the path of a post. It only finds candidates: each must match again in what its reader may see.
+The index is filled from the log, on import, when a table is quiet and before each search, which
+keeps it off the path of a post. It only finds candidates: each must match again in what its
+reader may see.
 """
 
 import re
@@ -9,11 +10,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, insert, select, text, update
+from sqlalchemy import Connection, select, text, update
 
 from tirada.language import Language, Refusal, fold
 from tirada.render.text import blocks_text
-from tirada.store.db.engines import is_sqlite, upsert
+from tirada.store.db.engines import insert_rows, is_sqlite, upsert
 from tirada.store.db.schema import posts, search_marks, search_words
 from tirada.store.log import table_log
 from tirada.store.posts.history import PAGE_SIZE, Page
@@ -72,10 +73,8 @@ def index_some(connection: Connection, table_id: str) -> bool:
         for change in logged.changes:
             words = _indexed(change.post)
             if words and not (change.before and words <= _indexed(change.before)):
-                post_id = change.post.id
-                rows.append({"table_id": table_id, "post_id": post_id, "words": " ".join(words)})
-    if rows:
-        connection.execute(insert(search_words).values(rows))
+                rows.append((table_id, change.post.id, " ".join(words)))
+    insert_rows(connection, search_words, rows)
     connection.execute(update(search_marks).where(mine).values(seq=some[-1].seq))
     return True
 
