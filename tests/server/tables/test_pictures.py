@@ -81,6 +81,7 @@ async def test_what_is_no_acceptable_picture_is_refused_by_name(group):
         "logo.svg": (b"<svg xmlns='http://www.w3.org/2000/svg'/>", "not a JPEG"),
         "empty.png": (b"", "not a JPEG"),
         "cut.png": (picture_file(size=(500, 500))[:200], "damaged"),
+        "cut.jpg": (noise("JPEG")[:-300], "damaged"),
         "vast.png": (picture_file(size=(6000, 6000), mode="1"), "25 megapixels"),
         "heavy.png": (bytes(5 * 1024 * 1024 + 1), "5 MB"),
     }
@@ -105,7 +106,7 @@ def turned_exif():
 
 
 def size_redrawn(data):
-    return Image.open(BytesIO(redraw("foto", data))).size
+    return Image.open(BytesIO(redraw(data))).size
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -126,15 +127,10 @@ def test_a_photo_with_one_mistyped_tag_is_still_turned_upright():
 @pytest.mark.parametrize("progressive", [False, True])
 def test_a_jpeg_needs_no_end_marker(progressive):
     whole = noise("JPEG", progressive=progressive)
-    assert redraw("foto", whole[:-2]) == redraw("foto", whole)
-
-
-def test_a_jpeg_that_lacks_pixels_is_damaged():
-    with pytest.raises(Refusal, match="damaged"):
-        redraw("foto", noise("JPEG")[:-300])
+    assert redraw(whole[:-2]) == redraw(whole)
 
 
 def test_a_png_may_hold_a_long_text():
     texts = PngInfo()
     texts.add_text("workflow", "x" * 5_000_000, zip=True)
-    assert redraw("mapa", noise("PNG", pnginfo=texts)) == redraw("mapa", noise("PNG"))
+    assert redraw(noise("PNG", pnginfo=texts)) == redraw(noise("PNG"))

@@ -1,16 +1,20 @@
 """Uploading pictures, and showing them to those who may see them."""
 
 import asyncio
+import logging
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 
 from PIL import Image
 
+from tirada.language import Refusal
 from tirada.server.common import limits
 from tirada.server.common.refusals import Forbidden, NotFound, TooLarge
 from tirada.server.common.sources import new_id
 from tirada.server.live.member_session import MemberSession
-from tirada.server.tables.redrawing import LONGEST_SIDE, redraw
+from tirada.server.tables import redrawing
 from tirada.store import Database
 from tirada.store.posts import pictures
 from tirada.store.posts.pictures import StoredPicture
@@ -21,6 +25,8 @@ MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
 MEDIA_TYPE = "image/webp"
 
 _thread = ThreadPoolExecutor(1, "tirada-picture")  # one at a time bounds the memory
+
+logger = logging.getLogger("tirada.server")
 
 
 class Pictures:
@@ -35,7 +41,7 @@ class Pictures:
             raise too_large(file_name)
         await limits.require(self._database, {f"uploads of {session.member.id}": limits.UPLOADS})
         loop = asyncio.get_running_loop()
-        redrawn = await loop.run_in_executor(_thread, redraw, file_name, data)
+        redrawn = await loop.run_in_executor(_thread, _redraw_apart, file_name, data)
         picture = StoredPicture(new_id(), session.member.id, MEDIA_TYPE, redrawn)
         await session.write(lambda connection: pictures.save(connection, session.table_id, picture))
         return picture.id
@@ -47,6 +53,18 @@ class Pictures:
         return picture
 
 
+def _redraw_apart(file_name: str, data: bytes) -> bytes:
+    # -P keeps the folder that the server was started from off the module path.
+    command, name = [sys.executable, "-P", "-m", redrawing.__name__], file_name[:100]
+    done = subprocess.run(command, input=data, capture_output=True)
+    if done.returncode == redrawing.TOO_MANY_PIXELS:
+        raise TooLarge("upload.too_many_pixels", name=name, megapixels=redrawing.MOST_MEGAPIXELS)
+    if done.returncode:
+        logger.info("A picture could not be read: %r", done.stderr.strip()[-100:])
+        raise Refusal("upload.not_a_picture", name=name)
+    return done.stdout
+
+
 def too_large(file_name: str) -> TooLarge:
     return TooLarge("upload.too_large", name=file_name[:100], megabytes=MOST_MEGABYTES)
 
@@ -55,6 +73,6 @@ def is_as_we_keep_it(data: bytes) -> bool:
     """Whether a picture from an archive could have come from an upload."""
     try:
         with Image.open(BytesIO(data), formats=["WEBP"]) as image:
-            return len(data) <= 2 * MOST_BYTES and max(image.size) <= LONGEST_SIDE
+            return len(data) <= 2 * MOST_BYTES and max(image.size) <= redrawing.LONGEST_SIDE
     except (OSError, ValueError, Image.DecompressionBombError):
         return False

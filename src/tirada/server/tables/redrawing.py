@@ -1,18 +1,21 @@
 """Drawing an uploaded picture again from its pixels, so that no metadata survives.
 
+It runs as a process of its own, which gives back the hundreds of megabytes that one can take.
+The file comes on stdin, and the picture goes to stdout.
+
 Cameras and editors write faults that viewers overlook. Only missing pixels make a file damaged.
 """
 
-import logging
+import sys
 from io import BytesIO
 
 from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
-from tirada.language import Refusal
-from tirada.server.common.refusals import TooLarge
+from tirada.worker_limits import keep_out_of_the_way
 
 MOST_MEGAPIXELS = 25
 LONGEST_SIDE = 2560
+TOO_MANY_PIXELS = 3  # an exit status
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 _ORIENTATION = ExifTags.Base.Orientation
@@ -22,34 +25,21 @@ _READ_AHEAD = bytes(16)  # a JPEG decoder looks a few bytes past the last pixel
 # Pillow still limits all the text of a file together.
 PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
 
-logger = logging.getLogger("tirada.server")
 
-
-def redraw(file_name: str, data: bytes) -> bytes:
+def redraw(data: bytes) -> bytes:
     """As an upright WebP."""
-    too_many_pixels = TooLarge(
-        "upload.too_many_pixels", name=file_name[:100], megapixels=MOST_MEGAPIXELS
-    )
-    try:
-        with _open(data) as image:
-            # At full size: a progressive JPEG takes all its memory even if decoded smaller.
-            if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
-                raise too_many_pixels
-            drawn, orientation = _in_eight_bits(image), _orientation(image)
-        del image  # its pixels and its decoder, before scaling takes more memory
-        drawn.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-        drawn.info.clear()
-        drawn.getexif()[_ORIENTATION] = orientation
-        ImageOps.exif_transpose(drawn, in_place=True)
-        output = BytesIO()
-        drawn.save(output, "WEBP", quality=85, method=2)
-    except Refusal:
-        raise
-    except Image.DecompressionBombError as error:
-        raise too_many_pixels from error
-    except Exception as error:  # Pillow raises many kinds for a damaged file
-        logger.info("A picture could not be read: %s", type(error).__name__)
-        raise Refusal("upload.not_a_picture", name=file_name[:100]) from error
+    with _open(data) as image:
+        # At full size: a progressive JPEG takes all its memory even if decoded smaller.
+        if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
+            raise Image.DecompressionBombError
+        drawn, orientation = _in_eight_bits(image), _orientation(image)
+    del image  # its pixels and its decoder, before scaling takes more memory
+    drawn.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    drawn.info.clear()
+    drawn.getexif()[_ORIENTATION] = orientation
+    ImageOps.exif_transpose(drawn, in_place=True)
+    output = BytesIO()
+    drawn.save(output, "WEBP", quality=85, method=2)
     return output.getvalue()
 
 
@@ -71,8 +61,7 @@ def _open(data: bytes) -> Image.Image:
 def _orientation(image: Image.Image) -> int:
     try:
         return int(image.getexif().get(_ORIENTATION, 1))
-    except Exception as error:  # Pillow raises many kinds for bad EXIF too
-        logger.info("A picture's EXIF could not be read: %s", type(error).__name__)
+    except Exception:  # Pillow raises many kinds for bad EXIF too
         return 1
 
 
@@ -80,3 +69,13 @@ def _in_eight_bits(image: Image.Image) -> Image.Image:
     if image.mode == "I;16":  # a scanner's greys, which `convert` alone would clip to white
         return image.point(lambda grey: grey / 257).convert("RGB")
     return image.convert("RGBA" if image.has_transparency_data else "RGB")
+
+
+if __name__ == "__main__":
+    keep_out_of_the_way()
+    try:
+        sys.stdout.buffer.write(redraw(sys.stdin.buffer.read()))
+    except Image.DecompressionBombError:
+        sys.exit(TOO_MANY_PIXELS)
+    except Exception as error:  # Pillow raises many kinds for a damaged file
+        sys.exit(type(error).__name__)
