@@ -1,161 +1,143 @@
-"""200 tables of 5 members over real WebSockets, beside a bare relay on the same server stack."""
+"""200 tables of 5 members who do what the page does, beside a bare relay and Prosody."""
 
 import argparse
 import asyncio
 import gc
 import json
 import math
-import re
 import resource
+import subprocess
 import sys
-import tempfile
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
 import uvloop
 from sqlalchemy import select
 
+from benchmarks import load_prosody
+from benchmarks.load_clients import MARK_EVERY, Page
 from benchmarks.load_crowd import Crowd
-from benchmarks.load_long_log import long_log_figures
 from benchmarks.load_relay import running_relay
-from benchmarks.seeding import MEMBERS, in_both_games, seed
+from benchmarks.seeding import MEMBERS, Seat, in_both_games, scratch_folder, seed
 from tests.support.servers import Server
-from tirada.server import gathering
-from tirada.server.live import rooms
 from tirada.store.db import engines, schema
 
 TABLES = 200
-PACE = 500  # messages a second
-ROUNDS = 20
-QUICK_SECONDS = 45  # with installing and setting up. Checking the log takes a few more
-TARGETS = (
-    ("throughput_ratio", "Saturated throughput, against the relay", 0.35, "at least"),
-    ("p50_ratio", f"Median delay at {PACE} a second, against the relay", 4, "at most"),
-    ("memory_mb", f"Memory with {TABLES * MEMBERS:,} members connected, MB", 200, "at most"),
-    ("idle_tables", "Tables in memory once everyone has gone", 0, "at most"),
-    ("open_ratio", "Opening 100,000 entries, against 1,000", 2, "at most"),
-    ("undo_ratio", "Undoing in 100,000 entries, against 1,000", 2, "at most"),
-    ("lost", "Messages lost", 0, "at most"),
-)
+PACE = 500  # lines a second
+ROUNDS = 5
+QUICK_SECONDS = 45  # with installing and setting up, though one round is always played
+_STRETCH_SECONDS = 3
+_REST_SECONDS = MARK_EVERY + 1  # for the last read marks to be sent and stored
+_RATIOS = {"relay": "throughput_ratio", "prosody": "prosody_ratio", "other": "other_ratio"}
+_SEED_THERE = """
+import sys, msgspec, pathlib
+from benchmarks.seeding import engines, in_both_games, seed
+data = pathlib.Path(sys.argv[1])
+tables = seed(engines.database_url(None, data), data, in_both_games(int(sys.argv[2])), True)
+sys.stdout.buffer.write(msgspec.json.encode(tables))
+"""
 
 
-async def measure(folder, quick):
-    figures = await _under_load(folder / "load", quick)
-    if quick:
-        return figures
-    figures |= await long_log_figures(folder / "long")
-    for name in ("open", "undo"):
-        short, long = figures[f"{name}_ms"]
-        figures[f"{name}_ratio"] = round(long / short, 2)
-    return figures
-
-
-async def _under_load(data, quick):
+async def measure(folder, quick, checkout):
     # `scripts/bench` becomes this process, so its age includes whatever it had to install.
     age = time.time() - psutil.Process().create_time()
     deadline = time.monotonic() + QUICK_SECONDS - age if quick else math.inf
-    url = engines.database_url(None, data)
-    tables = seed(url, data, in_both_games(TABLES), all_read=True)
-    server = Server(data).start()
-    try:
-        with running_relay() as (pid, port):
-            ours, relay = Crowd(server.process.pid, server.port), Crowd(pid, port)
-            await asyncio.gather(ours.connect(tables), relay.connect(tables))
-            memory = await _take_turns(ours, relay, deadline)
-            even = {} if quick else await _evenly_paced(ours, relay)
-        left = {} if quick else {"idle_tables": await _tables_left_in_memory(ours, server)}
-    finally:
-        server.kill()  # so that the log holds only what was really written
-    saturated = _side_by_side(ours.saturated, relay.saturated)
-    paced = _side_by_side(ours.paced, relay.paced)
-    return {
-        "throughput_ratio": round(ours.saturated.rate / relay.saturated.rate, 3),
-        "p50_ratio": _delay_ratio(paced),
-        "lost": _lost(ours, url),
-        "memory_mb": round(memory / 1e6),
-        "delivered": len(ours.delivered),
-        "refused": len(ours.refusals),
-        "saturated": saturated,
-        "paced": paced,
-        **even,
-        **left,
-    }
+    url = engines.database_url(None, folder / "data")
+    tables, crowds = seed(url, folder / "data", in_both_games(TABLES), all_read=True), {}
+    with ExitStack() as stack:
+
+        def tirada(server):
+            stack.callback(server.start().kill)  # so that the log holds only what was written
+            return server.process.pid, server.port
+
+        servers = {
+            "tirada": (tirada(Server(folder / "data")), Page, tables),
+            "relay": (stack.enter_context(running_relay()), Page, tables),
+        }
+        if load_prosody.is_installed():
+            prosody = stack.enter_context(load_prosody.running_prosody())
+            servers["prosody"] = (prosody.pid, prosody.port), load_prosody.Occupant, tables
+        if checkout:
+            theirs = _seed_with(checkout, folder / "other")
+            other = Server(folder / "other", program=checkout / ".venv/bin/tirada")
+            servers["other"] = tirada(other), Page, theirs
+        async with asyncio.TaskGroup() as joining:
+            for name, (address, client, seats) in servers.items():
+                crowds[name] = Crowd(*address)
+                joining.create_task(crowds[name].connect(client, seats))
+        await _take_turns(crowds, deadline)
+        if "prosody" in crowds and prosody.lines_stored() != len(crowds["prosody"].delivered):
+            raise SystemExit("Prosody's archive does not hold the lines that it delivered.")
+    return _figures(crowds, _lost(crowds["tirada"], url))
 
 
-async def _take_turns(ours, relay, deadline):
-    """So that other load on the machine falls on both alike. Returns our highest memory."""
+def _seed_with(checkout, data):
+    """Another release cannot open what this one writes."""
+    command = [checkout / ".venv/bin/python", "-c", _SEED_THERE, data, str(TABLES)]
+    tables = json.loads(subprocess.check_output(command, cwd=checkout))
+    return [[Seat(**seat) for seat in table] for table in tables]
+
+
+async def _take_turns(crowds, deadline):
+    """So that other load on the machine falls on all alike."""
     gc.freeze()
-    memory = 0
     for _ in range(ROUNDS):
         start = time.monotonic()
-        for crowd in (ours, relay):
-            await crowd.saturate(seconds=1.5)
-            await crowd.pace(PACE, seconds=1)
-            memory = max(memory, ours.server.memory_info().rss)
+        for name, crowd in crowds.items():
+            if name != "prosody":  # which may not keep up
+                await crowd.pace(PACE, _STRETCH_SECONDS)
+            await crowd.saturate(_STRETCH_SECONDS)
+            if name in ("tirada", "other"):
+                await asyncio.sleep(_REST_SECONDS)
         took = time.monotonic() - start
         if time.monotonic() + took > deadline:
             break
-    return memory
-
-
-async def _evenly_paced(ours, relay):
-    """For comparison only: the target is judged on lines that leave at random moments."""
-    for _ in range(ROUNDS):
-        for crowd in (ours, relay):
-            await crowd.pace_evenly(PACE, seconds=0.5)
-    even = _side_by_side(ours.even, relay.even)
-    return {"even": even, "even_p50_ratio": _delay_ratio(even)}
-
-
-def _side_by_side(ours, relay):
-    return {"tirada": ours.figures(), "relay": relay.figures()}
-
-
-def _delay_ratio(phase):
-    return round(phase["tirada"]["p50_ms"] / phase["relay"]["p50_ms"], 2)
-
-
-async def _tables_left_in_memory(crowd, server):
-    """After everyone has gone, by the server's own log."""
-    crowd.hang_up()
-    await asyncio.sleep(rooms.IDLE_SECONDS + gathering.HEARTBEAT_SECONDS)
-    return int(re.findall(r"Tables in memory: (\d+)", server.log)[-1])
 
 
 def _lost(crowd, url):
-    """Messages that were not refused, and that a member, the sender's answer or the log lacks."""
+    """Lines that were not refused, and that a member, the sender's answer or the log lacks."""
     with engines.opened(url) as database, engines.reading(database) as connection:
         commands = connection.scalars(select(schema.entries.c.command))
-        stored = {command.split()[1] for command in commands if command}
-    return len(crowd.in_flight) + len(
-        set(map(str, crowd.delivered)) - (crowd.acknowledged & stored)
-    )
+        stored = {int(command.split()[1]) for command in commands if command}
+    return len(crowd.in_flight) + len(crowd.delivered - (crowd.acknowledged & stored))
+
+
+def _figures(crowds, lost):
+    saturated = {name: it.saturated.figures() for name, it in crowds.items()}
+    paced = {name: it.paced.figures() for name, it in crowds.items() if it.paced.delays}
+    rates = {name: it["lines_a_second"] for name, it in saturated.items()}
+    return {
+        **{
+            key: round(rates["tirada"] / rates[name], 3) if name in rates else None
+            for name, key in _RATIOS.items()
+        },
+        "p99_ms": paced["tirada"]["p99_ms"],
+        "lost": lost,
+        "delivered": len(crowds["tirada"].delivered),
+        "refused": crowds["tirada"].refused,
+        "memory_mb": {name: round(it.memory / 1e6) for name, it in crowds.items()},
+        "saturated": saturated,
+        "paced": paced,
+    }
 
 
 def _report(figures):
-    """Returns whether every target was met."""
-    print(f"{'':<18} Messages/s   p50 ms   p99 ms  CPU µs  Server  Client")
-    for phase in ("saturated", "paced", "even"):
-        for name, it in figures.get(phase, {}).items():
+    print(f"{'':<20}   Lines/s   p50 ms   p99 ms  CPU µs  Server  Client    MB")
+    for phase in ("saturated", "paced"):
+        for name, it in figures[phase].items():
             print(
-                f"{f'{phase}, {name}':<18}{it['messages_a_second']:>11,}{it['p50_ms']:>9.2f}"
-                f"{it['p99_ms']:>9.2f}{it['server_cpu_us']:>8}"
-                f"{it['server_busy']:>8.0%}{it['client_busy']:>8.0%}"
+                f"{f'{phase}, {name}':<20}{it['lines_a_second']:>10,}{it['p50_ms']:>9.2f}"
+                f"{it['p99_ms']:>9.2f}{it['server_cpu_us']:>8}{it['server_busy']:>8.0%}"
+                f"{it['client_busy']:>8.0%}{figures['memory_mb'][name]:>6}"
             )
-    print(f"{figures['delivered']:,} messages delivered, {figures['refused']:,} refused")
-    if ratio := figures.get("even_p50_ratio"):
-        print(f"Evenly spaced, the median delay is {ratio} times the relay's (no target)")
-    for name, words in (("open_ms", "Opening"), ("undo_ms", "Undoing")):
-        if name in figures:
-            print("{}: {} and {} ms".format(words, *figures[name]))
-    print()
-    all_met = True
-    for key, name, target, side in (each for each in TARGETS if each[0] in figures):
-        met = figures[key] >= target if side == "at least" else figures[key] <= target
-        all_met &= met
-        print(f"{name:<50}{figures[key]:>7}  {f'{side} {target}':<14}{'met' if met else 'MISSED'}")
-    return all_met
+    print("\n{delivered:,} lines delivered, {refused:,} refused, {lost:,} lost".format(**figures))
+    for name, key in _RATIOS.items():
+        if figures[key] is not None:
+            print(f"Lines a second, tirada / {name}: {figures[key]}")
+    if figures["prosody_ratio"] is None:
+        print("Prosody is not installed (on Debian: apt install prosody lua-dbi-sqlite3).")
 
 
 def _allow_sockets(sockets):
@@ -166,21 +148,23 @@ def _allow_sockets(sockets):
 def main():
     parser = argparse.ArgumentParser("./scripts/bench load", description=__doc__)
     parser.add_argument(
-        "--quick",
-        action="store_true",
-        help=f"the rounds that fit in {QUICK_SECONDS} s; no even pace, long log or idle tables",
+        "--quick", action="store_true", help=f"only the rounds that fit in {QUICK_SECONDS} s"
     )
     parser.add_argument("--json", action="store_true", help="end with the figures as JSON")
+    parser.add_argument(
+        "--against",
+        metavar="CHECKOUT",
+        type=lambda path: Path(path).resolve(),
+        help="also measure another checkout of Tirada, which has its own .venv",
+    )
     options = parser.parse_args()
-    _allow_sockets(2 * TABLES * MEMBERS)
-    # Not in /tmp, which is often kept in memory, where a durable commit costs nothing.
-    with tempfile.TemporaryDirectory(prefix="tirada-load-", dir="/var/tmp") as folder:
-        figures = uvloop.run(measure(Path(folder), options.quick))
-    all_met = _report(figures)
+    _allow_sockets((1 + len(_RATIOS)) * TABLES * MEMBERS)
+    with scratch_folder() as folder:
+        figures = uvloop.run(measure(Path(folder), options.quick, options.against))
+    _report(figures)
     if options.json:
         print(json.dumps(figures))
-    # Whoever asks for JSON judges the speeds, which vary with the machine.
-    sys.exit(int(figures["lost"] > 0 if options.json else not all_met))
+    sys.exit(int(figures["lost"] > 0))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass
 from itertools import cycle, islice
+from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
@@ -75,32 +76,42 @@ class Story:
     def __init__(self, game, members=MEMBERS):
         demo = demo_for(GAMES[game], Language.SPANISH)
         self.state, self.entries = State(GAMES[game]), []
+        self._padding = 0
         self.gm, *players = self.members = [new_id() for _ in range(members)]
         self._add(membership.open_table(self.state, demo.title, self.gm, demo.gm, sources()))
         for text in demo.lines:
-            self._say(self.gm, text)
+            self.say(self.gm, text)
         for number, player in enumerate(players, 1):
             name = f"Jugadora{number}"
             self._add(membership.join(self.state, player, name, Role.PLAYER, sources()))
             for text in demo.welcome(name):
-                self._say(self.gm, text)
-            self._say(player, "/tiro")  # the roll that the GM has asked for
+                self.say(self.gm, text)
+            self.say(player, "/tiro")  # the roll that the GM has asked for
 
     def play_until(self, entries):
         while len(self.entries) < entries:
             member = random.choice(self.members)
             lines = usual_lines(self.state.game.id, member == self.gm)
-            self._say(member, random.choice(lines).format(len(self.entries)))
+            self.say(member, random.choice(lines).format(len(self.entries)))
         return self
 
-    def pad_to(self, entries):
-        """Repeat some play with new ids in the middle of the log. It is quicker than playing."""
-        middle = len(self.entries) // 2
-        repeated = islice(cycle(self.entries[middle:]), entries - len(self.entries))
-        self.entries[middle:middle] = map(_with_new_ids, repeated)
+    def pad_to(self, posts):
+        """Repeat the last half of its play until the log has that many posts."""
+        self._padding = posts - sum(map(_posts_in, self.entries))
         return self
 
-    def _say(self, member, text):
+    def log(self):
+        """Repeats are made as they are asked for, with new ids. It is quicker than playing."""
+        middle, missing = len(self.entries) // 2, self._padding
+        yield from self.entries[:middle]
+        for entry in cycle(self.entries[middle:]):
+            if missing <= 0:
+                break
+            missing -= _posts_in(entry)
+            yield _with_new_ids(entry)
+        yield from self.entries[middle:]
+
+    def say(self, member, text):
         self._add(dispatch.decide(self.state, dispatch.Line(member, text), sources()).entry)
 
     def _add(self, entry):
@@ -108,12 +119,22 @@ class Story:
         self.state = evolve(self.state, entry)
 
 
+def _posts_in(entry):
+    return sum(isinstance(event, Posted) for event in entry.events)
+
+
 def _with_new_ids(entry):
+    new_id = sources().stamped_id
     events = tuple(
         Posted(replace(event.post, id=new_id())) if isinstance(event, Posted) else event
         for event in entry.events
     )
     return replace(entry, id=new_id(), events=events)
+
+
+def scratch_folder():
+    """Not in /tmp, which is often kept in memory, where a durable commit costs nothing."""
+    return TemporaryDirectory(prefix="tirada-bench-", dir="/var/tmp")
 
 
 def in_both_games(tables):
@@ -129,17 +150,16 @@ def seed(url, folder, stories, all_read=False):
 
 
 def _store(connection, story, all_read):
-    table_id, state = new_id(), State(story.state.game)
-    for seq in range(0, len(story.entries), _ENTRIES_AT_ONCE):
-        some = story.entries[seq : seq + _ENTRIES_AT_ONCE]
+    table_id, state, seq, log = new_id(), State(story.state.game), 0, story.log()
+    while some := list(islice(log, _ENTRIES_AT_ONCE)):
         state = table_log.extend(connection, table_id, seq, state, some)
+        seq += len(some)
     table_log.create_table(connection, table_id, state)
     scene, table = state.all(Campaign)[TABLE].scene, []
     for member_id in story.members:
         account_id, secret = new_id(), new_secret()
-        register(connection, Account(account_id, account_id, Language.SPANISH), None, secret)
-        seats.seat(
-            connection, table_id, member_id, account_id, len(story.entries) if all_read else 0
-        )
+        account = Account(account_id, account_id, Language.SPANISH, may_create=True)
+        register(connection, account, None, secret)
+        seats.seat(connection, table_id, member_id, account_id, seq if all_read else 0)
         table.append(Seat(table_id, state.game.id, scene, member_id, member_id == story.gm, secret))
     return table

@@ -18,3 +18,15 @@ if ! command -v uv >/dev/null; then
   uv() { "$TIRADA_UV" "$@"; }
   export TIRADA_UV="$PWD/.tools/bin/uv"
 fi
+
+has() { command -v "$1" >/dev/null; }
+
+# It fails where a password would be asked for.
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo -n "$@"; fi; }
+
+apt_install() {
+  has apt-get && as_root true 2>/dev/null || return 1
+  echo "Installing $* ..." >&2
+  as_root apt-get update -qq &&
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
+}

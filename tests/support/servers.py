@@ -22,6 +22,11 @@ def spare_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def run_tirada(*arguments):
     command = [TIRADA, *map(str, arguments), "--lang", "en"]
     return subprocess.run(
@@ -41,11 +46,12 @@ def eventually(condition):
 class Server:
     """After `kill` or `stop`, `start` brings it back on the same port and data."""
 
-    def __init__(self, data, *flags):
+    def __init__(self, data, *flags, program=TIRADA):
         self.data = Path(data)
         self.port = spare_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.process = None
+        self._program = program
         self._flags = ["--data", data, "--port", self.port, "--lang", "en", *flags]
         self._log = self.data.with_name(f"server-{self.port}.log")
 
@@ -61,7 +67,7 @@ class Server:
     def start(self):
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
-                [TIRADA, "serve", *map(str, self._flags)],
+                [self._program, "serve", *map(str, self._flags)],
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
