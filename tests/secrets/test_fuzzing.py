@@ -173,11 +173,12 @@ def test_damaged_bytes_are_refused_or_harmless(site):
     assert verdicts >= {"archive.damaged", "archive.not_an_archive"}
 
 
-def test_a_deadline_of_no_length_is_refused(site):
+def test_a_deadline_of_no_length_is_refused(site, caplog):
     table = Table(site)
     table.say("Marta", "/plazo 1 h\n/turnos Ana, Kerr")
     text = gzip.decompress(table.gm.http.get(f"{table.api}/archive").content)
     endless = gzip.compress(text.replace(b'"allowed":3600000', b'"allowed":0'))
 
-    with pytest.raises(Refusal, match="deadline is too short"):
+    with pytest.raises(Refusal, match="damaged at line"):
         archive_check.check(BytesIO(endless))
+    assert "deadline is too short" in caplog.text

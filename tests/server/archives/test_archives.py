@@ -105,7 +105,6 @@ async def test_a_damaged_archive_is_refused_and_nothing_of_it_is_kept(group, arc
     text = gzip.decompress(archive)
     lines = text.splitlines(keepends=True)
     damaged = [
-        b"".join(lines[:-1]),
         b"".join(lines[:4] + lines[5:]),
         b"".join([*lines[:3], lines[2], *lines[4:]]),
         b"".join([*lines[:-2], b'{"end":%d}\n' % (len(lines) - 3)]),
@@ -121,6 +120,7 @@ async def test_a_damaged_archive_is_refused_and_nothing_of_it_is_kept(group, arc
     ]
     cases = [(gzip.compress(each, 1), "damaged at line") for each in damaged] + [
         (archive[:-20], "lacks its end"),
+        (gzip.compress(b"".join(lines[:-1])), "lacks its end"),
         (gzip.compress(text.replace(b'"tirada_archive":1', b'"tirada_archive":2')), "newer"),
         (text, "not a Tirada"),
         (b"", "not a Tirada"),
