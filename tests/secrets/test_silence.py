@@ -74,7 +74,7 @@ BY_GAME = {
 def open_table(site, game):
     table = Table(site, game, spectators=["Eva"])
     table.say("Marta", "/pnj Guardia")
-    if GAMES[game].tests:
+    if GAMES[game].rolls:
         table.say("Marta", "/tarea Descifrar: dif 6 necesarios 50 equipo")
         table.say("Kerr", "/tiro Percepción tarea Descifrar")
     return table
