@@ -48,15 +48,7 @@ def say(label: Label, language: Language) -> str:
         return label
     text, slots = _compiled(label.key, language)
     for name, style, after in slots:
-        value = label.args[name]
-        # Every post comes through here many times, so the usual arguments take no further call.
-        if style:
-            value = _word(value, style, language)
-        elif type(value) is Phrase:
-            value = say(value, language)
-        elif not (type(value) is str or (type(value) is int and value >= 0)):
-            value = _word(value, style, language)
-        text = f"{text}{value}{after}"
+        text = f"{text}{_word(label.args[name], style, language)}{after}"
     return text
 
 

@@ -10,7 +10,6 @@ from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice
 from tirada.table.rolls.odds_layout import percent
 
 _BAR_WIDTH = 40
-_COUNTED = Mark.COUNTED  # looking up a member is slow
 _TOTALS = {Kind.STORYTELLER: "plain.successes", Kind.COUNT: "plain.count"}
 _MARKED = {Mark.COUNTED: "[{}]", Mark.IDLE: "{}", Mark.DROPPED: "~{}~", Mark.AGAINST: "!{}"}
 
@@ -62,7 +61,7 @@ def roll_in_words(roll: Roll, judged: Label) -> Label:
     faces, counted = [], []
     for die in roll.hand:
         faces.append(face := str(die.face))
-        if die.mark is _COUNTED:
+        if die.mark is Mark.COUNTED:
             counted.append(face)
     if 0 < len(counted) < len(faces):
         judged = phrase("plain.counted", faces=tuple(counted), rest=judged)

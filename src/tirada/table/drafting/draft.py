@@ -69,8 +69,7 @@ class Draft(View):
         self._changed: dict[str, dict[str, AnyRecord]] = {}
         self._written: dict[Key, None] = {}
         self._reads: dict[Key, None] = {}
-        self._playing: tuple[Member, Scene, Character | None] | None = None  # until the next write
-        self._known: View | None = None  # likewise
+        self._known: View | None = None  # until the next write
         self._part = Part()
 
     @staticmethod
@@ -111,19 +110,13 @@ class Draft(View):
         else:
             self._changed[tag][id] = record
         self._written[key] = None
-        self._playing = self._known = None
+        self._known = None
 
     @property
     def character(self) -> Character | None:
         """Who the member is playing now. A GM who chose nobody is the narrator."""
         if self.chosen:
             return self.get(Character, self.chosen.id)
-        known = self._playing
-        if known is None or known[0] is not self.member or known[1] is not self.scene:
-            known = self._playing = self.member, self.scene, self._usual_character()
-        return known[2]
-
-    def _usual_character(self) -> Character | None:
         own = [] if self.member.is_gm else self.own_characters()
         if len(own) > 1:
             floor, turns = self.here(Floor), self.here(Turns)

@@ -244,8 +244,6 @@ def _argument(draft: Draft, command: Command, first: str, lines: list[str]) -> s
 
 
 def _with_prose(draft: Draft, first: str, lines: list[str]) -> str:
-    if not lines:
-        return first.strip()
     block = [first]
     while lines and not _COMMAND.match(lines[-1]) and not _is_rule_line(draft, lines[-1]):
         block.append(_unescaped(lines.pop()))

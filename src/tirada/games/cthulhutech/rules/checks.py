@@ -133,9 +133,9 @@ def throw(draft: Draft, character: Character | None, check: Check) -> Roll:
 def score(view: View, check: Check, faces: Sequence[int]) -> Roll:
     """Read a hand. Faces beyond the check's own dice were added to it afterwards."""
     reading, fumbled, own = read(faces), fumbles(faces), check.dice
-    hand, counted, idle = [], Mark.COUNTED, Mark.IDLE  # looking up a member is slow
+    hand = []
     for index, face in enumerate(faces):
-        mark = counted if index in reading.counted else idle
+        mark = Mark.COUNTED if index in reading.counted else Mark.IDLE
         hand.append(Die(face, SIDES, Mark.AGAINST if fumbled and face == 1 else mark, index >= own))
     shape, value = _SHAPES[reading.shape], reading.value
     if check.unskilled:

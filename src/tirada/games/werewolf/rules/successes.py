@@ -76,12 +76,12 @@ def throw(pool: int, reckoning: Reckoning, dice: Dice, label: str | None = None)
 
     cancelled = _cancelled(faces, worths, cancelling) if cancelling else ()
     ones_harm = reckoning.ones_cancel or outcome is Outcome.BOTCH
-    hand, counted, idle = [], Mark.COUNTED, Mark.IDLE  # looking up a member is slow
+    hand = []
     for index, face in enumerate(faces):
         if worths[index]:
-            mark = Mark.DROPPED if index in cancelled else counted
+            mark = Mark.DROPPED if index in cancelled else Mark.COUNTED
         else:
-            mark = Mark.AGAINST if face == 1 and index < pool and ones_harm else idle
+            mark = Mark.AGAINST if face == 1 and index < pool and ones_harm else Mark.IDLE
         hand.append(Die(face, SIDES, mark, index >= pool))
     return Roll(Kind.STORYTELLER, tuple(hand), total, reckoning.difficulty, outcome, label)
 
