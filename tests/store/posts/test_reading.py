@@ -139,7 +139,7 @@ def test_unread_counts_others_posts_after_a_mark_that_only_moves_forwards(table)
     assert table.read(history.unread_counts, scope)[table.scene] == 10
 
     for post in (posts[6], posts[2]):
-        table.write(history.mark_read, [(scope, {post.id})])
+        table.write(history.mark_read, table.read(history.marks_for, [(scope, {post.id})]))
 
     assert table.read(history.unread_counts, scope)[table.scene] == 3
     assert table.read(history.page_from_unread, scope, table.scene).first_unread == posts[7].id

@@ -35,4 +35,6 @@ class ReadMarks:
         async with self._saving:
             unsaved, self._unsaved = self._unsaved, {}
             if unsaved:
-                await self._database.write(history.mark_read, unsaved.values())
+                # Apart from the write, which every table's lines wait for.
+                marks = await self._database.read(history.marks_for, unsaved.values())
+                await self._database.write(history.mark_read, marks)

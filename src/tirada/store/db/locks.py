@@ -1,7 +1,7 @@
 """Keeping apart what must not overlap: servers and restores, or writes to one table."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -76,5 +76,10 @@ def hold_table(connection: Connection, table_id: str, *, alone: bool = False) ->
     A change of members holds it alone, so that renewing its links or deleting it misses no row that
     is being added. SQLite has one writer, and needs no lock.
     """
-    that = select(tables.c.id).where(tables.c.id == table_id)
-    return connection.scalar(that.with_for_update(read=not alone, key_share=not alone)) is not None
+    return bool(hold_tables(connection, [table_id], alone=alone))
+
+
+def hold_tables(connection: Connection, ids: Collection[str], *, alone: bool = False) -> set[str]:
+    """Those that exist."""
+    those = select(tables.c.id).where(tables.c.id.in_(ids)).order_by(tables.c.id)
+    return set(connection.scalars(those.with_for_update(read=not alone, key_share=not alone)))

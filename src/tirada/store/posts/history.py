@@ -7,6 +7,7 @@ post that the reader may not see.
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import TypeAlias
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -23,6 +24,9 @@ MANY_UNREAD = 100
 """Counting stops here."""
 
 _LEAD_IN = 5  # posts shown above the one that a page opens at
+
+Marks: TypeAlias = dict[tuple[str, str, str], int]
+"""Positions, by table, member and scene."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,25 +170,25 @@ def _marks(connection: Connection, scope: ReadScope) -> dict[str, int]:
     }
 
 
-def mark_read(connection: Connection, read: Iterable[tuple[ReadScope, Set[str]]]) -> None:
-    """Up to each of those posts that its reader sees.
-
-    A mark only moves forwards, since a member reads on several devices.
-    """
-    furthest: dict[tuple[str, str, str], int] = {}
+def marks_for(connection: Connection, read: Iterable[tuple[ReadScope, Set[str]]]) -> Marks:
+    """Up to each of those posts that its reader sees."""
+    furthest: Marks = {}
     for scope, ids in read:
         found = connection.execute(_PLACES, {"table_id": scope.table_id, "ids": list(ids)})
         for position, data in found.all():
             if post := scope.show(codec.decode_post(data)):
                 key = scope.table_id, scope.reader.id, post.scene
                 furthest[key] = max(position, furthest.get(key, 0))
-    standing = {
-        id for id in sorted({key[0] for key in furthest}) if locks.hold_table(connection, id)
-    }
+    return furthest
+
+
+def mark_read(connection: Connection, marks: Marks) -> None:
+    """A mark only moves forwards, since a member reads on several devices."""
+    standing = locks.hold_tables(connection, {key[0] for key in marks})
     insert_rows(
         connection,
         read_marks,
-        sorted((*key, position) for key, position in furthest.items() if key[0] in standing),
+        sorted((*key, position) for key, position in marks.items() if key[0] in standing),
         "(table_id, member_id, scene) DO UPDATE SET position = excluded.position"
         " WHERE read_marks.position < excluded.position",
     )
