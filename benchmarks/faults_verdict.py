@@ -95,14 +95,14 @@ def read_log(connection, table_id, after):
 
 
 def _stored(row):
-    events, posts = codec.decode_entry(row.data).events, set()
+    """Only its new posts count, since records and an undo's notice repeat earlier lines' marks."""
+    events, marks, posts = codec.decode_entry(row.data).events, set(), set()
+    is_undo = any(isinstance(event, Undone) for event in events)
     for event in events:
         if isinstance(event, Posted):
             posts |= sightings_in(event.post.id, post_html(event.post, Language.SPANISH, str))
-    command_id = row.command and row.command.split()[1]
-    # An undo puts back records that earlier lines made, with their marks.
-    is_undo = any(isinstance(event, Undone) for event in events)
-    return Stored(row.seq, command_id, set() if is_undo else set(MARK.findall(row.data)), posts)
+            marks.update(() if is_undo else MARK.findall(codec.encode(event.post).decode()))
+    return Stored(row.seq, row.command and row.command.split()[1], marks, posts)
 
 
 def breaches(sent, sightings, marks_seen, log):

@@ -39,7 +39,7 @@ class Witness:
 @pytest.fixture
 async def witness(tmp_path):
     async with services_on(None, tmp_path) as services:
-        session = (await gather(services, players=()))["Marta"]
+        session = (await gather(services, "werewolf", players=()))["Marta"]
         witness = Witness(session, services.database, session.scope.seq, [], set())
         await witness.send("zq1z", "Hola zq1z")
         await witness.send("zq2z", "/roll 20d10 (zq2z)")
@@ -64,6 +64,11 @@ async def test_a_doubled_post(witness):
         "zq1z was acknowledged, and is in the log 2 times",
         "1 entries were sent by nobody",
     ]
+
+
+async def test_a_secret_roll_does_not_double_the_open_one_before_it(witness):
+    await witness.send("zq4z", "/secreta 2d10 (zq4z)")
+    assert await witness.breaches() == []
 
 
 async def test_other_dice_than_the_log_holds(witness):
