@@ -30,7 +30,7 @@ def test_the_manual_lists_every_house_rule_and_number(game):
 
 
 def test_the_nineteen_ready_rolls_mean_the_same_in_both_languages():
-    presets = GAMES["werewolf"].tests.presets()
+    presets = GAMES["werewolf"].rolls.presets()
     assert len(presets) == 19
     for preset in presets:
         results = []
