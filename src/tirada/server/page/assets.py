@@ -23,8 +23,12 @@ router = APIRouter()
 
 @cache
 def _files() -> dict[str, bytes]:
-    paths = sorted([*(_HERE / "scripts").iterdir(), *(_HERE / "static").iterdir()])
-    files = {path.name: path.read_bytes() for path in paths if path.suffix in _TYPES}
+    files = {
+        path.relative_to(folder).as_posix(): path.read_bytes()
+        for folder in (_HERE / "scripts", _HERE / "static")
+        for path in sorted(folder.rglob("*"))
+        if path.suffix in _TYPES
+    }
     own = ((_HERE / "styles" / f"{name}.css").read_text("utf-8") for name in _STYLES)
     return files | {"tirada.css": "\n".join([stylesheet(), *own]).encode()}
 
@@ -40,10 +44,10 @@ def address(name: str) -> str:
 
 def modules() -> list[str]:
     """The table's page names them all, to fetch them at once rather than import by import."""
-    return [name for name in _files() if name.endswith(".js") and name != "service-worker.js"]
+    return [name for name in _files() if name.endswith(".js") and "/" in name]
 
 
-@router.get("/static/{version}/{name}")
+@router.get("/static/{version}/{name:path}")
 async def asset(version: str, name: str) -> Response:
     if name not in _files():
         raise NotFound("page.not_found")

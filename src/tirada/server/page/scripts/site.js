@@ -1,11 +1,11 @@
 /** What every page does: plain forms, copying a link, and importing an archive. */
 
-import { confirmed } from "./confirm.js";
-import { byId, delegate, find } from "./dom.js";
-import { reportTo, request } from "./http.js";
-import { forgetAll } from "./storage.js";
-import { say } from "./texts.js";
-import { localiseTimes } from "./times.js";
+import { confirmed } from "./common/confirm.js";
+import { byId, delegate, find } from "./common/dom.js";
+import { reportTo, request } from "./common/http.js";
+import { forgetAll } from "./common/storage.js";
+import { say } from "./common/texts.js";
+import { localiseTimes } from "./common/times.js";
 
 const DOUBLE_TAP = 1_500;
 

@@ -1,18 +1,18 @@
 /** The table's page: starts its parts, and follows the story when the scene ends. */
 
-import { afterUpdate } from "./attention.js";
-import "./company.js";
-import * as composer from "./composer.js";
-import * as connection from "./connection.js";
-import { all } from "./dom.js";
-import { isEditing } from "./editor.js";
-import "./forms.js";
-import { leaveFor } from "./leaving.js";
-import * as log from "./log.js";
-import { hasUploads } from "./pictures.js";
-import { onRedrawn } from "./regions.js";
-import { address } from "./setup.js";
-import { showDeadlines } from "./times.js";
+import "./commands/forms.js";
+import { hasUploads } from "./commands/pictures.js";
+import { all } from "./common/dom.js";
+import { showDeadlines } from "./common/times.js";
+import * as composer from "./composer/composer.js";
+import { isEditing } from "./log/editor.js";
+import * as log from "./log/log.js";
+import { afterUpdate } from "./log/unread.js";
+import * as connection from "./shell/connection.js";
+import "./shell/presence.js";
+import { onRedrawn } from "./shell/regions.js";
+import { leaveFor } from "./shell/scene-navigation.js";
+import { address } from "./shell/setup.js";
 
 const sequel = () => all("#status .sequel", HTMLAnchorElement).at(0);
 

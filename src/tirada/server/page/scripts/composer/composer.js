@@ -1,26 +1,27 @@
 /** Writing and sending. A refused message comes back to the composer, with the reason above it. */
 
+import * as drafts from "../commands/draft.js";
+import * as outbox from "../commands/outbox.js";
+import { PICTURES } from "../commands/pictures.js";
+import { preview } from "../commands/previews.js";
+import { all, byId, delegate, find, parse } from "../common/dom.js";
+import { reportTo, request } from "../common/http.js";
+import { listed, say } from "../common/texts.js";
+import { dismissReply } from "../log/answers.js";
+import { onReply } from "../log/post-menu.js";
+import { fillQuotations } from "../log/quotations.js";
+import { goToEnd, hasTheEnd } from "../log/scrolling.js";
+import { send } from "../shell/connection.js";
+import { showRefusal, showTrouble, withdrawSuggestions } from "../shell/feedback.js";
+import { onRedrawn } from "../shell/regions.js";
+import { address, setup } from "../shell/setup.js";
+import { show } from "../shell/views.js";
 import { isUploading, onAttaching, takeUpload } from "./attachment.js";
-import { send } from "./connection.js";
-import { all, byId, delegate, find, parse } from "./dom.js";
-import * as drafts from "./draft.js";
-import { showRefusal, showTrouble, withdrawSuggestions } from "./feedback.js";
-import { reportTo, request } from "./http.js";
-import * as outbox from "./outbox.js";
-import { PICTURES } from "./pictures.js";
-import { preview } from "./previews.js";
-import { fillQuotations } from "./quotations.js";
-import { onRedrawn } from "./regions.js";
-import { dismissReply } from "./replies.js";
-import { goToEnd, hasTheEnd } from "./scrolling.js";
-import { address, setup } from "./setup.js";
-import { suggest } from "./suggestions.js";
-import { listed, say } from "./texts.js";
+import { suggest } from "./autocomplete.js";
 import * as unsent from "./unsent.js";
-import { show } from "./views.js";
 import { commandNamed, lastCommand, onVocabulary } from "./vocabulary.js";
 
-/** @typedef {import("./draft.js").Draft} Draft */
+/** @typedef {import("../commands/draft.js").Draft} Draft */
 
 const TYPING_EVERY = 2_500;
 const PREVIEW_PAUSE = 300;
@@ -140,7 +141,7 @@ function load(draft) {
 /**
  * It comes back here, unless it was written for another scene that is hidden.
  * @param {{draft?: Draft, scene: string, secret?: boolean}} line
- * @param {import("./outbox.js").Refused} refused
+ * @param {import("../shell/feedback.js").Refused} refused
  */
 function giveBack({ draft, scene, secret }, refused) {
   const reason = refused.message;
@@ -248,6 +249,7 @@ delegate("click", "#show-preview", HTMLElement, (button) => {
 });
 
 onAttaching(change);
+onReply(replyTo);
 
 delegate("click", "[data-draft]", HTMLElement, (button) => {
   show("log");
@@ -262,7 +264,7 @@ export const hasDraft = () => isInUse() || unsent.unsentIn(setup.scene).length >
  * @param {string} id
  * @param {string[] | null} readers the members who know of it besides the GMs, or null for all
  */
-export function replyTo(id, readers) {
+function replyTo(id, readers) {
   const boxes = all("#recipients input", HTMLInputElement);
   const others = boxes.filter((box) => readers?.includes(box.dataset.id ?? ""));
   const chosen = others.length ? others : boxes.filter((box) => "gm" in box.dataset);

@@ -1,8 +1,8 @@
 /** The commands, names and traits that this member can type, fetched when they first write. */
 
-import { on, send } from "./connection.js";
-import { byId, delegate } from "./dom.js";
-import { fold } from "./texts.js";
+import { byId, delegate } from "../common/dom.js";
+import { fold } from "../common/texts.js";
+import { on, send } from "../shell/connection.js";
 
 /** @typedef {{key: string, name: string, names: string[], usage: string, about: string}} Command */
 

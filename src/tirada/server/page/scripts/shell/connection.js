@@ -1,8 +1,8 @@
 /** The socket, which reconnects by itself and catches up. frames.py describes what it carries. */
 
-import { byId } from "./dom.js";
+import { byId } from "../common/dom.js";
+import { say } from "../common/texts.js";
 import { address, setup } from "./setup.js";
-import { say } from "./texts.js";
 
 /**
  * @typedef {{id: string, html: string, fresh: boolean}} Shown

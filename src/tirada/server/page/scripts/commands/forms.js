@@ -1,10 +1,10 @@
-/** Forms that build a line from their fields, as `Form` in table/layout.py describes. */
+/** Forms that build a line from their fields, as `Form` in table/model/layout.py describes. */
 
+import { all, byId, delegate, find } from "../common/dom.js";
+import { fold } from "../common/texts.js";
+import { onRedrawn } from "../shell/regions.js";
 import { press } from "./buttons.js";
-import { all, byId, delegate, find } from "./dom.js";
 import { preview } from "./previews.js";
-import { onRedrawn } from "./regions.js";
-import { fold } from "./texts.js";
 
 const FORM = "form[data-start]";
 const POOL = ".builder :is([data-input=trait], [data-input=traits])";

@@ -1,16 +1,16 @@
 /** What has been read, what has not, and what calls for the reader: in the page and in its tab. */
 
-import { on, send } from "./connection.js";
-import { all, byId, create } from "./dom.js";
-import { announce, showToast } from "./feedback.js";
+import { all, byId, create } from "../common/dom.js";
+import { say } from "../common/texts.js";
+import { on, send } from "../shell/connection.js";
+import { announce, showToast } from "../shell/feedback.js";
+import { notify } from "../shell/notifications.js";
+import { onRedrawn } from "../shell/regions.js";
+import { address, setup } from "../shell/setup.js";
+import { isLogInView, onLogShown } from "../shell/views.js";
 import { posts } from "./log.js";
-import { notify } from "./notifications.js";
 import { idOf } from "./post-menu.js";
-import { onRedrawn } from "./regions.js";
 import { hasTheEnd, scroller } from "./scrolling.js";
-import { address, setup } from "./setup.js";
-import { say } from "./texts.js";
-import { isLogInView, onLogShown } from "./views.js";
 
 const MARK_EVERY = 1_500;
 const title = document.title;

@@ -1,7 +1,7 @@
 /** Changes to sheets are logged for the GM. A run of them takes one row until it is tapped. */
 
-import { create, delegate } from "./dom.js";
-import { say } from "./texts.js";
+import { create, delegate } from "../common/dom.js";
+import { say } from "../common/texts.js";
 
 /** @type {WeakSet<Element>} */
 const opened = new WeakSet();

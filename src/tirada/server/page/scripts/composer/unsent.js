@@ -3,15 +3,15 @@
  * that none takes on the voice or the audience of the next.
  */
 
-import { confirmed } from "./confirm.js";
-import { byId, find } from "./dom.js";
-import { areAlike } from "./draft.js";
-import { PICTURES } from "./pictures.js";
-import { seat, setup } from "./setup.js";
-import { keep, recall } from "./storage.js";
-import { listed, say } from "./texts.js";
+import { areAlike } from "../commands/draft.js";
+import { PICTURES } from "../commands/pictures.js";
+import { confirmed } from "../common/confirm.js";
+import { byId, find } from "../common/dom.js";
+import { keep, recall } from "../common/storage.js";
+import { listed, say } from "../common/texts.js";
+import { seat, setup } from "../shell/setup.js";
 
-/** @typedef {import("./draft.js").Draft} Draft */
+/** @typedef {import("../commands/draft.js").Draft} Draft */
 
 /** @type {Record<"send" | "edit", (draft: Draft) => void>} */
 let actions;

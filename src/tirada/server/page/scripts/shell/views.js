@@ -1,10 +1,10 @@
 /** What is on screen. A wide one has the log and a panel; a phone has one thing at a time. */
 
+import { all, byId, delegate } from "../common/dom.js";
+import { keep, recall } from "../common/storage.js";
 import { on, send } from "./connection.js";
-import { all, byId, delegate } from "./dom.js";
 import { hideToast } from "./feedback.js";
 import { seat, setup } from "./setup.js";
-import { keep, recall } from "./storage.js";
 
 // As in table.css.
 const wide = matchMedia("(width >= 56rem)");

@@ -1,10 +1,10 @@
 /** Who is at the table now, and who is typing. */
 
+import { all, byId, find, parse } from "../common/dom.js";
+import { listed, say } from "../common/texts.js";
 import { on } from "./connection.js";
-import { all, byId, find, parse } from "./dom.js";
 import { onRedrawn } from "./regions.js";
 import { setup } from "./setup.js";
-import { listed, say } from "./texts.js";
 
 const TYPING_LASTS = 5_000;
 
@@ -23,8 +23,8 @@ function showPresence() {
     (each) => each.dataset.member !== setup.member,
   );
   const avatars = others.map((each) => find(".avatar", HTMLElement, each).cloneNode(true));
-  byId("company").replaceChildren(...avatars);
-  byId("company").title = listed(others.map((each) => each.dataset.name ?? ""));
+  byId("present").replaceChildren(...avatars);
+  byId("present").title = listed(others.map((each) => each.dataset.name ?? ""));
 }
 
 function showTyping() {

@@ -1,11 +1,11 @@
 /** The browser's own notifications: from this page while it is open, and by Web Push when not. */
 
-import { byId, find } from "./dom.js";
+import { byId, find } from "../common/dom.js";
+import { reportTo, request } from "../common/http.js";
+import { keep, recall } from "../common/storage.js";
+import { say } from "../common/texts.js";
 import { showToast, showTrouble } from "./feedback.js";
-import { reportTo, request } from "./http.js";
 import { setup } from "./setup.js";
-import { keep, recall } from "./storage.js";
-import { say } from "./texts.js";
 
 const KEY = "notifications";
 

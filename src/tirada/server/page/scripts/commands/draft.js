@@ -1,8 +1,8 @@
 /** What is in the composer, how it is kept, and the message that it makes. */
 
-import { all, byId, find } from "./dom.js";
-import { seat } from "./setup.js";
-import { keep, recall } from "./storage.js";
+import { all, byId, find } from "../common/dom.js";
+import { keep, recall } from "../common/storage.js";
+import { seat } from "../shell/setup.js";
 
 /**
  * @typedef {object} Draft

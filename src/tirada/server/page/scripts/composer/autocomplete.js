@@ -1,8 +1,8 @@
 /** Completing what is being typed. Enter takes a suggestion only once the arrows have chosen it. */
 
-import { byId, create, delegate } from "./dom.js";
-import { text } from "./draft.js";
-import { fold } from "./texts.js";
+import { text } from "../commands/draft.js";
+import { byId, create, delegate } from "../common/dom.js";
+import { fold } from "../common/texts.js";
 import { commandNamed, lastCommand, vocabulary } from "./vocabulary.js";
 
 /** @typedef {{typed: string, insert: string, label: string, about?: string}} Suggestion */

@@ -1,13 +1,13 @@
 /** Rewriting a post's text or a picture's caption. */
 
-import { asked } from "./confirm.js";
-import { isOpen, on } from "./connection.js";
-import { find } from "./dom.js";
-import { showTrouble } from "./feedback.js";
-import { reportTo, request } from "./http.js";
-import { submit } from "./outbox.js";
-import { address } from "./setup.js";
-import { say } from "./texts.js";
+import { submit } from "../commands/outbox.js";
+import { asked } from "../common/confirm.js";
+import { find } from "../common/dom.js";
+import { reportTo, request } from "../common/http.js";
+import { say } from "../common/texts.js";
+import { isOpen, on } from "../shell/connection.js";
+import { showTrouble } from "../shell/feedback.js";
+import { address } from "../shell/setup.js";
 
 const editor = find("#editor", HTMLDialogElement);
 const text = find("textarea", HTMLTextAreaElement, editor);

@@ -3,17 +3,18 @@
  * here, until it is answered, so that neither a reload nor an outage loses or doubles it.
  */
 
-import { on, send } from "./connection.js";
-import { all, byId, create } from "./dom.js";
+import { all, byId, create } from "../common/dom.js";
+import { reportTo } from "../common/http.js";
+import { isUnsaved, keep, recall, recallAll } from "../common/storage.js";
+import { say } from "../common/texts.js";
+import { on, send } from "../shell/connection.js";
+import { showTrouble, withdrawTrouble } from "../shell/feedback.js";
+import { carryOn, isLeaving, leaveFor } from "../shell/scene-navigation.js";
+import { seat, setup } from "../shell/setup.js";
 import { messageOf } from "./draft.js";
-import { showTrouble, withdrawTrouble } from "./feedback.js";
-import { reportTo } from "./http.js";
-import { carryOn, isLeaving, leaveFor } from "./leaving.js";
-import { seat, setup } from "./setup.js";
-import { isUnsaved, keep, recall, recallAll } from "./storage.js";
-import { say } from "./texts.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
+/** @typedef {import("../shell/feedback.js").Refused} Refused */
 
 /**
  * @typedef {object} Line
@@ -27,12 +28,6 @@ import { say } from "./texts.js";
  * @property {boolean} strayed it was written on the way to another scene
  * @property {string} [incomplete] why it comes back if its picture does not arrive
  * @property {string} era
- */
-
-/**
- * @typedef {object} Refused
- * @property {string} message
- * @property {[spelling: string, line: string][]} [suggestions] what may have been meant
  */
 
 const PAUSE_BEFORE_RETRY = 3_000;

@@ -1,14 +1,14 @@
 /** Answers for the sender alone: help, odds, a sheet, a forecast and its progress. */
 
-import { on } from "./connection.js";
-import { all, byId, create, find } from "./dom.js";
-import { announce, inWords } from "./feedback.js";
-import { leaveFor } from "./leaving.js";
-import { cancelQuery, runningQuery } from "./outbox.js";
-import { redraw } from "./regions.js";
+import { cancelQuery, runningQuery } from "../commands/outbox.js";
+import { all, byId, create, find } from "../common/dom.js";
+import { on } from "../shell/connection.js";
+import { announce, inWords } from "../shell/feedback.js";
+import { redraw } from "../shell/regions.js";
+import { leaveFor } from "../shell/scene-navigation.js";
+import { setup } from "../shell/setup.js";
+import { show } from "../shell/views.js";
 import { goTo, goToEnd, scroller } from "./scrolling.js";
-import { setup } from "./setup.js";
-import { show } from "./views.js";
 
 const reply = byId("reply");
 const blocks = find(".blocks", HTMLElement, reply);

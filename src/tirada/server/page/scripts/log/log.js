@@ -1,21 +1,21 @@
 /** The scene's posts: new ones, changed ones, their offers, and pages in both directions. */
 
+import { all, byId, create, delegate, find, parse } from "../common/dom.js";
+import { reportTo, request } from "../common/http.js";
+import { morph } from "../common/morph.js";
+import { say } from "../common/texts.js";
+import { day, localiseTimes } from "../common/times.js";
+import { on } from "../shell/connection.js";
+import { announce, inWords, showToast, showTrouble } from "../shell/feedback.js";
+import { redraw } from "../shell/regions.js";
+import { address, setup } from "../shell/setup.js";
+import { isLogInView } from "../shell/views.js";
 import { foldBookkeeping } from "./bookkeeping.js";
-import { on } from "./connection.js";
-import { all, byId, create, delegate, find, parse } from "./dom.js";
-import { announce, inWords, showToast, showTrouble } from "./feedback.js";
-import { reportTo, request } from "./http.js";
-import { morph } from "./morph.js";
 import { addPostButton, idOf } from "./post-menu.js";
 import { fillQuotations, noteChange } from "./quotations.js";
-import { redraw } from "./regions.js";
 import { goTo, goToEnd, hasTheEnd, holdingStill, noteArrival, scroller } from "./scrolling.js";
-import { address, setup } from "./setup.js";
-import { say } from "./texts.js";
-import { day, localiseTimes } from "./times.js";
-import { isLogInView } from "./views.js";
 
-/** @typedef {import("./connection.js").Shown} Shown */
+/** @typedef {import("../shell/connection.js").Shown} Shown */
 
 const SAME_BREATH = 5 * 60_000;
 

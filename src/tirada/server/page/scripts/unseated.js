@@ -1,9 +1,9 @@
 /** What someone had written and not sent when they lost their seat, for them to copy. */
 
-import { find } from "./dom.js";
-import { recallAll } from "./storage.js";
+import { find } from "./common/dom.js";
+import { recallAll } from "./common/storage.js";
 
-/** @typedef {import("./draft.js").Draft} Draft */
+/** @typedef {import("./commands/draft.js").Draft} Draft */
 
 const section = find("#left-behind", HTMLElement);
 const { seat } = section.dataset;

@@ -1,15 +1,21 @@
 /** What can be done with a post. The server decides; this only offers what is likely. */
 
-import { press } from "./buttons.js";
-import { replyTo } from "./composer.js";
-import { all, byId, delegate, find } from "./dom.js";
+import { press } from "../commands/buttons.js";
+import { all, byId, delegate, find } from "../common/dom.js";
+import { setup } from "../shell/setup.js";
 import { edit } from "./editor.js";
-import { setup } from "./setup.js";
 
 const PROSE = ".speech, .action, .narration, .off_topic";
 
 const menu = byId("post-menu");
 let chosen = "";
+/** @type {(id: string, readers: string[] | null) => void} */
+let replyTo;
+
+/** @param {typeof replyTo} listener */
+export function onReply(listener) {
+  replyTo = listener;
+}
 
 /** @param {HTMLElement} post */
 export const idOf = (post) => post.id.slice("post-".length);

@@ -3,11 +3,11 @@
  * follows that post's edits and its removal.
  */
 
-import { on } from "./connection.js";
-import { all, create, find, parse } from "./dom.js";
-import { inWords } from "./feedback.js";
-import { reportTo, request } from "./http.js";
-import { address } from "./setup.js";
+import { all, create, find, parse } from "../common/dom.js";
+import { reportTo, request } from "../common/http.js";
+import { on } from "../shell/connection.js";
+import { inWords } from "../shell/feedback.js";
+import { address } from "../shell/setup.js";
 
 const LONGEST = 200;
 

@@ -1,9 +1,9 @@
 /** The picture that is on its way up for the message in the composer. */
 
-import { delegate } from "./dom.js";
-import { showTrouble } from "./feedback.js";
-import { reportTo } from "./http.js";
-import { upload } from "./pictures.js";
+import { upload } from "../commands/pictures.js";
+import { delegate } from "../common/dom.js";
+import { reportTo } from "../common/http.js";
+import { showTrouble } from "../shell/feedback.js";
 
 /** @type {Promise<string> | null} */
 let current = null;

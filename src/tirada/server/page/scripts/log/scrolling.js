@@ -1,7 +1,7 @@
 /** Keeping the reader's place in the log: at its end if they were there, or else where they are. */
 
-import { byId, find } from "./dom.js";
-import { address } from "./setup.js";
+import { byId, find } from "../common/dom.js";
+import { address } from "../shell/setup.js";
 
 const AT_THE_END = 12;
 const FAR = 250;

@@ -1,6 +1,12 @@
 /** Short messages beside the composer, and those for a screen reader alone. */
 
-import { all, byId, create, find } from "./dom.js";
+import { all, byId, create, find } from "../common/dom.js";
+
+/**
+ * @typedef {object} Refused
+ * @property {string} message
+ * @property {[spelling: string, line: string][]} [suggestions] what may have been meant
+ */
 
 const TOAST_TIME = 5_000;
 const MOST_ANNOUNCED = 20;
@@ -17,7 +23,7 @@ export function showTrouble(message) {
 }
 
 /**
- * @param {import("./outbox.js").Refused} refused
+ * @param {Refused} refused
  * @param {(line: string) => void} send what tapping one of its suggestions does
  */
 export function showRefusal({ message, suggestions = [] }, send) {

@@ -1,11 +1,11 @@
 /** Buttons and dots, each of which sends a line that one could type. */
 
-import { confirmed } from "./confirm.js";
-import { isOpen } from "./connection.js";
-import { delegate } from "./dom.js";
-import { showRefusal, showTrouble } from "./feedback.js";
+import { confirmed } from "../common/confirm.js";
+import { delegate } from "../common/dom.js";
+import { say } from "../common/texts.js";
+import { isOpen } from "../shell/connection.js";
+import { showRefusal, showTrouble } from "../shell/feedback.js";
 import { submit } from "./outbox.js";
-import { say } from "./texts.js";
 
 const DOUBLE_TAP = 400;
 

@@ -1,8 +1,8 @@
 /** Live answers to queries that are still being typed, asked for one at a time. */
 
-import { isOpen, on, send } from "./connection.js";
-import { parse } from "./dom.js";
-import { morphChildren } from "./morph.js";
+import { parse } from "../common/dom.js";
+import { morphChildren } from "../common/morph.js";
+import { isOpen, on, send } from "../shell/connection.js";
 
 /** @typedef {{text: string, brief: boolean, character?: string | null}} Query */
 

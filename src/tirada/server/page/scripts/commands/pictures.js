@@ -1,10 +1,10 @@
 /** Uploading a picture, for a post or as a portrait. */
 
+import { delegate } from "../common/dom.js";
+import { reportTo, request } from "../common/http.js";
+import { showTrouble } from "../shell/feedback.js";
+import { setup } from "../shell/setup.js";
 import { command } from "./buttons.js";
-import { delegate } from "./dom.js";
-import { showTrouble } from "./feedback.js";
-import { reportTo, request } from "./http.js";
-import { setup } from "./setup.js";
 
 export const PICTURES = `/api/v1/tables/${setup.table}/pictures`;
 

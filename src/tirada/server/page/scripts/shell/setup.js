@@ -1,6 +1,6 @@
 /** Which table this page shows, and to whom. */
 
-import { byId } from "./dom.js";
+import { byId } from "../common/dom.js";
 
 /**
  * @typedef {object} Setup

@@ -1,8 +1,8 @@
 /** The parts of the page that the server keeps up to date. */
 
+import { parse } from "../common/dom.js";
+import { morphChildren } from "../common/morph.js";
 import { on } from "./connection.js";
-import { parse } from "./dom.js";
-import { morphChildren } from "./morph.js";
 
 /** @type {((element: HTMLElement) => void)[]} */
 const listeners = [];
