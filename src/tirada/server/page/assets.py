@@ -34,12 +34,12 @@ def _files() -> dict[str, bytes]:
 
 
 @cache
-def _version() -> str:
+def fingerprint() -> str:
     return sha256(b"".join(_files().values())).hexdigest()[:10]
 
 
 def address(name: str) -> str:
-    return f"/static/{_version()}/{name}"
+    return f"/static/{fingerprint()}/{name}"
 
 
 def modules() -> list[str]:
@@ -52,7 +52,7 @@ async def asset(version: str, name: str) -> Response:
     if name not in _files():
         raise NotFound("page.not_found")
     lasting = {"Cache-Control": "public, max-age=31536000, immutable"}
-    headers = lasting if version == _version() else None
+    headers = lasting if version == fingerprint() else None
     return Response(_files()[name], headers=headers, media_type=_TYPES[Path(name).suffix])
 
 

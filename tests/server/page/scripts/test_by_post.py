@@ -106,24 +106,6 @@ def test_parallel_scenes_and_following_the_story(server, table, person):
     expect(kerr.status.get_by_role("link", name="Follow the story")).to_be_visible()
 
 
-def test_whoever_ends_a_scene_sets_out_for_the_next_once(table):
-    [marta] = table("generic")
-    # The page is kept from leaving, so that it hears both the news and its answer.
-    marta.page.evaluate(
-        """() => {
-            window.departures = [];
-            navigation.addEventListener("navigate", (event) => {
-                departures.push(event.destination.url);
-                event.preventDefault();
-            });
-        }"""
-    )
-    marta.say("/scene The roof")
-    [destination] = marta.page.evaluate("departures")
-    marta.page.goto(destination)
-    expect(marta.page.locator(".titles")).to_contain_text("The roof")
-
-
 def test_the_gm_sees_the_table_as_a_player_does(table):
     marta, ana, _ = table("generic", "Ana", "Kerr")
     marta.say("/whisper Kerr: You know her.", "/private 1d20 (ambush)", "Dusk falls.")

@@ -1,12 +1,13 @@
 """What is written and not yet posted reaches only the scene and the readers that it was for."""
 
 import re
-from datetime import datetime, timedelta
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.people import PASSWORD, button
+from tests.support.servers import eventually
 
 
 class Link:
@@ -35,6 +36,18 @@ def cut_off(person):
     link = Link(person)
     link.cut()
     return link
+
+
+@contextmanager
+def held_back(person, pattern):
+    """Those requests of theirs wait until the block ends. Gives the list of them."""
+    routes = []
+    person.page.route(pattern, lambda route: routes.append(route))
+    yield routes
+    eventually(lambda: person.page.title() and routes)  # Playwright hears only during a call
+    for route in routes:
+        route.continue_()
+    person.page.unroute(pattern)
 
 
 def second_tab(person):
@@ -96,24 +109,20 @@ def test_a_line_behind_a_move_to_a_hidden_scene_is_not_posted_in_the_open(table)
 
 def test_a_line_written_while_the_hidden_scene_loads_is_not_posted_in_the_open(table):
     marta, _, kerr = table("generic", "Ana", "Kerr")
-    marta.page.evaluate("""() => addEventListener("beforeunload", () => {
-      document.querySelector("#text").value = "Kerr is the traitor.";
-      document.querySelector("#composer").requestSubmit();
-    }, { once: true })""")
+    with held_back(marta, "**/t/*?scene=*"):
+        marta.say("/parallel Cellar: hidden Ana")
+        marta.write("Kerr is the traitor.")
 
-    moves(marta, "/parallel Cellar: hidden Ana", "Cellar")
-
-    expect(marta.text).to_have_value("Kerr is the traitor.")
+    expect(arrives(marta, "Cellar").text).to_have_value("Kerr is the traitor.")
     kerr.answered()
     expect(kerr.post("traitor")).to_have_count(0)
 
 
 def test_a_page_that_never_left_goes_on_once_it_is_used_again(table):
     marta, ana = table("generic", "Ana")
-    marta.page.route("**/t/*?scene=*", lambda route: route.fulfill(status=204))  # no navigation
-    with marta.page.expect_response("**/t/*?scene=*"):
-        marta.write("/parallel Cellar: hidden Ana")
-    marta.page.clock.set_fixed_time(datetime.now() + timedelta(minutes=1))
+    marta.page.route("**/t/*?scene=*", lambda route: route.abort("connectionfailed"))
+    marta.write("/parallel Cellar: hidden Ana")
+    expect(marta.trouble).to_contain_text("cannot be reached")
 
     marta.write("Still here.")
     expect(marta.trouble).to_contain_text("before changing scene")

@@ -10,6 +10,7 @@ from tirada.render import search_hits
 from tirada.render.markdown import prose_html
 from tirada.server.common import paths
 from tirada.server.http.requests import language_of, services_of
+from tirada.server.page import assets
 from tirada.server.page.access import Reading, Typed, Visiting
 from tirada.server.page.responses import fragment, post_drawer, redirect, table_page
 from tirada.server.page.routes import opening
@@ -33,7 +34,7 @@ async def table(
     latest: bool = False,
 ) -> Response:
     """It opens at the first unread post, unless it is asked for a `post` or for the `latest`."""
-    cursor, reader = await session.cursor(), session.reader
+    cursor, reader, language = await session.cursor(), session.reader, language_of(request)
     borrowed = reader.id != session.member.id
     asked = (await session.post(post)).scene if post else scene
     opened = (
@@ -63,6 +64,7 @@ async def table(
         ],
         "longestMessage": dispatch.LONGEST_MESSAGE,
         "pushKey": services_of(request).push.public_key,
+        "shell": " ".join((assets.fingerprint(), language, session.member.id, reader.role)),
     }
     response = table_page(
         request,
@@ -76,7 +78,7 @@ async def table(
         history=history,
         mark=partial(search_hits.marked, sought=words_in(words)),
         alone=len(session.state.all(Member)) == 1,
-        regions=Screen(session, opened.id, language_of(request)).changed_regions(),
+        regions=Screen(session, opened.id, language).changed_regions(),
     )
     opening.remember(response, session, opened)
     return response

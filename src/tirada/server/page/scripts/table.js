@@ -1,18 +1,27 @@
-/** The table's page: starts its parts, and follows the story when the scene ends. */
+/** The table's page: starts its parts, moves them from scene to scene, and follows the story. */
 
-import "./commands/forms.js";
+import * as forms from "./commands/forms.js";
+import * as outbox from "./commands/outbox.js";
 import { hasUploads } from "./commands/pictures.js";
-import { all } from "./common/dom.js";
+import { all, byId, find } from "./common/dom.js";
+import { morph } from "./common/morph.js";
+import { say } from "./common/texts.js";
 import { showDeadlines } from "./common/times.js";
 import * as composer from "./composer/composer.js";
+import { closeAnswer } from "./log/answers.js";
 import { isEditing } from "./log/editor.js";
 import * as log from "./log/log.js";
-import { afterUpdate } from "./log/unread.js";
+import * as unread from "./log/unread.js";
 import * as connection from "./shell/connection.js";
+import { announce, showTrouble } from "./shell/feedback.js";
 import "./shell/presence.js";
 import { onRedrawn } from "./shell/regions.js";
-import { leaveFor } from "./shell/scene-navigation.js";
-import { address } from "./shell/setup.js";
+import * as navigation from "./shell/scene-navigation.js";
+import * as views from "./shell/views.js";
+
+// Besides the log, what table.html draws differently for each scene.
+const OF_THE_SCENE =
+  ".titles, #menu > :is(a, form), .rail, #tasks, #status, .borrowed, #speakers, .voices";
 
 const sequel = () => all("#status .sequel", HTMLAnchorElement).at(0);
 
@@ -20,24 +29,60 @@ const sequel = () => all("#status .sequel", HTMLAnchorElement).at(0);
 let follows = !sequel();
 
 // Whoever still has something to read or to finish here stays, and has the link.
-afterUpdate((hadReadAll) => {
+unread.afterUpdate((hadReadAll) => {
   const link = sequel();
-  if (link && follows && hadReadAll && !isEditing() && !hasUploads()) {
+  if (link && follows && hadReadAll && !isEditing() && !hasUploads() && !navigation.isLeaving()) {
     // What is being written for a hidden scene is not taken to one with more readers.
     const leavesDraft = "wider" in link.dataset && composer.hasDraft();
-    if (!leavesDraft) leaveFor(new URL(link.href).searchParams.get("scene") ?? "");
+    if (!leavesDraft) navigation.goToScene(navigation.sceneAt(link.href));
   }
   follows = !link;
 });
+
+/**
+ * @param {Document} page
+ * @param {boolean} hasMoved it is another scene's
+ */
+function arrive(page, hasMoved) {
+  unread.mark();
+  outbox.cancelQuery();
+  connection.close();
+  closeAnswer();
+  const models = all(OF_THE_SCENE, Element, page);
+  all(OF_THE_SCENE, Element).forEach((part, place) => morph(part, models[place]));
+  views.startOver();
+  if (hasMoved) enterScene();
+  log.takeFrom(page);
+  unread.startOver(page.title);
+  follows = !sequel();
+  showDeadlines();
+  outbox.advance();
+  connection.open();
+}
+
+/** Nothing that was begun for one scene's readers can be finished before another's. */
+function enterScene() {
+  find("#confirm", HTMLDialogElement).close();
+  for (const menu of all(":popover-open", HTMLElement)) menu.hidePopover();
+  showTrouble(null);
+  forms.clearAll();
+  const scene = find(".titles p", HTMLElement).textContent;
+  const scroller = byId("scroller");
+  scroller.ariaLabel = scene;
+  // A phone's keyboard stays up for whoever was writing.
+  if (document.activeElement?.id !== "text") scroller.focus({ preventScroll: true });
+  composer.openScene();
+  announce(say("browser.now_in", { scene }));
+}
 
 onRedrawn((element) => element.id === "status" && showDeadlines());
 
 // A page that the browser brings back from its cache has a stale log and outbox.
 window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-history.replaceState(null, "", address(""));
-log.start();
+navigation.start({ arrive, stay: outbox.advance });
+log.open();
 composer.start();
-connection.start();
+connection.open();
 showDeadlines();
 setInterval(showDeadlines, 1_000);

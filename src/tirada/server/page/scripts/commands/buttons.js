@@ -15,13 +15,16 @@ const STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 };
 /**
  * A tap answers what is on screen, so unlike typing it does not wait for the connection.
  * @param {string} line
- * @param {() => void} [afterwards] once it is done, or what its refusal suggested is
+ * @param {object} [options]
+ * @param {() => void} [options.afterwards] once it is done, or what its refusal suggested is
+ * @param {string} [options.scene] where it was begun
  * @returns {Promise<boolean>} whether it was done
  */
-export async function command(line, afterwards) {
+export async function command(line, { afterwards, scene } = {}) {
   showTrouble(null);
-  const refusal = isOpen() ? await submit(line) : { message: say("browser.unreachable") };
-  if (refusal) showRefusal(refusal, (suggested) => command(suggested, afterwards));
+  const unreachable = { message: say("browser.unreachable") };
+  const refusal = isOpen() ? await submit(line, { scene }) : unreachable;
+  if (refusal) showRefusal(refusal, (suggested) => command(suggested, { afterwards }));
   else afterwards?.();
   return !refusal;
 }
@@ -36,7 +39,7 @@ export async function press(button, line, afterwards) {
   if (button.ariaDisabled || !(await confirmed(button))) return;
   button.ariaDisabled = "true";
   const settled = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP));
-  await command(line, afterwards);
+  await command(line, { afterwards });
   settled.then(() => (button.ariaDisabled = null));
 }
 

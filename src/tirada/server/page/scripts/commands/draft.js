@@ -2,7 +2,7 @@
 
 import { all, byId, find } from "../common/dom.js";
 import { keep, recall } from "../common/storage.js";
-import { seat } from "../shell/setup.js";
+import { seat, setup } from "../shell/setup.js";
 
 /**
  * @typedef {object} Draft
@@ -128,13 +128,10 @@ export const keepDraft = (scene, draft) => keep(keyOf(scene), draft);
  */
 export const keptDraft = (scene) => recall(keyOf(scene));
 
-/**
- * @param {string} scene
- * @param {(draft: Draft) => void} listener told when another tab changes that scene's draft
- */
-export function onKeptElsewhere(scene, listener) {
+/** @param {(draft: Draft) => void} listener told when another tab changes this scene's draft */
+export function onKeptElsewhere(listener) {
   window.addEventListener("storage", ({ key }) => {
-    const draft = key === keyOf(scene) && keptDraft(scene);
+    const draft = key === keyOf(setup.scene) && keptDraft(setup.scene);
     if (draft) listener(draft);
   });
 }

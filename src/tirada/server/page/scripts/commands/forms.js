@@ -114,6 +114,8 @@ function startOver(form) {
   refresh(form);
 }
 
+export const clearAll = () => all(FORM, HTMLFormElement).forEach(startOver);
+
 /** @param {ParentNode} root */
 const refreshAll = (root) => all(FORM, HTMLFormElement, root).forEach(refresh);
 

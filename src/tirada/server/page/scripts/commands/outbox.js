@@ -9,7 +9,7 @@ import { isUnsaved, keep, recall, recallAll } from "../common/storage.js";
 import { say } from "../common/texts.js";
 import { on, send } from "../shell/connection.js";
 import { showTrouble, withdrawTrouble } from "../shell/feedback.js";
-import { carryOn, isLeaving, leaveFor } from "../shell/scene-navigation.js";
+import { goToScene, isLeaving, mayStray } from "../shell/scene-navigation.js";
 import { seat, setup } from "../shell/setup.js";
 import { messageOf } from "./draft.js";
 
@@ -53,18 +53,18 @@ let giveBack;
  * @param {string} text
  * @param {object} [options]
  * @param {Draft} [options.draft] it is given back if the line is refused
- * @param {Promise<string> | null} [options.upload] the draft's picture, for which the line waits
+ * @param {string} [options.scene] where it was begun, if the page may have moved since
+ * @param {Promise<string>} [options.upload] the draft's picture, for which the line waits
  * @param {AbortSignal} [options.signal] takes the line back, unless it has reached the server
  * @returns {Promise<Refused | null>} why it was refused, if it was
  */
-export function submit(text, { draft, upload, signal } = {}) {
+export function submit(text, { draft, scene = setup.scene, upload, signal } = {}) {
   const id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
   const at = Math.max(Date.now(), (lines.at(-1)?.at ?? 0) + 1);
   const character = draft?.speaker || null;
   const secret = all("#status [data-secret]", HTMLElement).length > 0;
-  const strayed = Boolean(draft) && isLeaving();
+  const strayed = Boolean(draft) && mayStray();
   const era = recall(ERA) ?? id;
-  const { scene } = setup;
   const line = { id, at, text: text.toWellFormed(), scene, character, draft, secret, strayed, era };
   const answered = new Promise((resolve) => awaited.set(id, resolve));
   const length = [...text].length;
@@ -77,7 +77,6 @@ export function submit(text, { draft, upload, signal } = {}) {
   keep(PREFIX + id, line);
   if (draft && upload) awaitPicture(line, draft, upload);
   signal?.addEventListener("abort", () => withdraw(line));
-  carryOn();
   advance();
   return answered;
 }
@@ -124,7 +123,7 @@ export function start(restore) {
   advance();
 }
 
-function advance() {
+export function advance() {
   const typed = lines.filter((line) => line.draft && line.scene === setup.scene);
   byId("pending").replaceChildren(
     ...typed.map((line) => {
@@ -178,6 +177,8 @@ function answer(id, refusal) {
  * @param {Refused | null} refusal
  */
 function conclude(line, refusal) {
+  // A suggestion would be sent in this scene, which may have other readers.
+  if (refusal && line.scene !== setup.scene) refusal = { message: refusal.message };
   const wasAwaited = answer(line.id, refusal);
   if (refusal && (line.draft || !wasAwaited)) giveBack(line, refusal);
 }
@@ -196,7 +197,7 @@ function holdBackFor(scene) {
   for (const line of lines.slice(1)) {
     if (line.draft && line.scene === lines[0].scene) amend(line, { strayed: true });
   }
-  if (scene !== setup.scene) leaveFor(scene);
+  if (scene !== setup.scene) goToScene(scene);
 }
 
 on("opened", sendAgain);
@@ -219,7 +220,7 @@ on("done", ({ id, go_to: scene }) => {
 on("refused", ({ id, message, retry, suggestions }) => {
   if (id && id === query?.id) return endQuery({ message, suggestions });
   if (!id || id !== inFlight?.id) return showTrouble(message);
-  // The next page asks again, and gives it back where it will be seen.
+  // It is asked again in the next scene, and given back where it will be seen.
   if (isLeaving()) return sendAgain();
   if (!retry) return settle({ message, suggestions });
   showTrouble(message);

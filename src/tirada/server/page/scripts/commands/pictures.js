@@ -31,9 +31,11 @@ delegate("change", "[data-portrait]", HTMLInputElement, async (input) => {
   const [file] = input.files ?? [];
   if (!file) return;
   showTrouble(null);
+  const { scene } = setup;
+  const { portrait } = input.dataset;
   input.disabled = true;
   const id = await upload(file).catch(reportTo(showTrouble));
   input.disabled = false;
   input.value = "";
-  if (id) command(`/portrait "${input.dataset.portrait}": img:${id}`);
+  if (id) command(`/portrait "${portrait}": img:${id}`, { scene });
 });

@@ -180,14 +180,15 @@ function clear() {
 
 /**
  * @param {Draft} draft
- * @param {{line?: string, upload?: Promise<string> | null}} [options]
+ * @param {{line?: string, upload?: Promise<string>}} [options]
  */
 async function post(draft, { line = drafts.messageOf(draft), upload } = {}) {
   showTrouble(null);
   dismissReply();
+  const { scene } = setup;
   const answer = outbox.submit(line, { draft, upload });
   if (hasTheEnd()) goToEnd();
-  if (!(await answer) && !hasTheEnd() && byId("reply").hidden) goToEnd();
+  if (!(await answer) && scene === setup.scene && !hasTheEnd() && byId("reply").hidden) goToEnd();
 }
 
 composer.addEventListener("submit", (event) => {
@@ -217,7 +218,7 @@ text.addEventListener("keydown", (event) => {
   composer.requestSubmit();
 });
 
-drafts.onKeptElsewhere(setup.scene, (draft) => {
+drafts.onKeptElsewhere((draft) => {
   if (!drafts.messageOf(draft)) takeUpload(); // its message has been sent from there
   drafts.fill(draft);
   refresh();
@@ -248,7 +249,13 @@ delegate("click", "#show-preview", HTMLElement, (button) => {
   if (wanted) showPreview();
 });
 
-onAttaching(change);
+onAttaching((scene, picture) => {
+  if (scene === setup.scene) return change({ picture });
+  const kept = drafts.keptDraft(scene);
+  if (kept) drafts.keepDraft(scene, { ...kept, picture });
+  markScenesWithDrafts();
+});
+
 onReply(replyTo);
 
 delegate("click", "[data-draft]", HTMLElement, (button) => {
@@ -289,6 +296,7 @@ function resume(draft) {
 function takeOverDrafts() {
   let isFirstVisit = !drafts.keptDraft(setup.scene);
   for (const scene of setup.earlierScenes) {
+    if (isUploading(scene)) continue; // it stays with its picture
     const kept = drafts.keptDraft(scene);
     // Even an empty one says to whom they were whispering.
     if (kept && (isFirstVisit || drafts.messageOf(kept))) receive({ ...kept, replyTo: "" });
@@ -312,13 +320,26 @@ function markScenesWithDrafts() {
   }
 }
 
-export function start() {
-  drafts.fill(drafts.keptDraft(setup.scene) ?? {});
-  unsent.start({ send: post, edit: resume });
+/** @param {Partial<Draft>} otherwise what the composer gets if this scene has no draft */
+function openDraft(otherwise) {
+  drafts.fill(drafts.keptDraft(setup.scene) ?? otherwise);
+  unsent.draw();
   takeOverDrafts();
   save();
   showExtras(drafts.hasExtras(drafts.currentDraft()));
+  if (hasKeyboard.matches) text.focus();
+}
+
+/** What the composer held is already kept for the scene that was left. */
+export function openScene() {
+  silenced = false;
+  byId("draft-preview").replaceChildren();
+  openDraft({ ...drafts.BLANK, speaker: "", recipients: [] });
+}
+
+export function start() {
+  unsent.start({ send: post, edit: resume });
+  openDraft({}); // they may have begun to write before the scripts came
   outbox.start(giveBack);
   onRedrawn((region) => region.id === "scenes" && markScenesWithDrafts());
-  if (hasKeyboard.matches) text.focus();
 }

@@ -47,7 +47,7 @@ export function takeOut(draft) {
   if (place >= 0) keepUnsent(setup.scene, waiting.toSpliced(place, 1));
 }
 
-function draw() {
+export function draw() {
   byId("unsent").replaceChildren(...unsentIn(setup.scene).map(rowFor));
 }
 
@@ -80,6 +80,5 @@ function rowFor(draft, place) {
 /** @param {typeof actions} handlers */
 export function start(handlers) {
   actions = handlers;
-  draw();
   window.addEventListener("storage", ({ key }) => key === keyOf(setup.scene) && draw());
 }

@@ -5,7 +5,7 @@ import { all, byId, create, find } from "../common/dom.js";
 import { on } from "../shell/connection.js";
 import { announce, inWords } from "../shell/feedback.js";
 import { redraw } from "../shell/regions.js";
-import { leaveFor } from "../shell/scene-navigation.js";
+import { goToScene } from "../shell/scene-navigation.js";
 import { setup } from "../shell/setup.js";
 import { show } from "../shell/views.js";
 import { goTo, goToEnd, scroller } from "./scrolling.js";
@@ -36,6 +36,12 @@ export function dismissReply() {
   if (working.hidden) reply.hidden = true;
 }
 
+/** It is taken out of the log, which may be about to go. */
+export function closeAnswer() {
+  reply.hidden = working.hidden = true;
+  byId("unsent").after(reply);
+}
+
 function stopWorking() {
   if (!working.hidden) reply.hidden = working.hidden = true;
 }
@@ -43,7 +49,7 @@ function stopWorking() {
 reply.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element && target.closest("#reply > .row button"))) return;
   cancelQuery();
-  reply.hidden = working.hidden = true;
+  closeAnswer();
   scroller.focus({ preventScroll: true });
 });
 
@@ -55,7 +61,7 @@ on("working", ({ id, done = 0, total }) => {
 });
 
 on("done", ({ reply: html, go_to: scene, card }) => {
-  if (scene && scene !== setup.scene) return leaveFor(scene);
+  if (scene && scene !== setup.scene) return goToScene(scene);
   if (html) {
     open(html);
     announce(inWords(blocks));

@@ -7,13 +7,13 @@ import { reportTo, request } from "../common/http.js";
 import { say } from "../common/texts.js";
 import { isOpen, on } from "../shell/connection.js";
 import { showTrouble } from "../shell/feedback.js";
-import { address } from "../shell/setup.js";
+import { address, setup } from "../shell/setup.js";
 
 const editor = find("#editor", HTMLDialogElement);
 const text = find("textarea", HTMLTextAreaElement, editor);
 const problem = find(".problem", HTMLElement, editor);
 const progress = find("[role=status]", HTMLElement, editor);
-/** @type {{id: string, text: string} | null} */
+/** @type {{id: string, scene: string, text: string} | null} */
 let original = null;
 /** @type {AbortController | null} */
 let saving = null;
@@ -27,10 +27,11 @@ const isRewritten = () => original !== null && text.value !== original.text;
  * @param {boolean} isCaption
  */
 export async function edit(id, isCaption) {
+  const { scene } = setup;
   const typed = await request(address(`/posts/${id}/text`)).catch(reportTo(showTrouble));
   if (typed === undefined) return;
   text.value = typed;
-  original = { id, text: text.value };
+  original = { id, scene, text: text.value };
   text.required = !isCaption;
   text.rows = isCaption ? 3 : 8;
   editor.classList.toggle("of-caption", isCaption);
@@ -56,7 +57,8 @@ editor.addEventListener("submit", async (event) => {
   saving = new AbortController();
   problem.textContent = "";
   showProgress();
-  const refusal = await submit(`/edit #${original.id} ${text.value}`, { signal: saving.signal });
+  const { id, scene } = original;
+  const refusal = await submit(`/edit #${id} ${text.value}`, { scene, signal: saving.signal });
   saving = null;
   showProgress();
   if (refusal) problem.textContent = refusal.message;

@@ -8,11 +8,12 @@ import { day, localiseTimes } from "../common/times.js";
 import { on } from "../shell/connection.js";
 import { announce, inWords, showToast, showTrouble } from "../shell/feedback.js";
 import { redraw } from "../shell/regions.js";
+import { goWithinScene } from "../shell/scene-navigation.js";
 import { address, setup } from "../shell/setup.js";
 import { isLogInView } from "../shell/views.js";
 import { foldBookkeeping } from "./bookkeeping.js";
 import { addPostButton, idOf } from "./post-menu.js";
-import { fillQuotations, noteChange } from "./quotations.js";
+import { fillQuotations, forgetOriginals, noteChange } from "./quotations.js";
 import { goTo, goToEnd, hasTheEnd, holdingStill, noteArrival, scroller } from "./scrolling.js";
 
 /** @typedef {import("../shell/connection.js").Shown} Shown */
@@ -20,6 +21,7 @@ import { goTo, goToEnd, hasTheEnd, holdingStill, noteArrival, scroller } from ".
 const SAME_BREATH = 5 * 60_000;
 
 const log = byId("log");
+const edges = [byId("earlier"), byId("later")];
 /** By post, also for those that are not loaded yet. @type {Map<string, string>} */
 const offers = new Map();
 /** Changes that came while a page was on its way, which may be older. @type {Shown[] | null} */
@@ -126,6 +128,7 @@ async function turnPage(button) {
   const missed = (sinceAsked = /** @type {Shown[]} */ ([]));
   const asked = address("/posts", { [back ? "before" : "after"]: idOf(edge) });
   const html = await request(asked).catch(reportTo(showTrouble));
+  if (sinceAsked !== missed) return; // another log has taken this one's place
   sinceAsked = null;
   if (!html) return;
   const page = find("div", HTMLElement, parse(html));
@@ -137,6 +140,11 @@ async function turnPage(button) {
     missed.forEach(apply);
     link();
   });
+  watchEdge(button);
+}
+
+/** Afresh, since it may have stayed in sight. @param {HTMLElement} button */
+function watchEdge(button) {
   nearEdge.unobserve(button);
   nearEdge.observe(button);
 }
@@ -182,10 +190,23 @@ delegate("click", "a.quotation", HTMLElement, ({ dataset: { quotes = "" } }, eve
   event.preventDefault();
   const original = postWith(quotes);
   if (original) pointOut(original);
-  else location.assign(address("", { post: quotes }));
+  else goWithinScene({ post: quotes });
 });
 
-export function start() {
+for (const button of edges) button.addEventListener("click", () => turnPage(button));
+
+/** @param {Document} page its log takes the place of this one */
+export function takeFrom(page) {
+  sinceAsked = null;
+  forgetOriginals();
+  document.querySelector(".welcome")?.remove();
+  log.before(...all(".welcome", Element, page));
+  log.replaceChildren(...find("#log", Element, page).children);
+  for (const button of edges) button.hidden = find(`#${button.id}`, HTMLElement, page).hidden;
+  open();
+}
+
+export function open() {
   posts().forEach(equip);
   link();
   const sought = postWith(setup.sought);
@@ -193,8 +214,5 @@ export function start() {
   if (sought) pointOut(sought);
   else if (firstUnread) goTo(firstUnread);
   else goToEnd();
-  for (const button of [byId("earlier"), byId("later")]) {
-    button.addEventListener("click", () => turnPage(button));
-    nearEdge.observe(button);
-  }
+  edges.forEach(watchEdge);
 }

@@ -60,4 +60,7 @@ export function noteChange(id, post) {
   if (fetched.has(id)) fetched.set(id, post);
 }
 
+/** The socket tells only of changes in its own scene. */
+export const forgetOriginals = () => fetched.clear();
+
 on("opened", () => fillQuotations(document));

@@ -1,7 +1,7 @@
 /** Keeping the reader's place in the log: at its end if they were there, or else where they are. */
 
 import { byId, find } from "../common/dom.js";
-import { address } from "../shell/setup.js";
+import { goWithinScene } from "../shell/scene-navigation.js";
 
 const AT_THE_END = 12;
 const FAR = 250;
@@ -31,7 +31,7 @@ export function noteArrival() {
 }
 
 export function goToEnd() {
-  if (!hasTheEnd()) return location.assign(address("", { latest: "true" }));
+  if (!hasTheEnd()) return goWithinScene({ latest: "true" });
   scroller.scrollTop = scroller.scrollHeight;
   note();
 }

@@ -13,8 +13,8 @@ import { idOf } from "./post-menu.js";
 import { hasTheEnd, scroller } from "./scrolling.js";
 
 const MARK_EVERY = 1_500;
-const title = document.title;
 
+let title = document.title;
 /** By scene, this one aside. @type {Map<string, number>} */
 let unread = new Map();
 let missedHere = 0;
@@ -78,10 +78,18 @@ function look() {
   if (lastSeen !== marked) timer ||= setTimeout(mark, MARK_EVERY);
 }
 
-function mark() {
+export function mark() {
   clearTimeout(timer);
   timer = 0;
   if (lastSeen && lastSeen !== marked) send({ type: "read", post: (marked = lastSeen) });
+}
+
+/** @param {string} pageTitle that of the page whose log has just been put in */
+export function startOver(pageTitle) {
+  document.title = title = pageTitle;
+  unread = new Map();
+  missedHere = 0;
+  lastSeen = "";
 }
 
 on("update", ({ posts: changes = [], elsewhere = [], alerts = [], unread: counts }) => {

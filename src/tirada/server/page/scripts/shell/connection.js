@@ -39,7 +39,7 @@ const PING_EVERY = 30_000;
 const listeners = new Map();
 /** @type {WebSocket | null} */
 let socket = null;
-let cursor = setup.cursor;
+let cursor = "";
 let ready = false;
 let settled = false;
 let failures = 0;
@@ -117,7 +117,7 @@ function reload() {
   setTimeout(() => location.reload(), settled ? 0 : LONGEST_PAUSE);
 }
 
-function lose() {
+export function close() {
   if (socket) {
     socket.onmessage = socket.onclose = null;
     socket.close();
@@ -127,13 +127,17 @@ function lose() {
   clearTimeout(watchdog);
   watchdog = 0;
   delete document.body.dataset.connected;
+  tell("lost", {});
+}
+
+function lose() {
+  close();
   if (!failures) {
     warning = setTimeout(() => (byId("offline").textContent = say(outage)), QUIET_OUTAGE);
   }
   // At random, so that a restarted server does not get everyone at the same instant.
   const pause = Math.min(250 * 2 ** failures++, LONGEST_PAUSE) * (0.5 + Math.random() / 2);
   nextTry = setTimeout(connect, pause);
-  tell("lost", {});
 }
 
 function check() {
@@ -142,10 +146,13 @@ function check() {
   else connect();
 }
 
-export function start() {
+/** In the page's scene, from where the server drew it. */
+export function open() {
+  cursor = setup.cursor;
   connect();
-  setInterval(check, PING_EVERY);
-  addEventListener("online", check);
-  addEventListener("beforeunload", () => (settled = false));
-  document.addEventListener("visibilitychange", check);
 }
+
+setInterval(check, PING_EVERY);
+addEventListener("online", check);
+addEventListener("beforeunload", () => (settled = false));
+document.addEventListener("visibilitychange", check);

@@ -40,6 +40,8 @@ function stopTyping(member) {
   if (typing.delete(member)) showTyping();
 }
 
+on("lost", () => [...typing.keys()].forEach(stopTyping));
+
 on("presence", ({ members: here }) => {
   present = here;
   showPresence();

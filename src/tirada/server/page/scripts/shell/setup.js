@@ -1,6 +1,4 @@
-/** Which table this page shows, and to whom. */
-
-import { byId } from "../common/dom.js";
+/** Which table and scene this page shows, and to whom. */
 
 /**
  * @typedef {object} Setup
@@ -15,10 +13,17 @@ import { byId } from "../common/dom.js";
  * @property {string[]} earlierScenes the ended ones whose drafts belong here, the nearest first
  * @property {number} longestMessage
  * @property {string | null} pushKey
+ * @property {string} shell pages that have the same differ only in their scene
  */
 
-/** @type {Setup} */
-export const setup = JSON.parse(byId("setup").textContent);
+/**
+ * @param {Document} page
+ * @returns {Setup | null} null if it is not a table's
+ */
+export const setupIn = (page) => JSON.parse(page.getElementById("setup")?.textContent ?? "null");
+
+/** It changes in place with the scene. */
+export const setup = /** @type {Setup} */ (setupIn(document));
 
 /** The start of the keys under which this seat's drafts and lines are kept. */
 export const seat = `${setup.table}:${setup.member}:${setup.borrowed ? "borrowed:" : ""}`;

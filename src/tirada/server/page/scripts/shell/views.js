@@ -45,6 +45,12 @@ export function show(name) {
   for (const listener of listeners) listener();
 }
 
+/** The panel is out of date until the next socket has drawn it. */
+export function startOver() {
+  drawn = "";
+  show("log");
+}
+
 /** Where the browser allows it, a phone's back button goes to the log and not off the table. */
 function catchBackButton() {
   if (view() === "log") {
