@@ -35,6 +35,22 @@ def pytest_make_collect_report():
     return _no_skips_in_ci((yield))
 
 
+def pytest_itemcollected(item):
+    """Marks what it needs, for choosing tests with `-m`."""
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    names = {*item.fixturenames, *(each for each in parameters if isinstance(each, str))}
+    if "postgres" in names:
+        item.add_marker("postgres")
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The shared browser keeps an event loop running in this thread, which other tests cannot."""
+    items.sort(key=lambda item: "browser" in item.fixturenames)
+
+
 @pytest.fixture(scope="session")
 def anyio_backend():
     return "asyncio"

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 from pathlib import Path
+from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
@@ -11,6 +12,16 @@ PASSWORD = "a long password"
 DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
 PATIENCE = 30_000
+NO_CHROMIUM = "No Chromium: put one on PATH, or its path in TIRADA_CHROMIUM."
+
+_FEATURES_OFF = (
+    # Each window would start processes for its address bar, which double what a person costs.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"),
+    # This list replaces Playwright's. These call Google, or get in the way of its input.
+    *("AimEnabled", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"),
+    *("PreconnectToSearch", "HttpsUpgrades", "PaintHolding", "DestroyProfileOnBrowserClose"),
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+)
 
 # What Chromium itself logs of a refusal, or of a server that a test has killed.
 _FROM_THE_NETWORK = re.compile(
@@ -31,12 +42,14 @@ _IN_STEP = """async () => {
 expect.set_options(timeout=PATIENCE)
 
 
-def chromium_path(playwright):
+def launch_chromium(playwright):
     """None when there is no browser to be had."""
     on_path = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
     own = playwright.chromium.executable_path
     candidates = (os.environ.get("TIRADA_CHROMIUM"), *on_path, Path(own).exists() and own)
-    return next(filter(None, candidates), None)
+    path = next(filter(None, candidates), None)
+    flags = [f"--disable-features={','.join(_FEATURES_OFF)}"]
+    return path and playwright.chromium.launch(executable_path=path, args=flags)
 
 
 class Person:
@@ -56,6 +69,11 @@ class Person:
         self.reply = page.locator("#reply")
         self.unsent = page.locator("#unsent li")
         self.builder = page.locator(".builder")
+
+    @property
+    def home(self):
+        """The address of the list of tables, on the server that they are at."""
+        return urljoin(self.page.url, "/")
 
     def _note(self, message):
         """A violation of the content security policy is logged as an error too."""

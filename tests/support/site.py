@@ -1,6 +1,6 @@
 """The real application on a loopback port, in a thread, and the people who use it.
 
-RollRules reach it over HTTP and WebSockets. They look inside only to make accounts, to list its
+Tests reach it over HTTP and WebSockets. They look inside only to make accounts, to list its
 routes, and to learn the ids that a prying member would have to guess.
 """
 

@@ -1,20 +1,19 @@
-"""A real Chromium. An error in any page's console fails the test."""
+"""A real Chromium and a real server. An error in any page's console fails the test."""
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.people import DESKTOP, Person, chromium_path
+from tests.support.people import DESKTOP, NO_CHROMIUM, Person, launch_chromium
+from tests.support.regulars import Regulars
+from tests.support.servers import Server
 
 
-# Playwright keeps an event loop running in this thread, which tests of other areas cannot have.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        path = chromium_path(playwright)
-        if path is None:
-            pytest.skip("No Chromium: put one on PATH, or its path in TIRADA_CHROMIUM.")
-        with playwright.chromium.launch(executable_path=path) as launched:
-            yield launched
+        launched = launch_chromium(playwright) or pytest.skip(NO_CHROMIUM)
+        yield launched
+        launched.close()
 
 
 @pytest.fixture
@@ -32,13 +31,32 @@ def person(browser):
     assert [error for each in people for error in each.errors] == []
 
 
+@pytest.fixture(scope="session")
+def shared_regulars(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("shared") / "data").start()
+    yield Regulars(server)
+    server.stop()
+
+
 @pytest.fixture
-def table(server, person):
+def regulars(request):
+    """A test that stops its server, or makes or changes accounts, asks for `server`: its own."""
+    if "server" in request.fixturenames:
+        yield Regulars(request.getfixturevalue("server"))
+        return
+    shared = request.getfixturevalue("shared_regulars")
+    logged = len(shared.server.log)
+    yield shared
+    shared.delete_tables()
+    assert "Traceback" not in shared.server.log[logged:], shared.server.log[logged:]
+
+
+@pytest.fixture
+def table(regulars, person):
     """Makes a table of that game. Gives its GM, Marta, at a desk, and then its players."""
 
     def seat(game, *players):
-        gm = person("Marta", DESKTOP).sign(server.owner_link).create_table("The crypt", game)
-        link = gm.invitation() if players else None
-        return gm, *(person(name).join(link) for name in players)
+        gm = regulars.open_table(person("Marta", DESKTOP), game)
+        return gm, *(regulars.seat(person(name)) for name in players)
 
     return seat

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.people import DESKTOP, PHONE, Person, button, chromium_path
+from tests.support.people import DESKTOP, NO_CHROMIUM, PHONE, Person, button, launch_chromium
 from tests.support.servers import Server
 
 TALL_DESKTOP = {"viewport": {"width": 1440, "height": 960}}
@@ -130,10 +130,10 @@ def path_of(person):
 def main(folder):
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        path = chromium_path(playwright) or sys.exit("No Chromium on PATH or in TIRADA_CHROMIUM.")
+        browser = launch_chromium(playwright) or sys.exit(NO_CHROMIUM)
         server = Server(Path(scratch) / "data").start()
         try:
-            studio = Studio(playwright.chromium.launch(executable_path=path), server, folder)
+            studio = Studio(browser, server, folder)
             marta, irene, raynor = gather(studio)
             explore(studio, marta, irene, raynor)
             fight(studio, marta, raynor)

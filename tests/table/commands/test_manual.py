@@ -1,9 +1,12 @@
 """The manual keeps up with the code."""
 
 import re
+from fractions import Fraction
+from itertools import product
 from pathlib import Path
 
 from scripts.command_reference import page
+from tirada import Outcome
 
 ROOT = Path(__file__).parents[3]
 
@@ -28,4 +31,11 @@ def test_the_python_example_runs():
     (code,) = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs/command-line.md").read_text("utf-8"), re.S
     )
-    exec(code, {})
+    names = {}
+
+    exec(code, names)
+
+    rolled, odds = names["rolled"], names["odds"]
+    assert (rolled.reading, rolled.total, rolled.outcome) == (4 + 4, 4 + 4 + 5, Outcome.SUCCESS)
+    fumbles = sum(hand.count(1) >= 2 for hand in product(range(1, 11), repeat=3))
+    assert odds.outcomes[Outcome.FUMBLE] == Fraction(fumbles, 1000)

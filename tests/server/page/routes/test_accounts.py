@@ -94,7 +94,7 @@ def test_a_token_is_shown_once_and_works_until_it_is_revoked(server, table):
     assert status() == 401
 
 
-def test_deleting_a_table_takes_its_name(table):
+def test_deleting_a_table_takes_its_name(server, table):
     marta, ana = table("generic", "Ana")
     ana.text.fill("Half a thought")
     marta.from_menu("Delete the table")

@@ -38,7 +38,9 @@ def test_a_removed_player_is_told_and_finds_their_draft_on_coming_back(table):
     expect(ana.connected().text).to_have_value("Half a thought")
 
 
-def test_a_spectator_starts_playing_by_a_link_and_takes_over_from_the_last_gm(table, person):
+def test_a_spectator_starts_playing_by_a_link_and_takes_over_from_the_last_gm(
+    server, table, person
+):
     [marta] = table("generic")
     luz = person("Luz").join(marta.invitation("spectator"))
     luz.page.goto(marta.invitation())
@@ -55,7 +57,7 @@ def test_a_spectator_starts_playing_by_a_link_and_takes_over_from_the_last_gm(ta
     expect(luz.page.locator(".tabs [data-panel=desk]")).to_be_visible()
 
 
-def test_a_member_changes_their_name_takes_their_data_and_goes(table):
+def test_a_member_changes_their_name_takes_their_data_and_goes(server, table):
     marta, ana = table("generic", "Ana")
     ana.say("Regrettable.")
     ana.from_menu("My account")

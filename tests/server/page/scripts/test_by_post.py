@@ -120,7 +120,7 @@ def test_the_gm_sees_the_table_as_a_player_does(table):
     expect(marta.text).to_be_hidden()
 
 
-def test_a_scene_opens_at_the_first_unread_post_and_pages_both_ways(server, table):
+def test_a_scene_opens_at_the_first_unread_post_and_pages_both_ways(table):
     marta, ana = table("generic", "Ana")
 
     def narrate(numbers):
@@ -128,12 +128,12 @@ def test_a_scene_opens_at_the_first_unread_post_and_pages_both_ways(server, tabl
             marta.say("\n".join(f"/me Linea {number}." for number in numbers[start : start + 40]))
 
     def unread():
-        return "unread" in ana.context.request.get(server.url).text().split("<main")[1]
+        return "unread" in ana.context.request.get(ana.home).text().split("<main")[1]
 
     narrate(range(80))
     expect(ana.post("Linea 79.")).to_be_in_viewport()
     eventually(lambda: not unread())
-    ana.page.goto(server.url)
+    ana.page.goto(ana.home)
     narrate(range(80, 200))
     ana.page.reload()
     expect(ana.page.locator(".tables")).to_contain_text("99+ unread")
@@ -186,7 +186,7 @@ def watch_notices(scope):
     return lambda: scope.evaluate("self.shown")
 
 
-def test_notices_in_the_tab_and_from_the_browser(server, table):
+def test_notices_in_the_tab_and_from_the_browser(table):
     marta, ana = table("generic", "Ana")
     ana.context.grant_permissions(["notifications"])
     # There is no push service here, and asking Chromium's own would leave this machine.
@@ -219,7 +219,7 @@ def test_notices_in_the_tab_and_from_the_browser(server, table):
     devtools.send(
         "ServiceWorker.deliverPushMessage",
         {
-            "origin": server.url,
+            "origin": ana.home,
             "registrationId": registrations[0]["registrationId"],
             "data": json.dumps(pushed),
         },

@@ -77,7 +77,7 @@ def test_a_page_that_has_moved_shows_what_a_new_one_would(seat):
     moves(marta, "/parallel Cellar: hidden Ana", "Cellar")
     outline = """() => [
       document.title,
-      document.body.innerText,
+      ...document.body.innerText.split("\\n"),
       ...[...document.querySelectorAll("a[href], form[action], [name=next]")].map(
         (it) => it.getAttribute("href") ?? it.getAttribute("action") ?? it.value,
       ),
@@ -142,8 +142,8 @@ def test_what_was_begun_in_a_hidden_scene_stays_there(seat):
         marta.go_to_scene("First scene")
         for left in (marta.reply, marta.page.locator("#attached")):
             expect(left).to_be_hidden()
-        for left in (marta.text, field):
-            expect(left).to_have_value("")
+        expect(marta.text).to_have_value("")
+        expect(field).to_have_value("1d20")
     marta.say("Nothing happens.")
 
     expect(kerr.log.locator(".post").last).to_contain_text("Nothing happens.")

@@ -1,34 +1,25 @@
 """The socket and the routes as a program meets them, with no browser."""
 
 import json
-from contextlib import ExitStack
 from itertools import count
 
-import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.client import connect
 
+from tests.support.site import Table
 from tirada.server.page.socket.frames import Closing
 
-PASSWORD = "a long password"
 PATIENCE = 30
 _ids = count()
 
 
 class Client:
-    def __init__(self, stack, server, name, link):
-        self._stack = stack
-        self.http = stack.enter_context(httpx.Client(base_url=server.url, trust_env=False))
-        self.table = self.http.post(link, data={"name": name, "password": PASSWORD}).headers[
-            "location"
-        ]
+    def __init__(self, table, person):
+        self._table, self._person = table, person
+        self.http, self.table = person.http, table.path
 
-    def connect(self, query=""):
-        url = self.http.base_url.join(f"{self.table}/socket?{query}").copy_with(scheme="ws")
-        cookie = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
-        opening = connect(str(url), additional_headers={"Cookie": cookie}, proxy=None)
-        self.socket = self._stack.enter_context(opening)
+    def connect(self, **query):
+        self.socket = self._table.connect(self._person, **query).connection
         return self
 
     def send(self, **frame):
@@ -58,20 +49,14 @@ class Client:
 
 
 @pytest.fixture
-def group(server):
-    with ExitStack() as stack:
-        marta = Client(stack, server, "Marta", server.owner_link)
-        created = marta.http.post("/", data={"name": "The crypt", "game": "cthulhutech"})
-        marta.table = created.headers["location"]
-        invitations = f"{marta.table}/invitations"
-        page = marta.http.post(invitations, data={"role": "player"}, follow_redirects=True)
-        link = page.text.split('readonly value="')[1].split('"')[0]
-        clients = marta, Client(stack, server, "Ana", link), Client(stack, server, "Kerr", link)
-        for each in clients:
-            each.connect().until("presence")
-        for each in clients:
-            each.news()
-        yield clients
+def group(site):
+    table = Table(site, "cthulhutech")
+    clients = [Client(table, person) for person in table.people.values()]
+    for each in clients:
+        each.connect().until("presence")
+    for each in clients:
+        each.news()
+    return clients
 
 
 def posts_in(frames):
@@ -106,7 +91,7 @@ def test_a_secret_sends_nothing_to_those_outside_it(group, panel):
     kerr.send(type="watch", panel=panel)
     kerr.send(type="complete")
     assert [list(frame["regions"]) for frame in kerr.news()] == [["panel"], ["completions"]]
-    ana.say("/whisper Marta: I take the key")
+    ana.say("/whisper gm: I take the key")
     ana.say("/private 3d10+5 dif 12")
     ana.say("/blind Perception")
     marta.say("/npc Lurker: hidden, Strength 9")
@@ -123,8 +108,8 @@ def test_a_line_sent_again_is_posted_once_and_catching_up_brings_it(group):
     ana.news()
     [rolled] = posts_in(ana.say("/roll 4d10+5", id="once"))
     assert posts_in(ana.say("/roll 4d10+5", id="once")) == []
-    assert posts_in(kerr.connect(f"cursor={cursor}").until("presence")) == [rolled]
-    assert kerr.connect("cursor=unknown").closing() == Closing.RELOAD
+    assert posts_in(kerr.connect(cursor=cursor).until("presence")) == [rolled]
+    assert kerr.connect(cursor="unknown").closing() == Closing.RELOAD
 
 
 def test_a_change_of_role_removal_and_logging_out_end_the_socket(group):
@@ -134,7 +119,7 @@ def test_a_change_of_role_removal_and_logging_out_end_the_socket(group):
     marta.say("/kick Kerr")
     assert kerr.closing() == Closing.SHUT_OUT
     assert kerr.connect().closing() == Closing.SHUT_OUT
-    assert ana.connect("as=anyone").closing() == Closing.SHUT_OUT
+    assert ana.connect(**{"as": "anyone"}).closing() == Closing.SHUT_OUT
     marta.http.post("/logout")
     assert marta.closing() == Closing.SHUT_OUT
 
