@@ -1,5 +1,6 @@
 """Fixtures that every area may use: real databases and real servers."""
 
+import gc
 import os
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.postgres import Postgres, missing_postgres
 from tests.support.servers import Server
+from tests.support.slow import SLOW
 
 settings.register_profile(
     "repeatable",
@@ -36,19 +38,26 @@ def pytest_make_collect_report():
 
 
 def pytest_itemcollected(item):
-    """Marks what it needs, for choosing tests with `-m`."""
+    """Marks it, for choosing tests with `-m`."""
     parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
     names = {*item.fixturenames, *(each for each in parameters if isinstance(each, str))}
     if "postgres" in names:
         item.add_marker("postgres")
     if "browser" in item.fixturenames:
         item.add_marker("browser")
+    if item.nodeid.startswith(SLOW):
+        item.add_marker("slow")
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """The shared browser keeps an event loop running in this thread, which other tests cannot."""
     items.sort(key=lambda item: "browser" in item.fixturenames)
+
+
+def pytest_collection_finish():
+    """Or each full collection of garbage would walk every module and every test."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

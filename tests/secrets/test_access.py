@@ -109,7 +109,7 @@ def declared_routes(app, prefix=""):
             yield from declared_routes(route.original_route.app, route.path)
         else:
             methods = set(route.methods or ["SOCKET"]) - {"HEAD"}
-            yield from (f"{method} {prefix}{route.path}" for method in methods)
+            yield from (f"{method} {prefix}{route.path_format}" for method in methods)
 
 
 def everyone_at(table):

@@ -42,7 +42,7 @@ def test_changes_add_up_to_a_fresh_screen(game):
     demo = demo_for(table.state.game, Language.SPANISH)
     for line in [*demo.lines, *demo.welcome("Ana"), *demo.welcome("Bruno")]:
         table.say("Marta", line)
-    scene, shortcuts = table.view_of("Ana").scene.id, 0
+    scene, changed_offers = table.view_of("Ana").scene.id, 0
     sessions = [
         SimpleNamespace(table_id="t", member=it, reader=it) for it in map(table.member, MEMBERS)
     ]
@@ -58,12 +58,12 @@ def test_changes_add_up_to_a_fresh_screen(game):
             table.attempt(choice.choice(MEMBERS), choice.choice(LINES))
             states.append(table.state)
         for session, screen, shown in screens:
-            # It may foresee a state that it never shows, or show another one first.
-            foreseen = screen.foresee(choice.choice(states))
-            shortcuts += bool(foreseen and foreseen.offered.changed)
+            # It may never be shown some of the states.
             for state in states[-choice.randint(1, 2) :]:
                 session.state = state
                 fresh = Screen(session, scene, Language.SPANISH).changes()
-                assert apply(shown, screen.changes(foreseen)) == fresh
+                regions, offers = screen.changes()
+                assert apply(shown, (regions, offers)) == fresh
+                changed_offers += bool(offers)
 
-    assert shortcuts > 20
+    assert changed_offers > 20

@@ -89,7 +89,9 @@ def test_a_page_that_has_moved_shows_what_a_new_one_would(seat):
         fresh.goto(marta.page.url)
         for page in (fresh, marta.page):
             expect(page.locator("body[data-connected] #panel:not([aria-busy])")).to_be_visible()
-            page.evaluate("document.querySelector('#first-unread')?.remove()")
+            page.locator("#first-unread, #announcer p").evaluate_all(
+                "(all) => all.forEach((it) => it.remove())"
+            )
         assert marta.page.evaluate(outline) == fresh.evaluate(outline)
         fresh.close()
 
