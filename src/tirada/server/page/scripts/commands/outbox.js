@@ -128,7 +128,8 @@ export function advance() {
   byId("pending").replaceChildren(
     ...typed.map((line) => {
       const why = say(uploading.has(line) ? "browser.uploading" : "browser.waiting");
-      return create("p", create("small", why), line.draft?.text || line.draft?.caption || line.text);
+      const words = line.draft?.text || line.draft?.caption || line.text;
+      return create("p", create("small", why), words);
     }),
   );
   if (inFlight || !lines.length || isLeaving() || uploading.has(lines[0])) return;
