@@ -10,6 +10,7 @@ SLOW = (
     "tests/secrets/test_limits.py",
     "tests/server/accounts/test_sent_forms.py",
     "tests/server/http/test_proxy.py",
+    "tests/server/page/routes/test_chronicle.py",
     "tests/server/queries/",
     "tests/server/test_running.py",
     # They try every route, every way that the dice can fall, or much random play.
@@ -21,6 +22,7 @@ SLOW = (
     "tests/secrets/test_fuzzing.py",
     "tests/secrets/test_markers.py",
     "tests/secrets/test_random_",
+    "tests/secrets/test_silence.py::test_secret_acts_leave_no_trace",
     "tests/secrets/test_two_tables.py",
     "tests/table/turns/test_random_fights.py",
     # They write and read back whole databases.
