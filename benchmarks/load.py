@@ -25,7 +25,7 @@ from tests.support.servers import Server
 from tirada.store.db import engines, schema
 
 TABLES = 200
-PACE = 500  # lines a second
+PACE = 200  # lines a second: one at each table
 ROUNDS = 5
 QUICK_SECONDS = 45  # with installing and setting up, though one round is always played
 _STRETCH_SECONDS = 3

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import cycle, islice
 from tempfile import TemporaryDirectory
 
-from msgspec.structs import replace
-
 from tirada.games import GAMES
 from tirada.games.demo import demo_for
 from tirada.language import Language
@@ -20,6 +18,7 @@ from tirada.store.people import seats
 from tirada.store.people.accounts import Account
 from tirada.table.characters import membership
 from tirada.table.engine import dispatch
+from tirada.table.model import codec
 from tirada.table.model.events import Posted
 from tirada.table.model.records import TABLE, Campaign, Role
 from tirada.table.model.state import State, evolve
@@ -124,12 +123,11 @@ def _posts_in(entry):
 
 
 def _with_new_ids(entry):
-    new_id = sources().stamped_id
-    events = tuple(
-        Posted(replace(event.post, id=new_id())) if isinstance(event, Posted) else event
-        for event in entry.events
-    )
-    return replace(entry, id=new_id(), events=events)
+    """In its text, since a record may refer to one of its posts."""
+    text, new_id = codec.encode(entry), sources().stamped_id
+    for each in (entry, *(event.post for event in entry.events if isinstance(event, Posted))):
+        text = text.replace(each.id.encode(), new_id().encode())
+    return codec.decode_entry(text)
 
 
 def scratch_folder():
