@@ -12,7 +12,7 @@ class Comparison:
     work: str
     ours: Callable[[], object]
     peer: Callable[[], object]
-    target: float  # how many times faster than the peer
+    target: float = 0  # how many times faster than the peer, if it must be
     rounds: int = 15
 
 
@@ -33,9 +33,10 @@ def compare(
         ours, peer = map(min, zip(*rounds, strict=True))
         met = peer / ours >= each.target
         missed |= not met
+        verdict = f"{each.target:>7}×  {'met' if met else 'MISSED'}"
         print(
             f"{each.work:<48}{ours * 1000:>8.2f} ms{peer * 1000:>9.2f} ms"
-            f"{peer / ours:>8.1f}×{each.target:>7}×  {'met' if met else 'MISSED'}",
+            f"{peer / ours:>8.1f}×{verdict if each.target else ''}",
             flush=True,
         )
     sys.exit(int(missed))

@@ -58,6 +58,6 @@ def measure(data, gms):
 
 if __name__ == "__main__":
     with scratch_folder() as folder:
-        print("Writing the tables, which takes some minutes and 4 GB ...", flush=True)
+        print("Writing the tables, which takes some minutes and 4 GB of disk ...", flush=True)
         data = Path(folder) / "data"
         measure(data, seeded(data))
