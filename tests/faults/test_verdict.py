@@ -67,8 +67,9 @@ async def test_a_doubled_post(witness):
 
 
 async def test_a_secret_roll_does_not_double_the_open_one_before_it(witness):
-    await witness.send("zq4z", "/tiro 6 dif 7 (zq4z)")
-    await witness.send("zq5z", "/secreta 6 dif 7 (zq5z)")
+    await witness.send("npc", "/pnj Lobo")
+    await witness.send("zq4z", "/como Lobo: /tiro 6 dif 7 (zq4z)")
+    await witness.send("zq5z", "/como Lobo: /secreta 6 dif 7 (zq5z)")
     assert await witness.breaches() == []
 
 
