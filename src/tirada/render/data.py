@@ -9,7 +9,10 @@ from tirada.library import OddsResult
 from tirada.render.text import blocks_text
 from tirada.table.cards import tasks
 from tirada.table.drafting.view import View
+from tirada.table.effects.casting import powers_of
+from tirada.table.effects.conditions import conditions_of
 from tirada.table.model.posts import Notice, Picture, Post, Prose
+from tirada.table.model.records import Character
 from tirada.table.system.game import game_of, sheets_of
 
 
@@ -68,12 +71,20 @@ def post_json(post: Post, language: Language) -> dict[str, Any]:
     }
 
 
+def _readable(view: View, character: Character) -> dict[str, Any]:
+    return {
+        **sheets_of(view).data(view, character),
+        "powers": [each.name for each in powers_of(view, character.id)],
+        "conditions": [say(it.name, Language.ENGLISH) for it in conditions_of(view, character.id)],
+    }
+
+
 def table_json(view: View) -> dict[str, Any]:
     """The sheets and tasks that a member may see. Of other sheets they get the level of damage."""
     sheets = {}
     for character in view.characters() if game_of(view).sheets else ():
         sheets[character.name] = {
-            **(sheets_of(view).data(view, character) if view.knows(character) else {}),
+            **(_readable(view, character) if view.knows(character) else {}),
             "level": sheets_of(view).condition(view, character).key.rpartition(".")[2],
             "dead": sheets_of(view).is_dead(view, character),
         }

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tirada.games.cthulhutech.combat import FramewerkCombat
+from tirada.games.cthulhutech.effects import FramewerkEffects
 from tirada.games.cthulhutech.play import drama, equipment, repairs
 from tirada.games.cthulhutech.play.framewerk import Framewerk
 from tirada.games.cthulhutech.sheets import FramewerkSheets
@@ -17,4 +18,5 @@ class CthulhuTech(Game):
     commands = (*EVERY_GAME, *WITH_RULES, *drama.COMMANDS, *equipment.COMMANDS, repairs.repair)
     rolls = Framewerk()
     sheets = FramewerkSheets()
+    effects = FramewerkEffects()
     combat = FramewerkCombat()

@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from tirada.dice.result import Part, Roll
-from tirada.dice.tally import add_up
+from tirada.dice.result import Roll
 from tirada.games.cthulhutech.panels import tracker
 from tirada.games.cthulhutech.play import exchanges, preview
 from tirada.games.cthulhutech.play.exchanges import Blow
-from tirada.games.cthulhutech.rules import blows, harm, stance
+from tirada.games.cthulhutech.rules import blows, checks, harm, stance
 from tirada.games.cthulhutech.rules.bodies import (
     Level,
     Mech,
@@ -17,14 +16,18 @@ from tirada.games.cthulhutech.rules.bodies import (
     capacity,
     level_of,
     mech_of,
-    rating,
     trait,
 )
 from tirada.games.cthulhutech.rules.stance import Stance
 from tirada.language import Phrase, Refusal, phrase
+from tirada.table.cards.effects import (
+    Occasion,
+    RollKind,
+)
 from tirada.table.cards.exchange import Exchange, Result, report
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects.sums import initiative_roll
 from tirada.table.model.layout import Blocks, Tone
 from tirada.table.model.records import Character
 from tirada.table.syntax.words import Words, quoted
@@ -66,11 +69,9 @@ class FramewerkCombat(Combat):
         return phrase("ct.fight.condition", mech=view.need(Character, body.id).name, level=level)
 
     def initiative(self, draft: Draft, character: Character) -> tuple[Roll, int]:
-        reflex = trait(draft, draft.need(Person, character.id), "reflex")
-        bonuses = [Part(phrase("ct.trait.reflex"), reflex)]
-        if (mech := mech_of(draft, character)) and (modifier := rating(draft, mech, "initiative")):
-            bonuses.append(Part(phrase("ct.mech.name"), modifier))
-        return add_up(draft.dice, (), tuple(bonuses)), reflex
+        reflex = checks.trait_parts(draft, draft.need(Person, character.id), "reflex")
+        roll = initiative_roll(draft, character, Occasion(RollKind.INITIATIVE, ("reflex",)), reflex)
+        return roll, sum(part.value for part in reflex)
 
     def rerolls_initiative(self, view: View) -> bool:
         return view.rule("initiative") == "each_turn"

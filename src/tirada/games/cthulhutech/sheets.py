@@ -13,9 +13,9 @@ from tirada.games.cthulhutech.rules.bodies import (
     Mech,
     Person,
     base_rating,
+    base_trait,
     level_of,
     sheet_of,
-    trait,
     value_of,
 )
 from tirada.games.cthulhutech.rules.traits import ATTRIBUTES, DERIVED, NAMES, ROLLED
@@ -23,9 +23,9 @@ from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.cards.exchange import report
 from tirada.table.cards.fight import Fight
 from tirada.table.commands.characters import copy_character
-from tirada.table.commands.combat import MOST_DAMAGE
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects.reading import MOST_DAMAGE
 from tirada.table.model.layout import Blocks, Text
 from tirada.table.model.records import Character
 from tirada.table.syntax.words import Vocabulary, Words, within
@@ -97,10 +97,6 @@ class FramewerkSheets(Sheets):
         if character.owner != before.owner:
             equipment.hand_over_parked(draft, before, character)
 
-    def damage(self, draft: Draft, character: Character, words: Words) -> None:
-        points = words.number(phrase("sheet.damage"), 1, MOST_DAMAGE)
-        report(draft, character, harm.wound(draft, sheet_of(draft, character), points))
-
     def heal(self, draft: Draft, character: Character, words: Words) -> None:
         """A number of points or, for a mecha, the name of a part that has shut down."""
         body = sheet_of(draft, character)
@@ -134,7 +130,7 @@ class FramewerkSheets(Sheets):
         if isinstance(body, Mech):
             ratings = {key: base_rating(view, body, key) for key in editing.MECH_RANGES}
             return {"traits": ratings, **common, "drama": None, "xp": None, "down": list(body.down)}
-        traits = {key: trait(view, body, key) for key in (*ATTRIBUTES, *DERIVED, *body.traits)}
+        traits = {key: base_trait(view, body, key) for key in (*ATTRIBUTES, *DERIVED, *body.traits)}
         return {"traits": traits, **common, "drama": body.drama, "xp": body.xp}
 
     def sheet_io(self) -> FramewerkSheetIO:

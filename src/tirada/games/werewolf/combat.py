@@ -3,18 +3,23 @@
 from msgspec.structs import replace
 
 from tirada.dice.result import Part, Roll
-from tirada.dice.tally import add_up
 from tirada.games.werewolf.panels import tracker
 from tirada.games.werewolf.play import consequences, exchanges, garou, preview
 from tirada.games.werewolf.play.exchanges import Strike
 from tirada.games.werewolf.rules import health, pools, stance
-from tirada.games.werewolf.rules.sheet import Weapon, rating, sheet_of
+from tirada.games.werewolf.rules.sheet import Weapon, sheet_of
 from tirada.games.werewolf.rules.stance import MOST_ACTIONS, Stance, stance_of
 from tirada.language import Phrase, Refusal, phrase
+from tirada.table.cards.effects import (
+    Occasion,
+    RollKind,
+)
 from tirada.table.cards.exchange import Exchange, Result
 from tirada.table.cards.roll_card import Side
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects import modifiers
+from tirada.table.effects.sums import initiative_roll
 from tirada.table.model.layout import Blocks, Tone
 from tirada.table.model.records import Character, Turns
 from tirada.table.panels.combat import habit
@@ -49,8 +54,8 @@ class StorytellerCombat(Combat):
 
     def may_interject(self, view: View, character: Character) -> bool:
         """One who passed, or who buys an action with Rage after their turn is over."""
-        held = view.get(Stance, character.id)
-        if held is None or not held.left or not self.can_act(view, character):
+        held = stance_of(view, character)
+        if not held.left or not self.can_act(view, character):
             return False
         over = character.id in view.need(Turns, view.scene.id).done
         return held.passed or (over and held.rage > 0)
@@ -66,10 +71,16 @@ class StorytellerCombat(Combat):
         draft.put(replace(stance_of(draft, character), passed=False, recalled=False))
 
     def initiative(self, draft: Draft, character: Character) -> tuple[Roll, int]:
-        sheet = sheet_of(draft, character)
-        keys = "dexterity", "wits"
-        traits = tuple(Part(phrase(f"ww.trait.{key}"), rating(draft, sheet, key)) for key in keys)
-        return add_up(draft.dice, (), traits), pools.size(traits)
+        sheet, occasion = (
+            sheet_of(draft, character),
+            Occasion(RollKind.INITIATIVE, ("dexterity", "wits")),
+        )
+        found, traits = modifiers.modifiers_for(draft, character.id, occasion), list[Part]()
+        for key in occasion.traits:
+            traits += modifiers.trait_parts(
+                found, key, Part(phrase(f"ww.trait.{key}"), sheet.base(key))
+            )
+        return initiative_roll(draft, character, occasion, tuple(traits)), pools.size(tuple(traits))
 
     def rerolls_initiative(self, view: View) -> bool:
         return True
@@ -149,7 +160,7 @@ class StorytellerCombat(Combat):
             skill = sheet_of(view, character).base(weapon.ability) - weapon.difficulty
             soaked = health.effect_on(sheet_of(view, target), weapon)[1]
             return (
-                pools.size(exchanges.damage_pool(view, character, weapon, 1)) + skill - 2 * soaked
+                pools.size(exchanges.damage(view, character, weapon, 1).parts) + skill - 2 * soaked
             )
 
         ranked = sorted(exchanges.arsenal(view, character), key=promise, reverse=True)
@@ -163,8 +174,7 @@ def _regenerate(draft: Draft, character: Character) -> None:
         return
     if not sheet.is_down:
         attempt = garou.regeneration(draft)
-        parts = pools.parts_of(draft, character, attempt.pool, wounds=False)
-        roll = pools.throw(draft, parts, pools.reckoning(draft, attempt))
+        roll = pools.throw(draft, pools.set_up(draft, character, attempt))
         title = phrase("ww.health.regenerate")
         pools.post(draft, character, Side(draft.who(character), roll, title))
         if not roll.succeeded:

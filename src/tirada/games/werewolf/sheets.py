@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from tirada.games.werewolf.files.sheet_io import StorytellerSheetIO
 from tirada.games.werewolf.panels import desk, sheet_layout
 from tirada.games.werewolf.play import editing
-from tirada.games.werewolf.rules import health, pools
+from tirada.games.werewolf.rules import health
 from tirada.games.werewolf.rules.sheet import Harm, Sheet, condition, rating, sheet_of
 from tirada.games.werewolf.rules.traits import ATTRIBUTES, NAMES, POOLS, ROLLED
-from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.language import Label, Phrase, phrase
 from tirada.table.cards.exchange import report
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
@@ -49,17 +49,6 @@ class StorytellerSheets(Sheets):
 
     def remove(self, draft: Draft, character: Character) -> None:
         draft.drop(Sheet, character.id)
-
-    def damage(self, draft: Draft, character: Character, words: Words) -> None:
-        levels = words.number(phrase("sheet.damage"), 1, _MOST_LEVELS)
-        harm = Harm.BASHING if words.done else words.choose(editing.harm_names(), "harm")
-        if self.is_dead(draft, character):
-            raise Refusal("character.dead", name=character.name)
-        steps, results = health.wound(draft, character, levels, harm)
-        report(draft, character, results[:1])
-        for side in steps:
-            pools.post(draft, character, side)
-        report(draft, character, results[1:])
 
     def heal(self, draft: Draft, character: Character, words: Words) -> None:
         levels = words.number(phrase("sheet.heal"), 1, _MOST_LEVELS)

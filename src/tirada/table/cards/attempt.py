@@ -7,6 +7,7 @@ from msgspec import field
 from tirada.dice import notation
 from tirada.dice.tree import signed_terms
 from tirada.language import Label, Phrase, phrase
+from tirada.table.cards.effects import Use
 from tirada.table.drafting.view import View
 from tirada.table.model.values import Value
 
@@ -80,6 +81,7 @@ class Attempt(Value, frozen=True):
     asked: bool = False  # the GM asked for it
     purpose: tuple[str, ...] = ()  # what a game does with the result, when a command rolls it
     secrecy: str | None = None  # `private` or `blind`, when its text says so
+    use: Use | None = None
 
     @property
     def is_plain(self) -> bool:

@@ -8,6 +8,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from tirada.language import Phrase, Refusal, phrase
+from tirada.table.cards.effects import Use
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Meter, Tone
@@ -59,6 +60,7 @@ class Task(Record, frozen=True, tag="task"):
     audience: Audience | None = None
     scene: str | None = None  # when it was opened in a hidden scene
     typed: str = ""  # its opener's label or pool, which is never shown
+    use: Use | None = None  # the power that takes effect when it is done
 
     def shown_to(self, reader: Reader) -> Self | None:
         member, scenes = reader.member, {None, *reader.scenes}
@@ -79,6 +81,7 @@ class Task(Record, frozen=True, tag="task"):
         return replace(
             self,
             shares=shares,
+            use=self.use if self.use and reader.reads(self.use.user) else None,
             champion=self.champion if self.champion in seen else None,
             rivals=tuple(id for id in self.rivals if id in seen),
             audience=None if is_public(reader, self) else self.audience,

@@ -7,15 +7,19 @@ from msgspec.structs import replace
 from tirada.language import Refusal, phrase
 from tirada.table.cards.exchange import Habits, LastAttack
 from tirada.table.cards.fight import Fight
+from tirada.table.cards.powers import Conditions, LastCasting, Powers
+from tirada.table.cards.requests import Requests
 from tirada.table.cards.roll_card import Asks, LastRoll
 from tirada.table.characters import membership
 from tirada.table.characters.players import players_or_named, take_everyone
 from tirada.table.commands.talk import own_character
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
-from tirada.table.model.layout import Group, Text
+from tirada.table.model.layout import Group
 from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character, Member, Portrait, Role, SheetLock, Turns
+from tirada.table.model.values import Record
+from tirada.table.panels.sheets import outward_signs, whole_sheet
 from tirada.table.rolls.rolling import is_behind_their_back
 from tirada.table.secrecy import gate
 from tirada.table.syntax.naming import NOTHING, read_intent, read_name
@@ -27,6 +31,10 @@ MOST_COPIES = 20
 MOST_EXPERIENCE = 999
 LONGEST_REASON = 200
 
+_OF_A_CHARACTER: tuple[type[Record], ...] = (
+    *(Asks, LastRoll, LastAttack, Habits, Powers, Conditions, LastCasting, Requests),
+    Character,
+)
 _VISIBILITY = keywords(
     "hidden|oculto|oculta|secreto|escondido|escondida",
     "visible",
@@ -51,11 +59,7 @@ def sheet(draft: Draft, words: Words) -> None:
     words.take(":")
     if words.done:
         character = draft.need(Character, id) if id else draft.actor
-        blocks = (
-            sheets_of(draft).layout(draft, character)
-            if draft.knows(character)
-            else (Text(sheets_of(draft).condition(draft, character)),)
-        )
+        blocks = (whole_sheet if draft.knows(character) else outward_signs)(draft, character)
         draft.reply.append(Group("sheet", character.name, blocks))
         return
     words.at = start
@@ -197,7 +201,7 @@ def retire(draft: Draft, words: Words) -> None:
         draft.confide(character, "character.retired")
         if game_of(draft).sheets:
             sheets_of(draft).remove(draft, character)
-        for record in (Asks, LastRoll, LastAttack, Habits, Character):
+        for record in _OF_A_CHARACTER:
             draft.drop(record, character.id)
 
 
@@ -225,6 +229,8 @@ def copy_character(draft: Draft, original: Character) -> Character:
     new = draft.put(replace(original, id=new.id, name=name, owner=None, home=home, hidden=hidden))
     if portrait := draft.get(Portrait, original.id):
         draft.put(Portrait(new.id, portrait.picture))
+    if powers := draft.get(Powers, original.id):
+        draft.put(replace(powers, id=new.id))
     if habits := draft.get(Habits, original.id):
         draft.put(replace(habits, id=new.id))
     sheets_of(draft).copy(draft, original, new)
@@ -258,7 +264,7 @@ def experience(draft: Draft, words: Words) -> None:
 
 def award(draft: Draft, characters: list[Character], words: Words) -> None:
     points = words.number(phrase("sheet.xp"), -MOST_EXPERIENCE, MOST_EXPERIENCE)
-    reason = _reason(words)
+    reason = read_reason(words)
     for character in characters:
         sheets_of(draft).award(draft, character, points)
         if reason:
@@ -267,7 +273,7 @@ def award(draft: Draft, characters: list[Character], words: Words) -> None:
             draft.confide(character, "sheet.awarded", points=points)
 
 
-def _reason(words: Words) -> str:
+def read_reason(words: Words) -> str:
     """Consume `(text)` or `# text`."""
     is_bracketed = words.peek() == "(" and words.tokens[-1].folded == ")"
     if not (is_bracketed or words.peek() == "#"):
@@ -278,21 +284,5 @@ def _reason(words: Words) -> str:
     return reason
 
 
-@command("damage", "daño", "damage", Access.GM)
-def damage(draft: Draft, words: Words) -> None:
-    character = draft.named(words)
-    words.take(":")
-    sheets_of(draft).damage(draft, character, words)
-    turn_order.pass_if_spent(draft)
-
-
-@command("heal", "curar", "heal", Access.GM)
-def heal(draft: Draft, words: Words) -> None:
-    character = draft.named(words)
-    words.take(":")
-    sheets_of(draft).heal(draft, character, words)
-    turn_order.pass_if_spent(draft)
-
-
 COMMANDS = (npc, hide, show, give_character, rename, retire)
-SHEET_COMMANDS = (sheet, copy, lock, unlock, experience, damage, heal)
+SHEET_COMMANDS = (sheet, copy, lock, unlock, experience)

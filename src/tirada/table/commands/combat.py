@@ -7,13 +7,12 @@ from tirada.table.commands.talk import own_character
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects.reading import MOST_DAMAGE
 from tirada.table.model.posts import Prose, Voice
 from tirada.table.model.records import Character
 from tirada.table.syntax.words import Vocabulary, Words
 from tirada.table.system.game import combat_of
 from tirada.table.turns import turn_order, waiting
-
-MOST_DAMAGE = 99_999
 
 
 def combatant(draft: Draft) -> Character:

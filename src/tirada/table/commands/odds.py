@@ -10,6 +10,7 @@ from tirada.table.drafting.view import View
 from tirada.table.model.layout import Grid
 from tirada.table.model.records import Character
 from tirada.table.rolls import odds, odds_layout
+from tirada.table.rolls.power_rolls import read_use
 from tirada.table.rolls.roll_options import SECRECY, read_own_options
 from tirada.table.rolls.roll_text import read_attempt, read_rolls
 from tirada.table.syntax.words import Words
@@ -27,6 +28,11 @@ def show_odds(draft: Draft, words: Words) -> None:
         if not advice:
             raise Refusal("odds.no_advice")
         draft.reply += advice
+    elif game_of(draft).effects and words.take("usar|use|/usar|/use"):
+        using = read_use(draft, draft.actor, words)
+        if using.attempt is None:
+            raise Refusal("power.no_roll", power=using.power.name)
+        draft.reply += odds_layout.layout(odds.prospect(draft, draft.actor, using.attempt))
     elif words.take("responder|answer|/responder|/answer"):
         attempt = read_own_options(draft, words, pending_ask(draft, words).attempt)
         draft.reply += odds_layout.layout(odds.prospect(draft, draft.character, attempt))

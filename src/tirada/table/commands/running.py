@@ -5,6 +5,7 @@ from itertools import pairwise
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.characters import membership
 from tirada.table.commands.characters import member_names
+from tirada.table.commands.talk import named_post
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.engine import undo as undoing
@@ -21,7 +22,13 @@ _DEFAULT = "defecto|por defecto|default"
 
 @command("undo", "deshacer", "undo", Access.GM, undoable=False, alone=True)
 def undo(draft: Draft, words: Words) -> None:
-    step = undoing.undo(draft)
+    post = None
+    if not words.done:
+        post, leftover = named_post(draft, words)
+        Words(leftover).finish()
+        if post.scene != draft.scene.id:
+            raise Refusal("undo.other_scene")
+    step = undoing.undo(draft, post.id if post else None)
     draft.reply.append(Text(summary(draft.state, step), Tone.QUIET))
 
 

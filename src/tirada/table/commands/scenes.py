@@ -11,6 +11,7 @@ from tirada.table.characters.players import played_characters, take_everyone
 from tirada.table.commands.characters import award
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
+from tirada.table.effects import conditions
 from tirada.table.model.layout import Text
 from tirada.table.model.posts import Notice
 from tirada.table.model.records import TABLE, Campaign, Character, Episode, Scene, Stress
@@ -58,6 +59,7 @@ def _close(draft: Draft, successor: Scene | None) -> None:
         if main is None:
             raise Refusal("scene.last")
         draft.put(replace(campaign, scene=main.id))
+    conditions.end_scene(draft)
     draft.put(replace(scene, closed=True, successor=successor.id if successor else None))
     draft.tell("scene.ended")
 
@@ -201,6 +203,7 @@ def episode(draft: Draft, words: Words) -> None:
         award(draft, played_characters(draft), words)
     if game_of(draft).sheets:
         sheets_of(draft).end_episode(draft)
+    conditions.end_episode(draft)
     for id in list(draft.all(LastRoll)):
         close_roll(draft, id)
     draft.post(Notice(phrase("episode.ended", number=number), heading=True))

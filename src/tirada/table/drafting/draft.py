@@ -172,9 +172,13 @@ class Draft(View):
         """What this part of the message changes is known to that audience alone."""
         self._part.audience = self._part.audience or audience
 
+    @property
+    def kept_to(self) -> Audience | None:
+        return self._part.audience or self.audience
+
     def witnesses(self) -> Witnesses | None:
         """Of this part of the message. None when it is everyone."""
-        audience = self._part.audience or self.audience
+        audience = self.kept_to
         posts = (event.post for event in reversed(self.events) if isinstance(event, Posted))
         cause = next((post.id for post in posts if post.audience and any(post.card.rolls())), "")
         return witnesses_of(self, audience, cause)
@@ -232,7 +236,7 @@ class Draft(View):
 
     def confide(self, character: Character, key: str, /, **args: Named) -> None:
         """Post a notice for the GM and that character's player, if they may know of this line."""
-        secret, owner = self._part.audience or self.audience, character.owner
+        secret, owner = self.kept_to, character.owner
         is_told = owner and (secret is None or owner in secret.members)
         audience = Audience((owner,)) if owner and is_told else GM_ONLY
         self._notify(key, {"name": character, **args}, audience)

@@ -13,6 +13,7 @@ from tirada.language import Refusal, fold, nearest, normalized
 from tirada.table.drafting.command import Access, Command
 from tirada.table.drafting.draft import Draft, Sources
 from tirada.table.drafting.view import View
+from tirada.table.effects import conditions
 from tirada.table.engine import trial, work
 from tirada.table.engine.speech import speak
 from tirada.table.model.events import Entry
@@ -186,6 +187,7 @@ def read(draft: Draft, text: str, stop_after: int | None = None) -> None:
             # A suggestion is the whole message, so it keeps its whisper and its character.
             start = len("\n".join(typed[:number]).rstrip()) - len(line.rstrip())
             raise refusal.within(line.rstrip()).within("\n".join(typed), start) from None
+        conditions.end_spent(draft)
         draft.end_part()
         draft.parts_read += 1
         nested = 0 if draft.then is None else nested + 1

@@ -9,18 +9,21 @@ from tirada.table.model.records import Scene
 from tirada.table.model.undo_history import UNDO_DEPTH, Step
 
 
-def undo(draft: Draft) -> Step:
-    """Gives the step that was taken back."""
+def undo(draft: Draft, post: str | None = None) -> Step:
+    """The scene's last step, or the one that made that post. Gives it."""
     later: list[Step] = []
     for step in draft.state.steps.newest_first():
-        if step.scene == draft.scene.id:
+        if post in step.posts if post else step.scene == draft.scene.id:
             break
         later.insert(0, step)
     else:
-        raise Refusal("undo.nothing", depth=UNDO_DEPTH)
+        raise Refusal("undo.no_such_step" if post else "undo.nothing", depth=UNDO_DEPTH)
     restored = dict(step.before)
     for other in later:
-        if any(key in restored for key in other.reads):
+        builds_on_it = any(each.post in step.posts for each in other.revisions)
+        if builds_on_it or any(key in restored for key in other.reads):
+            if other.scene == step.scene:
+                raise Refusal("undo.built_on")
             raise Refusal("undo.depends", scene=draft.need(Scene, other.scene or "").label)
         for key, _ in other.before:
             restored.pop(key, None)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from tirada.language import Phrase, phrase
 from tirada.table.cards.exchange import Exchange, LastAttack
 from tirada.table.cards.fight import Fight
+from tirada.table.cards.powers import LastCasting
 from tirada.table.cards.roll_card import Asks, LastRoll, RollCard
 from tirada.table.cards.tasks import Task
 from tirada.table.model.records import Character, Episode, Turns
@@ -44,7 +45,7 @@ def _changes(state: State, step: Step) -> Iterator[Phrase]:
     for (tag, id), old in step.before:
         name = characters[id].name if id in characters else ""
         match state.records.get(tag, {}).get(id) or old:
-            case LastRoll() | LastAttack():
+            case LastRoll() | LastAttack() | LastCasting():
                 pass
             case Exchange(card=card):
                 names = {"attacker": card.attacker.name, "defender": card.defender.name}

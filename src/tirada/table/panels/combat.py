@@ -8,7 +8,7 @@ from tirada.table.cards.fight import fighters
 from tirada.table.drafting.view import View, acting
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Form, Group, Text, Tone
 from tirada.table.model.records import Character
-from tirada.table.panels.fields import choice_field, folded, name_field, number_field, toggle
+from tirada.table.panels.fields import choice_field, folded, name_field, number_field, rare, toggle
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import combat_of
 from tirada.table.turns import waiting
@@ -60,6 +60,7 @@ def attack_form(
         choice_field(phrase("fight.target"), " {}", targets, target),
         choice_field(phrase("fight.weapon"), " with {}", arsenal, weapon),
         *options,
+        rare(number_field(phrase("fight.damage_bonus"), " damage + {}")),
     )
     line, preview = acting(character, "/attack"), acting(character, "/odds attack")
     form = Form(line, fields, phrase("fight.attack"), preview)

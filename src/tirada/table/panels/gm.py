@@ -17,6 +17,7 @@ from tirada.table.model.layout import (
     Tone,
 )
 from tirada.table.model.records import TABLE, Episode, Floor, Member, Role, Stress
+from tirada.table.panels import powers
 from tirada.table.panels.builder import roll_fields
 from tirada.table.panels.fields import (
     choice_field,
@@ -44,7 +45,7 @@ def desk(view: View) -> Blocks:
     if game_of(view).rolls:
         groups.append(_task(view))
     if game_of(view).sheets:
-        groups += sheets_of(view).gm_tools(view)
+        groups += (*powers.hazards(view), powers.library(view), *sheets_of(view).gm_tools(view))
     return (*groups, _scenes(view), _deadline(view), _members(view))
 
 

@@ -7,6 +7,7 @@ from tirada.table.cards.tasks import TaskState
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
 from tirada.table.model.records import Character, Turns
+from tirada.table.panels import powers
 from tirada.table.panels.fields import choice_field, names_field
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import combat_of, game_of, sheets_of
@@ -20,6 +21,7 @@ def tracker(view: View) -> Blocks:
         for each in view.characters_of(fight.sides):
             mine = each.owner == view.member.id or (view.member.is_gm and each.id == current)
             if mine and (actions := combat_of(view).actions(view, each)):
+                actions += powers.in_a_fight(view, each)
                 if each.id == current and not view.member.is_gm:
                     actions += (Buttons((Button(phrase("turn.done"), "/next"),)),)
                 title = phrase("fight.actions_of", name=each.name)
@@ -42,6 +44,7 @@ def order_of_play(view: View) -> Blocks:
             known = view.knows(each)
             condition = Text(combat_of(view).condition(view, each))
             blocks = combat_of(view).status(view, each) if known else (condition,)
+            blocks += powers.condition_tags(view, each)
             if each.id in fight.initiative:
                 note = phrase("fight.initiative_of", total=fight.initiative[each.id][0])
         if view.member.is_gm:

@@ -7,6 +7,7 @@ from tirada.table.drafting.view import View
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
 from tirada.table.model.posts import Who
 from tirada.table.model.records import Character, Member, Role, SheetLock
+from tirada.table.panels import powers
 from tirada.table.panels.fields import choice_field, name_field, number_field
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import combat_of, game_of, sheets_of
@@ -45,15 +46,29 @@ def sheet(view: View, id: str) -> Blocks:
         return ()
     blocks: Blocks = ()
     if game_of(view).sheets and view.knows(character):
-        blocks = sheets_of(view).layout(view, character)
+        blocks = whole_sheet(view, character)
     elif game_of(view).sheets:
-        blocks = (Text(sheets_of(view).condition(view, character)),)
+        blocks = outward_signs(view, character)
     if view.member.is_gm:
         return (*blocks, _manage(view, character))
     if may_edit(view, character):
         renaming = (_renaming(character),)
         return (*blocks, Group("rename", phrase("character.rename"), renaming, folded=True))
     return blocks
+
+
+def whole_sheet(view: View, character: Character) -> Blocks:
+    return (
+        *powers.conditions(view, character),
+        *sheets_of(view).layout(view, character),
+        *powers.powers(view, character, may_edit(view, character)),
+        *powers.points(view, character),
+    )
+
+
+def outward_signs(view: View, character: Character) -> Blocks:
+    """All that is known of a sheet that cannot be read."""
+    return Text(sheets_of(view).condition(view, character)), *powers.condition_tags(view, character)
 
 
 def _renaming(character: Character) -> Form:

@@ -10,6 +10,7 @@ from tirada.table.drafting.command import Access
 from tirada.table.drafting.view import View, acting
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Tone
 from tirada.table.model.records import Character, Floor, Turns
+from tirada.table.panels import powers
 from tirada.table.rolls import odds
 from tirada.table.rolls.last_rolls import second_try
 from tirada.table.rolls.odds_layout import main_figure
@@ -54,6 +55,7 @@ def _is_barred(view: View, access: Access, speaking: bool = False) -> bool:
 
 def _prompt(view: View) -> list[Block]:
     blocks = list(combat_of(view).prompt(view)) if view.here(Fight) else []
+    blocks += powers.requests(view) if view.member.is_gm else ()
     buttons = [
         _ask_button(
             view, character, ask, phrase("ask.button", roll=summary(view, ask.attempt)), line

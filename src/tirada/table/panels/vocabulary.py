@@ -7,6 +7,7 @@ from tirada.table.cards import tasks
 from tirada.table.cards.attempt import grades
 from tirada.table.drafting.command import Command
 from tirada.table.drafting.view import View
+from tirada.table.effects.casting import powers_of
 from tirada.table.model.records import Member
 from tirada.table.system.game import game_of, sheets_of
 
@@ -25,6 +26,7 @@ def completions(view: View) -> Completions:
     sheets, rules = game_of(view).sheets, game_of(view).rolls
     traits = dict.fromkeys(key for _, key in sheets.traits(view).names) if sheets else {}
     options: list[Label] = ["dif"]
+    options += [each.name for own in view.own_characters() for each in powers_of(view, own.id)]
     if rules:
         options += [phrase("attempt.word.task"), phrase("attempt.word.against")]
         options += [name for name, _ in grades(view)]

@@ -96,6 +96,8 @@ def second_try(view: View, last: LastRoll) -> Attempt:
         raise Refusal("retry.blind")
     if last.attempt.rival:
         raise Refusal("retry.contest")
+    if last.attempt.use:
+        raise Refusal("retry.power")
     if last.closed or last.side.roll.veiled or not last.fell_short:
         raise Refusal("retry.nothing")
     if audiences.has_more_readers(view.scene, than=view.all(Scene)[post.scene]):

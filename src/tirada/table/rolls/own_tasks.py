@@ -32,7 +32,7 @@ def implied_task(attempt: Attempt) -> Task | None:
     if needed < 2 and not opposed:
         return None
     name = " ".join((attempt.label or attempt.what).split())[:LONGEST_NAME]
-    return Task("", name, attempt.difficulty, needed, opposed, typed=name)
+    return Task("", name, attempt.difficulty, needed, opposed, typed=name, use=attempt.use)
 
 
 def continued(
@@ -51,7 +51,8 @@ def continued(
         if not tasks.is_secret_here(draft, task.scene)
         and (audience or tasks.is_public(draft, task) or _terms(task) == _terms(implied))
     ]
-    same = (task for task in usable if task.opener == opener and _goal(task) == _goal(implied))
+    own = (task for task in usable if task.opener == opener and task.use == implied.use)
+    same = (task for task in own if _goal(task) == _goal(implied))
     if earlier := next(same, None):
         if tasks.progress(draft, draft.need(Task, earlier.id)).state is not TaskState.DONE:
             return earlier

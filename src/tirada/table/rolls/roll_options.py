@@ -15,6 +15,7 @@ from tirada.table.syntax.words import Vocabulary, Words, is_quoted, keywords
 from tirada.table.system.game import Game, game_of, roll_rules_of, sheets_of
 from tirada.table.system.rolls import RollRules
 
+_MOST_BONUS_DICE = 30
 LARGEST_NUMBER = 9_999
 
 DIFFICULTY = "dif|dificultad|difficulty|diff|vs"
@@ -230,3 +231,18 @@ def _terms(words: Words, known: Vocabulary[str]) -> Pool:
             return Pool(tuple(traits), modifier)
         sign = -1 if words.peek() == "-" else 1
         words.at += 1
+
+
+def without_damage_bonus(words: Words) -> tuple[Words, int]:
+    """What is left of an attack once its `daño ±N` is taken out, and that number of dice."""
+    for place in range(words.at, len(words.tokens) - 1):
+        if words.tokens[place].folded in ("dano", "damage"):
+            bonus = Words(words.text, words.tokens[place].end)
+            dice = bonus.modifier(phrase("sheet.damage"), _MOST_BONUS_DICE)
+            start, end = words.tokens[place].start, bonus.position
+            rest = Words(
+                words.text[:start] + " " * (end - start) + words.text[end:], words.position
+            )
+            words.rest()
+            return rest, dice
+    return words, 0

@@ -12,12 +12,13 @@ from tirada.table.cards.roll_card import LastRoll, RollCard, Secrets, Side
 from tirada.table.cards.tasks import Effect, Setback, Share, Task, TaskState
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects import casting
 from tirada.table.model.posts import GM_ONLY, Audience, Post
 from tirada.table.model.records import Character, Member, Scene
 from tirada.table.rolls import last_rolls, own_tasks
 from tirada.table.rolls.wording import describe
 from tirada.table.secrecy import audiences
-from tirada.table.system.game import game_of, roll_rules_of, sheets_of
+from tirada.table.system.game import effect_rules_of, game_of, roll_rules_of, sheets_of
 from tirada.table.system.rolls import Thrown
 
 _SECRETS_KEPT = 50
@@ -70,6 +71,7 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
     for each, as_rival in ((character, False), (rival, True)):
         if each and is_known_to_its_player(post, each):
             last_rolls.remember(draft, LastRoll(each.id, post, attempt, as_rival))
+    _follow_power(draft, post, attempt)
     if character:
         rules.after(draft, character, attempt, thrown.roll)
     else:
@@ -135,6 +137,20 @@ def amend(draft: Draft, last: LastRoll, side: Side, card: RollCard | None = None
     for holder in card.characters():
         if holder:
             last_rolls.revise(draft, holder.id, post)
+    _follow_power(draft, post, last.attempt)
+
+
+def _follow_power(draft: Draft, post: Post, attempt: Attempt) -> None:
+    """One whose roll opened a task takes effect when that is done, whoever finishes it."""
+    card, task = post.card, draft.get(Task, attempt.task) if attempt.task else None
+    if task and task.use:
+        progress = tasks.fold(task, task.shares)
+        is_done = progress.state is TaskState.DONE
+        casting.take_effect(draft, task.use, task.shares[0].post, max(0, progress.value) * is_done)
+    elif attempt.use and isinstance(card, RollCard):
+        rival = card.rival.roll if card.rival else None
+        successes = effect_rules_of(draft).successes(card.side.roll, rival)
+        casting.take_effect(draft, attempt.use, post.id, successes)
 
 
 def _side(draft: Draft, character: Character | None, attempt: Attempt, thrown: Thrown) -> Side:

@@ -10,6 +10,7 @@ from tirada.table.model.ruleset import Ruleset
 from tirada.table.model.state import State
 from tirada.table.model.values import Record
 from tirada.table.system.combat import Combat
+from tirada.table.system.effects import EffectRules
 from tirada.table.system.rolls import RollRules
 from tirada.table.system.sheets import Sheets
 
@@ -19,6 +20,7 @@ class Game(Ruleset):
     rolls: ClassVar[RollRules | None] = None
     sheets: ClassVar[Sheets | None] = None
     combat: ClassVar[Combat | None] = None
+    effects: ClassVar[EffectRules | None] = None
 
     def blank_sheet(self, character: Character) -> Record | None:
         return self.sheets.blank(character) if self.sheets else None
@@ -45,3 +47,9 @@ def combat_of(view: Lookup) -> Combat:
     if (combat := game_of(view).combat) is None:
         raise Refusal("game.no_combat")
     return combat
+
+
+def effect_rules_of(view: Lookup) -> EffectRules:
+    if (effects := game_of(view).effects) is None:
+        raise Refusal("game.no_sheets")
+    return effects

@@ -109,6 +109,10 @@ class RollRules(ABC):
     def option_fields(self, view: View, character: Character | None) -> tuple[Field, ...]:
         """What the roller may add to a roll, also to one that the GM asked for."""
 
+    @abstractmethod
+    def effort_fields(self) -> tuple[Field, ...]:
+        """The options that any roll takes, an attack's and a power's too."""
+
     def task_fields(self) -> tuple[Field, ...]:
         """The options with which a roll opens a task of its own, in a game that has them."""
         return ()

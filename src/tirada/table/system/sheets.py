@@ -50,9 +50,6 @@ class Sheets(ABC):
         """Its player or its visibility changed, and what it carries may have to follow."""
 
     @abstractmethod
-    def damage(self, draft: Draft, character: Character, words: Words) -> None: ...
-
-    @abstractmethod
     def heal(self, draft: Draft, character: Character, words: Words) -> None: ...
 
     @abstractmethod

@@ -8,6 +8,7 @@ from tirada.table.cards.fight import Fight
 from tirada.table.cards.roll_card import Asks
 from tirada.table.drafting.draft import Draft, Sources
 from tirada.table.drafting.view import View
+from tirada.table.effects import conditions
 from tirada.table.model.events import Entry
 from tirada.table.model.records import Floor, Scene, Turns
 from tirada.table.model.state import State
@@ -115,6 +116,7 @@ def tick(state: State, sources: Sources) -> Entry | None:
         draft.tell("deadline.passed", names=names)
         _go_on(draft, waits)
         draft.undoable = True
+        conditions.end_spent(draft)
         turn_order.announce_victory(draft)
     keep_time(draft)
     return draft.entry()

@@ -15,6 +15,7 @@ from tirada.table.cards.fight import (
 )
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects import conditions
 from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character, Turns
 from tirada.table.system.game import combat_of, sheets_of
@@ -213,6 +214,7 @@ def _advance_fight(draft: Draft, turns: Turns) -> None:
         return
     for character in fighters(draft):
         combat_of(draft).end_round(draft, character)
+        conditions.count_turn(draft, character)
         draft.show(character)
     fight = fight_here(draft)
     order = tuple(id for id in turns.order if id in fight.sides)

@@ -9,6 +9,7 @@ from tirada.games.cthulhutech.rules.bodies import (
     Person,
     at_level,
     base_rating,
+    base_trait,
     capacity,
     rating,
     sheet_of,
@@ -76,7 +77,14 @@ def damage_track(view: View, body: Person | Mech, label: Label) -> list[Block]:
 def _person(view: View, character: Character, person: Person, start: str | None) -> list[Block]:
     def dots(key: str, lowest: int, highest: int, note: Label | None = None) -> Dots:
         edit = start and f"{start} {NAMES.typed(view, key)} {{}}"
-        value = trait(view, person, key)
+        value, now = base_trait(view, person, key), trait(view, person, key)
+        if now != value:
+            notes = (
+                (note, phrase("effect.now", value=now))
+                if note
+                else (phrase("effect.now", value=now),)
+            )
+            note = phrase("list.terms", terms=notes)
         lowest, highest = dot_range(character, value, lowest, highest)
         return Dots(NAMES.label(view, key), value, highest, lowest, edit, True, note)
 

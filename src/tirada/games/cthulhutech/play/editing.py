@@ -3,7 +3,13 @@
 from msgspec.structs import replace
 
 from tirada.games.cthulhutech.rules import harm
-from tirada.games.cthulhutech.rules.bodies import SIZES, Mech, Person, base_rating, trait
+from tirada.games.cthulhutech.rules.bodies import (
+    SIZES,
+    Mech,
+    Person,
+    base_rating,
+    base_trait,
+)
 from tirada.games.cthulhutech.rules.traits import (
     ARMOUR,
     ATTRIBUTES,
@@ -46,7 +52,7 @@ _PERSON_RANGES = {
     "actions": (1, 10),
 }
 _MOST = 99_999
-_HIGHEST_FOR_CREATURES = 50
+_HIGHEST_FOR_CREATURES = 999
 
 
 def edit_person(draft: Draft, person: Person, words: Words) -> list[Label]:
@@ -105,7 +111,7 @@ def _rating(view: View, person: Person, key: str, words: Words) -> int:
     limits = _PERSON_RANGES.get(key, (0, HIGHEST_SKILL))
     if view.need(Character, person.id).owner is None and (is_skill or key in ATTRIBUTES):
         limits = 0, _HIGHEST_FOR_CREATURES
-    return words.new_value(NAMES.label(view, key), trait(view, person, key), *limits)
+    return words.new_value(NAMES.label(view, key), base_trait(view, person, key), *limits)
 
 
 def _gm_number(view: View, words: Words, name: Label, now: int, highest: int) -> int:

@@ -5,7 +5,6 @@ from typing import Self
 from msgspec.structs import replace
 
 from tirada.dice.result import Outcome, Part, Roll
-from tirada.dice.tally import add_up
 from tirada.games.cthulhutech.play import framewerk
 from tirada.games.cthulhutech.rules import blows, checks, harm, ledger, stance
 from tirada.games.cthulhutech.rules.blows import Aim
@@ -218,10 +217,10 @@ def land(draft: Draft, blow: Blow) -> None:
         results.append(Result(phrase("ct.exchange.killed", name=target.name), Tone.BAD))
         close(draft, blow, results)
         return
-    damage = add_up(draft.dice, blows.damage_dice(draft, attacker, weapon, by))
-    steps, stopped = [Side(draft.who(attacker), damage, phrase("sheet.damage"))], 0
+    damage = blows.damage(draft, attacker, blow.aim, by).throw(draft)
+    steps, stopped = [Side(draft.who(attacker), damage, phrase("sheet.damage"))], impact.cover
     if impact.armour:
-        armour = add_up(draft.dice, (Part(phrase("ct.exchange.armour"), impact.armour),))
+        armour = blows.armour(draft, body, weapon.impact).throw(draft)
         steps.append(Side(draft.who(target), armour, phrase("ct.exchange.armour")))
         stopped = armour.total
     points = impact.points(damage.total, stopped)

@@ -12,7 +12,7 @@ from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Option
 from tirada.table.cards.fight import Fight, fight_of
 from tirada.table.cards.roll_card import LastRoll
-from tirada.table.cards.tasks import Effect, Setback, Task
+from tirada.table.cards.tasks import MOST_SUCCESSES, Effect, Setback, Task
 from tirada.table.commands.combat import ready_to_act
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
@@ -43,6 +43,11 @@ class Framewerk(RollRules):
         Option("drama|drama", (1, 99), spends=True),
         Option("specialty|especialidad|especialización|specialisation", lasting=True),
         Option("action|acción", spends=True),
+        Option(
+            "needed|necesarios|necesario|needs",
+            (1, MOST_SUCCESSES),
+            "éxitos|éxito|successes|success",
+        ),
     )
 
     def recognise(self, view: View, attempt: Attempt) -> Attempt:
@@ -100,7 +105,7 @@ class Framewerk(RollRules):
         if failed.attempt.purpose:
             mech, _ = failed.attempt.purpose
             repairs.require_peace(view, view.need(Character, failed.id), mech)
-        last = failed.side.roll.difficulty or 0
+        last = failed.attempt.difficulty or 0
         above = [grade for grade in view.numbers("difficulty").values() if grade > last]
         if not above:
             raise Refusal("retry.too_hard")
@@ -111,6 +116,9 @@ class Framewerk(RollRules):
 
     def advice(self, view: View, character: Character) -> Blocks:
         return advice.unfolded(view, character)
+
+    def effort_fields(self) -> tuple[Field, ...]:
+        return effort_fields()
 
     def pool_field(self) -> Field:
         return Field(phrase("ct.test.what"), input=Input.TRAIT, required=True)
@@ -139,7 +147,7 @@ def effort_fields() -> tuple[Field, ...]:
 
 def tags(options: dict[str, int], check: Check) -> tuple[Phrase, ...]:
     """What the GM may want to disallow, so the card shows it."""
-    found = [phrase("ct.part.unskilled")] if check.unskilled else []
+    found = [*check.tags, *([phrase("ct.part.unskilled")] if check.unskilled else [])]
     if not options:
         return tuple(found)
     found += [phrase(f"ct.tag.{key}") for key in ("auto", "limit") if key in options]
@@ -187,6 +195,8 @@ def _possible(view: View, character: Character | None, attempt: Attempt) -> Chec
     check, options = checks.check_for(view, character, attempt), attempt.options
     if "extended" in options:
         raise Refusal("attempt.not_here")
+    if "needed" in options and (attempt.difficulty is None or attempt.rival):
+        raise Refusal("ct.test.task_needs_difficulty")
     if "auto" in options or "time" in options:
         if _is_fighting(view, character):
             raise Refusal("ct.test.not_in_combat")

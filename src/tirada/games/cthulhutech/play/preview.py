@@ -85,16 +85,16 @@ def odds(
         body = body_of(view, defender)
         return hit, hit * max(0, capacity(view, body) + 1 - body.damage)
     for by, chance in margins.items():
-        dice = sum(part.value for part in blows.damage_dice(view, attacker, aim.weapon, by))
-        mean += chance * _mean_damage(max(1, dice), impact)
+        damage = blows.damage(view, attacker, aim, by)
+        mean += chance * _mean_damage(max(1, damage.dice), damage.bonus, impact)
     return hit, mean
 
 
 @lru_cache(maxsize=512)
-def _mean_damage(dice: int, impact: Impact) -> Fraction:
+def _mean_damage(dice: int, bonus: int, impact: Impact) -> Fraction:
     armour = _sums(impact.armour)
     weighted = sum(
-        impact.points(rolled, stopped) * weight * other
+        impact.points(rolled + bonus, stopped + impact.cover) * weight * other
         for rolled, weight in _sums(dice).items()
         for stopped, other in armour.items()
     )

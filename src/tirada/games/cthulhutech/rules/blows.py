@@ -21,15 +21,24 @@ from tirada.games.cthulhutech.rules.bodies import (
     rating,
     toughness,
     trait,
-    value_of,
 )
 from tirada.games.cthulhutech.rules.checks import Check
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.effects import (
+    Occasion,
+    RollKind,
+)
 from tirada.table.drafting.view import View
+from tirada.table.effects import sums
 from tirada.table.model.records import Character
 from tirada.table.model.values import Value
-from tirada.table.rolls.roll_options import read_modifier, read_own_options, take_weapon_word
+from tirada.table.rolls.roll_options import (
+    read_modifier,
+    read_own_options,
+    take_weapon_word,
+    without_damage_bonus,
+)
 from tirada.table.syntax.words import Vocabulary, Words, keywords
 from tirada.table.system.game import roll_rules_of
 from tirada.table.system.rolls import Result
@@ -47,6 +56,7 @@ class Aim(Value, frozen=True):
     attempt: Attempt
     range: str
     surprise: bool
+    bonus: int = 0  # dice of damage
 
 
 def arsenal(body: Person | Mech) -> list[Weapon]:
@@ -63,6 +73,7 @@ def working(body: Person | Mech) -> list[Weapon]:
 def read_aim(view: View, attacker: Character, words: Words) -> Aim:
     """`[con WEAPON]` and then, in any order, `[alcance RANGE|METRES] [sorpresa] [±N] [OPTIONS]`."""
     weapon = _read_weapon(view, body_of(view, attacker), words)
+    words, bonus = without_damage_bonus(words)
     band, surprise, modifier, others = None, False, 0, ""
     while not words.done:
         if words.take(_RANGE_WORD):
@@ -85,7 +96,7 @@ def read_aim(view: View, attacker: Character, words: Words) -> Aim:
     attempt = read_own_options(
         view, Words(others), Attempt(Pool((weapon.skill,), modifier)), EFFORT
     )
-    return Aim(weapon, attempt, band or "medium", surprise)
+    return Aim(weapon, attempt, band or "medium", surprise, bonus)
 
 
 def _attack_options(view: View) -> Vocabulary[str]:
@@ -126,7 +137,7 @@ def _read_range(weapon: Weapon, words: Words) -> str:
 
 
 def attack_check(view: View, attacker: Character, defender: Character | None, aim: Aim) -> Check:
-    check = checks.check_for(view, attacker, aim.attempt)
+    check = checks.check_for(view, attacker, aim.attempt, RollKind.ATTACK, aim.weapon.name)
     if not aim.weapon.is_close:
         check = check.plus(RANGE, view.number("range", aim.range))
     if defender:
@@ -155,7 +166,7 @@ def best_defence(view: View, defender: Character, weapon: Weapon) -> str:
 
 
 def defence_check(view: View, defender: Character, attempt: Attempt) -> Check:
-    check = checks.check_for(view, defender, attempt)
+    check = checks.check_for(view, defender, attempt, RollKind.DEFENCE)
     return check.without(checks.ACTIONS) if view.rule("defence_penalty") == "exempt" else check
 
 
@@ -172,15 +183,19 @@ def margin(attack: Result, defence: Result | None, difficulty: int | None) -> in
     return total - against if total > against else None
 
 
-def damage_dice(view: View, attacker: Character, weapon: Weapon, by: int) -> tuple[Part, ...]:
-    dice = ceil(by / view.number("blows", "margin_step"))
+def damage(view: View, attacker: Character, aim: Aim, by: int) -> sums.Sum:
+    dice, weapon = ceil(by / view.number("blows", "margin_step")), aim.weapon
     if view.rule("margin_dice") == "capped":
         dice = min(dice, view.number("blows", "margin_cap"))
-    pool = [Part(phrase("ct.part.margin", margin=by), dice), Part(weapon.name, weapon.dice)]
-    if weapon.is_close:
-        strength = value_of(view, body_of(view, attacker), "strength")
-        pool.append(Part(phrase("ct.trait.strength"), _strength_dice(view, strength)))
-    return (pool[0], *(part for part in pool[1:] if part.value))
+    more = [Part(weapon.name, weapon.dice), Part(phrase("attempt.modifier"), aim.bonus)]
+    strength = given = 0
+    for part in checks.trait_parts(view, body_of(view, attacker), "strength") * weapon.is_close:
+        strength += part.value
+        more.append(Part(part.label, _strength_dice(view, strength) - given))
+        given += more[-1].value
+    pool = Part(phrase("ct.part.margin", margin=by), dice), *(it for it in more if it.value)
+    occasion = Occasion(RollKind.DAMAGE, ("strength",) * weapon.is_close)
+    return sums.modified(view, attacker.id, occasion, pool)
 
 
 def _strength_dice(view: View, strength: int) -> int:
@@ -195,12 +210,25 @@ class Impact:
     """How a weapon's rolled points reach one target."""
 
     armour: int = 0  # dice
+    cover: int = 0  # points that are stopped besides
     times: int = 1
     divisor: int = 1
     kills: bool = False  # with no roll at all
 
     def points(self, rolled: int, stopped: int) -> int:
-        return max(0, rolled * self.times // self.divisor - stopped)
+        return max(0, max(0, rolled) * self.times // self.divisor - max(0, stopped))
+
+
+def armour(view: View, body: Person | Mech, against: str) -> sums.Sum:
+    """What its level of damage has left of it."""
+    key = f"{against}_armour"
+    pool = checks.trait_parts(view, body, key)
+    whole = sum(part.value for part in pool)
+    lost = Part(
+        level_of(view, body).label, whole * at_level(view, body, "armour", 100) // 100 - whole
+    )
+    kept = tuple(part for part in (*pool, lost) if part.value)
+    return sums.modified(view, body.id, Occasion(RollKind.SOAK, (key,)), kept)
 
 
 def impact(view: View, weapon: Weapon, body: Person | Mech) -> Impact:
@@ -211,10 +239,10 @@ def impact(view: View, weapon: Weapon, body: Person | Mech) -> Impact:
         if level.reaches(Level.MODERATE):
             ratio = min(ratio, scale if level.reaches(Level.SERIOUS) else max(scale, ratio // 2))
         return Impact(divisor=ratio)
-    dice = max(0, value_of(view, body, f"{weapon.impact}_armour"))
-    armour = dice * at_level(view, body, "armour", 100) // 100
+    soak = armour(view, body, weapon.impact)
+    dice, cover = max(0, soak.dice), soak.bonus
     if isinstance(body, Person) and weapon.scale is Scale.INTEGRITY:
         if not body.giant and toughness(view, body) <= view.number("blows", "kills"):
             return Impact(kills=True)
-        return Impact(armour, times=scale)
-    return Impact(armour)
+        return Impact(dice, cover, times=scale)
+    return Impact(dice, cover)

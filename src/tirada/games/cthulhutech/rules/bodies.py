@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tirada.games.cthulhutech.rules.traits import ATTRIBUTES, USUAL_ATTRIBUTE
 from tirada.language import Label, Phrase
+from tirada.table.effects import modifiers
 from tirada.table.model.lookup import Lookup
 from tirada.table.model.records import Character
 from tirada.table.model.values import Record, Scope, Value
@@ -122,11 +123,11 @@ B = TypeVar("B", Person, Mech)
 
 
 def _as_hurt(view: Lookup, blank: B, body: B) -> B:
-    level = level_of(view, body)
+    level, bare = level_of(view, body), replace(blank, id="")  # with none of its modifiers
     if level is Level.DEAD:
-        return replace(blank, damage=capacity(view, blank) + 1)
+        return replace(blank, damage=capacity(view, bare) + 1)
     limit = view.number("level_limit", level) if body.damage else 0
-    return replace(blank, damage=toughness(view, blank) * limit)
+    return replace(blank, damage=toughness(view, bare) * limit)
 
 
 def sheet_of(view: Lookup, character: Character) -> Person | Mech:
@@ -147,6 +148,10 @@ def body_of(view: Lookup, character: Character) -> Person | Mech:
 
 
 def trait(view: Lookup, person: Person, key: str) -> int:
+    return max(0, modifiers.rating(view, person.id, key, base_trait(view, person, key)))
+
+
+def base_trait(view: Lookup, person: Person, key: str) -> int:
     """As written on the sheet or, failing that, derived."""
     if key in person.traits:
         return person.traits[key]
@@ -167,9 +172,7 @@ def trait(view: Lookup, person: Person, key: str) -> int:
 
 
 def rating(view: Lookup, mech: Mech, key: str) -> int:
-    """A mecha's own value, with the modifiers of the systems that still work."""
-    working = (system for system in mech.systems if system.name not in mech.down)
-    return base_rating(view, mech, key) + sum(each.modifiers.get(key, 0) for each in working)
+    return modifiers.rating(view, mech.id, key, base_rating(view, mech, key))
 
 
 def base_rating(view: Lookup, mech: Mech, key: str) -> int:

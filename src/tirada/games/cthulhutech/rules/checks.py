@@ -9,15 +9,28 @@ from msgspec.structs import replace
 from tirada.dice.limits import check_dice
 from tirada.dice.result import Die, Kind, Mark, Outcome, Part, Roll
 from tirada.games.cthulhutech.rules import ledger, stance
-from tirada.games.cthulhutech.rules.bodies import Mech, Person, rating, trait, wound_penalty
+from tirada.games.cthulhutech.rules.bodies import (
+    Mech,
+    Person,
+    base_rating,
+    base_trait,
+)
 from tirada.games.cthulhutech.rules.distribution import Readings, readings
 from tirada.games.cthulhutech.rules.reading import SIDES, Shape, fumbles, read
-from tirada.games.cthulhutech.rules.traits import ATTRIBUTES, NAMES, attribute_of
-from tirada.language import Phrase, Refusal, phrase
+from tirada.games.cthulhutech.rules.traits import ATTRIBUTES, GROUPS, NAMES, attribute_of
+from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.effects import (
+    Aspect,
+    Modifier,
+    Occasion,
+    RollKind,
+    weapon_subject,
+)
 from tirada.table.cards.fight import fight_of
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects import conditions, modifiers
 from tirada.table.model.records import Character
 from tirada.table.model.values import Value
 from tirada.table.system.rolls import Chances, Result
@@ -30,7 +43,6 @@ LIMIT = Phrase("ct.part.limit")
 _DICE, _BASE = Phrase("roll.dice"), Phrase("ct.part.base")
 _VALUE = attrgetter("value")
 _SHAPES = {shape: Phrase(f"ct.reading.{shape}") for shape in Shape}
-_MECH_BONUS = {"agility": "control", "perception": "sensors"}
 
 
 class Check(Value, frozen=True):
@@ -40,6 +52,8 @@ class Check(Value, frozen=True):
     bonuses: tuple[Part, ...]
     difficulty: int | None = None
     label: str | None = None
+    tags: tuple[Phrase, ...] = ()  # the modifiers that its sums have no place for
+    occasion: Occasion = Occasion()
 
     @property
     def dice(self) -> int:
@@ -64,18 +78,30 @@ class Check(Value, frozen=True):
         return cls(roll.pool, roll.parts[1:], roll.difficulty, roll.label)
 
 
-def check_for(view: View, character: Character | None, attempt: Attempt) -> Check:
+def check_for(
+    view: View,
+    character: Character | None,
+    attempt: Attempt,
+    kind: RollKind = RollKind.ACTION,
+    weapon: Label = "",
+) -> Check:
     """The test that an attempt makes, before any die is taken from it."""
     pool, options = attempt.pool, attempt.options
-    if pool.traits:
-        check = _from_sheet(view, character, pool, "specialty" in options)
-    elif "specialty" in options:
+    person = None if character is None or character.vehicle else view.need(Person, character.id)
+    if person is None if pool.traits else "specialty" in options:
         raise Refusal("attempt.needs_sheet")
+    if len(pool.traits) > 1:
+        raise Refusal("ct.test.one_trait")
+    occasion = _occasion(view, character, pool, kind, weapon)
+    found = modifiers.modifiers_for(view, person.id if person else None, occasion)
+    if character and person and pool.traits:
+        check = _from_sheet(view, character, occasion, found, "specialty" in options)
+        check = check.plus(phrase("attempt.modifier"), pool.modifier)
     else:
-        dice = Part(_DICE, pool.dice) if pool.dice else UNSKILLED
-        check = Check((dice,), (Part(_BASE, pool.modifier),) if pool.modifier else ())
-    if character and not character.vehicle and fight_of(view, character):
-        check = check.plus(ACTIONS, stance.penalty(view, stance.declared(view, character)))
+        check = Check((Part(_DICE, pool.dice) if pool.dice else UNSKILLED,), ()).plus(
+            _BASE, pool.modifier
+        )
+    check = _modified(replace(check, difficulty=attempt.difficulty, occasion=occasion), found)
     if "time" in options:
         if options["time"] == 3:
             raise Refusal("ct.test.time_factor")
@@ -84,33 +110,68 @@ def check_for(view: View, character: Character | None, attempt: Attempt) -> Chec
     if "limit" in options:
         check = check.plus(LIMIT, view.number("tests", "limit"))
     drama = (Part(phrase("ct.trait.drama"), options["drama"]),) if "drama" in options else ()
-    return Check((*check.pool, *drama), check.bonuses, attempt.difficulty, attempt.label)
+    return replace(check, pool=(*check.pool, *drama), label=attempt.label)
 
 
-def _from_sheet(view: View, character: Character | None, pool: Pool, specialty: bool) -> Check:
-    if character is None or character.vehicle:
-        raise Refusal("attempt.needs_sheet")
-    if len(pool.traits) > 1:
-        raise Refusal("ct.test.one_trait")
-    person, (key,) = view.need(Person, character.id), pool.traits
-    name, level = NAMES.label(view, key), trait(view, person, key)
-    attribute = key if key in ATTRIBUTES else attribute_of(view, key)
+def _occasion(
+    view: View, character: Character | None, pool: Pool, kind: RollKind, weapon: Label
+) -> Occasion:
+    """Its traits are the one that is rolled and then, for a skill, its attribute."""
+    attributes = (attribute_of(view, key) for key in pool.traits if key not in ATTRIBUTES)
+    traits, split = (*pool.traits, *attributes), 0
+    if character and not character.vehicle and fight_of(view, character):
+        split = -stance.penalty(view, stance.declared(view, character))
+    groups = tuple(GROUPS[key] for key in traits if key in GROUPS)
+    return Occasion(kind, traits, groups, weapon_subject(weapon), bool(traits), split)
+
+
+def _from_sheet(
+    view: View, character: Character, occasion: Occasion, found: list[Modifier], specialty: bool
+) -> Check:
+    person, key, attribute = (
+        view.need(Person, character.id),
+        occasion.traits[0],
+        occasion.traits[-1],
+    )
+    dice = trait_parts(view, person, key, found)
     if key in ATTRIBUTES:
-        level = max(1, level // 2)
-    dice = [Part(name, level) if level else UNSKILLED]
+        dice = (Part(dice[0].label, max(1, sum(map(_VALUE, dice)) // 2)),)
+    elif not sum(map(_VALUE, dice)):
+        dice = (UNSKILLED,)
     if specialty:
         if key not in person.specialties:
-            raise Refusal("ct.test.no_specialty", name=character.name, skill=name)
-        dice.append(Part(phrase("ct.trait.specialty"), person.specialties[key]))
-    base = trait(view, person, attribute)
-    mech = view.need(Mech, person.mech) if person.mech else None
-    if mech and attribute == "strength":
-        base = rating(view, mech, "strength")
-    check = Check(tuple(dice), (Part(NAMES.label(view, attribute), base),))
-    if mech and (helps := _MECH_BONUS.get(attribute)):
-        check = check.plus(phrase(f"ct.trait.{helps}"), rating(view, mech, helps))
-    check = check.plus(phrase("attempt.modifier"), pool.modifier)
-    return check.plus(phrase("roll.wounds"), wound_penalty(view, person))
+            raise Refusal("ct.test.no_specialty", name=character.name, skill=NAMES.label(view, key))
+        dice += (Part(phrase("ct.trait.specialty"), person.specialties[key]),)
+    if person.mech and attribute == "strength":
+        return Check(dice, trait_parts(view, view.need(Mech, person.mech), attribute))
+    return Check(dice, trait_parts(view, person, attribute, found))
+
+
+def trait_parts(
+    view: View, body: Person | Mech, key: str, found: list[Modifier] | None = None
+) -> tuple[Part, ...]:
+    """As written, and then each thing that changes it."""
+    if found is None:
+        found = modifiers.modifiers_for(view, body.id, Occasion(traits=(key,)))
+    base = base_rating(view, body, key) if isinstance(body, Mech) else base_trait(view, body, key)
+    return modifiers.trait_parts(found, key, Part(NAMES.label(view, key), base))
+
+
+def _modified(check: Check, found: list[Modifier]) -> Check:
+    """It keeps at least one die. With no difficulty, what would raise one comes off the total."""
+    pool, left = list(check.pool), check.dice - 1
+    for part in sorted(modifiers.parts(found, Aspect.DICE), key=lambda each: each.value < 0):
+        if dice := max(part.value, -left):
+            pool.append(Part(part.label, dice))
+            left += dice
+    check = replace(
+        check, pool=tuple(pool), bonuses=check.bonuses + modifiers.parts(found, Aspect.TOTAL)
+    )
+    if check.difficulty is None:
+        harder = (Part(it.label, -it.value) for it in modifiers.parts(found, Aspect.DIFFICULTY))
+        return replace(check, bonuses=(*check.bonuses, *harder), tags=modifiers.tags(found))
+    difficulty = max(1, check.difficulty + modifiers.total(found, Aspect.DIFFICULTY))
+    return replace(check, difficulty=difficulty, tags=modifiers.tags(found, Aspect.DIFFICULTY))
 
 
 def hindered(view: View, character: Character | None, check: Check) -> Check:
@@ -125,6 +186,7 @@ def throw(draft: Draft, character: Character | None, check: Check) -> Roll:
     if character:
         thrown = hindered(draft, character, check)
         ledger.lift_hindrance(draft, character.id, check.dice - thrown.dice)
+        conditions.count_roll(draft, character.id, check.occasion)
     count = thrown.dice
     check_dice(count)
     return score(draft, thrown, draft.dice.draw(count, SIDES))

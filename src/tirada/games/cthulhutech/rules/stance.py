@@ -15,6 +15,7 @@ from tirada.games.cthulhutech.rules.bodies import (
 from tirada.language import Refusal
 from tirada.table.cards.fight import is_seen_fighting
 from tirada.table.drafting.draft import Draft
+from tirada.table.effects import modifiers
 from tirada.table.model.lookup import Lookup
 from tirada.table.model.records import Character
 from tirada.table.model.values import Record, Scope
@@ -54,7 +55,7 @@ def can_act(view: Lookup, character: Character) -> bool:
 
 def most_actions(view: Lookup, character: Character) -> int:
     person = view.need(Person, character.id)
-    most = trait(view, person, "actions")
+    most = trait(view, person, "actions") + modifiers.extra_actions(view, person.id)
     if person.mech:
         mech = view.need(Mech, person.mech)
         most += rating(view, mech, "actions")

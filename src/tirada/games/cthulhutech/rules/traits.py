@@ -5,6 +5,14 @@ from tirada.table.characters.skills import Skill, TraitNames
 from tirada.table.drafting.view import View
 
 ATTRIBUTES = ("agility", "intellect", "perception", "presence", "strength", "tenacity")
+GROUPS = {
+    "agility": "physical",
+    "strength": "physical",
+    "presence": "social",
+    "intellect": "mental",
+    "perception": "mental",
+    "tenacity": "mental",
+}
 DERIVED = ("reflex", "vitality", "actions")
 ARMOUR = ("trauma_armour", "projectile_armour")
 USUAL_ATTRIBUTE = 5

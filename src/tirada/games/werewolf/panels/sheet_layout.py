@@ -13,6 +13,7 @@ from tirada.games.werewolf.rules.sheet import (
     Sheet,
     Weapon,
     condition,
+    form_bonus,
     rating,
     sheet_of,
 )
@@ -63,7 +64,9 @@ def layout(view: View, character: Character) -> Blocks:
     def dots(key: str) -> Dots:
         now, base = rating(view, sheet, key), sheet.base(key)
         notes: list[Label] = [sheet.specialties[key]] if key in sheet.specialties else []
-        if now != base:
+        if now != max(0, base + form_bonus(view, sheet, key)):
+            notes.append(phrase("effect.now", value=now))
+        elif now != base:
             notes.append(
                 phrase("ww.sheet.in_form", value=now, form=phrase(f"ww.form.{sheet.form}"))
             )

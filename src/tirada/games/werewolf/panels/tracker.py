@@ -50,7 +50,7 @@ def status(view: View, character: Character) -> Blocks:
     if tags:
         blocks.append(Tags(tuple(tags)))
     if not sheet.is_down:
-        left = phrase("fight.actions_left", left=held.left, declared=held.declared + held.rage)
+        left = phrase("fight.actions_left", left=held.left, declared=held.used + held.left)
         blocks.append(Text(left, Tone.QUIET))
     return tuple(blocks)
 

@@ -8,10 +8,13 @@ from msgspec.structs import replace
 from tirada.dice.result import Part
 from tirada.games.werewolf.rules import health, pools, stance
 from tirada.games.werewolf.rules.pools import Parts
-from tirada.games.werewolf.rules.sheet import Harm, Weapon, rating, require_awake, sheet_of
+from tirada.games.werewolf.rules.sheet import Harm, Weapon, require_awake, sheet_of
 from tirada.games.werewolf.rules.traits import ABILITIES, NAMES
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.effects import (
+    RollKind,
+)
 from tirada.table.cards.exchange import Exchange, Result, post_attack
 from tirada.table.cards.roll_card import Side
 from tirada.table.drafting.draft import Draft
@@ -25,6 +28,7 @@ from tirada.table.rolls.roll_options import (
     read_options,
     read_own_options,
     take_weapon_word,
+    without_damage_bonus,
 )
 from tirada.table.secrecy.reader import Reader
 from tirada.table.syntax.words import Vocabulary, Words
@@ -46,18 +50,23 @@ class Strike(Exchange, frozen=True, tag="ww.strike"):
     weapon: Weapon
     attempt: Attempt
     pool: Parts
+    bonus: int = 0  # dice of damage
 
     def shown_to(self, reader: Reader) -> Self:
         strike = super().shown_to(reader)
         if reader.reads(strike.attacker):
             return strike
         weapon = Weapon("", "brawl", reader.number("rolls", "usual"), 0, Harm.BASHING)
-        return replace(strike, weapon=weapon, attempt=Attempt(Pool()), pool=())
+        return replace(strike, weapon=weapon, attempt=Attempt(Pool()), pool=(), bonus=0)
 
 
 def natural(view: View, key: str) -> Weapon:
     difficulty, dice = view.number("natural_difficulty", key), view.number("natural_damage", key)
     return Weapon(Phrase(f"ww.natural.{key}"), "brawl", difficulty, dice, _NATURAL[key], True)
+
+
+def natural_weapons(view: View) -> list[Weapon]:
+    return [natural(view, key) for key in _NATURAL]
 
 
 def arsenal(view: View, character: Character) -> list[Weapon]:
@@ -85,19 +94,20 @@ def _read_weapon(view: View, attacker: Character, words: Words) -> Weapon:
     return natural(view, chosen) if isinstance(chosen, str) else chosen
 
 
-def read_attack(view: View, attacker: Character, words: Words) -> tuple[Weapon, Attempt]:
-    """`[con WEAPON] [±N] [dif N] [voluntad] [especialidad]`."""
+def read_attack(view: View, attacker: Character, words: Words) -> tuple[Weapon, Attempt, int]:
+    """`[con WEAPON] [±N] [dif N] [daño ±N] [voluntad] [especialidad]`."""
     weapon = _read_weapon(view, attacker, words)
+    words, bonus = without_damage_bonus(words)
     pool = Pool(("dexterity", weapon.ability), read_modifier(words))
     attempt = read_options(view, words, Attempt(pool, difficulty=weapon.difficulty))
     foreign = set(attempt.options) - set(EFFORT.split())
     if foreign or attempt.task or attempt.rival or attempt.secrecy:
         raise Refusal("attempt.not_here")
-    return weapon, attempt
+    return weapon, attempt, bonus
 
 
 def attack(draft: Draft, attacker: Character, defender: Character, words: Words) -> None:
-    weapon, attempt = read_attack(draft, attacker, words)
+    weapon, attempt, bonus = read_attack(draft, attacker, words)
     if sheet_of(draft, defender).dead:
         raise Refusal("character.dead", name=defender.name)
     held = stance.stance_of(draft, attacker)
@@ -105,25 +115,29 @@ def attack(draft: Draft, attacker: Character, defender: Character, words: Words)
         raise Refusal("ww.act.not_ready", weapon=weapon.name)
     if weapon.name in held.loaded:
         raise Refusal("ww.act.just_loaded", weapon=weapon.name)
-    pool = _pay(draft, attacker, attempt)
+    pool = _pay(draft, attacker, attempt, RollKind.ATTACK, weapon.name).parts
     post = post_attack(draft, attacker, defender, weapon.name, ())
     sides = attacker.id, defender.id
-    strike = Strike(draft.scene.id, post, *sides, defender.id, "defence", weapon, attempt, pool)
+    strike = Strike(
+        draft.scene.id, post, *sides, defender.id, "defence", weapon, attempt, pool, bonus
+    )
     if not sheet_of(draft, defender).is_down and habit(draft, defender, "defence") == "ask":
         draft.put(strike)
     else:
         defend_unasked(draft, strike)
 
 
-def _pay(draft: Draft, character: Character, attempt: Attempt) -> Parts:
+def _pay(
+    draft: Draft, character: Character, attempt: Attempt, kind: RollKind, weapon: Label = ""
+) -> pools.Setup:
     """Spend an action, and give the pool that is left to it."""
-    parts = pools.for_next_action(draft, character, attempt.pool)
-    stance.spend_action(draft, character, pools.whole_size(draft, character, attempt.pool))
-    pools.require_dice(parts)
+    setup, whole = pools.for_next_action(draft, character, attempt, kind, weapon)
+    stance.spend_action(draft, character, whole)
+    pools.require_dice(setup.parts)
     if "willpower" in attempt.options:
         stance.spend_willpower(draft, character)
     close_roll(draft, character.id)
-    return parts
+    return setup
 
 
 def dodge_attempt(view: View, modifier: int = 0) -> Attempt:
@@ -135,7 +149,7 @@ def dodges_left(view: View, defender: Character) -> list[int]:
     """The dice of each dodge that it could still make in this turn."""
     if sheet_of(view, defender).is_down:
         return []
-    whole = pools.whole_size(view, defender, dodge_attempt(view).pool)
+    whole = pools.size(pools.set_up(view, defender, dodge_attempt(view), RollKind.DEFENCE).parts)
     return [it for it in stance.stance_of(view, defender).dice_of_each_action(whole) if it > 0]
 
 
@@ -171,39 +185,37 @@ def _resolve(draft: Draft, strike: Strike, dodge: Attempt | None) -> None:
     if sheet_of(draft, attacker).is_down or sheet_of(draft, defender).dead:
         close(draft, strike, [], [Result(phrase("fight.void"), Tone.QUIET)])
         return
-    dodge_pool = _pay(draft, defender, dodge) if dodge else ()
-    steps = [_throw(draft, attacker, strike.pool, strike.attempt, phrase("fight.attack_roll"))]
-    if dodge:
-        steps.append(_throw(draft, defender, dodge_pool, dodge, phrase("ww.fight.dodge")))
+    dodging = _pay(draft, defender, dodge, RollKind.DEFENCE) if dodge else None
+    aiming = pools.set_up(
+        draft, attacker, strike.attempt, RollKind.ATTACK, weapon=strike.weapon.name
+    )
+    title = phrase("fight.attack_roll")
+    steps = [_throw(draft, attacker, replace(aiming, parts=strike.pool), strike.attempt, title)]
+    if dodge and dodging:
+        steps.append(_throw(draft, defender, dodging, dodge, phrase("ww.fight.dodge")))
     net = steps[0].roll.total - (steps[1].roll.total if dodge else 0)
     if net <= 0:
         close(draft, strike, steps, [Result(phrase("fight.miss"), Tone.QUIET)])
         return
-    pool = damage_pool(draft, attacker, strike.weapon, net)
-    damage = pools.throw(draft, pool, pools.wound_reckoning(draft, "damage"))
-    steps.append(Side(draft.who(attacker), damage, phrase("sheet.damage")))
-    levels, sheet = damage.total, sheet_of(draft, defender)
-    harm, soaks = health.effect_on(sheet, strike.weapon)
-    if levels and soaks and (stamina := rating(draft, sheet, "stamina")):
-        pool = (Part(phrase("ww.trait.stamina"), stamina),)
-        soak = pools.throw(draft, pool, pools.wound_reckoning(draft, "soak"))
-        steps.append(Side(draft.who(defender), soak, phrase("ww.fight.soak")))
-        levels = max(0, levels - soak.total)
-    rally, results = health.wound(draft, defender, levels, harm)
-    close(draft, strike, steps + rally, results)
+    harming = damage(draft, attacker, strike.weapon, net, strike.bonus)
+    steps.append(_throw(draft, attacker, harming, Attempt(Pool()), phrase("sheet.damage")))
+    soaked, results = health.take(draft, defender, steps[-1].roll.total, strike.weapon)
+    close(draft, strike, steps + soaked, results)
 
 
-def _throw(draft: Draft, character: Character, pool: Parts, attempt: Attempt, title: Label) -> Side:
-    roll = pools.throw(draft, pool, pools.reckoning(draft, attempt))
-    return Side(draft.who(character), roll, title, pools.tags(attempt.options))
+def _throw(
+    draft: Draft, character: Character, setup: pools.Setup, attempt: Attempt, title: Label
+) -> Side:
+    roll = pools.throw(draft, setup)
+    return Side(draft.who(character), roll, title, pools.tags(attempt.options) + setup.tags)
 
 
-def damage_pool(view: View, attacker: Character, weapon: Weapon, net: int) -> Parts:
-    parts = [Part(weapon.name, weapon.dice), Part(phrase("ww.fight.extra"), net - 1)]
-    if weapon.adds_strength:
-        strength = rating(view, sheet_of(view, attacker), "strength")
-        parts.insert(0, Part(phrase("ww.trait.strength"), strength))
-    return tuple(part for part in parts if part.value)
+def damage(
+    view: View, attacker: Character, weapon: Weapon, net: int, bonus: int = 0
+) -> pools.Setup:
+    attempt = Attempt(Pool(("strength",) if weapon.adds_strength else (), bonus))
+    extra = Part(weapon.name, weapon.dice), Part(phrase("ww.fight.extra"), net - 1)
+    return pools.set_up(view, attacker, attempt, RollKind.DAMAGE, extra=extra)
 
 
 def close(draft: Draft, strike: Strike, steps: list[Side], results: list[Result]) -> None:

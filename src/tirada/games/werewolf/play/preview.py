@@ -9,10 +9,13 @@ from msgspec.structs import replace
 
 from tirada.games.werewolf.play import exchanges
 from tirada.games.werewolf.rules import health, pools, stance
-from tirada.games.werewolf.rules.sheet import Weapon, rating, sheet_of
+from tirada.games.werewolf.rules.sheet import Weapon
 from tirada.games.werewolf.rules.successes import Reckoning
 from tirada.language import Refusal, phrase
 from tirada.table.cards.attempt import Attempt
+from tirada.table.cards.effects import (
+    RollKind,
+)
 from tirada.table.commands.combat import target_of
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Blocks
@@ -26,7 +29,7 @@ _MOST_SHOWN = 4
 def preview(view: View, attacker: Character, words: Words) -> Blocks:
     """Against a target that the member may not read, nothing is dodged or soaked."""
     defender = target_of(view, attacker, words)
-    weapon, attempt = exchanges.read_attack(view, attacker, words)
+    weapon, attempt, bonus = exchanges.read_attack(view, attacker, words)
     if attempt.guarded:
         raise Refusal("odds.hidden_difficulty")
     known, held = defender if view.knows(defender) else None, stance.stance_of(view, attacker)
@@ -34,7 +37,9 @@ def preview(view: View, attacker: Character, words: Words) -> Blocks:
         raise Refusal("fight.no_actions", name=attacker.name)
     if "willpower" in attempt.options:
         stance.require_willpower(view, attacker)
-    whole = pools.whole_size(view, attacker, attempt.pool)
+    whole = pools.size(
+        pools.set_up(view, attacker, attempt, RollKind.ATTACK, weapon=weapon.name).parts
+    )
     dodges = (
         exchanges.dodges_left(view, known) if known and exchanges.will_dodge(view, known) else []
     )
@@ -45,7 +50,7 @@ def preview(view: View, attacker: Character, words: Words) -> Blocks:
         pools_left = replace(held, declared=actions).dice_of_each_action(whole)
         if pools_left[0] > 0 or actions == held.declared:
             rows[actions] = [
-                odds(view, attacker, known, weapon, later if place else attempt, dice, dodge)
+                odds(view, attacker, known, weapon, later if place else attempt, dice, dodge, bonus)
                 for place, (dice, dodge) in enumerate(
                     zip(pools_left, chain(dodges, repeat(0)), strict=False)
                 )
@@ -62,18 +67,19 @@ def odds(
     attempt: Attempt,
     dice: int,
     dodge: int,
+    bonus: int = 0,
 ) -> tuple[Fraction, Fraction]:
     """The chance to hit, and the mean health levels dealt with misses counted."""
-    soak = 0
-    if defender and health.effect_on(sheet := sheet_of(view, defender), weapon)[1]:
-        soak = rating(view, sheet, "stamina")
-    dodging = pools.reckoning(view, exchanges.dodge_attempt(view))
-    nets = _excess(dice, pools.reckoning(view, attempt), dodge, dodging)
-    damaging, soaking = pools.wound_reckoning(view, "damage"), pools.wound_reckoning(view, "soak")
-    mean = Fraction()
+    aiming = pools.set_up(view, attacker, attempt, RollKind.ATTACK, weapon=weapon.name).how
+    dodging, soaking = aiming, None
+    if defender:
+        dodging = pools.set_up(view, defender, exchanges.dodge_attempt(view), RollKind.DEFENCE).how
+        soaking = health.soak(view, defender, weapon)
+    soak = (pools.size(soaking.parts), soaking.how) if soaking else (0, aiming)
+    nets, mean = _excess(dice, aiming, dodge, dodging), Fraction()
     for net, chance in nets.items():
-        pool = pools.size(exchanges.damage_pool(view, attacker, weapon, net))
-        levels = _excess(pool, damaging, soak, soaking)
+        harming = exchanges.damage(view, attacker, weapon, net, bonus)
+        levels = _excess(pools.size(harming.parts), harming.how, *soak)
         mean += chance * sum(count * other for count, other in levels.items())
     return sum(nets.values(), Fraction()), mean
 

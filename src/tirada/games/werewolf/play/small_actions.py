@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tirada.games.werewolf.play import consequences
 from tirada.games.werewolf.play.exchanges import EFFORT
 from tirada.games.werewolf.rules import stance
-from tirada.games.werewolf.rules.sheet import Sheet, rating, require_awake, sheet_of
+from tirada.games.werewolf.rules.sheet import Sheet, form_bonus, rating, require_awake, sheet_of
 from tirada.games.werewolf.rules.traits import terms
 from tirada.language import Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Pool
@@ -58,7 +58,9 @@ def speak(draft: Draft, words: Words) -> None:
 def speed(view: View, sheet: Sheet, pace: str, all_fours: bool = False) -> int:
     """Metres in a turn. A wolf's comes from the Homid figure, without its own Dexterity."""
     wolf = sheet.form in _QUADRUPEDS
-    dexterity = rating(view, replace(sheet, form="homid") if wolf else sheet, "dexterity")
+    dexterity = max(
+        0, rating(view, sheet, "dexterity") - wolf * form_bonus(view, sheet, "dexterity")
+    )
     factor = {"walk": 0, "jog": 1, "run": view.number("movement", "run_factor")}[pace]
     metres = view.number("movement", pace) + factor * dexterity
     if wolf:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from tirada.dice.result import Kind, Outcome, Roll
 from tirada.games.werewolf.play import consequences
 from tirada.games.werewolf.rules import pools, spelling, stance
-from tirada.games.werewolf.rules.pools import Parts
 from tirada.games.werewolf.rules.sheet import sheet_of
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Option
@@ -16,7 +15,8 @@ from tirada.table.cards.roll_card import LastRoll
 from tirada.table.cards.tasks import MOST_SUCCESSES, Effect, Setback, Task
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
-from tirada.table.model.layout import Blocks, Field, Input
+from tirada.table.effects.conditions import conditions_of
+from tirada.table.model.layout import Blocks, Button, Buttons, Field, Input
 from tirada.table.model.records import Character, Stress, Turns
 from tirada.table.panels.combat import action_toggle
 from tirada.table.panels.fields import number_field, rare, toggle
@@ -72,6 +72,7 @@ class Storyteller(RollRules):
         Option("lead|ventaja", (1, MOST_SUCCESSES)),
         Option("reflexive|refleja|reflejo", lasting=True),
         Option("action|acción", lasting=True, spends=True),
+        Option("wounds|heridas|con heridas|with wounds", lasting=True, classifies=True),
         spelling.SOAK,
         spelling.DAMAGE,
     )
@@ -80,7 +81,9 @@ class Storyteller(RollRules):
         return spelling.recognise(attempt)
 
     def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:
-        if attempt.guarded and "auto" in attempt.options:
+        if "auto" in attempt.options and (
+            attempt.guarded or _is_secretly_changed(draft, character)
+        ):
             attempt = _automatic_if_enough(draft, character, attempt)
         acts = character is not None and takes_action(draft, character, attempt)
         if character and acts:
@@ -88,17 +91,19 @@ class Storyteller(RollRules):
             turn_order.require_turn(draft, character)
             if not stance.stance_of(draft, character).left:
                 raise Refusal("fight.no_actions", name=character.name)
-        parts, how = _parts(draft, character, attempt), pools.reckoning(draft, attempt)
+        setup, whole = _set_up(draft, character, attempt)
         if character and acts:
-            stance.spend_action(draft, character, pools.whole_size(draft, character, attempt.pool))
+            stance.spend_action(draft, character, whole)
         if character and "willpower" in attempt.options:
             stance.spend_willpower(draft, character)
         if "auto" in attempt.options:
-            roll = Roll(Kind.STORYTELLER, (), 1, how.difficulty, Outcome.SUCCESS, attempt.label)
-            roll = replace(roll, pool=parts, degree=pools.degree(draft, 1))
+            roll = Roll(
+                Kind.STORYTELLER, (), 1, setup.how.difficulty, Outcome.SUCCESS, attempt.label
+            )
+            roll = replace(roll, pool=setup.parts, degree=pools.degree(draft, 1))
         else:
-            roll = pools.throw(draft, parts, how, attempt.label)
-        return Thrown(roll, pools.tags(pools.wound_roll(attempt) or attempt.options))
+            roll = pools.throw(draft, setup, attempt.label)
+        return Thrown(roll, pools.tags(pools.wound_roll(attempt) or attempt.options) + setup.tags)
 
     def after(self, draft: Draft, character: Character, attempt: Attempt, roll: Roll) -> None:
         if attempt.purpose:
@@ -106,13 +111,13 @@ class Storyteller(RollRules):
         turn_order.pass_if_spent(draft)
 
     def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances:
-        parts, how = _parts(view, character, attempt), pools.reckoning(view, attempt)
+        setup, _ = _set_up(view, character, attempt)
         if character and "willpower" in attempt.options:
             stance.require_willpower(view, character)
         if "auto" in attempt.options:
             certain: dict[Result, Fraction] = {(1, Outcome.SUCCESS): Fraction(1)}
-            return Chances(Kind.STORYTELLER, certain, pools.OUTCOMES, how.difficulty)
-        return pools.chances(pools.size(parts), how)
+            return Chances(Kind.STORYTELLER, certain, pools.OUTCOMES, setup.how.difficulty)
+        return pools.chances(pools.size(setup.parts), setup.how)
 
     def standing(self, result: Result) -> float:
         return result[0]
@@ -138,7 +143,7 @@ class Storyteller(RollRules):
         roll = failed.side.roll
         if roll.outcome is Outcome.BOTCH or failed.attempt.purpose:
             raise Refusal("ww.roll.no_retry")
-        difficulty = roll.difficulty or 0
+        difficulty = failed.attempt.difficulty or view.number("rolls", "usual")
         if _is_tense(view, view.get(Character, failed.id)):
             return difficulty
         if difficulty >= self.difficulties[1]:
@@ -146,7 +151,21 @@ class Storyteller(RollRules):
         return difficulty + 1
 
     def offers(self, view: View, last: LastRoll) -> Blocks:
-        return ()
+        """A posted roll stands, so this only writes the next one out."""
+        spared = (each for each in last.side.tags if each.key == "ww.tag.no_wounds")
+        character, tag = view.get(Character, last.id), next(spared, None)
+        if tag is None or character is None or last.as_rival or not view.controls(character):
+            return ()
+        label, roll = phrase("ww.roll.take_wounds", **tag.args), last.attempt
+        line = phrase(
+            "ww.roll.wounds_line",
+            roll=roll.what,
+            difficulty=roll.difficulty or view.number("rolls", "usual"),
+        )
+        return (Buttons((Button(label, line, draft=True),)),)
+
+    def effort_fields(self) -> tuple[Field, ...]:
+        return effort_fields()
 
     def pool_field(self) -> Field:
         return Field(phrase("ww.roll.what"), input=Input.TRAITS, required=True)
@@ -193,8 +212,8 @@ def _automatic_if_enough(view: View, character: Character | None, attempt: Attem
     """A refusal would tell of a hidden difficulty at no cost, so too small a pool is rolled."""
     _require_calm(view, character, attempt)
     rolled = replace(attempt, options={k: v for k, v in attempt.options.items() if k != "auto"})
-    dice = pools.size(_parts(view, character, rolled))
-    return attempt if dice >= pools.reckoning(view, attempt).difficulty else rolled
+    setup, _ = _set_up(view, character, rolled)
+    return attempt if pools.size(setup.parts) >= setup.how.difficulty else rolled
 
 
 def _require_calm(view: View, character: Character | None, attempt: Attempt) -> None:
@@ -210,23 +229,30 @@ def _is_tense(view: View, character: Character | None) -> bool:
     return bool(fighting or view.here(Fight) or view.here(Stress))
 
 
-def _parts(view: View, character: Character | None, attempt: Attempt) -> Parts:
-    """The pool, or a refusal. The other side of a contest may have no dice, and simply fails."""
-    options = attempt.options
-    unhindered = attempt.purpose == ("regenerate",) or pools.wound_roll(attempt)
+def _is_secretly_changed(view: View, character: Character | None) -> bool:
+    return any(each.hidden for each in conditions_of(view, character.id)) if character else False
+
+
+def _set_up(view: View, character: Character | None, attempt: Attempt) -> tuple[pools.Setup, int]:
+    """The roll, or a refusal; and its dice before any split.
+
+    The other side of a contest may have no dice, and simply fails.
+    """
     if character and takes_action(view, character, attempt):
-        parts = pools.for_next_action(view, character, attempt.pool)
+        setup, whole = pools.for_next_action(view, character, attempt)
     else:
-        parts = pools.parts_of(view, character, attempt.pool, wounds=not unhindered)
+        setup = pools.set_up(view, character, attempt)
+        whole = pools.size(setup.parts)
     down = character and sheet_of(view, character).is_down
-    if "rival" in options:
-        return () if down else pools.capped(parts) if attempt.pool.traits else parts
+    if "rival" in attempt.options:
+        parts = () if down else pools.capped(setup.parts) if attempt.pool.traits else setup.parts
+        return replace(setup, parts=parts), whole
+    unhindered = attempt.purpose == ("regenerate",) or pools.wound_roll(attempt)
     if character and down and not (unhindered or pools.is_inner(attempt.pool)):
         raise Refusal("fight.cannot_act", name=character.name)
-    pools.require_dice(parts)
-    if "auto" in options:
+    dice, difficulty = pools.size(pools.require_dice(setup.parts)), setup.how.difficulty
+    if "auto" in attempt.options:
         _require_calm(view, character, attempt)
-        difficulty = pools.reckoning(view, attempt).difficulty
-        if pools.size(parts) < difficulty:
-            raise Refusal("ww.roll.pool_too_small", dice=pools.size(parts), difficulty=difficulty)
-    return parts
+        if dice < difficulty:
+            raise Refusal("ww.roll.pool_too_small", dice=dice, difficulty=difficulty)
+    return setup, whole

@@ -2,14 +2,17 @@
 
 from msgspec.structs import replace
 
-from tirada.dice.result import Part
 from tirada.games.werewolf.rules import pools
 from tirada.games.werewolf.rules.sheet import LEVELS, Harm, Sheet, Weapon, condition, sheet_of
 from tirada.language import phrase
 from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.effects import (
+    RollKind,
+)
 from tirada.table.cards.exchange import Result
 from tirada.table.cards.roll_card import Side
 from tirada.table.drafting.draft import Draft
+from tirada.table.drafting.view import View
 from tirada.table.model.layout import Tone
 from tirada.table.model.records import Character
 
@@ -27,6 +30,28 @@ def effect_on(sheet: Sheet, weapon: Weapon) -> tuple[Harm, bool]:
     if sheet.breed is None:
         return weapon.harm, weapon.harm is Harm.BASHING
     return weapon.harm, weapon.harm is not Harm.AGGRAVATED or not sheet.in_breed_form
+
+
+def soak(view: View, character: Character, weapon: Weapon) -> pools.Setup | None:
+    """None when it has nothing to soak that weapon with."""
+    setup = pools.set_up(view, character, Attempt(Pool(("stamina",))), RollKind.SOAK)
+    may_soak = effect_on(sheet_of(view, character), weapon)[1]
+    return setup if may_soak and pools.size(setup.parts) > 0 else None
+
+
+def take(
+    draft: Draft, character: Character, levels: int, weapon: Weapon, soakable: bool = True
+) -> tuple[list[Side], list[Result]]:
+    """Soak what it can of those levels, and suffer the rest."""
+    steps = []
+    if levels and soakable and (setup := soak(draft, character, weapon)):
+        roll = pools.throw(draft, setup)
+        steps.append(Side(draft.who(character), roll, phrase("ww.fight.soak"), setup.tags))
+        levels = max(0, levels - roll.total)
+    rally, results = wound(
+        draft, character, levels, effect_on(sheet_of(draft, character), weapon)[0]
+    )
+    return steps + rally, results
 
 
 def wound(
@@ -70,8 +95,8 @@ def _rally(draft: Draft, character: Character) -> list[Side]:
     if sheet.breed is None or not sheet.base("rage") or sheet.rallied_in == draft.scene.id:
         return []
     draft.put(replace(sheet, rallied_in=draft.scene.id))
-    how = pools.reckoning(draft, Attempt(Pool(), difficulty=draft.number("rolls", "rally")))
-    roll = pools.throw(draft, (Part(phrase("ww.trait.rage"), sheet.base("rage")),), how)
+    attempt = Attempt(Pool(("rage",)), difficulty=draft.number("rolls", "rally"))
+    roll = pools.throw(draft, pools.set_up(draft, character, attempt))
     return [Side(draft.who(character), roll, phrase("ww.health.rally"))]
 
 

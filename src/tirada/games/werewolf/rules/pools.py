@@ -1,21 +1,32 @@
 """A Storyteller pool: how many dice it holds, and how this table reads them."""
 
+from collections import defaultdict
 from collections.abc import Container
 from fractions import Fraction
 
+import msgspec
 from msgspec.structs import replace
 
 from tirada.dice.result import Kind, Outcome, Part, Roll
 from tirada.games.werewolf.rules import distribution, successes
-from tirada.games.werewolf.rules.sheet import rating, sheet_of, wound_penalty
+from tirada.games.werewolf.rules.sheet import Sheet
 from tirada.games.werewolf.rules.stance import stance_of
 from tirada.games.werewolf.rules.successes import Botch, Reckoning, Specialty, Willpower
-from tirada.games.werewolf.rules.traits import NAMES, POOLS
-from tirada.language import Phrase, Refusal, phrase
+from tirada.games.werewolf.rules.traits import ATTRIBUTE_GROUPS, NAMES, POOLS
+from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.effects import (
+    UNNAMED,
+    WOUNDS,
+    Aspect,
+    Occasion,
+    RollKind,
+    weapon_subject,
+)
 from tirada.table.cards.roll_card import RollCard, Side
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects import conditions, modifiers
 from tirada.table.model.posts import GM_ONLY
 from tirada.table.model.records import Character
 from tirada.table.system.rolls import Chances, Result
@@ -35,34 +46,74 @@ def is_inner(pool: Pool) -> bool:
     return bool(pool.traits) and _INNER.issuperset(pool.traits)
 
 
-def parts_of(
-    view: View, character: Character | None, pool: Pool, split: int = 0, wounds: bool = True
-) -> Parts:
-    """A pool typed as a number is taken to include wounds already."""
-    if not pool.traits:
-        parts = [Part(phrase("roll.dice"), pool.dice or 0)]
-    elif character is None:
+class Setup(msgspec.Struct, frozen=True):
+    """All of a roll but its dice."""
+
+    parts: Parts
+    how: Reckoning
+    tags: tuple[Phrase, ...]
+    roller: str | None
+    occasion: Occasion
+
+
+def set_up(
+    view: View,
+    character: Character | None,
+    attempt: Attempt,
+    kind: RollKind = RollKind.ACTION,
+    *,
+    weapon: Label = "",
+    split: int = 0,
+    extra: Parts = (),
+) -> Setup:
+    """A pool typed as a number is taken to include wounds already, unless it asks for them."""
+    pool, id = attempt.pool, character.id if character else None
+    if pool.traits and character is None:
         raise Refusal("attempt.needs_sheet")
-    else:
-        sheet = sheet_of(view, character)
-        parts = [Part(NAMES.label(view, key), rating(view, sheet, key)) for key in pool.traits]
-        if wounds and not is_inner(pool) and (penalty := wound_penalty(view, sheet)):
-            parts.append(Part(phrase("roll.wounds"), penalty))
-    if pool.modifier:
-        parts.append(Part(phrase("attempt.modifier"), pool.modifier))
-    if split:
-        parts.append(Part(phrase("ww.roll.split"), -split))
-    return tuple(parts)
+    kind = RollKind(*wound_roll(attempt)) if wound_roll(attempt) else kind
+    hurts = not is_inner(pool) and attempt.purpose != ("regenerate",)
+    occasion = Occasion(
+        kind,
+        pool.traits,
+        tuple(name for name, keys in ATTRIBUTE_GROUPS.items() if set(keys) & set(pool.traits)),
+        weapon_subject(weapon),
+        hurts and (bool(pool.traits) or "wounds" in attempt.options),
+        split,
+    )
+    found = modifiers.modifiers_for(view, id, occasion)
+    parts = [] if pool.dice is None else [Part(phrase("roll.dice"), pool.dice)]
+    for key in pool.traits if character else ():
+        base = Part(NAMES.label(view, key), view.need(Sheet, id or "").base(key))
+        parts += modifiers.trait_parts(found, key, base)
+    parts += (
+        each for each in (*extra, Part(phrase("attempt.modifier"), pool.modifier)) if each.value
+    )
+    parts += modifiers.parts(found, Aspect.DICE)
+    how = _reckoning(view, attempt, kind)
+    difficulty = max(2, min(how.difficulty + modifiers.total(found, Aspect.DIFFICULTY), 10))
+    how = replace(how, difficulty=difficulty, bonus=modifiers.total(found, Aspect.TOTAL))
+    marks = modifiers.tags(found, Aspect.DIFFICULTY, Aspect.TOTAL)
+    if hurts and not occasion.wounds and (spared := wounds_not_taken(view, id, occasion)):
+        marks += (phrase("ww.tag.no_wounds", penalty=spared),)
+    return Setup(tuple(parts), how, marks, id, occasion)
 
 
-def whole_size(view: View, character: Character, pool: Pool) -> int:
-    return size(parts_of(view, character, pool))
+def wounds_not_taken(view: View, id: str | None, occasion: Occasion) -> int:
+    found = modifiers.modifiers_for(view, id, occasion._replace(wounds=True))
+    return sum(each.amount for each in found if each.source == WOUNDS)
 
 
-def for_next_action(view: View, character: Character, pool: Pool) -> Parts:
-    """Less the dice that splitting actions takes from it."""
-    held = stance_of(view, character).ready_for(whole_size(view, character, pool))
-    return parts_of(view, character, pool, held.penalty)
+def for_next_action(
+    view: View,
+    character: Character,
+    attempt: Attempt,
+    kind: RollKind = RollKind.ACTION,
+    weapon: Label = "",
+) -> tuple[Setup, int]:
+    """Less the dice that splitting actions takes from it; and the size of the whole pool."""
+    whole = size(set_up(view, character, attempt, kind, weapon=weapon).parts)
+    split = stance_of(view, character).ready_for(whole).penalty
+    return set_up(view, character, attempt, kind, weapon=weapon, split=split), whole
 
 
 def capped(parts: Parts) -> Parts:
@@ -72,8 +123,10 @@ def capped(parts: Parts) -> Parts:
 
 
 def require_dice(parts: Parts) -> Parts:
-    if size(parts) <= 0:
-        terms = tuple(phrase("sheet.value", name=part.label, value=part.value) for part in parts)
+    """What a hidden condition leaves with no dice simply fails."""
+    known = tuple(part for part in parts if part.label != UNNAMED)
+    if size(known) <= 0:
+        terms = tuple(phrase("sheet.value", name=part.label, value=part.value) for part in known)
         raise Refusal("ww.roll.no_dice", terms=terms)
     return parts
 
@@ -83,10 +136,11 @@ def wound_roll(attempt: Attempt) -> tuple[str, ...]:
     return attempt.purpose if attempt.purpose in (("damage",), ("soak",)) else ()
 
 
-def reckoning(view: View, attempt: Attempt) -> Reckoning:
-    if purpose := wound_roll(attempt):
-        how = wound_reckoning(view, *purpose)
-        return replace(how, difficulty=attempt.difficulty or how.difficulty)
+def _reckoning(view: View, attempt: Attempt, kind: RollKind) -> Reckoning:
+    if kind in (RollKind.DAMAGE, RollKind.SOAK):  # these never botch
+        cancel = view.rule("damage_ones") == "cancel"
+        difficulty = attempt.difficulty or view.number("rolls", kind)
+        return Reckoning(difficulty, botch=Botch.NEVER, ones_cancel=cancel)
     options = attempt.options
     return Reckoning(
         attempt.difficulty or view.number("rolls", "usual"),
@@ -96,16 +150,22 @@ def reckoning(view: View, attempt: Attempt) -> Reckoning:
     )
 
 
-def wound_reckoning(view: View, row: str) -> Reckoning:
-    """Damage and soak never botch."""
-    cancel = view.rule("damage_ones") == "cancel"
-    return Reckoning(view.number("rolls", row), botch=Botch.NEVER, ones_cancel=cancel)
+def throw(draft: Draft, setup: Setup, label: str | None = None) -> Roll:
+    how = setup.how
+    roll = successes.throw(max(0, size(setup.parts)), how, draft.dice, label)
+    total, outcome = _with_bonus((roll.total, roll.outcome), how.bonus if roll.hand else 0)
+    graded = None if how.botch is Botch.NEVER else degree(draft, total)
+    if setup.roller:
+        conditions.count_roll(draft, setup.roller, setup.occasion)
+    return replace(roll, total=total, outcome=outcome, pool=setup.parts, degree=graded)
 
 
-def throw(draft: Draft, parts: Parts, how: Reckoning, label: str | None = None) -> Roll:
-    roll = successes.throw(max(0, size(parts)), how, draft.dice, label)
-    graded = None if how.botch is Botch.NEVER else degree(draft, roll.total)
-    return replace(roll, pool=parts, degree=graded)
+def _with_bonus(result: Result, bonus: int) -> Result:
+    """Successes that are added cure a botch, and those taken off never cause one."""
+    total = max(0, result[0] + bonus)
+    if total:
+        return total, Outcome.SUCCESS
+    return 0, Outcome.FAILURE if result[1] is Outcome.SUCCESS else result[1]
 
 
 def post(draft: Draft, character: Character, side: Side) -> None:
@@ -135,4 +195,7 @@ def chances(dice: int, how: Reckoning) -> Chances:
         if chance and outcome is not Outcome.SUCCESS
     }
     results |= {(total, Outcome.SUCCESS): chance for total, chance in odds.totals.items() if total}
-    return Chances(Kind.STORYTELLER, results, OUTCOMES, how.difficulty, odds.omitted)
+    shifted: dict[Result, Fraction] = defaultdict(Fraction)
+    for result, chance in results.items():
+        shifted[_with_bonus(result, how.bonus)] += chance
+    return Chances(Kind.STORYTELLER, dict(shifted), OUTCOMES, how.difficulty, odds.omitted)

@@ -9,6 +9,8 @@ from tirada.games.werewolf.rules.traits import ATTRIBUTES, BREED_FORMS
 from tirada.language import Label, Phrase, Refusal
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects import modifiers
+from tirada.table.model.lookup import Lookup
 from tirada.table.model.records import Character
 from tirada.table.model.values import Record, Scope, Value
 from tirada.table.secrecy.reader import Reader
@@ -89,14 +91,17 @@ def sheet_of(view: View, character: Character) -> Sheet:
     return view.need(Sheet, character.id)
 
 
-def rating(view: View, sheet: Sheet, trait: str) -> int:
+def rating(view: Lookup, sheet: Sheet, trait: str) -> int:
+    return max(0, modifiers.rating(view, sheet.id, trait, sheet.base(trait)))
+
+
+def form_bonus(view: Lookup, sheet: Sheet, trait: str) -> int:
     table = f"form_{trait}"
-    if trait not in ATTRIBUTES or table not in view.game.rule_book.numbers:
-        return sheet.base(trait)
-    return max(0, sheet.base(trait) + view.number(table, sheet.form))
+    has_one = trait in ATTRIBUTES and table in view.game.rule_book.numbers
+    return view.number(table, sheet.form) if has_one else 0
 
 
-def wound_penalty(view: View, sheet: Sheet) -> int:
+def wound_penalty(view: Lookup, sheet: Sheet) -> int:
     return (
         view.number("health", LEVELS[min(sheet.damage, len(LEVELS) - 1) - 1]) if sheet.damage else 0
     )

@@ -9,6 +9,7 @@ from tirada.language import Refusal
 from tirada.table.cards.fight import fight_of, is_seen_fighting
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects import modifiers
 from tirada.table.model.records import Character
 from tirada.table.model.values import Record
 from tirada.table.secrecy.reader import Reader
@@ -21,6 +22,7 @@ class Stance(Record, frozen=True, tag="ww.stance"):
 
     declared: int = 1
     rage: int = 0  # actions bought, which come after the declared ones
+    granted: int = 0  # those that its modifiers add to them, or take away
     used: int = 0
     passed: bool = False
     recalled: bool = False  # someone has acted since it passed
@@ -32,7 +34,7 @@ class Stance(Record, frozen=True, tag="ww.stance"):
 
     @property
     def left(self) -> int:
-        return self.declared + self.rage - self.used
+        return max(0, self.declared + self.rage + self.granted - self.used)
 
     @property
     def penalty(self) -> int:
@@ -41,7 +43,7 @@ class Stance(Record, frozen=True, tag="ww.stance"):
 
     def ready_for(self, dice: int) -> "Stance":
         """Split actions that would leave that pool no dice give way to one bought with Rage."""
-        is_blocked = self.rage and self.penalty and self.penalty >= dice
+        is_blocked = self.rage + self.granted > 0 and self.penalty and self.penalty >= dice
         return replace(self, used=self.declared) if is_blocked else self
 
     def dice_of_each_action(self, dice: int) -> list[int]:
@@ -57,7 +59,8 @@ class Stance(Record, frozen=True, tag="ww.stance"):
 
 
 def stance_of(view: View, character: Character) -> Stance:
-    return view.get(Stance, character.id) or Stance(character.id)
+    stance = view.get(Stance, character.id) or Stance(character.id)
+    return replace(stance, granted=modifiers.extra_actions(view, character.id))
 
 
 def spend_action(draft: Draft, character: Character, dice: int | None = None) -> None:

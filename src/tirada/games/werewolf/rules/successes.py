@@ -41,6 +41,7 @@ class Reckoning(msgspec.Struct, frozen=True):
     specialty: Specialty = Specialty.NONE
     botch: Botch = Botch.NO_SUCCESS
     ones_cancel: bool = True
+    bonus: int = 0  # successes added to what the dice give, or taken off
 
     @property
     def can_botch(self) -> bool:

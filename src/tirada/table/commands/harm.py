@@ -1,0 +1,96 @@
+"""Damage and healing outside an exchange, and points that are spent or gained."""
+
+from tirada.language import phrase
+from tirada.table.cards.roll_card import RollCard, Side
+from tirada.table.characters.players import players_here, take_everyone
+from tirada.table.commands.characters import read_reason
+from tirada.table.commands.talk import own_character
+from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.draft import Draft
+from tirada.table.effects.reading import MOST_DAMAGE, read_amount, read_harm
+from tirada.table.model.posts import GM_ONLY
+from tirada.table.model.records import Character
+from tirada.table.syntax.words import Words
+from tirada.table.system.game import effect_rules_of, sheets_of
+from tirada.table.turns import turn_order
+
+_MOST_POINTS = 999
+
+
+@command("damage", "daño", "damage", Access.GM)
+def damage(draft: Draft, words: Words) -> None:
+    """Dice are rolled once for all, and each soaks on their own."""
+    targets = players_here(draft) if take_everyone(draft, words) else draft.several(words)
+    words.take(":")
+    amount, dice = read_amount(words, MOST_DAMAGE)
+    kind, soakable = read_harm(draft, words)
+    if not words.done:
+        raise words.unknown(effect_rules_of(draft).harm_names(), "harm")
+    if dice:
+        roll = effect_rules_of(draft).roll_damage(draft, dice)
+        audience = GM_ONLY if all(map(draft.is_hidden, targets)) else None
+        draft.post(RollCard(Side(None, roll, phrase("sheet.damage"))), audience=audience)
+        amount = max(0, roll.total)
+    for character in targets:
+        effect_rules_of(draft).harm(draft, character, amount, kind, soakable)
+    turn_order.pass_if_spent(draft)
+
+
+@command("soak", "absorber", "soak", Access.REACTION)
+def soak(draft: Draft, words: Words) -> None:
+    character = own_character(draft, words)
+    amount = words.count(phrase("sheet.damage"), 1, MOST_DAMAGE)
+    kind = "" if words.done else words.choose(effect_rules_of(draft).harm_names(), "harm")
+    effect_rules_of(draft).harm(draft, character, amount, kind, soakable=True)
+    turn_order.pass_if_spent(draft)
+
+
+@command("heal", "curar", "heal", Access.GM)
+def heal(draft: Draft, words: Words) -> None:
+    character = draft.named(words)
+    words.take(":")
+    sheets_of(draft).heal(draft, character, words)
+    turn_order.pass_if_spent(draft)
+
+
+@command("spend", "gastar", "spend", Access.FREE)
+def spend(draft: Draft, words: Words) -> None:
+    _move_points(draft, words, "spent")
+
+
+@command("gain", "ganar", "gain", Access.FREE)
+def gain(draft: Draft, words: Words) -> None:
+    _move_points(draft, words, "gained")
+
+
+def _move_points(draft: Draft, words: Words, how: str) -> None:
+    """`[NAME:] POOL [N] [(reason)]`, or with the number first."""
+    character, rules = own_character(draft, words), effect_rules_of(draft)
+    points = _points(words)
+    words.take("de|punto de|puntos de")
+    pool = words.choose(rules.pool_names(draft), "pool")
+    points, reason = points or _points(words) or 1, read_reason(words)
+    before = rules.points(draft, character, pool)
+    if how == "spent":
+        rules.spend(draft, character, pool, points, reason)
+    else:
+        rules.gain(draft, character, pool, points)
+    tell_points(draft, character, pool, before, reason)
+    turn_order.pass_if_spent(draft)
+
+
+def _points(words: Words) -> int:
+    is_given = words.peek().isdigit() or words.is_at_change
+    return words.count(phrase("points.name"), 1, _MOST_POINTS) if is_given else 0
+
+
+def tell_points(draft: Draft, character: Character, pool: str, before: int, reason: str) -> None:
+    rules = effect_rules_of(draft)
+    after = rules.points(draft, character, pool)
+    moved = phrase("points.moved", pool=rules.pools[pool], before=before, after=after)
+    text = phrase("attempt.labelled", roll=moved, label=reason) if reason else moved
+    key = "spent" if after < before else "gained" if after > before else "full"
+    draft.disclose(character, f"points.{key}", points=abs(after - before), moved=text)
+
+
+COMMANDS = (damage, soak, heal, spend, gain)

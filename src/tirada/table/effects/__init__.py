@@ -1,0 +1,1 @@
+"""Modifiers, conditions, and what a power does when it is used."""
