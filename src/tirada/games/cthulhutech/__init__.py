@@ -7,6 +7,7 @@ from tirada.games.cthulhutech.effects import FramewerkEffects
 from tirada.games.cthulhutech.play import drama, equipment, repairs
 from tirada.games.cthulhutech.play.framewerk import Framewerk
 from tirada.games.cthulhutech.sheets import FramewerkSheets
+from tirada.table.commands.harm import point_commands
 from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
 from tirada.table.model.rule_book import RuleBook
 from tirada.table.system.game import Game
@@ -15,7 +16,14 @@ from tirada.table.system.game import Game
 class CthulhuTech(Game):
     id = "cthulhutech"
     rule_book = RuleBook("ct", Path(__file__).with_name("tables.toml"))
-    commands = (*EVERY_GAME, *WITH_RULES, *drama.COMMANDS, *equipment.COMMANDS, repairs.repair)
+    commands = (
+        *EVERY_GAME,
+        *WITH_RULES,
+        *point_commands("ct"),
+        *drama.COMMANDS,
+        *equipment.COMMANDS,
+        repairs.repair,
+    )
     rolls = Framewerk()
     sheets = FramewerkSheets()
     effects = FramewerkEffects()

@@ -7,6 +7,7 @@ from tirada.games.werewolf.effects import StorytellerEffects
 from tirada.games.werewolf.play import editing, garou, small_actions, weapons
 from tirada.games.werewolf.play.storyteller import Storyteller
 from tirada.games.werewolf.sheets import StorytellerSheets
+from tirada.table.commands.harm import point_commands
 from tirada.table.commands.scenes import stress
 from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
 from tirada.table.model.rule_book import RuleBook
@@ -19,6 +20,7 @@ class Werewolf(Game):
     commands = (
         *EVERY_GAME,
         *WITH_RULES,
+        *point_commands("ww"),
         *garou.COMMANDS,
         *small_actions.COMMANDS,
         weapons.weapon,

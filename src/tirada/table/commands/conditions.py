@@ -48,6 +48,8 @@ def _read(draft: Draft, target: Character, words: Words, known: Vocabulary[Label
     for term in words.listing(_TERMS, "option"):
         if term == "effect":
             effect = read_effect(draft, target, words)
+            if effect is None:
+                continue
             if effect.times or not effect.lasts:
                 raise Refusal("condition.is_fixed")
             if len(new.effects) >= MOST_EFFECTS:

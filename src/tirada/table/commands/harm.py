@@ -1,11 +1,13 @@
 """Damage and healing outside an exchange, and points that are spent or gained."""
 
+from functools import partial
+
 from tirada.language import phrase
 from tirada.table.cards.roll_card import RollCard, Side
 from tirada.table.characters.players import players_here, take_everyone
 from tirada.table.commands.characters import read_reason
 from tirada.table.commands.talk import own_character
-from tirada.table.drafting.command import Access, command
+from tirada.table.drafting.command import Access, Command, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.effects.reading import MOST_DAMAGE, read_amount, read_harm
 from tirada.table.model.posts import GM_ONLY
@@ -53,14 +55,14 @@ def heal(draft: Draft, words: Words) -> None:
     turn_order.pass_if_spent(draft)
 
 
-@command("spend", "gastar", "spend", Access.FREE)
-def spend(draft: Draft, words: Words) -> None:
-    _move_points(draft, words, "spent")
-
-
-@command("gain", "ganar", "gain", Access.FREE)
-def gain(draft: Draft, words: Words) -> None:
-    _move_points(draft, words, "gained")
+def point_commands(game: str) -> tuple[Command, ...]:
+    """Each game words its own, since their examples name its pools."""
+    return (
+        command(f"{game}.spend", "gastar", "spend", Access.FREE)(
+            partial(_move_points, how="spent")
+        ),
+        command(f"{game}.gain", "ganar", "gain", Access.FREE)(partial(_move_points, how="gained")),
+    )
 
 
 def _move_points(draft: Draft, words: Words, how: str) -> None:
@@ -93,4 +95,4 @@ def tell_points(draft: Draft, character: Character, pool: str, before: int, reas
     draft.disclose(character, f"points.{key}", points=abs(after - before), moved=text)
 
 
-COMMANDS = (damage, soak, heal, spend, gain)
+COMMANDS = (damage, soak, heal)

@@ -35,7 +35,7 @@ _ASPECTS = keywords(
     "damage|daño|de daño",
     "healing|cura|curación|de curación|heal|heals",
 )
-_ONCE = keywords("damage|daño", "healing|cura|curación|heal|heals")
+_TO = "a|al|a la|a los|a las|en|to|to the|on"
 _SUBJECTS = keywords(
     "attack|ataque|ataques|atacar|attacks",
     "defence|defensa|defensas|defense|defences",
@@ -56,48 +56,71 @@ _SPANS = keywords(
 SOAKABLE = "absorbible|soakable"
 
 
-def read_effect(view: View, owner: Character | None, words: Words) -> Effect:
-    rules = effect_rules_of(view)
+def read_effect(view: View, owner: Character | None, words: Words) -> Effect | None:
+    """`+2 dados a Sigilo` or, as a form gives it, `dados: +2 a Sigilo`. None for a blank row."""
     if is_quoted(words.peek()):
-        text = words.text[words.position : words.tokens[words.at].end]
-        words.at += 1
-        return Effect(Aspect.TEXT, subject=Words(text).until())
+        return Effect(Aspect.TEXT, subject=words.until(",", ";"))
     if words.take("ignora heridas|ignora las heridas|ignores wounds|ignore wounds"):
         return Effect(Aspect.NO_WOUNDS)
-    ordeals = Vocabulary(
-        (name, key) for key, label in rules.ordeals.items() for name in (label, key)
-    )
-    if ordeal := words.match(ordeals):
+    if words.take("ninguno|none"):
+        words.until(",")
+        return None
+    start = words.at
+    effect = _heading(view, words)
+    if effect is None or not (words.take(":") or not effect.lasts):
+        effect, words.at = None, start
+    if effect and effect.aspect is Aspect.ORDEAL:
         words.take("dif|dificultad|difficulty")
-        return Effect(Aspect.ORDEAL, words.count(phrase("attempt.difficulty"), 1, 999), ordeal)
-    once = words.match(_ONCE)
-    first = words.at
-    is_signed, sign = words.peek() in ("+", "-"), -1 if words.peek() == "-" else 1
-    words.at += is_signed
-    number, times = read_amount(words, MOST_DAMAGE, with_successes=True, with_count=bool(once))
-    typed = words.since(first)
-    if not (once or is_signed or times) and (ordeal := words.match(ordeals)):
-        return Effect(Aspect.ORDEAL, number, ordeal)
-    if aspect := once or _aspect(view, words):
-        effect = Effect(Aspect(aspect), sign * number, times=times)
-    else:
-        trait = words.choose(rules.changeable(view), "effect")
-        effect = Effect(Aspect.TRAIT, sign * number, f"trait:{trait}", times)
-    if not effect.lasts:
-        if is_signed and not once:  # `+2 daño` may be a blow, or a bonus to blows
-            refusal = Refusal("effect.blow_or_bonus", amount=typed)
-            bonus, blow = (
-                phrase("effect.bonus_line", amount=typed),
-                phrase(f"effect.{aspect}", amount=typed[1:].strip()),
+    first, sign = words.at, -1 if words.peek() == "-" else 1
+    is_signed = words.take("+|-")
+    number, times = read_amount(
+        words, MOST_DAMAGE, with_successes=True, with_count=bool(effect and not effect.lasts)
+    )
+    if effect is None:
+        typed, effect = words.since(first), _after_amount(view, words)
+        if is_signed and effect.aspect is Aspect.DAMAGE:  # a blow, or a bonus to blows
+            bonus = phrase("effect.bonus_line", amount=typed)
+            blow = phrase("effect.damage", amount=typed[1:].strip())
+            raise Refusal("effect.blow_or_bonus", amount=typed).offering(
+                words.since(first), bonus, blow
             )
-            raise refusal.offering(words.since(first), bonus, blow)
-        if sign < 0:
-            raise Refusal("words.signed", name=phrase("sheet.damage"))
-        kind, soakable = read_harm(view, words)
-        return replace(effect, subject=kind, soakable=soakable and effect.aspect is Aspect.DAMAGE)
-    if number > LARGEST_MODIFIER:
-        raise Refusal("effect.too_large", limit=LARGEST_MODIFIER)
-    return effect if effect.subject else _with_subject(view, owner, words, effect)
+    effect = replace(effect, amount=sign * number, times=times)
+    return _lasting(view, owner, words, effect) if effect.lasts else _instant(view, words, effect)
+
+
+def _heading(view: View, words: Words) -> Effect | None:
+    """Consume what kind of effect it is, when that comes before its amount."""
+    ordeals = effect_rules_of(view).ordeals
+    if key := words.match(
+        Vocabulary((name, key) for key, it in ordeals.items() for name in (it, key))
+    ):
+        return Effect(Aspect.ORDEAL, subject=key)
+    aspect = words.match(_ASPECTS)
+    if aspect is None:
+        return None
+    effect = Effect(Aspect(aspect))
+    return effect if effect.lasts else _with_harm(view, words, effect)
+
+
+def _after_amount(view: View, words: Words) -> Effect:
+    if aspect := _aspect(view, words):
+        return Effect(Aspect(aspect))
+    trait = words.choose(effect_rules_of(view).changeable(view), "effect")
+    return Effect(Aspect.TRAIT, subject=f"trait:{trait}")
+
+
+def _with_harm(view: View, words: Words, effect: Effect) -> Effect:
+    kind, soakable = read_harm(view, words)
+    soakable = (soakable or effect.soakable) and effect.aspect is Aspect.DAMAGE
+    return replace(effect, subject=kind or effect.subject, soakable=soakable)
+
+
+def _instant(view: View, words: Words, effect: Effect) -> Effect:
+    if effect.amount < 0 or (effect.times and effect.aspect is Aspect.ORDEAL):
+        raise Refusal("effect.plain_amount")
+    if words.take(_TO):
+        raise Refusal("effect.no_subject")
+    return effect if effect.aspect is Aspect.ORDEAL else _with_harm(view, words, effect)
 
 
 def _aspect(view: View, words: Words) -> str | None:
@@ -111,21 +134,27 @@ def _aspect(view: View, words: Words) -> str | None:
     return aspect
 
 
-def _with_subject(view: View, owner: Character | None, words: Words, effect: Effect) -> Effect:
+def _lasting(view: View, owner: Character | None, words: Words, effect: Effect) -> Effect:
     rules = effect_rules_of(view)
-    is_told = effect.aspect is not Aspect.ACTIONS and words.take(
-        "a|al|a la|a los|a las|en|to|to the|on"
-    )
-    if effect.aspect is Aspect.TRAIT:
-        return replace(effect, subject=f"trait:{words.choose(rules.changeable(view), 'trait')}")
+    if abs(effect.amount) > LARGEST_MODIFIER:
+        raise Refusal("effect.too_large", limit=LARGEST_MODIFIER)
+    is_told = not effect.subject and words.take(_TO)
+    if effect.aspect is Aspect.TRAIT and not effect.subject:
+        if (trait := words.match(rules.changeable(view))) is None:
+            raise Refusal("effect.which_trait")
+        return replace(effect, subject=f"trait:{trait}")
     if not is_told:
         return effect
+    if effect.aspect is Aspect.ACTIONS:
+        raise Refusal("effect.no_subject")
     names: list[tuple[Label, str]] = [*_SUBJECTS.names]
     names += [(name, f"trait:{key}") for name, key in sheets_of(view).traits(view).names]
     names += [(name, weapon_subject(name)) for name in rules.weapons(view, owner)]
     known = Vocabulary(names)
     if is_quoted(words.peek()) and not words.sees(known):  # a weapon that it does not have yet
         return replace(effect, subject=weapon_subject(valid_name(words.until(",", ";"), "")))
+    if not words.sees(known) and words.sees(rules.changeable(view)):
+        raise Refusal("effect.not_rolled", trait=words.until(",", ";"))
     subject = words.choose(known, "effect_subject")
     if effect.aspect is Aspect.DIFFICULTY and subject == RollKind.INITIATIVE:
         raise Refusal("effect.no_difficulty")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from tirada.language import Label, Language, phrase, say
+from tirada.table.cards.attempt import grades
 from tirada.table.cards.effects import (
     SUCCESSES,
     Aspect,
@@ -114,7 +115,6 @@ def _effect_fields(
 
 
 def _row(view: View, owner: Character | None, effect: Effect | None, is_power: bool) -> list[Field]:
-    """Any of its three parts is refused without the others, so none is lost unnoticed."""
     rules = effect_rules_of(view)
     aspects: list[tuple[Label, Label]] = [
         (phrase(f"effect.name.{each}"), "points" if each is Aspect.TRAIT else each.value)
@@ -133,6 +133,7 @@ def _row(view: View, owner: Character | None, effect: Effect | None, is_power: b
     if is_power:
         amounts += [Effect(Aspect.DICE, sign, times=SUCCESSES) for sign in (1, -1)]
         amounts += [Effect(Aspect.DICE, 1, times=f"{n}d10") for n in range(1, 11)]
+        amounts += [Effect(Aspect.DICE, n) for _, n in grades(view) if rules.ordeals]
         aspects += _instant(view)
     sizes = [(wording.amount(it), _typed_amount(it)) for it in dict.fromkeys(amounts)]
     amount = _typed_amount(effect) if effect else ""
@@ -143,15 +144,12 @@ def _row(view: View, owner: Character | None, effect: Effect | None, is_power: b
         if effect and effect.lasts and effect.subject
         else ""
     )
+    what = _typed_aspect(effect) if effect else ""
+    subject = choice_field(phrase("effect.applies_to"), " to {},", [_NONE, *targets], aimed)
     return [
-        choice_field(phrase("effect.amount"), " effect {}", [_NONE, *sizes], amount),
-        choice_field(
-            phrase("effect.what"), " {}", [_NONE, *aspects], _typed_aspect(effect) if effect else ""
-        ),
-        replace(
-            choice_field(phrase("effect.applies_to"), " to {},", [_NONE, *targets], aimed),
-            empty=",",
-        ),
+        choice_field(phrase("effect.what"), " effect {}:", [("—", "none"), *aspects], what),
+        choice_field(phrase("effect.amount"), " {}", sizes, amount),
+        replace(subject, empty=","),
     ]
 
 
@@ -185,7 +183,6 @@ def _typed_aspect(effect: Effect) -> str:
 
 
 def _typed_amount(effect: Effect) -> str:
-    """With no plus, which before damage would read as a bonus."""
     return "-" * (effect.amount < 0) + (effect.times or str(abs(effect.amount)))
 
 

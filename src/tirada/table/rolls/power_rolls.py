@@ -61,9 +61,8 @@ def _with_term(view: View, owner: Character | None, power: Power, term: str, wor
         case "roll":
             return replace(power, roll=_roll_text(words))
         case "effect":
-            if len(power.effects) >= MOST_EFFECTS:
-                raise Refusal("power.too_many_effects", limit=MOST_EFFECTS)
-            return replace(power, effects=(*power.effects, read_effect(view, owner, words)))
+            effect = read_effect(view, owner, words)
+            return replace(power, effects=(*power.effects, effect)) if effect else power
         case "lasts":
             return replace(power, duration=read_duration(words))
         case "reflexive":
@@ -108,6 +107,8 @@ def _roll_text(words: Words) -> str:
 
 def _check(view: View, owner: Character | None, power: Power) -> None:
     """So that a power that was saved can be used."""
+    if len(power.effects) > MOST_EFFECTS:
+        raise Refusal("power.too_many_effects", limit=MOST_EFFECTS)
     if power.roll:
         anyone = owner or next(iter(view.characters()), None)
         if anyone or not _TARGET.search(power.roll):
