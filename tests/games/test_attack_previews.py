@@ -73,6 +73,17 @@ UNDEFENDED = ("/siempre Rival: no defenderse",)
             (*UNDEFENDED, "/ficha Rival: Armadura proyectil 2"),
         ),
         ("con Rifle sorpresa -7", 1, "Rival", ()),
+        (
+            "con Rifle daño +1",
+            1,
+            "Rival",
+            (
+                *ONE_DAMAGE_DIE,
+                "/estado Ana: Fina, efecto +2 total a Rifle, efecto -3 total a daño",
+                "/estado Rival: Dura, efecto +1 Armadura proyectil, efecto +2 total a absorción",
+                "/estado Rival: Lenta, efecto +2 dif a defensa",
+            ),
+        ),
         ("con Rifle", 2, "Rival", IN_A_MECHA),
         ("con Rifle", 1, "Rival", (*IN_A_MECHA, *ONE_DAMAGE_DIE, "/ficha Rival: Gigante sí")),
         ("con Rifle", 2, "Muro", (*FACING_A_MECHA, *ONE_DAMAGE_DIE)),
@@ -101,6 +112,14 @@ DODGES = ("/siempre Rival: esquivar",)
         ("con puñetazo voluntad", ("/regla damage_ones ignore",)),
         ("con garras especialidad", ("/regla specialty double", *DODGES)),
         ("con Daga", ("/ficha Rival: Raza homínido",)),
+        (
+            "con puñetazo dif 8 daño +1",
+            (
+                *DODGES,
+                "/estado Ana: Fina, efecto -2 dif a ataque, efecto +1 total a daño",
+                "/estado Rival: Dura, efecto +1 dados a absorción, efecto -1 total a defensa",
+            ),
+        ),
         ("con Daga", ("/ficha Rival: Raza metis", "/regla dodge athletics", *DODGES)),
         ("con Daga +1", ("/daño Ana: 2", "/ficha Rival: Absorbe letal")),
     ],

@@ -168,3 +168,22 @@ def test_a_task_done_within_so_many_rolls(game, text, most, lines):
     found = chances(table, lambda trial: rolls_until_done(trial, text, most), FACES[game])
     assert 0 < curve[-1] < 1
     assert list(curve) == [sum(found[k] for k in range(1, n + 1)) for n in range(1, most + 1)]
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "effects"),
+    [
+        ("cthulhutech", "Sigilo dif 12", "+1 Sigilo, -2 Agilidad, +1 dados a físicos, +3 dif"),
+        ("cthulhutech", "Informática", "-5 dados, +2 dif, +1 total a mentales"),
+        ("cthulhutech", "Intelecto dif 14", "+2 Intelecto, ignora heridas"),
+        ("werewolf", "Destreza + Sigilo dif 8", "-2 dif, +1 dados a Sigilo, ignora heridas"),
+        ("werewolf", "Destreza + Sigilo voluntad", "-2 total, +1 Destreza"),
+        ("werewolf", "3 heridas", "+1 total, +1 dados"),
+    ],
+)
+def test_with_modifiers(game, text, effects):
+    wounds = "/daño Ana: 25" if game == "cthulhutech" else "/daño Ana: 2"
+    condition = "/estado Ana: Raro, efecto " + effects.replace(", ", ", efecto ")
+    plain, table = table_for(game, (wounds,)), table_for(game, (wounds, condition))
+    assert odds_of(table, text) != odds_of(plain, text)
+    assert_odds_are_met(table, text, FACES[game])

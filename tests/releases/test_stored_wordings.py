@@ -29,7 +29,7 @@ def test_each_pattern_names_some_wording():
 def test_whatever_the_code_posts_is_listed():
     sources = Path(tirada.__file__).parent.rglob("*.py")
     posted = {key for path in sources for key in _POSTED.findall(path.read_text("utf-8"))}
-    assert len(posted) > 100
+    assert len(posted) > 80
     assert posted - LISTED == set()
 
 

@@ -43,6 +43,12 @@ ANYWHERE = """
 /pedir {a}: Fuerza contra {b}: Fuerza
 /responder
 /reintentar
+/estado {a}: Mareo, efecto -1 dados, efecto +1 Fuerza, dura {n} tiradas
+/estado {a}: Mareo fin
+/poder {a}: Chispa, tirada Fuerza dif 6, efecto daño éxitos, efecto +1 dif, dura 2 turnos
+/usar Chispa en {a}
+/aprobar {a}
+/absorber {n}
 /combate {a} contra {b}
 /combate fin
 --- ({a}, {b})
@@ -62,6 +68,7 @@ IN_A_HIDDEN_SCENE = """
 /retrato {a}: img:face
 /arma {a}: Sable, Pelea, daño 2
 /tarea {new}: dif 6 necesarios 4
+/poder biblioteca: Chispa, nivel 1
 /tarea "{task}": fin
 /escena {new}
 /deshacer
@@ -78,6 +85,10 @@ BEHIND_THE_SCREEN = """
 <Marta> /pedir Ana: oculta Fuerza
 <Marta> /pnj nuevo "{new}": oculto, Fuerza 3
 <Marta> /daño {hidden}: {n}
+<Marta> /estado {a}: Gafe, efecto -{n} dados, efecto +1 dif, oculto, dura 2 tiradas
+<Marta> /poder biblioteca: oculto "Chispa", nivel 1
+<Marta> /poder {enemy}: Coraza, efecto +2 dados a absorción, dura siempre
+<Ana> /susurro máster: /usar Chispa
 <Marta> /copiar {hidden}
 <Marta> /como {hidden}: /tiro Fuerza
 <Marta> /ficha {enemy}: Pelea {n}, Esquivar {n}
@@ -98,6 +109,8 @@ PRYING = """
 /prob Fuerza tarea "{task}"
 /prob drama
 /revelar
+/poder Bruno: Chispa
+/prob usar Chispa
 /tiro Alquimi
 /atacar {a}\n/atacar {a}
 /atacar {a}\n/aceptar

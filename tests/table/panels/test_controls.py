@@ -121,7 +121,7 @@ def test_drama_is_not_offered_to_one_who_must_keep_silent():
 def test_a_shot_takes_a_distance_and_a_modifier():
     table = fight("cthulhutech", RIFLE)
     form = attack_form(table)
-    assert offered(form, Prominence.RARE) == ["Distance in metres", "Modifier"]
+    assert offered(form, Prominence.RARE) == ["Distance in metres", "Modifier", "Extra damage dice"]
     both = table.attempt("Ana", filled(form, range="short", distance_in_metres=80))
     assert both.refusal.phrase.key == "ct.weapon.two_ranges"
     bonuses = parts(first_roll(table, filled(form, distance_in_metres=80, modifier=-3)).parts)
@@ -140,7 +140,7 @@ def test_a_range_is_offered_only_as_a_weapon_can_take_it(weapon, fields):
 def test_a_werewolf_attack_takes_a_modifier_and_a_difficulty():
     table = fight("werewolf", GAROU)
     form = attack_form(table)
-    assert offered(form, Prominence.RARE) == ["Modifier", "Difficulty"]
+    assert offered(form, Prominence.RARE) == ["Modifier", "Difficulty", "Extra damage dice"]
     roll = first_roll(table, filled(form, modifier=-2, difficulty="Difficult (8)", willpower=True))
     assert (len(roll.hand), roll.difficulty, table.sheet("Ana")["willpower"]) == (3, 8, 2)
 

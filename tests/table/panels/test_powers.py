@@ -15,7 +15,7 @@ from tirada.table.panels.effect_forms import power_form
 DEFINITIONS = {
     "werewolf": [
         "tipo Don, nivel 2, coste 1 Gnosis y 2 de Rabia, efecto +2 dados a Sigilo, dura 7 turnos",
-        "tirada Carisma + Empatía (calmar, sin prisa) contra el objetivo: Voluntad, efecto -éxitos dif",
+        "tirada Carisma contra el objetivo: Voluntad (calmar, nivel 2), efecto -éxitos dif",
         "tirada Gnosis dif 7, efecto daño 3 dados agravado absorbible, efecto cura éxitos letal",
         'efecto +1 Fuerza, efecto -12 total a "Colt .45, viejo", efecto +1 dados a garras, refleja',
         'efecto +1 acciones, efecto ignora heridas, efecto "Brilla, y ""canta""", origen Theurge',
@@ -23,7 +23,7 @@ DEFINITIONS = {
     ],
     "cthulhutech": [
         "coste 1 Drama, tirada Ocultismo dif media necesarios 3, efecto daño 2d6+1 proyectil",
-        "efecto +2 Control de daños, efecto +5 Vitalidad, efecto +1 total a iniciativa, dura episodio",
+        "efecto +2 Control de daños, efecto +5 Vitalidad, efecto +1 total a iniciativa",
     ],
 }
 CASES = [(game, text) for game, texts in DEFINITIONS.items() for text in texts]
