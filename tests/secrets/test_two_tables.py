@@ -39,6 +39,10 @@ ANYWHERE = """
 /daño {a}: {n}
 /curar {a}: {n}
 /px {a}: {n}
+/px {a}: 40
+/subir Fuerza
+/crear Fuerza 2
+/descanso {n} días
 /pedir {a}: Fuerza dif 7
 /pedir {a}: Fuerza contra {b}: Fuerza
 /responder
@@ -283,7 +287,8 @@ class Game:
         if any(word in line for word in ("/regla", "/luna", "/bloquear", "/retirar Sombra")):
             return
         shade = table.state.get(Character, self.shade)
-        if not (scene or (shade and shade.hidden)) and "Sombra" in line and "/copiar" not in line:
+        is_hidden = shade and shade.hidden and shade.name == "Sombra"
+        if not (scene or is_hidden) and "Sombra" in line and "/copiar" not in line:
             return
         awaited = table.awaited()
         _, news, played = table.send(name, line, next(self.steps), scene)

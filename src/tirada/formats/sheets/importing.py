@@ -18,6 +18,7 @@ from tirada.table.drafting.draft import Draft, Sources
 from tirada.table.drafting.view import View
 from tirada.table.engine import dispatch
 from tirada.table.engine.transcript import MemoryTable
+from tirada.table.growth import purchases
 from tirada.table.model.records import Character, Role
 from tirada.table.syntax.words import LONGEST_NAME, Words, quoted
 from tirada.table.system.game import Game, sheets_of
@@ -186,7 +187,7 @@ class _Rehearsal:
             return phrase(
                 key, name=Words(say(claim.subject, self._language)).until(), terms=claim.value
             )
-        changes = sheets_of(draft).edit(draft, self._character, Words(self._typed(claim)))
+        changes = purchases.edit(draft, self._character, Words(self._typed(claim)))
         if len(changes) != 1:
             raise Refusal("sheet_file.odd_value")
         return changes[0]

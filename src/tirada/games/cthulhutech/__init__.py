@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tirada.games.cthulhutech.combat import FramewerkCombat
 from tirada.games.cthulhutech.effects import FramewerkEffects
+from tirada.games.cthulhutech.growth import FramewerkGrowth
 from tirada.games.cthulhutech.play import drama, equipment, repairs
 from tirada.games.cthulhutech.play.framewerk import Framewerk
 from tirada.games.cthulhutech.sheets import FramewerkSheets
@@ -27,4 +28,5 @@ class CthulhuTech(Game):
     rolls = Framewerk()
     sheets = FramewerkSheets()
     effects = FramewerkEffects()
+    growth = FramewerkGrowth()
     combat = FramewerkCombat()

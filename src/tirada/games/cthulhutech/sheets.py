@@ -109,6 +109,10 @@ class FramewerkSheets(Sheets):
             draft.reply.append(Text(phrase("ct.harm.nothing_to_mend", name=character.name)))
         report(draft, character, harm.mend(draft, body, points))
 
+    def experience(self, view: View, character: Character) -> int:
+        body = sheet_of(view, character)
+        return body.xp if isinstance(body, Person) else 0
+
     def award(self, draft: Draft, character: Character, experience: int) -> None:
         body = sheet_of(draft, character)
         if isinstance(body, Mech):

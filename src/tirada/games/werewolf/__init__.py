@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tirada.games.werewolf.combat import StorytellerCombat
 from tirada.games.werewolf.effects import StorytellerEffects
+from tirada.games.werewolf.growth import StorytellerGrowth
 from tirada.games.werewolf.play import editing, garou, small_actions, weapons
 from tirada.games.werewolf.play.storyteller import Storyteller
 from tirada.games.werewolf.sheets import StorytellerSheets
@@ -30,4 +31,5 @@ class Werewolf(Game):
     rolls = Storyteller()
     sheets = StorytellerSheets()
     effects = StorytellerEffects()
+    growth = StorytellerGrowth()
     combat = StorytellerCombat()

@@ -58,6 +58,9 @@ class StorytellerSheets(Sheets):
             draft.reply.append(Text(phrase("ww.health.nothing_to_heal", name=character.name)))
         report(draft, character, results)
 
+    def experience(self, view: View, character: Character) -> int:
+        return sheet_of(view, character).xp
+
     def award(self, draft: Draft, character: Character, experience: int) -> None:
         sheet = sheet_of(draft, character)
         draft.put(replace(sheet, xp=within(phrase("sheet.xp"), sheet.xp + experience, 0, 99_999)))

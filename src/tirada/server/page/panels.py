@@ -7,13 +7,13 @@ from tirada.server.page.regions import Region, Setting, palette_of
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Blocks
 from tirada.table.model.records import Character
-from tirada.table.panels import builder, gm, order, rules, sheets
+from tirada.table.panels import builder, episode, gm, order, rules, sheets
 from tirada.table.system.game import game_of
 
 _PLAIN_PANELS: dict[str, Callable[[View], Blocks]] = {
     "turns": lambda view: order.tracker(view) + order.task_bars(view),
     "desk": gm.desk,
-    "episode": gm.episode_end,
+    "episode": episode.episode_end,
     "rules": rules.house_rules,
 }
 
@@ -50,7 +50,9 @@ def _sheet(view: View, setting: Setting, id: str) -> str:
         "import": sheets.may_edit(view, character) and game_of(view).sheets is not None,
         "portray": view.controls(character),
     }
-    blocks, form = sheets.sheet(view, id), builder.builder(view, id)
+    drafted = sheets.being_made(view, character)
+    blocks, form = sheets.sheet(view, id), () if drafted else builder.builder(view, id)
+    step = str(drafted.step) if drafted and not view.member.is_gm else ""
     return setting.draw(
-        "sheet", listed, blocks, form, can, palette_of(view), setting.table_id, view.scene.id
+        "sheet", listed, step, blocks, form, can, palette_of(view), setting.table_id, view.scene.id
     )

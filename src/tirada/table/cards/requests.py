@@ -3,7 +3,7 @@
 from typing import Self
 
 from tirada.language import Label
-from tirada.table.cards.powers import Casting
+from tirada.table.cards.powers import Casting, Power
 from tirada.table.model.values import Record, Value
 from tirada.table.secrecy.reader import Reader
 
@@ -17,9 +17,23 @@ class Harming(Value, frozen=True, tag="harming"):
     casting: Casting
 
 
+class Raising(Value, frozen=True, tag="raising"):
+    trait: str
+    level: int  # the one that it would reach
+
+
+class Learning(Value, frozen=True, tag="learning"):
+    power: Power
+
+
+class Presenting(Value, frozen=True, tag="presenting"):
+    """The character, as its `Creation` has it."""
+
+
 class Request(Value, frozen=True):
     summary: Label
-    subject: Harming
+    subject: Harming | Raising | Learning | Presenting
+    price: int = 0  # in experience, which is set aside meanwhile
 
 
 class Requests(Record, frozen=True, tag="requests"):

@@ -57,7 +57,8 @@ class TraitNames:
 def _vocabulary(
     names: TraitNames, keys: tuple[str, ...], added: tuple[Skill, ...]
 ) -> Vocabulary[str]:
-    return Vocabulary([*names.spellings(keys), *((skill.name, skill.id) for skill in added)])
+    # The table's come first: a game may gain a trait whose name a table had already given a skill.
+    return Vocabulary([*((skill.name, skill.id) for skill in added), *names.spellings(keys)])
 
 
 def take_hidden(words: Words) -> bool:

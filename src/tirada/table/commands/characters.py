@@ -7,14 +7,16 @@ from msgspec.structs import replace
 from tirada.language import Refusal, phrase
 from tirada.table.cards.exchange import Habits, LastAttack
 from tirada.table.cards.fight import Fight
+from tirada.table.cards.growth import Approved, Creation, ExperienceLedger
 from tirada.table.cards.powers import Conditions, LastCasting, Powers
 from tirada.table.cards.requests import Requests
 from tirada.table.cards.roll_card import Asks, LastRoll
 from tirada.table.characters import membership
-from tirada.table.characters.players import players_or_named, take_everyone
+from tirada.table.characters.players import take_everyone
 from tirada.table.commands.talk import own_character
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
+from tirada.table.growth import purchases
 from tirada.table.model.layout import Group
 from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character, Member, Portrait, Role, SheetLock, Turns
@@ -28,12 +30,11 @@ from tirada.table.system.game import game_of, sheets_of
 from tirada.table.turns import floor, turn_order
 
 MOST_COPIES = 20
-MOST_EXPERIENCE = 999
 LONGEST_REASON = 200
 
 _OF_A_CHARACTER: tuple[type[Record], ...] = (
     *(Asks, LastRoll, LastAttack, Habits, Powers, Conditions, LastCasting, Requests),
-    Character,
+    *(Approved, Creation, ExperienceLedger, Character),
 )
 _VISIBILITY = keywords(
     "hidden|oculto|oculta|secreto|escondido|escondida",
@@ -44,7 +45,7 @@ _VISIBILITY = keywords(
 
 
 def edit_sheet(draft: Draft, character: Character, words: Words) -> None:
-    if changes := sheets_of(draft).edit(draft, character, words):
+    if changes := purchases.edit(draft, character, words):
         if character.name == draft.member.name:
             draft.confide(character, "sheet.edited_own", changes=tuple(changes))
         else:
@@ -257,22 +258,6 @@ def _or_all_players(draft: Draft, words: Words) -> list[Character]:
     return draft.several(words)
 
 
-@command("xp", "px", "xp", Access.GM)
-def experience(draft: Draft, words: Words) -> None:
-    award(draft, players_or_named(draft, words), words)
-
-
-def award(draft: Draft, characters: list[Character], words: Words) -> None:
-    points = words.number(phrase("sheet.xp"), -MOST_EXPERIENCE, MOST_EXPERIENCE)
-    reason = read_reason(words)
-    for character in characters:
-        sheets_of(draft).award(draft, character, points)
-        if reason:
-            draft.confide(character, "sheet.awarded_for", points=points, reason=reason)
-        else:
-            draft.confide(character, "sheet.awarded", points=points)
-
-
 def read_reason(words: Words) -> str:
     """Consume `(text)` or `# text`."""
     is_bracketed = words.peek() == "(" and words.tokens[-1].folded == ")"
@@ -285,4 +270,4 @@ def read_reason(words: Words) -> str:
 
 
 COMMANDS = (npc, hide, show, give_character, rename, retire)
-SHEET_COMMANDS = (sheet, copy, lock, unlock, experience)
+SHEET_COMMANDS = (sheet, copy, lock, unlock)

@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tirada.language import Label, Refusal, phrase
+from tirada.language import Refusal, phrase
 from tirada.table.cards.fight import Fight
 from tirada.table.cards.powers import LibraryPower, Power, Powers
 from tirada.table.commands.characters import editable
@@ -13,6 +13,7 @@ from tirada.table.commands.harm import tell_points
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.effects import casting, conditions, wording
+from tirada.table.growth import purchases
 from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character
 from tirada.table.panels.effect_forms import power_form
@@ -77,13 +78,18 @@ def _store(
     if owner is None:
         _shelve(draft, old, new, hidden)
         return
+    if purchases.must_pay(draft, owner):
+        if old or new is None:
+            raise Refusal("growth.powers_are_settled", name=owner.name)
+        purchases.propose(draft, owner, purchases.learning(draft, owner, new))
+        return
     if old is None:
         conditions.require_room(draft, owner)
     held = casting.powers_of(draft, owner.id)
     powers = (new if each is old else each for each in held) if old else (*held, new)
     draft.put(Powers(owner.id, tuple(filter(None, powers))))
     if new:
-        draft.confide(owner, "sheet.equipped", item=_described(draft, new))
+        draft.confide(owner, "sheet.equipped", item=wording.described(draft, new))
     elif old:
         draft.confide(owner, "sheet.unequipped", item=old.name)
     turn_order.pass_if_spent(draft)
@@ -103,13 +109,8 @@ def _shelve(draft: Draft, old: Power | None, new: Power | None, hidden: bool) ->
             raise Refusal("sheet.too_many", limit=MOST_IN_LIBRARY)
         id = shelved.id if shelved else draft.sources.new_id()
         draft.put(LibraryPower(id, new, hidden or draft.scene.hidden))
-        notice = phrase("power.shelved", power=_described(draft, new))
+        notice = phrase("power.shelved", power=wording.described(draft, new))
     draft.post(Notice(notice), audience=GM_ONLY)
-
-
-def _described(draft: Draft, power: Power) -> Label:
-    summary = wording.summary(draft, power)
-    return phrase("attempt.labelled", roll=power.name, label=summary) if summary else power.name
 
 
 power = command("power", "poder", "power", Access.FREE)(_define)

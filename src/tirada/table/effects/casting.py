@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from tirada.dice import notation, rolling
-from tirada.language import Refusal, phrase
+from tirada.language import phrase
 from tirada.table.cards.effects import SUCCESSES, Aspect, Effect, Use
 from tirada.table.cards.powers import Casting, Condition, LastCasting, Power, Powers
-from tirada.table.cards.requests import MOST_REQUESTS, Harming, Request, Requests
+from tirada.table.cards.requests import Harming, Request
 from tirada.table.cards.roll_card import RollCard, Side
+from tirada.table.characters import requests
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
 from tirada.table.effects import conditions, wording
@@ -106,15 +107,8 @@ def _needs_leave(view: View, user: Character, target: Character, casting: Castin
 def _ask(draft: Draft, user: Character, target: Character, casting: Casting) -> None:
     effects = tuple(wording.effect(draft, each) for each in casting.effects)
     summary = phrase("power.on", power=casting.power, target=target.name, effects=effects)
-    ask(draft, user, Request(summary, Harming(target.id, casting)))
+    requests.ask(draft, user, Request(summary, Harming(target.id, casting)))
     draft.tell("power.waits", power=casting.power, target=target)
-
-
-def ask(draft: Draft, character: Character, request: Request) -> None:
-    pending = (draft.get(Requests, character.id) or Requests(character.id)).pending
-    if len(pending) >= MOST_REQUESTS:
-        raise Refusal("request.too_many", name=character.name, limit=MOST_REQUESTS)
-    draft.put(Requests(character.id, (*pending, request)))
 
 
 def _withdraw(draft: Draft, user: Character, cause: str, target: Character) -> None:
@@ -125,9 +119,7 @@ def _withdraw(draft: Draft, user: Character, cause: str, target: Character) -> N
             target.id,
         )
 
-    requests = draft.all(Requests).get(user.id)
-    if requests and any(map(is_that, requests.pending)):
-        draft.put(Requests(user.id, tuple(it for it in requests.pending if not is_that(it))))
+    requests.withdraw(draft, user, is_that)
 
 
 def allow(draft: Draft, user: Character, harming: Harming) -> None:

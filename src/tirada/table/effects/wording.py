@@ -87,3 +87,8 @@ def typed(view: View, power: Power) -> str:
     terms += [f"origin {quoted(power.origin)}"] if power.origin else []
     terms += [f"description {power.description}"] if power.description else []
     return ", ".join(terms)
+
+
+def described(view: View, power: Power) -> Label:
+    terms = summary(view, power)
+    return phrase("attempt.labelled", roll=power.name, label=terms) if terms else power.name

@@ -63,7 +63,10 @@ class RuleBook:
     def choices(self) -> dict[str, HouseRule]:
         listed = self.data.get("choices", {})
         own = {key: HouseRule(key, self._prefix, tuple(values)) for key, values in listed.items()}
-        return {**own, "gm_characters": HouseRule("gm_characters", "table", ("guarded", "open"))}
+        shared = [HouseRule("gm_characters", "table", ("guarded", "open"))]
+        if "prices" in self.numbers:
+            shared.append(HouseRule("approval", "table", ("asked", "through")))
+        return own | {each.key: each for each in shared}
 
     @cached_property
     def numbers(self) -> dict[str, NumberTable]:

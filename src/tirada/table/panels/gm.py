@@ -16,9 +16,10 @@ from tirada.table.model.layout import (
     Text,
     Tone,
 )
-from tirada.table.model.records import TABLE, Episode, Floor, Member, Role, Stress
+from tirada.table.model.records import Floor, Member, Role, Stress
 from tirada.table.panels import powers
 from tirada.table.panels.builder import roll_fields
+from tirada.table.panels.episode import rest_form
 from tirada.table.panels.fields import (
     choice_field,
     folded,
@@ -45,23 +46,13 @@ def desk(view: View) -> Blocks:
     if game_of(view).rolls:
         groups.append(_task(view))
     if game_of(view).sheets:
-        groups += (*powers.hazards(view), powers.library(view), *sheets_of(view).gm_tools(view))
+        groups += (
+            *powers.hazards(view),
+            folded("rest.title", rest_form(view)),
+            powers.library(view),
+            *sheets_of(view).gm_tools(view),
+        )
     return (*groups, _scenes(view), _deadline(view), _members(view))
-
-
-def episode_end(view: View) -> Blocks:
-    if not view.member.is_gm:
-        return ()
-    number = (view.get(Episode, TABLE) or Episode(TABLE)).number
-    blocks: list[Block] = [Text(phrase("episode.current", number=number), Tone.STRONG)]
-    for_all: tuple[Field, ...] = ()
-    if game_of(view).sheets:
-        who = names_field(phrase("turn.who"), played_characters(view), " {}:")
-        points = number_field(phrase("sheet.xp"), " {}", required=True)
-        award = Form("/xp", (who, points), phrase("sheet.award"))
-        blocks += [*sheets_of(view).episode_review(view), folded("episode.extra_xp", award)]
-        for_all = (number_field(phrase("episode.xp"), " xp {}"),)
-    return (*blocks, Form("/episode end", for_all, phrase("episode.end")))
 
 
 def _floor(view: View) -> Group:

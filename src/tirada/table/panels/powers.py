@@ -10,6 +10,7 @@ from tirada.table.drafting.view import View, acting
 from tirada.table.effects import wording
 from tirada.table.effects.casting import powers_of
 from tirada.table.effects.conditions import conditions_of
+from tirada.table.growth.purchases import must_pay, priced
 from tirada.table.model.layout import (
     Block,
     Blocks,
@@ -63,7 +64,9 @@ def conditions(view: View, character: Character) -> Blocks:
 
 def powers(view: View, character: Character, editable: bool) -> Blocks:
     held = powers_of(view, character.id)
-    blocks: list[Block] = [_power(view, character, each, editable) for each in held]
+    blocks: list[Block] = [
+        _power(view, character, each, editable and not must_pay(view, character)) for each in held
+    ]
     if editable:
         names = {each.name for each in held}
         shelved = sorted(it.power.name for it in view.all(LibraryPower).values())
@@ -177,7 +180,7 @@ def requests(view: View) -> Blocks:
             yes = Button(phrase("request.approve"), line, Tone.STRONG)
             no = Button(phrase("request.decline"), f"{line} no", Tone.QUIET)
             rows.append(
-                Buttons((yes, no), phrase("request.of", name=character.name, what=each.summary))
+                Buttons((yes, no), phrase("request.of", name=character.name, what=priced(each)))
             )
     return (
         (Group("requests", phrase("request.title"), tuple(rows), str(len(rows)), folded=True),)

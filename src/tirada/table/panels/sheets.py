@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 from tirada.language import Phrase, phrase
+from tirada.table.cards.growth import Approved, Creation
 from tirada.table.drafting.view import View
+from tirada.table.growth.creation import under_way
+from tirada.table.growth.purchases import must_pay
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
 from tirada.table.model.posts import Who
 from tirada.table.model.records import Character, Member, Role, SheetLock
-from tirada.table.panels import powers
+from tirada.table.panels import creation, growth, powers
 from tirada.table.panels.fields import choice_field, name_field, number_field
 from tirada.table.syntax.words import quoted
-from tirada.table.system.game import combat_of, game_of, sheets_of
+from tirada.table.system.game import combat_of, game_of, growth_rules_of, sheets_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +48,9 @@ def sheet(view: View, id: str) -> Blocks:
     if character is None or not view.sees(character):
         return ()
     blocks: Blocks = ()
-    if game_of(view).sheets and view.knows(character):
+    if drafted := being_made(view, character):
+        blocks = creation.guide(view, character, drafted)
+    elif game_of(view).sheets and view.knows(character):
         blocks = whole_sheet(view, character)
     elif game_of(view).sheets:
         blocks = outward_signs(view, character)
@@ -58,12 +63,25 @@ def sheet(view: View, id: str) -> Blocks:
 
 
 def whole_sheet(view: View, character: Character) -> Blocks:
-    return (
+    blocks: list[Block] = [
         *powers.conditions(view, character),
         *sheets_of(view).layout(view, character),
         *powers.powers(view, character, may_edit(view, character)),
         *powers.points(view, character),
-    )
+    ]
+    if character.vehicle or not character.owner:
+        return tuple(blocks)
+    blocks.append(growth.spending(view, character))
+    if not view.member.is_gm and may_rate(view, character):
+        is_blank = not growth_rules_of(view).settled(view, character)
+        line, tone = f"/create {quoted(character.name)}:", Tone.STRONG if is_blank else Tone.QUIET
+        begin = Buttons((Button(phrase("creation.begin"), line, tone),))
+        blocks.insert(0 if is_blank else len(blocks), begin)
+    return tuple(blocks)
+
+
+def being_made(view: View, character: Character) -> Creation | None:
+    return under_way(view, character) if may_edit(view, character) else None
 
 
 def outward_signs(view: View, character: Character) -> Blocks:
@@ -80,6 +98,11 @@ def may_edit(view: View, character: Character) -> bool:
     if view.member.role is not Role.PLAYER:
         return view.member.is_gm
     return view.controls(character) and not view.get(SheetLock, character.id)
+
+
+def may_rate(view: View, character: Character) -> bool:
+    """Whether this member sets its traits at no cost."""
+    return may_edit(view, character) and not must_pay(view, character)
 
 
 def dot_range(character: Character, value: int, lowest: int, highest: int) -> tuple[int, int]:
@@ -108,6 +131,10 @@ def _manage(view: View, character: Character) -> Group:
     if character.owner and game_of(view).sheets:
         verb = "unlock" if view.get(SheetLock, character.id) else "lock"
         buttons.append(Button(phrase(f"sheet.{verb}"), f"/{verb} {name}"))
+    if character.owner and not character.vehicle and game_of(view).growth:
+        is_approved = view.get(Approved, character.id) is not None
+        label = phrase("creation.reopen" if is_approved else "creation.approve_sheet")
+        buttons.append(Button(label, f"/approve {name}: sheet{' no' * is_approved}"))
     buttons.append(Button(phrase("character.retire"), f"/retire {name}", Tone.BAD))
     blocks: list[Block] = [Buttons(tuple(buttons)), _renaming(character)]
     if game_of(view).combat is None or combat_of(view).fighter(view, character) == character:

@@ -71,6 +71,9 @@ class EffectRules(ABC):
     def mend(self, draft: Draft, character: Character, amount: int, kind: str) -> int:
         """Heal and report it. Gives how much there was to heal."""
 
+    def rest(self, draft: Draft, character: Character, hours: int) -> None:  # noqa: B027
+        """Heal and recover as that much time allows, and report it."""
+
     def roll_damage(self, draft: Draft, dice: str) -> Roll:
         return rolling.roll(notation.parse(dice), draft.dice)
 

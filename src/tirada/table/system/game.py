@@ -11,6 +11,7 @@ from tirada.table.model.state import State
 from tirada.table.model.values import Record
 from tirada.table.system.combat import Combat
 from tirada.table.system.effects import EffectRules
+from tirada.table.system.growth import GrowthRules
 from tirada.table.system.rolls import RollRules
 from tirada.table.system.sheets import Sheets
 
@@ -21,6 +22,7 @@ class Game(Ruleset):
     sheets: ClassVar[Sheets | None] = None
     combat: ClassVar[Combat | None] = None
     effects: ClassVar[EffectRules | None] = None
+    growth: ClassVar[GrowthRules | None] = None
 
     def blank_sheet(self, character: Character) -> Record | None:
         return self.sheets.blank(character) if self.sheets else None
@@ -53,3 +55,9 @@ def effect_rules_of(view: Lookup) -> EffectRules:
     if (effects := game_of(view).effects) is None:
         raise Refusal("game.no_sheets")
     return effects
+
+
+def growth_rules_of(view: Lookup) -> GrowthRules:
+    if (growth := game_of(view).growth) is None:
+        raise Refusal("game.no_sheets")
+    return growth

@@ -53,6 +53,10 @@ class Sheets(ABC):
     def heal(self, draft: Draft, character: Character, words: Words) -> None: ...
 
     @abstractmethod
+    def experience(self, view: View, character: Character) -> int:
+        """What it has not spent."""
+
+    @abstractmethod
     def award(self, draft: Draft, character: Character, experience: int) -> None: ...
 
     @abstractmethod

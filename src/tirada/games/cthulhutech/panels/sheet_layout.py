@@ -45,7 +45,7 @@ from tirada.table.model.layout import (
 from tirada.table.model.records import Character
 from tirada.table.panels.combat import habit_buttons, wound_forms
 from tirada.table.panels.fields import choice_field, folded, number_field
-from tirada.table.panels.sheets import dot_range, may_edit
+from tirada.table.panels.sheets import dot_range, may_edit, may_rate
 from tirada.table.syntax.words import quoted
 
 
@@ -75,8 +75,10 @@ def damage_track(view: View, body: Person | Mech, label: Label) -> list[Block]:
 
 
 def _person(view: View, character: Character, person: Person, start: str | None) -> list[Block]:
+    rated = start if may_rate(view, character) else None
+
     def dots(key: str, lowest: int, highest: int, note: Label | None = None) -> Dots:
-        edit = start and f"{start} {NAMES.typed(view, key)} {{}}"
+        edit = rated and f"{rated} {NAMES.typed(view, key)} {{}}"
         value, now = base_trait(view, person, key), trait(view, person, key)
         if now != value:
             notes = (
@@ -106,8 +108,10 @@ def _person(view: View, character: Character, person: Person, start: str | None)
         (NAMES.label(view, key), str(trait(view, person, key))) for key in (*DERIVED, *ARMOUR)
     )
     details: list[Block] = [Grid(values)]
-    if start:
-        details += _person_forms(view, person, start, tuple(known))
+    if rated:
+        details += _person_forms(view, person, rated, tuple(known))
+    elif start:
+        details.append(Form(start, _number_fields(view, person, ARMOUR), phrase("form.save")))
     blocks = [
         *damage_track(view, person, phrase("sheet.damage")),
         *_drama(view, character, person),
@@ -128,8 +132,8 @@ def _person(view: View, character: Character, person: Person, start: str | None)
     return [*blocks, habit_buttons(view, character)] if view.controls(character) else blocks
 
 
-def _person_forms(view: View, person: Person, start: str, known: tuple[str, ...]) -> list[Block]:
-    fields = [
+def _number_fields(view: View, person: Person, keys: tuple[str, ...]) -> tuple[Field, ...]:
+    return tuple(
         number_field(
             NAMES.label(view, key),
             f" {NAMES.typed(view, key)} = {{}},",
@@ -138,8 +142,12 @@ def _person_forms(view: View, person: Person, start: str, known: tuple[str, ...]
             if key in person.traits
             else "",
         )
-        for key in (*DERIVED, *ARMOUR)
-    ]
+        for key in keys
+    )
+
+
+def _person_forms(view: View, person: Person, start: str, known: tuple[str, ...]) -> list[Block]:
+    fields = list(_number_fields(view, person, (*DERIVED, *ARMOUR)))
     giant = [(phrase("form.no"), "no"), (phrase("form.yes"), "yes")]
     fields += [
         _size_field(person, SIZES),

@@ -6,6 +6,7 @@ from tirada.games.cthulhutech.rules.bodies import Person
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.growth import experience
 from tirada.table.model.records import Character, Member
 from tirada.table.model.values import Record, Value
 from tirada.table.secrecy.reader import Reader
@@ -106,11 +107,13 @@ def buy_back(draft: Draft, character: Character, points: int) -> None:
     cost, most = points * draft.number("drama", "cost"), draft.number("drama", "most")
     if points > ledger.buyable:
         raise Refusal("ct.drama.not_buyable", name=character.name, buyable=ledger.buyable)
-    if cost > person.xp:
-        raise Refusal("ct.drama.no_xp", name=character.name, cost=cost, xp=person.xp)
+    if cost > (left := experience.available(draft, character)):
+        raise Refusal("ct.drama.no_xp", name=character.name, cost=cost, xp=left)
     if person.drama + points > most:
         raise Refusal("ct.drama.full", name=character.name, most=most)
-    draft.put(replace(person, drama=person.drama + points, xp=person.xp - cost))
+    draft.put(replace(person, drama=person.drama + points))
+    bought = phrase("sheet.value", name=phrase("ct.trait.drama"), value=f"+{points}")
+    experience.change(draft, character, -cost, bought)
     draft.put(replace(ledger, buyable=ledger.buyable - points))
     draft.confide(character, "ct.drama.bought", points=points, cost=cost)
 

@@ -22,6 +22,7 @@ from tirada.games.werewolf.rules.traits import (
     ATTRIBUTE_GROUPS,
     ATTRIBUTES,
     AUSPICE_MOONS,
+    BACKGROUNDS,
     BREED_FORMS,
     FORMS,
     NAMES,
@@ -50,7 +51,7 @@ from tirada.table.model.layout import (
 from tirada.table.model.records import TABLE, Character
 from tirada.table.panels.combat import gear, gear_form, habit_buttons, wound_forms
 from tirada.table.panels.fields import choice_field, folded, number_field, toggle
-from tirada.table.panels.sheets import dot_range, may_edit
+from tirada.table.panels.sheets import dot_range, may_edit, may_rate
 from tirada.table.syntax.words import quoted
 
 _FILLS = {Harm.AGGRAVATED: 3, Harm.LETHAL: 2, Harm.BASHING: 1}
@@ -60,6 +61,8 @@ _HARMS = [(harm.label, harm.value) for harm in Harm]
 def layout(view: View, character: Character) -> Blocks:
     sheet = sheet_of(view, character)
     start = f"/sheet {quoted(character.name)}:" if may_edit(view, character) else None
+
+    rated = start if may_rate(view, character) else None
 
     def dots(key: str) -> Dots:
         now, base = rating(view, sheet, key), sheet.base(key)
@@ -72,7 +75,7 @@ def layout(view: View, character: Character) -> Blocks:
             )
         note = phrase("list.terms", terms=tuple(notes)) if notes else None
         lowest, highest = dot_range(character, base, *usual_range(view, key))
-        edit = start and f"{start} {NAMES.typed(view, key)} {{}}"
+        edit = rated and f"{rated} {NAMES.typed(view, key)} {{}}"
         return Dots(NAMES.label(view, key), base, highest, lowest, edit, True, note)
 
     abilities = (*ABILITIES, *view.all(Skill))
@@ -92,10 +95,16 @@ def layout(view: View, character: Character) -> Blocks:
             (*(dots(k) for k in abilities if sheet.base(k)), every),
         ),
         Group("pools", phrase("ww.sheet.pools"), tuple(map(dots, POOLS))),
-        _details(view, sheet, start),
+        Group(
+            "backgrounds",
+            phrase("ww.sheet.backgrounds"),
+            tuple(map(dots, BACKGROUNDS)),
+            folded=True,
+        ),
+        _details(view, sheet, start, rated is not None),
         _weapons(view, character, sheet, start is not None),
     ]
-    if start and character.owner and sheet.breed is None:
+    if rated and character.owner and sheet.breed is None:
         breeds = (
             Button(phrase(f"ww.breed.{each}"), f"{start} breed {each}") for each in BREED_FORMS
         )
@@ -166,7 +175,7 @@ def body_buttons(view: View, character: Character) -> list[Block]:
     return [*blocks, Buttons(tuple(buttons))] if buttons else blocks
 
 
-def _details(view: View, sheet: Sheet, start: str | None) -> Group:
+def _details(view: View, sheet: Sheet, start: str | None, is_open: bool) -> Group:
     breed = phrase(f"ww.breed.{sheet.breed or 'human'}")
     rows: list[tuple[Label, Label]] = [(phrase("ww.trait.breed"), breed)]
     if sheet.auspice:
@@ -176,11 +185,11 @@ def _details(view: View, sheet: Sheet, start: str | None) -> Group:
     if sheet.soaks is not None:
         kinds = tuple(harm.label for harm in sheet.soaks) or (phrase("ww.sheet.soak_nothing"),)
         rows.append((phrase("ww.trait.soak"), phrase("list.terms", terms=kinds)))
-    rows.append((phrase("sheet.xp"), str(sheet.xp)))
     rows += [(phrase(f"ww.pace.{pace}"), f"{speed(view, sheet, pace)} m") for pace in PACES]
     blocks: list[Block] = [Grid(tuple(rows))]
     if start:
-        blocks += [_identity_form(sheet, start), _specialty_form(view, sheet, start)]
+        blocks += [_identity_form(sheet, start)] if is_open else []
+        blocks.append(_specialty_form(view, sheet, start))
     return Group("details", phrase("sheet.details"), tuple(blocks), breed, folded=True)
 
 

@@ -10,8 +10,10 @@ from tirada.games.werewolf.rules.traits import (
     BREED_FORMS,
     FORMS,
     HIGHEST_POOL,
+    HIGHEST_RANK,
     NAMES,
     POOLS,
+    RENOWN,
     ROLLED,
     terms,
 )
@@ -134,9 +136,11 @@ def _set_number(view: View, sheet: Sheet, key: str, name: Label, words: Words) -
 
 def usual_range(view: View, trait: str) -> tuple[int, int]:
     """That of a player's character. The GM's creatures may pass it."""
-    return int(trait in ATTRIBUTES), HIGHEST_POOL if trait in POOLS else view.number(
-        "limits", "trait"
-    )
+    if trait in (*POOLS, *RENOWN):
+        return 0, HIGHEST_POOL
+    if trait == "rank":
+        return 0, HIGHEST_RANK
+    return int(trait in ATTRIBUTES), view.number("limits", "trait")
 
 
 def most_of(sheet: Sheet, pool: str) -> int:

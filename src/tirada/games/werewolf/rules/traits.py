@@ -12,17 +12,31 @@ ATTRIBUTE_GROUPS = {
     "mental": ("perception", "intelligence", "wits"),
 }
 ATTRIBUTES = tuple(key for group in ATTRIBUTE_GROUPS.values() for key in group)
-ABILITIES = tuple(
-    """
-    alertness athletics brawl dodge empathy expression intimidation primal_urge streetwise
-    subterfuge animal_ken crafts drive etiquette firearms leadership melee performance stealth
-    survival computer enigmas investigation law linguistics medicine occult politics rituals
-    science acting security repair larceny academics technology
-    """.split()  # noqa: SIM905
+_ABILITIES = {
+    "talents": """
+        alertness athletics brawl dodge empathy expression intimidation primal_urge streetwise
+        subterfuge acting
+    """,
+    "skills": """
+        animal_ken crafts drive etiquette firearms leadership melee performance stealth survival
+        security repair larceny
+    """,
+    "knowledges": """
+        computer enigmas investigation law linguistics medicine occult politics rituals science
+        academics technology
+    """,
+}
+ABILITY_GROUPS = {group: tuple(keys.split()) for group, keys in _ABILITIES.items()}
+ABILITIES = tuple(key for group in ABILITY_GROUPS.values() for key in group)
+BACKGROUNDS = (
+    *("allies", "ancestors", "contacts", "fetish", "kinfolk", "mentor"),
+    *("pure_breed", "resources", "known_rites", "totem"),
 )
+RENOWN = ("glory", "honor", "wisdom")
+HIGHEST_RANK = 6
 POOLS = ("rage", "gnosis", "willpower")
 HIGHEST_POOL = 10
-ROLLED = (*ATTRIBUTES, *ABILITIES, *POOLS)
+ROLLED = (*ATTRIBUTES, *ABILITIES, *POOLS, *BACKGROUNDS, *RENOWN, "rank")
 
 FORMS = ("homid", "glabro", "crinos", "hispo", "lupus")
 BREED_FORMS = {"homid": "homid", "metis": "crinos", "lupus": "lupus"}

@@ -29,6 +29,7 @@ function actionsOn(post) {
     reveal:
       post.matches(".card:is(.secret, .whispered)") &&
       (setup.isGm || (mine && !post.matches(".blind"))),
+    undo: setup.isGm && post.matches(":is(.card, .notice):not(.struck)"),
     remove: (mine || setup.isGm) && post.matches(`${PROSE}, .picture`),
   };
   return setup.borrowed ? [] : Object.entries(allowed).flatMap(([name, may]) => (may ? name : []));
