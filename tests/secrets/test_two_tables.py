@@ -42,7 +42,7 @@ ANYWHERE = """
 /px {a}: 40
 /subir Fuerza
 /crear Fuerza 2
-/descanso {n} días
+/descanso {a}: {n} días
 /pedir {a}: Fuerza dif 7
 /pedir {a}: Fuerza contra {b}: Fuerza
 /responder

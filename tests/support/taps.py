@@ -3,7 +3,7 @@
 from tirada.language import Language, say
 from tirada.render.text import blocks_text
 from tirada.table.model.layout import Buttons, Form, Group, Input
-from tirada.table.panels import builder, gm, order, rules, sheets, status
+from tirada.table.panels import builder, episode, gm, order, rules, sheets, status
 
 
 def panels(view):
@@ -13,7 +13,7 @@ def panels(view):
         blocks += offered
     for listed in sheets.roster(view):
         blocks += sheets.sheet(view, listed.who.id) + builder.builder(view, listed.who.id)
-    return [*blocks, *gm.desk(view), *gm.episode_end(view), *rules.house_rules(view)]
+    return [*blocks, *gm.desk(view), *episode.episode_end(view), *rules.house_rules(view)]
 
 
 def flatten(blocks):

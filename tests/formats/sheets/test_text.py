@@ -178,9 +178,9 @@ def test_specialties(text):
 
 
 def test_what_stands_beside_a_trait_is_listed_without_costing_it():
-    found = read("Gloria 2  Fuerza 3 (7)  Concepto: cazadora  Voluntad ●●●●○ □□□□□")
+    found = read("Edad 22  Fuerza 3 (7)  Concepto: cazadora  Voluntad ●●●●○ □□□□□")
     assert understood(found) == ["Strength 3", "Willpower 4"]
-    assert list(omitted(found)) == ["Gloria 2", "Fuerza (7)", "Concepto: cazadora", "□□□□□"]
+    assert list(omitted(found)) == ["Edad 22", "Fuerza (7)", "Concepto: cazadora", "□□□□□"]
 
 
 def test_a_column_of_notes_sets_nothing():

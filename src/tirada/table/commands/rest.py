@@ -26,8 +26,11 @@ def rest(draft: Draft, words: Words) -> None:
     for character in resting:
         if fight_of(draft, character):
             raise Refusal("character.busy_in_fight", name=character.name)
-    if not all(map(draft.is_hidden, resting)):
-        draft.tell(f"rest.{unit}_pass", count=count, names=resting)
+    time = phrase(f"rest.in_{unit}", count=count)
+    if is_for_all:  # naming them would show what has happened to them out of sight
+        draft.tell("rest.for_all", time=time)
+    elif not all(map(draft.is_hidden, resting)):
+        draft.tell("rest.for_some", time=time, names=resting)
     for character in resting:
         if not sheets_of(draft).is_dead(draft, character):
             effect_rules_of(draft).rest(draft, character, count * (24 if unit == "days" else 1))
