@@ -32,6 +32,7 @@ def test_a_long_post_survives_a_reload_and_goes_to_its_recipients(table, tmp_pat
     expect(ana.trouble).to_contain_text("notes.png")
     page.locator("#picture").set_input_files(picture_at(tmp_path / "map.png"))
     page.get_by_role("textbox", name="Caption").fill("The map")
+    has_loaded(page.locator("#attached img"))  # a reload would cut the upload short
 
     page.reload()
     button(page, "Preview").click()
