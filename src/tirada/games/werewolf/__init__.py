@@ -5,7 +5,7 @@ from pathlib import Path
 from tirada.games.werewolf.combat import StorytellerCombat
 from tirada.games.werewolf.effects import StorytellerEffects
 from tirada.games.werewolf.growth import StorytellerGrowth
-from tirada.games.werewolf.play import editing, garou, small_actions, weapons
+from tirada.games.werewolf.play import armour, editing, garou, renown, small_actions, weapons
 from tirada.games.werewolf.play.storyteller import Storyteller
 from tirada.games.werewolf.sheets import StorytellerSheets
 from tirada.table.commands.harm import point_commands
@@ -25,6 +25,8 @@ class Werewolf(Game):
         *garou.COMMANDS,
         *small_actions.COMMANDS,
         weapons.weapon,
+        armour.armour,
+        renown.renown,
         *editing.COMMANDS,
         stress,
     )

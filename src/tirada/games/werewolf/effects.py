@@ -47,6 +47,10 @@ class StorytellerEffects(EffectRules):
                 yield Modifier(
                     phrase(f"ww.form.{sheet.form}"), Aspect.TRAIT, bonus, f"trait:{trait}"
                 )
+        for piece in filter(lambda each: each.worn, sheet.armour):
+            yield Modifier(piece.label, Aspect.DICE, -piece.penalty, "trait:dexterity")
+            if "stamina" in occasion.traits:  # a pool typed as a number holds it already
+                yield Modifier(piece.label, Aspect.DICE, piece.soak, RollKind.SOAK)
         if not occasion.is_action:
             return
         if occasion.wounds and (penalty := wound_penalty(view, sheet)):

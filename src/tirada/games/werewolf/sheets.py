@@ -5,11 +5,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from tirada.games.werewolf.files.sheet_io import StorytellerSheetIO
-from tirada.games.werewolf.panels import desk, sheet_layout
+from tirada.games.werewolf.panels import desk, renown, sheet_layout
 from tirada.games.werewolf.play import editing
 from tirada.games.werewolf.rules import health
 from tirada.games.werewolf.rules.sheet import Harm, Sheet, condition, rating, sheet_of
-from tirada.games.werewolf.rules.traits import ATTRIBUTES, NAMES, POOLS, ROLLED
+from tirada.games.werewolf.rules.traits import ATTRIBUTES, NAMES, POOLS, RENOWN, ROLLED
 from tirada.language import Label, Phrase, phrase
 from tirada.table.cards.exchange import report
 from tirada.table.drafting.draft import Draft
@@ -20,6 +20,7 @@ from tirada.table.syntax.words import Vocabulary, Words, within
 from tirada.table.system.sheets import Sheets
 
 _MOST_LEVELS = 99
+_ALWAYS_LISTED = (*ATTRIBUTES, *POOLS, *RENOWN, "rank")
 
 
 class StorytellerSheets(Sheets):
@@ -77,7 +78,7 @@ class StorytellerSheets(Sheets):
     def data(self, view: View, character: Character) -> dict[str, Any]:
         sheet = sheet_of(view, character)
         return {
-            "traits": {key: sheet.base(key) for key in (*ATTRIBUTES, *POOLS, *sheet.traits)},
+            "traits": {key: sheet.base(key) for key in (*_ALWAYS_LISTED, *sheet.traits)},
             "damage": sheet.damage,
             "wounds": {harm.value: sheet.wounds.get(harm, 0) for harm in Harm},
             **{pool: sheet.current.get(pool, 0) for pool in POOLS},
@@ -86,6 +87,9 @@ class StorytellerSheets(Sheets):
             "auspice": sheet.auspice,
             "tribe": sheet.tribe or None,
             "xp": sheet.xp,
+            "renown": {kind: sheet.base(kind) for kind in RENOWN},
+            "temporary_renown": {kind: sheet.temporary.get(kind, 0) for kind in RENOWN},
+            "rank": sheet.base("rank"),
         }
 
     def sheet_io(self) -> StorytellerSheetIO:
@@ -95,7 +99,9 @@ class StorytellerSheets(Sheets):
         return desk.gm_tools(view)
 
     def episode_review(self, view: View) -> Blocks:
-        return (desk.restoring(view),) if view.member.is_gm else ()
+        return (
+            (renown.review(view, folded=False), desk.restoring(view)) if view.member.is_gm else ()
+        )
 
     def end_episode(self, draft: Draft) -> None:
         """Nothing comes back by itself: the GM gives Willpower and experience by hand."""

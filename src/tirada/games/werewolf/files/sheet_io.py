@@ -71,8 +71,11 @@ class StorytellerSheetIO(SheetIO):
                 yield tried(name, value, fields.number, f"current_{name}")
             else:
                 yield Omission(cite(name, value), phrase("sheet_file.ambiguous"))
-        elif name == "xp":
+        elif name in ("xp", "rank"):
             yield tried(name, value, fields.number, name)
+        elif name in ("renown", "temporary_renown"):
+            start = name.removesuffix("renown")
+            yield from each_of(name, value, lambda at, kind, n: fields.number(at, start + kind, n))
         elif name in ("breed", "auspice", "tribe", "form"):
             yield tried(name, value, fields.text, name)
         elif name == "soaks":

@@ -1,5 +1,6 @@
 """What Werewolf adds to the GM's desk."""
 
+from tirada.games.werewolf.panels import renown
 from tirada.games.werewolf.play.garou import MOONS, Moon
 from tirada.games.werewolf.rules.traits import POOLS
 from tirada.language import phrase
@@ -39,6 +40,7 @@ def gm_tools(view: View) -> Blocks:
     new_skill = Form("/skill", (secret_skill_toggle(), name_field(' "{}"')), phrase("form.save"))
     return (
         restoring(view),
+        renown.review(view, folded=True),
         folded("ww.frenzy.moon_title", Buttons(phases)),
         folded("sheet.new_skill", new_skill),
     )

@@ -1,17 +1,14 @@
 """How a Werewolf sheet is laid out, with its editors."""
 
-from msgspec.structs import replace
-
+from tirada.games.werewolf.panels import equipment, renown
 from tirada.games.werewolf.play.editing import usual_range
 from tirada.games.werewolf.play.garou import Moon
 from tirada.games.werewolf.play.small_actions import PACES, speed
-from tirada.games.werewolf.play.weapons import says_silver, summary
 from tirada.games.werewolf.rules import health
 from tirada.games.werewolf.rules.sheet import (
     LEVELS,
     Harm,
     Sheet,
-    Weapon,
     condition,
     form_bonus,
     rating,
@@ -27,6 +24,7 @@ from tirada.games.werewolf.rules.traits import (
     FORMS,
     NAMES,
     POOLS,
+    RENOWN,
 )
 from tirada.language import Label, phrase
 from tirada.table.cards.fight import fight_of
@@ -49,13 +47,12 @@ from tirada.table.model.layout import (
     Track,
 )
 from tirada.table.model.records import TABLE, Character
-from tirada.table.panels.combat import gear, gear_form, habit_buttons, wound_forms
-from tirada.table.panels.fields import choice_field, folded, number_field, toggle
+from tirada.table.panels.combat import habit_buttons, wound_forms
+from tirada.table.panels.fields import choice_field, folded, toggle
 from tirada.table.panels.sheets import dot_range, may_edit, may_rate
 from tirada.table.syntax.words import quoted
 
 _FILLS = {Harm.AGGRAVATED: 3, Harm.LETHAL: 2, Harm.BASHING: 1}
-_HARMS = [(harm.label, harm.value) for harm in Harm]
 
 
 def layout(view: View, character: Character) -> Blocks:
@@ -101,8 +98,10 @@ def layout(view: View, character: Character) -> Blocks:
             tuple(map(dots, BACKGROUNDS)),
             folded=True,
         ),
+        *([renown.on_sheet(view, character, map(dots, (*RENOWN, "rank")))] if sheet.breed else []),
         _details(view, sheet, start, rated is not None),
-        _weapons(view, character, sheet, start is not None),
+        equipment.weapons(view, character, sheet, start is not None),
+        equipment.armour(view, character, sheet, start is not None),
     ]
     if rated and character.owner and sheet.breed is None:
         breeds = (
@@ -113,7 +112,9 @@ def layout(view: View, character: Character) -> Blocks:
         blocks.append(habit_buttons(view, character))
     if view.member.is_gm:
         blocks[:0] = fate_buttons(view, character)
-        blocks.append(wound_forms(character, choice_field(phrase("ww.sheet.harm"), " {}", _HARMS)))
+        blocks.append(
+            wound_forms(character, choice_field(phrase("ww.sheet.harm"), " {}", equipment.HARMS))
+        )
     return tuple(blocks)
 
 
@@ -224,43 +225,6 @@ def _specialty_form(view: View, sheet: Sheet, start: str) -> Form:
         Field(phrase("form.name"), ' "{}"'),
     )
     return Form(start, fields, phrase("form.save"))
-
-
-def _weapons(view: View, owner: Character, sheet: Sheet, editable: bool) -> Group:
-    start, blocks = f"/weapon {quoted(owner.name)}:", list[Block]()
-    for place, weapon in enumerate(sheet.weapons):
-        name, form = str(weapon.name), _weapon_form(view, start, weapon) if editable else None
-        removal = f"{start} remove {quoted(name)}"
-        blocks.append(gear(f"weapon-{place}", name, summary(view, weapon), form, removal))
-    if editable:
-        blank = Weapon("", "melee", view.number("rolls", "usual"), 1, Harm.LETHAL, True)
-        blocks.append(folded("sheet.new_weapon", _weapon_form(view, start, blank)))
-    return Group(
-        "weapons", phrase("sheet.weapons"), tuple(blocks), str(len(sheet.weapons)), folded=True
-    )
-
-
-def _weapon_form(view: View, start: str, weapon: Weapon) -> Form:
-    keys = dict.fromkeys(("melee", "firearms", "brawl", "athletics", weapon.ability))
-    abilities = [(NAMES.label(view, key), NAMES.typed(view, key)) for key in keys]
-    bases = [(phrase("ww.sheet.plus_strength"), "strength +"), (phrase("ww.sheet.dice_alone"), "=")]
-    silver = toggle(phrase("ww.sheet.silver"), " silver,", weapon.silver)
-    if says_silver(str(weapon.name)):  # it was asked about when it was saved
-        silver = replace(silver, empty=" not silver,")
-    fields = (
-        choice_field(
-            phrase("ww.sheet.ability"), " {},", abilities, NAMES.typed(view, weapon.ability)
-        ),
-        number_field(phrase("attempt.difficulty"), " dif {},", weapon.difficulty),
-        choice_field(
-            phrase("sheet.damage"), " damage {}", bases, bases[not weapon.adds_strength][1]
-        ),
-        number_field(phrase("roll.dice"), " {},", weapon.dice, required=True),
-        choice_field(phrase("ww.sheet.harm"), " {},", _HARMS, weapon.harm),
-        silver,
-        toggle(phrase("ww.sheet.automatic"), " automatic", weapon.automatic),
-    )
-    return gear_form(start, weapon.name, *fields)
 
 
 def fate_buttons(view: View, character: Character) -> Blocks:

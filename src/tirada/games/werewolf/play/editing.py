@@ -11,6 +11,7 @@ from tirada.games.werewolf.rules.traits import (
     FORMS,
     HIGHEST_POOL,
     HIGHEST_RANK,
+    MOST_TEMPORARY,
     NAMES,
     POOLS,
     RENOWN,
@@ -27,9 +28,11 @@ from tirada.table.model.records import Character
 from tirada.table.syntax.words import LONGEST_NAME, Vocabulary, Words
 from tirada.table.turns import turn_order
 
+_TEMPORARY = {f"temporary_{kind}": kind for kind in RENOWN}
 FIELDS = (
     *ROLLED,
     *(f"current_{pool}" for pool in POOLS),
+    *_TEMPORARY,
     *("breed", "auspice", "tribe", "form", "soak", "specialty", "xp"),
     *(f"{harm}_damage" for harm in Harm),
 )
@@ -50,7 +53,7 @@ def edit(draft: Draft, sheet: Sheet, words: Words) -> list[Label]:
         name = NAMES.label(draft, key)
         if key in POOLS and words.is_at_change:
             _require_which_value(words, first, key)
-        if (key == "xp" or key.endswith("_damage")) and not draft.member.is_gm:
+        if (key in ("xp", *_TEMPORARY) or key.endswith("_damage")) and not draft.member.is_gm:
             raise Refusal("sheet.gm_sets", name=name)
         sheet, value = _set(draft, sheet, key, name, words)
         changes.append(phrase("sheet.value", name=name, value=value))
@@ -110,6 +113,9 @@ def _set_number(view: View, sheet: Sheet, key: str, name: Label, words: Words) -
     if key == "xp":
         value = words.new_value(name, sheet.xp, 0, 99_999)
         return replace(sheet, xp=value), value
+    if kind := _TEMPORARY.get(key):
+        value = words.new_value(name, sheet.temporary.get(kind, 0), 0, MOST_TEMPORARY)
+        return replace(sheet, temporary={**sheet.temporary, kind: value}), value
     if key in FIELDS and key.endswith("_damage"):
         harm = Harm(key.removesuffix("_damage"))
         now = sheet.wounds.get(harm, 0)

@@ -33,10 +33,12 @@ def effect_on(sheet: Sheet, weapon: Weapon) -> tuple[Harm, bool]:
 
 
 def soak(view: View, character: Character, weapon: Weapon) -> pools.Setup | None:
-    """None when it has nothing to soak that weapon with."""
+    """None when it has nothing to soak that weapon with. Armour works where Stamina does not."""
     setup = pools.set_up(view, character, Attempt(Pool(("stamina",))), RollKind.SOAK)
-    may_soak = effect_on(sheet_of(view, character), weapon)[1]
-    return setup if may_soak and pools.size(setup.parts) > 0 else None
+    if not effect_on(sheet_of(view, character), weapon)[1]:
+        worn = [each.label for each in sheet_of(view, character).armour]
+        setup = replace(setup, parts=tuple(each for each in setup.parts if each.label in worn))
+    return setup if pools.size(setup.parts) > 0 else None
 
 
 def take(

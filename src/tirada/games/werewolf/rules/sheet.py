@@ -39,6 +39,17 @@ class Weapon(Value, frozen=True):
     automatic: bool = False
 
 
+class Armour(Value, frozen=True):
+    name: str
+    soak: int
+    penalty: int = 0  # dice off Dexterity pools
+    worn: bool = True
+
+    @property
+    def label(self) -> Phrase:
+        return Phrase("ww.armour.named", {"name": self.name})
+
+
 class Sheet(Record, frozen=True, tag="ww.sheet"):
     scope = Scope.CHARACTER
     traits: dict[str, int] = field(default_factory=dict)  # in Homid; permanent values for the pools
@@ -56,6 +67,8 @@ class Sheet(Record, frozen=True, tag="ww.sheet"):
     rallied_in: str | None = None  # the scene in which Rage last held death off
     frenzy: int = 0  # the successes of the frenzy that it is in
     xp: int = 0
+    armour: tuple[Armour, ...] = ()
+    temporary: dict[str, int] = field(default_factory=dict)  # renown
 
     def shown_to(self, reader: Reader) -> "Sheet":
         """Whoever cannot read it gets a blank one that is as badly hurt."""

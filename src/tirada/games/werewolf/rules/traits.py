@@ -33,6 +33,7 @@ BACKGROUNDS = (
     *("pure_breed", "resources", "known_rites", "totem"),
 )
 RENOWN = ("glory", "honor", "wisdom")
+MOST_TEMPORARY = 999
 HIGHEST_RANK = 6
 POOLS = ("rage", "gnosis", "willpower")
 HIGHEST_POOL = 10
