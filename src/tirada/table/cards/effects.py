@@ -97,6 +97,7 @@ class Occasion(NamedTuple):
     weapon: str = ""  # as `weapon_subject` gives it
     wounds: bool = True  # whether they hinder it
     split: int = 0  # what taking several actions costs it
+    chosen: tuple[Modifier, ...] = ()  # those of how it is done, such as a manoeuvre's
 
     @property
     def is_action(self) -> bool:

@@ -32,7 +32,7 @@ class Power(Value, frozen=True):
         return self.duration.span is Span.ALWAYS and not (self.costs or self.roll)
 
 
-def _traits_in(effects: tuple[Effect, ...]) -> tuple[str, ...]:
+def traits_in(effects: tuple[Effect, ...]) -> tuple[str, ...]:
     subjects = (each.subject for each in effects if each.aspect is not Aspect.TEXT)
     return tuple(it.removeprefix("trait:") for it in subjects if it.startswith("trait:"))
 
@@ -43,7 +43,7 @@ class Powers(Record, frozen=True, tag="powers"):
     powers: tuple[Power, ...] = ()
 
     def traits_used(self) -> tuple[str, ...]:
-        return tuple(key for each in self.powers for key in _traits_in(each.effects))
+        return tuple(key for each in self.powers for key in traits_in(each.effects))
 
 
 class LibraryPower(Record, frozen=True, tag="library_power"):
@@ -57,7 +57,7 @@ class LibraryPower(Record, frozen=True, tag="library_power"):
         return None if self.hidden else self
 
     def traits_used(self) -> tuple[str, ...]:
-        return _traits_in(self.power.effects)
+        return traits_in(self.power.effects)
 
 
 class Condition(Value, frozen=True):
@@ -82,7 +82,7 @@ class Conditions(Record, frozen=True, tag="conditions"):
         return replace(self, conditions=tuple(shown)) if shown else None
 
     def traits_used(self) -> tuple[str, ...]:
-        return tuple(key for each in self.conditions for key in _traits_in(each.effects))
+        return tuple(key for each in self.conditions for key in traits_in(each.effects))
 
 
 class Casting(Value, frozen=True):

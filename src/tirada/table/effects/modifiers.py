@@ -15,7 +15,7 @@ def modifiers_for(view: Lookup, id: str | None, occasion: Occasion) -> list[Modi
     if id is None:
         return []
     rules = effect_rules_of(view)
-    found = list(rules.own_modifiers(view, id, occasion))
+    found = [*rules.own_modifiers(view, id, occasion), *occasion.chosen]
     for bearer in rules.bearers(view, id):
         for source, effects in lasting_effects(view, bearer):
             own = (it for it in effects if bearer == id or it.aspect is not Aspect.TRAIT)

@@ -61,7 +61,7 @@ def power_form(view: View, owner: Character | None, power: Power | None = None) 
             for key, label in rules.pools.items()
         ),
         Field(phrase("power.roll_name"), " roll {},", value=old.roll),
-        *_effect_fields(view, owner, old.effects, is_power=True),
+        *effect_fields(view, owner, old.effects, is_power=True),
         _duration_field(old.duration),
         toggle(phrase("power.reflexive_name"), " reflexive,", old.reflexive),
         rare(Field(phrase("power.origin"), ' origin "{}",', value=old.origin)),
@@ -79,7 +79,7 @@ def condition_form(view: View, targets: list[Character], fixed: bool) -> Form:
     fields = (
         *who,
         name_field(' "{}",'),
-        *_effect_fields(view, targets[0] if fixed else None, (), is_power=False),
+        *effect_fields(view, targets[0] if fixed else None, (), is_power=False),
         _duration_field(Duration()),
         toggle(phrase("condition.hidden"), " hidden"),
     )
@@ -97,7 +97,7 @@ def _duration_field(current: Duration) -> Field:
     )
 
 
-def _effect_fields(
+def effect_fields(
     view: View, owner: Character | None, effects: tuple[Effect, ...], is_power: bool
 ) -> list[Field]:
     """A row for each effect that it has, and a blank one. Saving makes room for another."""
