@@ -98,7 +98,8 @@ FOR_THE_GM = {
     *("ask", "turns", "parallel", "cast", "story", "episode", "deadline", "npc", "hide"),
     *("show", "character", "retire", "undo", "role", "kick", "task", "copy", "lock"),
     *("unlock", "xp", "damage", "heal", "combat", "forecast", "overrule", "stress"),
-    *("ct.dramatic", "ct.strike", "ct.mech", "ct.skill"),
+    *("condition", "approve", "rest"),
+    *("ct.dramatic", "ct.strike", "ct.mech", "ct.skill", "ct.fear", "ct.insanity"),
     *("ww.moon", "ww.restore", "ww.death", "ww.skill"),
 }
 

@@ -128,6 +128,12 @@ HIDDEN_ONLY = {
 /habilidad Herboristería: Intelecto
 /mecha {new}: Integridad 3
 /pilotar {a}: {b}
+/miedo {a}: dif 30
+/miedo tabla 1: Hipo, efecto -1 dados
+/locura {a}: dif 30
+/forma {a}: Espina, Fuerza 12, Regeneración 2
+/forma {a}: Espina
+/gastar {a}: Orgón 2
 """,
     "werewolf": "/habilidad Herboristería",
 }

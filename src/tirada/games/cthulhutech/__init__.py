@@ -5,7 +5,7 @@ from pathlib import Path
 from tirada.games.cthulhutech.combat import FramewerkCombat
 from tirada.games.cthulhutech.effects import FramewerkEffects
 from tirada.games.cthulhutech.growth import FramewerkGrowth
-from tirada.games.cthulhutech.play import drama, equipment, repairs
+from tirada.games.cthulhutech.play import drama, equipment, forms, ordeals, repairs
 from tirada.games.cthulhutech.play.framewerk import Framewerk
 from tirada.games.cthulhutech.sheets import FramewerkSheets
 from tirada.table.commands.harm import point_commands
@@ -24,6 +24,8 @@ class CthulhuTech(Game):
         *drama.COMMANDS,
         *equipment.COMMANDS,
         repairs.repair,
+        forms.form,
+        *ordeals.COMMANDS,
     )
     rolls = Framewerk()
     sheets = FramewerkSheets()

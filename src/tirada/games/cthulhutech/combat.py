@@ -79,6 +79,8 @@ class FramewerkCombat(Combat):
     def end_round(self, draft: Draft, character: Character) -> None:
         if mech := mech_of(draft, character):
             report(draft, character, harm.end_of_turn(draft, mech))
+        if not character.vehicle:
+            report(draft, character, harm.regenerate(draft, draft.need(Person, character.id)))
         if old := draft.get(Stance, character.id):
             draft.put(Stance(character.id, old.declared))
 

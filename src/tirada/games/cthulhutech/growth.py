@@ -56,7 +56,7 @@ class FramewerkGrowth(GrowthRules):
 
     def settled(self, view: View, character: Character) -> dict[str, object]:
         person, blank = view.need(Person, character.id), Person(character.id)
-        fields = ("specialties", "size", "giant")
+        fields = ("specialties", "size", "giant", "form")
         return {
             **{
                 key: value
@@ -94,6 +94,6 @@ def _skills(view: View, creation: Creation) -> Section:
 
 def _qualities(creation: Creation) -> Section:
     """An asset costs its level and a drawback gives it. The other powers are the GM's to judge."""
-    signs = {"merit": 1, "flaw": -1, "spell": 0, "psychic": 0, "tager": 0}
+    signs = {"asset": 1, "drawback": -1, "spell": 0, "psychic": 0, "tager": 0}
     free = sum(signs[each.kind] * each.level for each in creation.powers)
     return Section("qualities", phrase("ct.creation.qualities"), kinds=tuple(signs), free=free)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tirada.games.cthulhutech.files.sheet_io import FramewerkSheetIO
 from tirada.games.cthulhutech.panels import desk, sheet_layout
-from tirada.games.cthulhutech.play import editing, equipment
+from tirada.games.cthulhutech.play import editing, equipment, ordeals
 from tirada.games.cthulhutech.rules import harm, ledger
 from tirada.games.cthulhutech.rules.bodies import (
     Level,
@@ -15,6 +15,7 @@ from tirada.games.cthulhutech.rules.bodies import (
     base_rating,
     base_trait,
     level_of,
+    orgone_left,
     sheet_of,
     value_of,
 )
@@ -65,7 +66,7 @@ class FramewerkSheets(Sheets):
         if isinstance(body, Mech):
             draft.put(replace(body, id=copy.id, damage=0, down=(), pilot=None, last_pilot=None))
             return
-        draft.put(replace(body, id=copy.id, damage=0, drama=0, xp=0, mech=None))
+        draft.put(replace(body, id=copy.id, damage=0, drama=0, xp=0, mech=None, orgone_spent=0))
         if body.mech:
             equipment.seat_pilot(
                 draft, copy, copy_character(draft, draft.need(Character, body.mech))
@@ -77,6 +78,7 @@ class FramewerkSheets(Sheets):
             equipment.dismount(draft, body)
             ledger.lift_hindrance(draft, character.id, 0)
             draft.drop(ledger.Ledger, character.id)
+            draft.drop(ordeals.LastFright, character.id)
         elif body.pilot:
             if any(body.pilot in fight.sides for fight in draft.all(Fight).values()):
                 raise Refusal("character.busy_in_fight", name=character.name)
@@ -135,7 +137,8 @@ class FramewerkSheets(Sheets):
             ratings = {key: base_rating(view, body, key) for key in editing.MECH_RANGES}
             return {"traits": ratings, **common, "drama": None, "xp": None, "down": list(body.down)}
         traits = {key: base_trait(view, body, key) for key in (*ATTRIBUTES, *DERIVED, *body.traits)}
-        return {"traits": traits, **common, "drama": body.drama, "xp": body.xp}
+        mind = {"orgone": orgone_left(view, body), "insanity": body.insanity}
+        return {"traits": traits, **common, **mind, "drama": body.drama, "xp": body.xp}
 
     def sheet_io(self) -> FramewerkSheetIO:
         return FramewerkSheetIO()

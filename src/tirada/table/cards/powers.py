@@ -12,7 +12,10 @@ from tirada.table.secrecy.reader import Reader
 
 MOST_POWERS = 200
 """Of one character, with its conditions."""
-KINDS = ("gift", "rite", "fetish", "totem", "spell", "psychic", "tager", "merit", "flaw")
+KINDS = (
+    *("gift", "rite", "fetish", "totem", "merit", "flaw"),
+    *("spell", "psychic", "tager", "asset", "drawback"),
+)
 
 
 class Power(Value, frozen=True):

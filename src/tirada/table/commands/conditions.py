@@ -32,18 +32,20 @@ def condition(draft: Draft, words: Words) -> None:
     words.take(",")
     if named and words.take_all("fin|end"):
         for each in targets:
-            conditions.end(draft, each, lambda it: conditions.is_called(it, named))
+            conditions.end_called(draft, each, named)
     else:
         words.at = start
         if words.tokens and words.tokens[-1].folded in ("fin", "end"):
             raise words.unknown(known, "condition")
-        new = _read(draft, targets[0], words, known)
+        new = read_condition(draft, targets[0], words, known)
         for each in targets:
             conditions.begin(draft, each, new)
     turn_order.pass_if_spent(draft)
 
 
-def _read(draft: Draft, target: Character, words: Words, known: Vocabulary[Label]) -> Condition:
+def read_condition(
+    draft: Draft, target: Character | None, words: Words, known: Vocabulary[Label]
+) -> Condition:
     new = Condition(read_name(words, ",", known=known, flags=_TERMS))
     for term in words.listing(_TERMS, "option"):
         if term == "effect":

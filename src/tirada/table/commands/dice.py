@@ -11,17 +11,14 @@ from tirada.table.commands.talk import named_post
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.events import Revealed
-from tirada.table.model.posts import GM_ONLY, Audience, Notice
 from tirada.table.model.records import Unveiled
-from tirada.table.rolls import last_rolls, rolling
+from tirada.table.rolls import asking, last_rolls, rolling
 from tirada.table.rolls.last_rolls import second_try
 from tirada.table.rolls.roll_options import SECRECY, read_own_options, stricter
 from tirada.table.rolls.roll_text import read_attempt, read_rolls
 from tirada.table.rolls.wording import summary
 from tirada.table.syntax.words import Words
 from tirada.table.turns import floor
-
-MOST_ASKS = 20
 
 
 def _roll(draft: Draft, words: Words, secrecy: str | None = None, plain: bool = False) -> None:
@@ -146,22 +143,7 @@ def ask_for(draft: Draft, words: Words) -> None:
     if attempt.is_plain:
         notation.parse(attempt.pool.notation or "").goal(attempt.difficulty)
     for character in characters:
-        pending = (draft.get(Asks, character.id) or Asks(character.id, ())).pending
-        if len(pending) >= MOST_ASKS:
-            raise Refusal("ask.too_many", name=character.name, limit=MOST_ASKS)
-        audience = None
-        if draft.is_guarded(character) or draft.is_hidden(character):
-            audience = GM_ONLY
-        elif secrecy:
-            audience = Audience((character.owner,) if character.owner else ())
-        notice = Notice(phrase("ask.asked", name=character.name, roll=summary(draft, attempt)))
-        post = draft.post(notice, audience=audience)
-        for each in (
-            character,
-            *draft.characters_of([(attempt.rival and attempt.rival.character) or ""]),
-        ):
-            draft.show(each, audience)
-        draft.put(Asks(character.id, (*pending, Ask(post.id, attempt, draft.scene.id, secrecy))))
+        asking.ask(draft, character, attempt, secrecy)
 
 
 def pending_ask(draft: Draft, words: Words) -> Ask:

@@ -51,6 +51,9 @@ def take_effect(draft: Draft, use: Use, cause: str, successes: int) -> None:
         casting = replace(casting, effects=tuple(effects), rolled=rolled)
     else:
         casting = replace(casting, effects=())
+    rules = effect_rules_of(draft)
+    own = [it for it in casting.effects if it.aspect is Aspect.ORDEAL and it.subject in rules.tolls]
+    casting = replace(casting, effects=tuple(it for it in casting.effects if it not in own))
     if before and casting.effects == before.effects:
         return
     for target in draft.characters_of(use.targets):
@@ -60,6 +63,8 @@ def take_effect(draft: Draft, use: Use, cause: str, successes: int) -> None:
         else:
             casting = apply(draft, user, target, casting)
     draft.put(LastCasting(user.id, casting))
+    for each in () if before else own:
+        rules.ordeal(draft, use, user, each.subject, each.amount)
 
 
 def apply(draft: Draft, user: Character, target: Character, casting: Casting) -> Casting:
@@ -71,17 +76,18 @@ def apply(draft: Draft, user: Character, target: Character, casting: Casting) ->
         conditions.end(draft, target, lambda it: it.name == casting.power and not it.hidden)
     wanted = {place: each for place, each in enumerate(casting.effects) if not each.lasts}
     for place in {**given, **wanted}:
-        use = Use(user.id, casting.power, (target.id,))
-        given[place] = _make_up(draft, use, target, wanted.get(place), given.get(place, 0))
+        effect = wanted.get(place)
+        if effect is None or effect.aspect is not Aspect.ORDEAL:
+            given[place] = _make_up(draft, target, effect, given.get(place, 0))
+        elif place not in given:
+            use, given[place] = Use(user.id, casting.power, (target.id,)), 0
+            effect_rules_of(draft).ordeal(draft, use, target, effect.subject, effect.amount)
     return replace(casting, given={**casting.given, target.id: given})
 
 
-def _make_up(draft: Draft, use: Use, target: Character, effect: Effect | None, given: int) -> int:
+def _make_up(draft: Draft, target: Character, effect: Effect | None, given: int) -> int:
     """`given` is the harm done so far, and healing counts as less than none."""
     rules = effect_rules_of(draft)
-    if effect and effect.aspect is Aspect.ORDEAL:
-        rules.ordeal(draft, use, target, effect.subject, effect.amount)
-        return 0
     sign = 1 if effect and effect.aspect is Aspect.DAMAGE else -1
     change, kind = (sign * effect.amount - given, effect.subject) if effect else (-given, "")
     if change > 0 and not sheets_of(draft).is_dead(draft, target):

@@ -51,6 +51,10 @@ def end(draft: Draft, character: Character, ends: Callable[[Condition], bool]) -
     return bool(ended)
 
 
+def end_called(draft: Draft, character: Character, name: Label) -> bool:
+    return end(draft, character, lambda each: is_called(each, name))
+
+
 def is_called(condition: Condition, name: Label) -> bool:
     known = {spelling_of(each) for each in spellings(condition.name)}
     return any(spelling_of(each) in known for each in spellings(name))

@@ -26,6 +26,8 @@ class EffectRules(ABC):
     """Kinds of damage. The first is the one meant when none is named."""
     ordeals: ClassVar[dict[str, Label]] = {}
     """Tests that an effect can call for, each against a difficulty."""
+    tolls: ClassVar[tuple[str, ...]] = ()
+    """The ordeals that fall on a power's user, and not on its targets."""
 
     @abstractmethod
     def own_modifiers(self, view: Lookup, id: str, occasion: Occasion) -> Iterable[Modifier]:

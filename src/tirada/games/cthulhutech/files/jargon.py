@@ -24,7 +24,7 @@ JARGON = Jargon(
     titles=("CthulhuTech",),
     unkept=(
         *("Raza", "Race", "Profesión", "Profession", "Virtud", "Virtue", "Defecto", "Flaw"),
-        *("Orgón", "Orgone", "Locura", "Insanity", "Cualidades", "Qualities", "Movimiento"),
+        *("Cualidades", "Qualities", "Movimiento"),
         *("Movement", "Assets", "Desventajas", "Drawbacks"),
     ),
     of_gear="damage",

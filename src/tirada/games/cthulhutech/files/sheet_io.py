@@ -14,6 +14,7 @@ from tirada.games.cthulhutech.rules.traits import (
     DERIVED,
     HIGHEST_ATTRIBUTE,
     HIGHEST_SKILL,
+    MOST_INSANITY,
     NAMES,
     ROLLED,
     SKILLS,
@@ -49,6 +50,12 @@ class _Weapon(msgspec.Struct, forbid_unknown_fields=True):
     scale: Scale | None = None
     code: Level | None = None
     ranges: tuple[int, ...] = ()
+    of_form: bool = False
+
+
+class _Form(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    traits: dict[str, int]
 
 
 class _System(msgspec.Struct, forbid_unknown_fields=True):
@@ -81,6 +88,7 @@ class FramewerkSheetIO(SheetIO):
                 "scale": each.scale.value,
                 "code": each.code and each.code.value,
                 "ranges": list(each.ranges),
+                **({"of_form": True} if each.of_form else {}),
             }
             for each in body.weapons
         ]
@@ -88,11 +96,16 @@ class FramewerkSheetIO(SheetIO):
         if isinstance(body, Mech):
             systems = [_System(each.name, each.modifiers, each.code) for each in body.systems]
             return {**common, "systems": msgspec.to_builtins(systems)}
-        return {**common, "specialties": dict(body.specialties), "giant": body.giant}
+        form = body.form and {"name": body.form.name, "traits": dict(body.form.traits)}
+        return {**common, "specialties": dict(body.specialties), "giant": body.giant, "form": form}
 
     def read_detail(self, fields: Fields, name: str, value: object, document: Any) -> Findings:
-        if name in ("damage", "drama", "xp"):
+        if name in ("damage", "drama", "xp", "insanity"):
             yield tried(name, value, fields.number, name)
+        elif name == "orgone":
+            yield tried(name, value, fields.number, "current_orgone")
+        elif name == "form":
+            yield tried(name, value, partial(_form, fields))
         elif name == "size":
             yield tried(name, value, fields.text, name)
         elif name == "giant":
@@ -112,6 +125,10 @@ class FramewerkSheetIO(SheetIO):
             yield Omission(cite(name, value), phrase("sheet_file.no_place"))
 
     def read_fraction(self, key: str, first: int, second: int) -> dict[str, int]:
+        if key == "orgone" and first <= second:
+            return {key: second, "current_orgone": first}
+        if key == "insanity" and second == MOST_INSANITY:
+            return {key: first}
         highest = HIGHEST_ATTRIBUTE if key in ATTRIBUTES else HIGHEST_SKILL
         return {key: first} if key in ROLLED and second == highest else {}
 
@@ -140,9 +157,20 @@ def _weapon(fields: Fields, source: Label, value: object) -> Claim:
         *(Phrase(f"ct.file.{term}") for term in (weapon.impact, weapon.scale) if term),
         *_code(weapon.code),
     ]
+    if weapon.of_form:
+        terms.append(Phrase("ct.form.weapon_term"))
     if weapon.ranges:
         terms.append(phrase("ct.file.ranges", ranges="/".join(map(str, weapon.ranges[:5]))))
     return gear(source, "weapon", weapon.name, terms)
+
+
+def _form(fields: Fields, source: Label, value: object) -> Claim:
+    form = shaped(value, _Form)
+    traits = [
+        phrase("sheet.value", name=fields.labels[fields.need(name)], value=amount)
+        for name, amount in form.traits.items()
+    ]
+    return gear(source, "form", form.name, traits)
 
 
 def _system(fields: Fields, source: Label, value: object) -> Claim:

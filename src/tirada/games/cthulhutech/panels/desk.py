@@ -1,5 +1,6 @@
 """What CthulhuTech adds to the GM's desk and to the end of an episode."""
 
+from tirada.games.cthulhutech.panels import horror
 from tirada.games.cthulhutech.rules import ledger
 from tirada.games.cthulhutech.rules.traits import ATTRIBUTES, NAMES
 from tirada.language import phrase
@@ -22,6 +23,7 @@ def gm_tools(view: View) -> Blocks:
     attributes = [(NAMES.label(view, key), key) for key in ATTRIBUTES]
     attribute = choice_field(phrase("sheet.attributes"), " {}", attributes)
     return (
+        horror.desk(view),
         folded("ct.mech.new", Form("/mech new", (name_field(), integrity), phrase("form.save"))),
         folded(
             "sheet.new_skill",

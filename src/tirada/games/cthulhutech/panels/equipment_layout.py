@@ -16,7 +16,7 @@ from tirada.table.drafting.view import View, acting
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Form, Group
 from tirada.table.model.records import Character
 from tirada.table.panels.combat import gear, gear_form
-from tirada.table.panels.fields import choice_field, folded, number_field
+from tirada.table.panels.fields import choice_field, folded, number_field, toggle
 from tirada.table.syntax.words import quoted
 
 _SKILLS = ("marksman", "support_weapons", "thrown_weapons", "armed_fighting", "fighting")
@@ -89,6 +89,8 @@ def _weapon_form(view: View, start: str, body: Person | Mech, weapon: Weapon) ->
     ]
     if isinstance(body, Mech):
         fields.append(_code_field(weapon.code))
+    elif body.form or weapon.of_form:
+        fields.append(toggle(phrase("ct.form.weapon"), " form", weapon.of_form))
     return gear_form(start, weapon.name, *fields)
 
 

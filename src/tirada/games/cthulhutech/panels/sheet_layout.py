@@ -1,6 +1,6 @@
 """How a person's and a mecha's sheets are laid out, with their editors."""
 
-from tirada.games.cthulhutech.panels import equipment_layout
+from tirada.games.cthulhutech.panels import equipment_layout, horror
 from tirada.games.cthulhutech.play.editing import MECH_RANGES
 from tirada.games.cthulhutech.rules import harm, ledger
 from tirada.games.cthulhutech.rules.bodies import (
@@ -21,6 +21,7 @@ from tirada.games.cthulhutech.rules.traits import (
     DERIVED,
     HIGHEST_ATTRIBUTE,
     HIGHEST_SKILL,
+    MONSTROUS,
     NAMES,
     RANKS,
     skills,
@@ -105,7 +106,9 @@ def _person(view: View, character: Character, person: Person, start: str | None)
         if (listed := tuple(skill(k) for k, a in skills(view).items() if a == attribute))
     )
     values = tuple(
-        (NAMES.label(view, key), str(trait(view, person, key))) for key in (*DERIVED, *ARMOUR)
+        (NAMES.label(view, key), str(value))
+        for key in (*DERIVED, *ARMOUR, *MONSTROUS)
+        if (value := trait(view, person, key)) or key not in MONSTROUS
     )
     details: list[Block] = [Grid(values)]
     if rated:
@@ -114,6 +117,7 @@ def _person(view: View, character: Character, person: Person, start: str | None)
         details.append(Form(start, _number_fields(view, person, ARMOUR), phrase("form.save")))
     blocks = [
         *damage_track(view, person, phrase("sheet.damage")),
+        *horror.meters(view, character, person),
         *_drama(view, character, person),
         Group(
             "attributes",
@@ -127,6 +131,7 @@ def _person(view: View, character: Character, person: Person, start: str | None)
         ),
         Group("details", phrase("sheet.details"), tuple(details), folded=True),
         equipment_layout.weapons(view, character, person, start is not None),
+        *horror.second_form(view, character, person, rated is not None),
         *_cockpit(view, character, person),
     ]
     return [*blocks, habit_buttons(view, character)] if view.controls(character) else blocks
@@ -147,13 +152,15 @@ def _number_fields(view: View, person: Person, keys: tuple[str, ...]) -> tuple[F
 
 
 def _person_forms(view: View, person: Person, start: str, known: tuple[str, ...]) -> list[Block]:
-    fields = list(_number_fields(view, person, (*DERIVED, *ARMOUR)))
+    fields = list(_number_fields(view, person, (*DERIVED, *ARMOUR, *MONSTROUS)))
     giant = [(phrase("form.no"), "no"), (phrase("form.yes"), "yes")]
     fields += [
         _size_field(person, SIZES),
         choice_field(phrase("ct.trait.giant"), " giant {}", giant, "yes" if person.giant else "no"),
     ]
-    derive = Button(phrase("ct.sheet.derive"), f"{start} reflex auto, vitality auto, actions auto")
+    derive = Button(
+        phrase("ct.sheet.derive"), f"{start} {', '.join(f'{it} auto' for it in DERIVED)}"
+    )
     forms: list[Block] = [Form(start, tuple(fields), phrase("form.save"))]
     if any(key in person.traits for key in DERIVED):
         forms.append(Buttons((derive,)))

@@ -1,6 +1,7 @@
 """The tracker's rows and buttons in a CthulhuTech fight."""
 
 from tirada.dice.result import Roll
+from tirada.games.cthulhutech.panels.horror import shift_buttons
 from tirada.games.cthulhutech.panels.sheet_layout import damage_track
 from tirada.games.cthulhutech.play import advice
 from tirada.games.cthulhutech.play.exchanges import Blow
@@ -69,7 +70,8 @@ def actions(view: View, character: Character) -> Blocks:
         *effort_fields(),
     )
     form = attack_form(view, character, names, options)
-    return (*declaration(view, character), *form, Buttons(turn_buttons(character)))
+    shift = shift_buttons(view, character, view.need(Person, character.id))
+    return (*declaration(view, character), *form, Buttons((*shift, *turn_buttons(character))))
 
 
 def _range_fields(weapons: list[Weapon]) -> list[Field]:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tirada.dice.limits import check_dice
 from tirada.dice.result import Outcome, Roll
-from tirada.games.cthulhutech.play import advice, exchanges, framewerk, repairs
+from tirada.games.cthulhutech.play import advice, exchanges, framewerk
 from tirada.games.cthulhutech.play.exchanges import Blow
 from tirada.games.cthulhutech.rules import blows, checks, harm, ledger
 from tirada.games.cthulhutech.rules.bodies import Person
@@ -95,7 +95,8 @@ def _add_die(draft: Draft, spender: Character, roller: Character) -> None:
 
 def _amend(draft: Draft, last: LastRoll, side: Side, card: RollCard | None = None) -> None:
     rolling.amend(draft, last, side, card)
-    repairs.follow(draft, last.attempt, side.roll.succeeded, last.side.roll.succeeded)
+    roller = draft.need(Character, last.id)
+    framewerk.follow(draft, roller, last.attempt, side.roll, last.side.roll)
 
 
 def _open(view: View, roller: Character) -> LastRoll:

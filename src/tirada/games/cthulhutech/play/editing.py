@@ -2,13 +2,15 @@
 
 from msgspec.structs import replace
 
-from tirada.games.cthulhutech.rules import harm
+from tirada.games.cthulhutech.rules import harm, horror
 from tirada.games.cthulhutech.rules.bodies import (
     SIZES,
     Mech,
     Person,
     base_rating,
     base_trait,
+    orgone_left,
+    trait,
 )
 from tirada.games.cthulhutech.rules.traits import (
     ARMOUR,
@@ -16,6 +18,8 @@ from tirada.games.cthulhutech.rules.traits import (
     DERIVED,
     HIGHEST_ATTRIBUTE,
     HIGHEST_SKILL,
+    MONSTROUS,
+    MOST_INSANITY,
     NAMES,
     RANKS,
     ROLLED,
@@ -28,7 +32,10 @@ from tirada.table.drafting.view import View
 from tirada.table.model.records import Character
 from tirada.table.syntax.words import Vocabulary, Words
 
-PERSON_FIELDS = (*ROLLED, *DERIVED, *ARMOUR, "specialty", "size", "giant", "drama", "xp", "damage")
+PERSON_FIELDS = (
+    *(*ROLLED, *DERIVED, *ARMOUR, *MONSTROUS, "specialty", "size", "giant"),
+    *("drama", "xp", "damage", "current_orgone", "insanity"),
+)
 MECH_RANGES = {
     "integrity": (1, 999),
     "actions": (0, 10),
@@ -50,6 +57,8 @@ _PERSON_RANGES = {
     "reflex": (0, 30),
     "vitality": (1, 9_999),
     "actions": (1, 10),
+    "orgone": (0, 999),
+    **dict.fromkeys(MONSTROUS, (0, 99)),
 }
 _MOST = 99_999
 _HIGHEST_FOR_CREATURES = 999
@@ -72,6 +81,14 @@ def edit_person(draft: Draft, person: Person, words: Words) -> list[Label]:
             most = draft.number("drama", "most") if key == "drama" else _MOST
             value = _gm_number(draft, words, name, getattr(person, key), most)
             person = replace(person, **{key: value})
+        elif key == "current_orgone":
+            most = trait(draft, person, "orgone")
+            value = words.new_value(name, orgone_left(draft, person), 0, most)
+            person = replace(person, orgone_spent=most - value)
+        elif key == "insanity":
+            value = _gm_number(draft, words, name, person.insanity, MOST_INSANITY)
+            horror.set_insanity(draft, draft.need(Character, draft.put(person).id), value)
+            person = draft.need(Person, person.id)
         elif key in DERIVED and words.take("auto"):
             person = replace(person, traits={k: v for k, v in person.traits.items() if k != key})
             value = phrase("ct.sheet.derived_again")
@@ -81,6 +98,11 @@ def edit_person(draft: Draft, person: Person, words: Words) -> list[Label]:
         changes.append(phrase("sheet.value", name=name, value=value))
     draft.put(person)
     return changes
+
+
+def form_range(key: str) -> tuple[int, int]:
+    """A second form passes human limits."""
+    return (1, _HIGHEST_FOR_CREATURES) if key in ATTRIBUTES else _PERSON_RANGES[key]
 
 
 def edit_mech(draft: Draft, before: Mech, words: Words) -> list[Label]:

@@ -48,6 +48,7 @@ _WEAPON_TERMS = keywords(
     "integrity|integridad",
     "hybrid|híbrida|híbrido",
     "ranges|alcances|alcance",
+    "form|forma|de la forma",
     _CODE,
 )
 
@@ -94,6 +95,8 @@ def dismount(draft: Draft, person: Person) -> Character | None:
 def _mount(draft: Draft, character: Character, machine: Character) -> None:
     if not machine.vehicle:
         raise Refusal("ct.mech.not_one", name=machine.name)
+    if draft.need(Person, character.id).shifted:
+        raise Refusal("ct.form.in_mech", name=character.name)
     if not draft.controls(machine):
         raise Refusal("character.not_yours")
     if sheets_of(draft).is_dead(draft, machine):
@@ -154,6 +157,7 @@ def summary(view: View, part: Weapon | System) -> Label:
         terms += [NAMES.label(view, part.skill), phrase("ct.weapon.dice", dice=part.dice)]
         terms += [phrase(f"ct.weapon.{part.impact}"), phrase(f"ct.weapon.{part.scale}")]
         terms += ["/".join(map(str, part.ranges)) + " m"] if part.ranges else []
+        terms += [phrase("ct.form.weapon")] if part.of_form else []
     else:
         for key, value in part.modifiers.items():
             terms.append(phrase("ct.system.modifier", name=phrase(f"ct.trait.{key}"), value=value))
@@ -194,6 +198,10 @@ def _weapon(draft: Draft, body: Person | Mech, words: Words, name: str) -> Weapo
             if not isinstance(body, Mech):
                 raise Refusal("ct.weapon.code_needs_mech")
             new = replace(new, code=_code(words))
+        elif term == "form":
+            if isinstance(body, Mech):
+                raise Refusal("ct.form.none", name=draft.need(Character, body.id).name)
+            new = replace(new, of_form=True)
         elif term == "ranges":
             new = replace(new, ranges=_ranges(words))
         elif term in ("trauma", "projectile"):

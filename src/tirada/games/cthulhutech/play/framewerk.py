@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from tirada.dice.result import Kind, Outcome, Part, Roll
 from tirada.dice.tally import add_up
-from tirada.games.cthulhutech.play import advice, repairs
+from tirada.games.cthulhutech.play import advice, ordeals, repairs
 from tirada.games.cthulhutech.rules import checks, harm, ledger, spelling, stance
 from tirada.games.cthulhutech.rules.bodies import Person, is_conscious
 from tirada.games.cthulhutech.rules.checks import Check
@@ -67,10 +67,13 @@ class Framewerk(RollRules):
                 ledger.spend(draft, character, on, attempt.options["drama"])
             roll = checks.throw(draft, character, check)
         price = strain(draft, character) if character and "limit" in attempt.options else None
-        return Thrown(roll, tags(attempt.options, check), price)
+        test = (
+            (phrase(f"ct.horror.test.{attempt.purpose[0]}"),) if ordeals.is_ordeal(attempt) else ()
+        )
+        return Thrown(roll, (*test, *tags(attempt.options, check)), price)
 
     def after(self, draft: Draft, character: Character, attempt: Attempt, roll: Roll) -> None:
-        repairs.follow(draft, attempt, roll.succeeded)
+        follow(draft, character, attempt, roll)
         turn_order.pass_if_spent(draft)
 
     def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances:
@@ -102,6 +105,8 @@ class Framewerk(RollRules):
         return Effect(2 if result[1] is Outcome.CRITICAL else int(result[1] is Outcome.SUCCESS))
 
     def harder(self, view: View, failed: LastRoll) -> int:
+        if ordeals.is_ordeal(failed.attempt):
+            raise Refusal("ct.horror.once")
         if failed.attempt.purpose:
             mech, _ = failed.attempt.purpose
             repairs.require_peace(view, view.need(Character, failed.id), mech)
@@ -133,6 +138,16 @@ class Framewerk(RollRules):
             toggle(phrase("ct.tag.auto"), " auto"),
             choice_field(phrase("ct.part.time"), " time x{}", times),
         )
+
+
+def follow(
+    draft: Draft, character: Character, attempt: Attempt, roll: Roll, before: Roll | None = None
+) -> None:
+    """Do what the roll was for or, given its result before, make up the difference."""
+    if ordeals.is_ordeal(attempt):
+        ordeals.follow(draft, character, attempt, roll, before)
+    else:
+        repairs.follow(draft, attempt, roll.succeeded, bool(before and before.succeeded))
 
 
 def effort_fields() -> tuple[Field, ...]:

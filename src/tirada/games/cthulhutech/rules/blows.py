@@ -62,7 +62,9 @@ class Aim(Value, frozen=True):
 def arsenal(body: Person | Mech) -> list[Weapon]:
     """Its weapons, those that have shut down too, and last its bare hands."""
     scale = Scale.INTEGRITY if isinstance(body, Mech) else Scale.VITALITY
-    return [*body.weapons, Weapon(_UNARMED, "fighting", 0, "trauma", scale)]
+    shifted = isinstance(body, Person) and body.shifted
+    own = (each for each in body.weapons if each.of_form == shifted)
+    return [*own, Weapon(_UNARMED, "fighting", 0, "trauma", scale)]
 
 
 def working(body: Person | Mech) -> list[Weapon]:

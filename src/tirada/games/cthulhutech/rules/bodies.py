@@ -54,6 +54,7 @@ class Weapon(Value, frozen=True):
     scale: Scale
     code: Level | None = None
     ranges: tuple[int, ...] = ()  # where each range ends, in metres
+    of_form: bool = False  # it is part of a second form
 
     @property
     def is_close(self) -> bool:
@@ -64,6 +65,13 @@ class System(Value, frozen=True):
     name: str
     modifiers: dict[str, int]
     code: Level | None = None
+
+
+class SecondForm(Value, frozen=True):
+    """A Tager's. What it leaves out is as in the first form."""
+
+    name: str
+    traits: dict[str, int] = field(default_factory=dict)
 
 
 class Body(Record, frozen=True):
@@ -85,6 +93,10 @@ class Person(Body, frozen=True, tag="ct.person"):
     drama: int = 0
     xp: int = 0
     mech: str | None = None
+    orgone_spent: int = 0
+    insanity: int = 0
+    form: SecondForm | None = None
+    shifted: bool = False
 
     def shown_to(self, reader: Reader) -> "Person":
         person = self if reader.reads(self.id) else _as_hurt(reader, Person(self.id), self)
@@ -165,10 +177,21 @@ def base_trait(view: Lookup, person: Person, key: str) -> int:
         return total("agility", "intellect", "perception") // 3
     if key == "vitality":
         return view.number("derived", "vitality_base") + total("strength", "tenacity") // 2
+    if key == "orgone":
+        return view.number("derived", "orgone_base") + total("intellect", "tenacity") // 2
     if key == "actions":
         steps = (view.number("derived", row) for row in ("two_actions", "three_actions"))
         return 1 + sum(total("agility", "perception") >= 2 * step for step in steps)
     return 0
+
+
+def form_trait(view: Lookup, person: Person, form: SecondForm, key: str) -> int:
+    """Its derived values follow its own attributes."""
+    return base_trait(view, replace(person, traits={**person.traits, **form.traits}), key)
+
+
+def orgone_left(view: Lookup, person: Person) -> int:
+    return max(0, trait(view, person, "orgone") - person.orgone_spent)
 
 
 def rating(view: Lookup, mech: Mech, key: str) -> int:

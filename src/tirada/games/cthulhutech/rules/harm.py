@@ -13,6 +13,7 @@ from tirada.games.cthulhutech.rules.bodies import (
     at_level,
     level_of,
     rating,
+    trait,
 )
 from tirada.language import Phrase, phrase
 from tirada.table.cards.exchange import Result
@@ -91,6 +92,13 @@ def _clear_light_faults(draft: Draft, mech: Mech) -> list[Result]:
 def _news(view: View, mech: Mech, key: str, parts: tuple[str, ...], tone: Tone) -> Result:
     machine = view.need(Character, mech.id)
     return Result(phrase(key, name=machine.name, systems=parts), tone, view.who(machine))
+
+
+def regenerate(draft: Draft, person: Person) -> list[Result]:
+    points = trait(draft, person, "regeneration")
+    if not points or level_of(draft, person) is Level.DEAD:
+        return []
+    return mend(draft, person, points * at_level(draft, person, "regeneration", 100) // 100)
 
 
 def end_of_turn(draft: Draft, mech: Mech) -> list[Result]:

@@ -13,8 +13,11 @@ GROUPS = {
     "perception": "mental",
     "tenacity": "mental",
 }
-DERIVED = ("reflex", "vitality", "actions")
+DERIVED = ("reflex", "vitality", "actions", "orgone")
+MONSTROUS = ("regeneration", "fear")
 ARMOUR = ("trauma_armour", "projectile_armour")
+OF_A_FORM = (*ATTRIBUTES, "reflex", "vitality", "actions", *ARMOUR, *MONSTROUS)
+MOST_INSANITY = 10
 USUAL_ATTRIBUTE = 5
 HIGHEST_ATTRIBUTE = 10
 RANKS = tuple(
@@ -60,6 +63,8 @@ NAMES = TraitNames(
         "px": "xp",
         "xp": "xp",
         "Ratio": "scale",
+        "Miedo": "fear",
+        "Fear": "fear",
     },
 )
 
