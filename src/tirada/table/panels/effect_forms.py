@@ -89,7 +89,7 @@ def condition_form(view: View, targets: list[Character], fixed: bool) -> Form:
 
 def condition_fields(view: View, lasts: bool) -> tuple[Field, ...]:
     """For one that is kept in a table, and so is on nobody yet."""
-    effects = _effect_fields(view, None, (), is_power=False)
+    effects = effect_fields(view, None, (), is_power=False)
     return name_field(' "{}",'), *effects, *([_duration_field(Duration())] if lasts else [])
 
 
