@@ -121,6 +121,11 @@ DODGES = ("/siempre Rival: esquivar",)
             ),
         ),
         ("con Daga", ("/ficha Rival: Raza metis", "/regla dodge athletics", *DODGES)),
+        ("con Daga", ("/armadura Rival: Peto, absorción 1", "/siempre Rival: parar")),
+        ("con patada", ("/maniobra patada: dados -1, daño +1", "/siempre Rival: bloquear")),
+        ("con Daga dif 4 ataque localizado", ("/armadura Ana: Peto, absorción 1, estorbo 1",)),
+        ("con Daga", ("/ficha Rival: Ser espíritu, Voluntad 1", "/umbra Ana: dentro", *DODGES)),
+        ("con Daga", ("/manada Eco: miembros Ana, efecto +1 dados a daño",)),
         ("con Daga +1", ("/daño Ana: 2", "/ficha Rival: Absorbe letal")),
     ],
 )

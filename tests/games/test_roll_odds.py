@@ -95,6 +95,10 @@ def test_werewolf_under_each_house_rule(botch, willpower, specialty):
         ("Destreza + Sigilo dif 8", ("/daño Ana: 4", "/ficha Ana: Forma crinos")),
         ("Destreza + Sigilo", (*FIGHT, "/como Ana: /acciones 2")),
         ("Rabia", ("/daño Ana: 6",)),
+        ("Percepción", ("/ficha Ana: Percepción 2, Forma lupus",)),
+        ("Carisma", ("/ficha Ana: Carisma 4, Rabia 5, Voluntad 3",)),
+        ("Destreza + Sigilo", ("/armadura Ana: Peto, absorción 2, estorbo 1",)),
+        ("Fuerza", ("/manada Eco: miembros Ana, efecto +1 Fuerza, efecto -1 dif",)),
     ],
 )
 def test_werewolf_pools(text, lines):

@@ -101,6 +101,7 @@ FOR_THE_GM = {
     *("condition", "approve", "rest"),
     *("ct.dramatic", "ct.strike", "ct.mech", "ct.skill", "ct.fear", "ct.insanity"),
     *("ww.moon", "ww.restore", "ww.death", "ww.skill"),
+    *("ww.renown", "ww.pack", "ww.gauntlet", "ww.delirium", "ww.manoeuvre"),
 }
 
 

@@ -98,6 +98,11 @@ BEHIND_THE_SCREEN = """
 <Marta> /ficha {enemy}: Pelea {n}, Esquivar {n}
 <Marta> /arma {enemy}: Sable, Pelea, daño {n}
 <Marta> /siempre {enemy}: no defenderse
+<Marta> /armadura {enemy}: Peto, absorción {n}, estorbo 1
+<Marta> /renombre {enemy}: Gloria +{n}
+<Marta> /delirio {enemy}, {hidden}
+<Marta> /umbra {hidden}: dentro
+<Marta> /manada Jauría: miembros {enemy}, {hidden}, efecto +{n} dados
 <Marta> /habilidad oculta "Alquimia"{attribute}
 """
 PRYING = """
@@ -135,7 +140,13 @@ HIDDEN_ONLY = {
 /forma {a}: Espina
 /gastar {a}: Orgón 2
 """,
-    "werewolf": "/habilidad Herboristería",
+    "werewolf": """
+/habilidad Herboristería
+/manada Eco: miembros {a}, efecto +1 Fuerza
+/delirio tabla {n}: Grita
+/ficha {a}: Ser espíritu, Esencia 1{n}
+/ficha {a}: Niveles de salud 1{n}
+""",
 }
 _RECASTING = "/retirar", "/personaje", "/mostrar Sombra"
 _TABLE_WIDE = "/regla", "/luna", "/deshacer", "/episodio", "/copiar"

@@ -92,6 +92,22 @@ OWN = {
 /atacar {a} con garras voluntad
 /atacar {a} con Gun
 /defender voluntad
+/defender parar
+/siempre bloquear
+/atacar {a} con presa
+/atacar {a} con placaje
+/atacar {a} con Gun apuntando {n} cobertura ligera
+/armadura {a}: Peto, absorción {n}, estorbo 1
+/renombre {a}: Gloria +{n}
+/celosía {n}
+/umbra
+/umbra {a}: dentro
+/umbra {a}: fuera
+/delirio {a}
+/verluna
+/meditar {n}
+/gastar Gnosis
+/manada Eco: miembros {a}, {b}, efecto +1 dados
 /pasar
 /regenerar
 /regenerar reposo

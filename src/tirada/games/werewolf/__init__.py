@@ -5,8 +5,9 @@ from pathlib import Path
 from tirada.games.werewolf.combat import StorytellerCombat
 from tirada.games.werewolf.effects import StorytellerEffects
 from tirada.games.werewolf.growth import StorytellerGrowth
-from tirada.games.werewolf.play import armour, editing, garou, renown, small_actions, weapons
+from tirada.games.werewolf.play import armour, editing, garou, manoeuvres, small_actions, weapons
 from tirada.games.werewolf.play.storyteller import Storyteller
+from tirada.games.werewolf.play.world import delirium, packs, renown, umbra
 from tirada.games.werewolf.sheets import StorytellerSheets
 from tirada.table.commands.harm import point_commands
 from tirada.table.commands.scenes import stress
@@ -26,7 +27,12 @@ class Werewolf(Game):
         *small_actions.COMMANDS,
         weapons.weapon,
         armour.armour,
+        manoeuvres.manoeuvre,
         renown.renown,
+        packs.pack,
+        umbra.gauntlet,
+        umbra.step_sideways,
+        delirium.delirium,
         *editing.COMMANDS,
         stress,
     )

@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from tirada.dice.result import Part, Roll
 from tirada.games.werewolf.panels import tracker
-from tirada.games.werewolf.play import consequences, exchanges, garou, preview
+from tirada.games.werewolf.play import attacks, consequences, exchanges, garou, preview
 from tirada.games.werewolf.play.exchanges import Strike
-from tirada.games.werewolf.rules import health, pools, stance
+from tirada.games.werewolf.rules import health, pools, stance, umbra
 from tirada.games.werewolf.rules.sheet import Weapon, sheet_of
 from tirada.games.werewolf.rules.stance import MOST_ACTIONS, Stance, stance_of
 from tirada.language import Phrase, Refusal, phrase
+from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.cards.effects import (
     Occasion,
     RollKind,
@@ -31,7 +32,10 @@ from tirada.table.turns.sides import foes
 
 class StorytellerCombat(Combat):
     tactic_described = Phrase("ww.fight.tactic")
-    habits = {"defence": ("ask", "none", "dodge"), "regenerate": ("by_hand", "always")}  # noqa: RUF012
+    habits = {  # noqa: RUF012
+        "defence": ("ask", "none", "dodge", "block", "parry"),
+        "regenerate": ("by_hand", "always"),
+    }
 
     def fighter(self, view: View, character: Character) -> Character:
         return character
@@ -71,10 +75,8 @@ class StorytellerCombat(Combat):
         draft.put(replace(stance_of(draft, character), passed=False, recalled=False))
 
     def initiative(self, draft: Draft, character: Character) -> tuple[Roll, int]:
-        sheet, occasion = (
-            sheet_of(draft, character),
-            Occasion(RollKind.INITIATIVE, ("dexterity", "wits")),
-        )
+        sheet = sheet_of(draft, character)
+        occasion = Occasion(RollKind.INITIATIVE, sheet.rolls("dexterity", "wits"))
         found, traits = modifiers.modifiers_for(draft, character.id, occasion), list[Part]()
         for key in occasion.traits:
             traits += modifiers.trait_parts(
@@ -89,9 +91,14 @@ class StorytellerCombat(Combat):
         held = stance_of(draft, character)
         if habit(draft, character, "regenerate") == "always" and "regenerate" not in held.once:
             _regenerate(draft, character)
-        draft.put(Stance(character.id, prone=held.prone, unready=held.unready))
+        left = max(0, held.crossing - 1)
+        draft.put(Stance(character.id, prone=held.prone, unready=held.unready, crossing=left))
+        if held.crossing and not left:
+            umbra.cross(draft, character)
 
     def leave(self, draft: Draft, character: Character) -> None:
+        if stance_of(draft, character).crossing:
+            umbra.cross(draft, character)
         draft.drop(Stance, character.id)
         strike = draft.here(Strike)
         if strike and character.id in (strike.attacker, strike.defender):
@@ -102,6 +109,8 @@ class StorytellerCombat(Combat):
         held = stance_of(draft, character)
         if held.used:
             raise Refusal("fight.actions_fixed", name=character.name)
+        if count > 1 and sheet_of(draft, character).frenzy:
+            raise Refusal("ww.frenzy.no_split", name=character.name)
         draft.put(replace(held, declared=count))
         return count
 
@@ -124,6 +133,7 @@ class StorytellerCombat(Combat):
             defender = draft.need(Character, strike.defender)
             harm, _ = health.effect_on(sheet_of(draft, defender), strike.weapon)
             steps, results = health.wound(draft, defender, damage, harm)
+            results += exchanges.follow_through(draft, strike, defender)
         exchanges.close(
             draft, strike, steps, [Result(phrase("fight.overruled"), Tone.QUIET), *results]
         )
@@ -151,19 +161,18 @@ class StorytellerCombat(Combat):
         return sheet.dead or sheet.dying
 
     def tactic(self, view: View, character: Character) -> list[str]:
-        targets = foes(view, character)
+        targets = [it for it in foes(view, character) if umbra.can_reach(view, character, it)]
         if not targets or not stance_of(view, character).left:
             return []
-        target = max(targets, key=lambda each: sheet_of(view, each).damage)
+        target = max(targets, key=lambda each: sheet_of(view, each).level)
 
         def promise(weapon: Weapon) -> int:
             skill = sheet_of(view, character).base(weapon.ability) - weapon.difficulty
             soaked = health.effect_on(sheet_of(view, target), weapon)[1]
-            return (
-                pools.size(exchanges.damage(view, character, weapon, 1).parts) + skill - 2 * soaked
-            )
+            harming = attacks.Attack(weapon, Attempt(Pool())).damage(view, character, 1)
+            return pools.size(harming.parts) + skill - 2 * soaked
 
-        ranked = sorted(exchanges.arsenal(view, character), key=promise, reverse=True)
+        ranked = sorted(attacks.arsenal(view, character), key=promise, reverse=True)
         return [f"/attack {quoted(target.name)} with {tracker.typed(each)}" for each in ranked]
 
 

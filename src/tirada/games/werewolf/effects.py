@@ -5,30 +5,30 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tirada.dice.result import Roll
-from tirada.games.werewolf.play import editing, exchanges
+from tirada.games.werewolf.play import attacks, editing
 from tirada.games.werewolf.rules import health, pools, stance
+from tirada.games.werewolf.rules.own_modifiers import own_modifiers
+from tirada.games.werewolf.rules.rest import rest
 from tirada.games.werewolf.rules.sheet import (
     Harm,
     Sheet,
     Weapon,
-    form_bonus,
     sheet_of,
     spend,
-    wound_penalty,
 )
 from tirada.games.werewolf.rules.traits import NAMES, POOLS, ROLLED
-from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.language import Label, Phrase, Refusal
 from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.cards.effects import (
-    WOUNDS,
-    Aspect,
     Modifier,
     Occasion,
     RollKind,
 )
 from tirada.table.cards.exchange import report
+from tirada.table.cards.powers import Power
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects.casting import power_names
 from tirada.table.model.lookup import Lookup
 from tirada.table.model.records import Character
 from tirada.table.syntax.words import Vocabulary
@@ -41,33 +41,14 @@ class StorytellerEffects(EffectRules):
     harms = {each.value: each.label for each in Harm}  # noqa: RUF012
 
     def own_modifiers(self, view: Lookup, id: str, occasion: Occasion) -> Iterator[Modifier]:
-        sheet = view.need(Sheet, id)
-        for trait in occasion.traits:
-            if bonus := form_bonus(view, sheet, trait):
-                yield Modifier(
-                    phrase(f"ww.form.{sheet.form}"), Aspect.TRAIT, bonus, f"trait:{trait}"
-                )
-        for piece in filter(lambda each: each.worn, sheet.armour):
-            yield Modifier(piece.label, Aspect.DICE, -piece.penalty, "trait:dexterity")
-            if "stamina" in occasion.traits:  # a pool typed as a number holds it already
-                yield Modifier(piece.label, Aspect.DICE, piece.soak, RollKind.SOAK)
-        if not occasion.is_action:
-            return
-        if occasion.wounds and (penalty := wound_penalty(view, sheet)):
-            yield Modifier(WOUNDS, Aspect.DICE, penalty)
-        yield Modifier(phrase("ww.roll.split"), Aspect.DICE, -occasion.split)
-        if (held := view.get(stance.Stance, id)) and held.prone:
-            for kind in (RollKind.ATTACK, RollKind.DEFENCE):
-                yield Modifier(
-                    phrase("ww.act.prone"), Aspect.DICE, view.number("penalties", "prone"), kind
-                )
+        return own_modifiers(view, view.need(Sheet, id), occasion)
 
     def changeable(self, view: View) -> Vocabulary[str]:
         return NAMES.vocabulary(view, ROLLED)
 
     def weapons(self, view: View, character: Character | None) -> list[Label]:
         carried = sheet_of(view, character).weapons if character else ()
-        return [each.name for each in (*carried, *exchanges.natural_weapons(view))]
+        return [each.name for each in (*carried, *attacks.natural_weapons(view))]
 
     def pool_names(self, view: View) -> Vocabulary[str]:
         return NAMES.vocabulary(view, POOLS, added=False)
@@ -79,7 +60,20 @@ class StorytellerEffects(EffectRules):
         return sheet_of(view, character).current.get(pool, 0)
 
     def spend(self, draft: Draft, character: Character, pool: str, points: int, on: str) -> None:
+        power = power_names(draft, character.id).get(on)
+        if not (power and {"rage", "gnosis"} <= power.costs.keys()):  # that one takes both
+            stance.require_free(draft, character, pool)
+        stance.mark_used(draft, character, pool)
         spend(draft, character, pool, points)
+
+    def require_usable(self, view: View, character: Character, power: Power) -> None:
+        if power.kind == "gift" and sheet_of(view, character).frenzy:
+            raise Refusal("ww.frenzy.no_gifts", name=character.name)
+        for pool in power.costs:
+            stance.require_free(view, character, pool)
+
+    def rest(self, draft: Draft, character: Character, hours: int) -> None:
+        rest(draft, character, hours)
 
     def gain(self, draft: Draft, character: Character, pool: str, points: int) -> None:
         sheet, left = sheet_of(draft, character), self.points(draft, character, pool)

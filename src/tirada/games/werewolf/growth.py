@@ -44,7 +44,7 @@ class StorytellerGrowth(GrowthRules):
 
     def settled(self, view: View, character: Character) -> dict[str, object]:
         sheet, blank = sheet_of(view, character), Sheet(character.id)
-        fields = ("breed", "auspice", "tribe", "soaks")
+        fields = ("breed", "auspice", "tribe", "soaks", "being")
         return {
             **{key: it for key, it in sheet.traits.items() if it != blank.base(key)},
             **{key: it for key in fields if (it := getattr(sheet, key)) != getattr(blank, key)},

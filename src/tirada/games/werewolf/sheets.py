@@ -46,7 +46,7 @@ class StorytellerSheets(Sheets):
         sheet = sheet_of(draft, original)
         full = {pool: sheet.base(pool) for pool in POOLS}
         fresh = replace(sheet, wounds={}, dead=False, dying=False, rallied_in=None, frenzy=0)
-        draft.put(replace(fresh, id=copy.id, current=full, xp=0))
+        draft.put(replace(fresh, id=copy.id, current=full, xp=0, rested=0, calm_form=None))
 
     def remove(self, draft: Draft, character: Character) -> None:
         draft.drop(Sheet, character.id)
@@ -90,6 +90,8 @@ class StorytellerSheets(Sheets):
             "renown": {kind: sheet.base(kind) for kind in RENOWN},
             "temporary_renown": {kind: sheet.temporary.get(kind, 0) for kind in RENOWN},
             "rank": sheet.base("rank"),
+            "being": sheet.being,
+            "health_levels": sheet.health_levels,
         }
 
     def sheet_io(self) -> StorytellerSheetIO:

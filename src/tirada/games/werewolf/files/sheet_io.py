@@ -35,7 +35,7 @@ _USUAL_HIGHEST = 5
 
 class StorytellerSheetIO(SheetIO):
     jargon = JARGON
-    worded = ("breed", "auspice", "tribe", "form", "soak")
+    worded = ("breed", "auspice", "tribe", "form", "soak", "being")
 
     def fields(self, view: View, character: Character) -> Fields:
         labels = {key: NAMES.label(view, key) for key in (*FIELDS, *view.all(Skill))}
@@ -71,12 +71,12 @@ class StorytellerSheetIO(SheetIO):
                 yield tried(name, value, fields.number, f"current_{name}")
             else:
                 yield Omission(cite(name, value), phrase("sheet_file.ambiguous"))
-        elif name in ("xp", "rank"):
+        elif name in ("xp", "rank", "health_levels"):
             yield tried(name, value, fields.number, name)
         elif name in ("renown", "temporary_renown"):
             start = name.removesuffix("renown")
             yield from each_of(name, value, lambda at, kind, n: fields.number(at, start + kind, n))
-        elif name in ("breed", "auspice", "tribe", "form"):
+        elif name in ("breed", "auspice", "tribe", "form", "being"):
             yield tried(name, value, fields.text, name)
         elif name == "soaks":
             yield tried(name, value, partial(_soaks, fields))

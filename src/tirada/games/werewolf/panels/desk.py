@@ -1,6 +1,6 @@
 """What Werewolf adds to the GM's desk."""
 
-from tirada.games.werewolf.panels import renown
+from tirada.games.werewolf.panels import manoeuvres, renown, world
 from tirada.games.werewolf.play.garou import MOONS, Moon
 from tirada.games.werewolf.rules.traits import POOLS
 from tirada.language import phrase
@@ -42,5 +42,9 @@ def gm_tools(view: View) -> Blocks:
         restoring(view),
         renown.review(view, folded=True),
         folded("ww.frenzy.moon_title", Buttons(phases)),
+        world.gauntlet(view),
+        world.delirium(view),
+        world.packs(view),
+        manoeuvres.editor(view),
         folded("sheet.new_skill", new_skill),
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from tirada.games.werewolf.play.renown import lacking, prospect, ripe
+from tirada.games.werewolf.play.world.renown import lacking, prospect, ripe
 from tirada.games.werewolf.rules.sheet import sheet_of
 from tirada.games.werewolf.rules.traits import RENOWN
 from tirada.language import phrase

@@ -1,11 +1,12 @@
 """How a Werewolf sheet is laid out, with its editors."""
 
-from tirada.games.werewolf.panels import equipment, renown
+from tirada.games.werewolf.panels import equipment, renown, world
 from tirada.games.werewolf.play.editing import usual_range
 from tirada.games.werewolf.play.garou import Moon
 from tirada.games.werewolf.play.small_actions import PACES, speed
 from tirada.games.werewolf.rules import health
 from tirada.games.werewolf.rules.sheet import (
+    BEINGS,
     LEVELS,
     Harm,
     Sheet,
@@ -22,6 +23,7 @@ from tirada.games.werewolf.rules.traits import (
     BACKGROUNDS,
     BREED_FORMS,
     FORMS,
+    FRENZY_FORMS,
     NAMES,
     POOLS,
     RENOWN,
@@ -41,6 +43,7 @@ from tirada.table.model.layout import (
     Form,
     Grid,
     Group,
+    Meter,
     Tags,
     Text,
     Tone,
@@ -48,7 +51,7 @@ from tirada.table.model.layout import (
 )
 from tirada.table.model.records import TABLE, Character
 from tirada.table.panels.combat import habit_buttons, wound_forms
-from tirada.table.panels.fields import choice_field, folded, toggle
+from tirada.table.panels.fields import choice_field, folded, number_field, toggle
 from tirada.table.panels.sheets import dot_range, may_edit, may_rate
 from tirada.table.syntax.words import quoted
 
@@ -80,8 +83,10 @@ def layout(view: View, character: Character) -> Blocks:
     every = folded("sheet.more", *map(dots, abilities))
     blocks = [
         health_track(view, sheet),
+        *([Tags(tuple(tags))] if (tags := world.side_tags(sheet)) else []),
         *pool_dots(view, sheet, start),
         *(body_buttons(view, character) if view.controls(character) else ()),
+        *(world.moon_and_spirit(view, character) if view.controls(character) else ()),
         *(
             Group(name, phrase(f"ww.sheet.{name}"), tuple(map(dots, keys)))
             for name, keys in ATTRIBUTE_GROUPS.items()
@@ -99,6 +104,7 @@ def layout(view: View, character: Character) -> Blocks:
             folded=True,
         ),
         *([renown.on_sheet(view, character, map(dots, (*RENOWN, "rank")))] if sheet.breed else []),
+        *world.pack_on_sheet(view, character),
         _details(view, sheet, start, rated is not None),
         equipment.weapons(view, character, sheet, start is not None),
         equipment.armour(view, character, sheet, start is not None),
@@ -118,7 +124,13 @@ def layout(view: View, character: Character) -> Blocks:
     return tuple(blocks)
 
 
-def health_track(view: View, sheet: Sheet) -> Track:
+def health_track(view: View, sheet: Sheet) -> Track | Meter:
+    left = sheet.capacity - sheet.damage
+    if sheet.is_spirit:
+        return Meter(phrase("ww.trait.essence"), left, sheet.capacity)
+    if sheet.capacity != len(LEVELS):
+        text = phrase("ww.sheet.levels_left", level=condition(sheet), left=left, all=sheet.capacity)
+        return Meter(phrase("ww.sheet.health"), left, sheet.capacity, text)
     marks = [harm for harm in _FILLS for _ in range(sheet.wounds.get(harm, 0))]
     penalties, boxes = view.numbers("health"), []
     for place, level in enumerate(LEVELS):
@@ -150,8 +162,15 @@ def body_buttons(view: View, character: Character) -> list[Block]:
     sheet, blocks = sheet_of(view, character), list[Block]()
     if sheet.breed is None or sheet.dead:
         return blocks
-    forms = [(phrase(f"ww.form.{form}"), form) for form in FORMS if form != sheet.form]
-    usual = "crinos" if sheet.form != "crinos" else BREED_FORMS[sheet.breed]
+    open_to_it = FRENZY_FORMS if sheet.frenzy else FORMS
+    forms = [(phrase(f"ww.form.{form}"), form) for form in open_to_it if form != sheet.form]
+    usual = (
+        "crinos"
+        if sheet.form != "crinos"
+        else "hispo"
+        if sheet.frenzy
+        else BREED_FORMS[sheet.breed]
+    )
     fields = [
         choice_field(phrase("ww.shift.to"), " {}", forms, usual if usual != sheet.form else "")
     ]
@@ -179,6 +198,8 @@ def body_buttons(view: View, character: Character) -> list[Block]:
 def _details(view: View, sheet: Sheet, start: str | None, is_open: bool) -> Group:
     breed = phrase(f"ww.breed.{sheet.breed or 'human'}")
     rows: list[tuple[Label, Label]] = [(phrase("ww.trait.breed"), breed)]
+    if sheet.being != "normal":
+        rows.append((phrase("ww.trait.being"), phrase(f"ww.being.{sheet.being}")))
     if sheet.auspice:
         rows.append((phrase("ww.trait.auspice"), phrase(f"ww.auspice.{sheet.auspice}")))
     if sheet.tribe:
@@ -190,6 +211,7 @@ def _details(view: View, sheet: Sheet, start: str | None, is_open: bool) -> Grou
     blocks: list[Block] = [Grid(tuple(rows))]
     if start:
         blocks += [_identity_form(sheet, start)] if is_open else []
+        blocks += [_being_form(view, sheet, start)] if is_open and not sheet.breed else []
         blocks.append(_specialty_form(view, sheet, start))
     return Group("details", phrase("sheet.details"), tuple(blocks), breed, folded=True)
 
@@ -215,6 +237,21 @@ def _identity_form(sheet: Sheet, start: str) -> Form:
         choice_field(phrase("ww.trait.soak"), " soak {}", soaks, soak),
     )
     return Form(start, fields, phrase("form.save"))
+
+
+def _being_form(view: View, sheet: Sheet, start: str) -> Form:
+    beings = (each for each in BEINGS if view.member.is_gm or each != "spirit")
+    choices = [(phrase(f"ww.being.{each}"), each) for each in beings]
+    fields = [choice_field(phrase("ww.trait.being"), " being {},", choices, sheet.being)]
+    if view.member.is_gm and sheet.is_spirit:
+        essence, pattern = sheet.base("essence") or None, " essence {}"
+        fields.append(
+            number_field(phrase("ww.trait.essence"), pattern, essence, empty=" essence 0")
+        )
+    elif view.member.is_gm:
+        label = phrase("ww.trait.health_levels")
+        fields.append(number_field(label, " health levels {}", sheet.health_levels))
+    return Form(start, tuple(fields), phrase("form.save"))
 
 
 def _specialty_form(view: View, sheet: Sheet, start: str) -> Form:

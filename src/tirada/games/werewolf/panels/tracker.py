@@ -1,5 +1,6 @@
 """The tracker's rows and buttons in a Werewolf fight."""
 
+from tirada.games.werewolf.panels import manoeuvres, world
 from tirada.games.werewolf.panels.sheet_layout import (
     body_buttons,
     fate_buttons,
@@ -7,6 +8,7 @@ from tirada.games.werewolf.panels.sheet_layout import (
     pool_dots,
 )
 from tirada.games.werewolf.play import exchanges
+from tirada.games.werewolf.play.attacks import arsenal
 from tirada.games.werewolf.play.exchanges import Strike
 from tirada.games.werewolf.play.small_actions import PACES
 from tirada.games.werewolf.play.storyteller import effort_fields
@@ -26,7 +28,7 @@ from tirada.table.panels.combat import (
     owes_answer,
     turn_buttons,
 )
-from tirada.table.panels.fields import folded, modifier_field, rare
+from tirada.table.panels.fields import choice_field, folded, modifier_field, rare
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import combat_of
 
@@ -44,8 +46,10 @@ def status(view: View, character: Character) -> Blocks:
         ("ww.act.prone", held.prone),
         ("ww.act.waiting", held.passed),
         ("ww.frenzy.name", sheet.frenzy),
+        ("ww.side.crossing", held.crossing),
     )
     tags += [Text(phrase(key), Tone.BAD) for key, on in flags if on]
+    tags += world.side_tags(sheet)
     blocks: list[Block] = [health_track(view, sheet), *pool_dots(view, sheet, None)]
     if tags:
         blocks.append(Tags(tuple(tags)))
@@ -57,7 +61,7 @@ def status(view: View, character: Character) -> Blocks:
 
 def more_actions(view: View, character: Character) -> list[Block]:
     held, blocks = stance.stance_of(view, character), list[Block]()
-    if not held.used:
+    if not (held.used or sheet_of(view, character).frenzy):
         labels: dict[int, Label] = {count: str(count) for count in range(1, _MOST_OFFERED + 1)}
         blocks.append(declare_buttons(character, labels, held.declared))
     if stance.could_buy(view, character):
@@ -76,9 +80,15 @@ def actions(view: View, character: Character) -> Blocks:
     if current and not held.left:
         blocks.insert(0, Text(phrase("ww.fight.spent"), Tone.QUIET))
     if may_act and held.left:
-        weapons = [(each.name, typed(each)) for each in exchanges.arsenal(view, character)]
+        own = arsenal(view, character)
+        weapons = [*((each.name, typed(each)) for each in own), *manoeuvres.blows(view)]
         difficulty = difficulty_field(view, phrase("ww.fight.weapons_difficulty"))
-        options = (rare(modifier_field()), rare(difficulty), *effort_fields())
+        options = (
+            rare(modifier_field()),
+            rare(difficulty),
+            *manoeuvres.attack_fields(view, own),
+            *effort_fields(),
+        )
         blocks += attack_form(view, character, weapons, options)
         buttons = turn_buttons(character)
         passing = Button(phrase("ww.act.pass"), acting(character, "/pass"))
@@ -102,6 +112,8 @@ def _small_actions(view: View, character: Character, may_act: bool) -> Block:
         if sheet_of(view, character).form == "crinos":
             paces += (button(phrase("ww.act.run_on_all_fours"), "/move run on all fours"),)
         blocks.append(Buttons(paces, phrase("ww.act.move")))
+        if step := world.step_button(view, character):
+            blocks.append(Buttons(tuple(step)))
         if weapons := sheet_of(view, character).weapons:
             ready = tuple(button(each.name, f"/ready {typed(each)}") for each in weapons)
             blocks.append(Buttons(ready, phrase("ww.act.ready")))
@@ -119,15 +131,28 @@ def prompt(view: View) -> Blocks:
     if strike and view.controls(defender := view.need(Character, strike.defender)):
         if owes_answer(view):
             blocks += more_actions(view, defender)
-        buttons = [Button(phrase("fight.no_defence"), acting(defender, "/defend no"))]
-        if dice := exchanges.dodge_dice(view, defender):
-            label = phrase("ww.fight.dodge_with", dice=dice)
-            buttons.insert(0, Button(label, acting(defender, "/defend"), Tone.STRONG))
-        blocks.append(Buttons(tuple(buttons)))
-        if dice:
-            blocks.append(defence_form(defender, modifier_field(), *effort_fields()))
+        blocks += _defences(view, defender, strike.shot)
     if view.member.is_gm:
         blocks += [overrule_form()] if strike else []
         for character in fighters(view):
             blocks += fate_buttons(view, character)
     return tuple(blocks)
+
+
+def _defences(view: View, defender: Character, shot: bool) -> list[Block]:
+    """One tap for a dodge and for a trained block or parry. The form has them all."""
+    sheet, buttons, choices = sheet_of(view, defender), list[Button](), []
+    trained = {"dodge": True, "block": sheet.base("brawl"), "parry": sheet.base("melee")}
+    for kind in ("dodge",) if shot or sheet.is_spirit else trained:
+        if dice := exchanges.defences_left(view, defender, kind):
+            choices.append((phrase(f"ww.fight.{kind}"), kind))
+            if trained[kind]:
+                label = phrase(f"ww.fight.{kind}_with", dice=dice[0])
+                tone = Tone.PLAIN if buttons else Tone.STRONG
+                buttons.append(Button(label, acting(defender, f"/defend {kind}"), tone))
+    refusal = Button(phrase("fight.no_defence"), acting(defender, "/defend no"))
+    blocks: list[Block] = [Buttons((*buttons, refusal))]
+    if choices:
+        how = choice_field(phrase("ww.fight.how"), " {}", choices)
+        blocks.append(defence_form(defender, how, modifier_field(), *effort_fields()))
+    return blocks

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tirada.games.werewolf.rules.sheet import LEVELS, Harm, Sheet, sheet_of
+from tirada.games.werewolf.rules.sheet import BEINGS, Harm, Sheet, sheet_of
 from tirada.games.werewolf.rules.traits import (
     ABILITIES,
     ATTRIBUTES,
@@ -34,11 +34,18 @@ FIELDS = (
     *(f"current_{pool}" for pool in POOLS),
     *_TEMPORARY,
     *("breed", "auspice", "tribe", "form", "soak", "specialty", "xp"),
+    *("being", "essence", "health_levels"),
     *(f"{harm}_damage" for harm in Harm),
 )
 HIGHEST_FOR_CREATURES = 50
+_MOST_HEALTH = 200
 
-_CHOICES = {"breed": (*BREED_FORMS, "human"), "auspice": tuple(AUSPICE_MOONS), "form": FORMS}
+_CHOICES = {
+    "breed": (*BREED_FORMS, "human"),
+    "auspice": tuple(AUSPICE_MOONS),
+    "form": FORMS,
+    "being": BEINGS,
+}
 
 
 def harm_names() -> Vocabulary[Harm]:
@@ -53,14 +60,20 @@ def edit(draft: Draft, sheet: Sheet, words: Words) -> list[Label]:
         name = NAMES.label(draft, key)
         if key in POOLS and words.is_at_change:
             _require_which_value(words, first, key)
-        if (key in ("xp", *_TEMPORARY) or key.endswith("_damage")) and not draft.member.is_gm:
+        if (
+            key in ("xp", "essence", "health_levels", *_TEMPORARY) or key.endswith("_damage")
+        ) and not draft.member.is_gm:
             raise Refusal("sheet.gm_sets", name=name)
         sheet, value = _set(draft, sheet, key, name, words)
         changes.append(phrase("sheet.value", name=name, value=value))
         first = words.at
     if sheet.breed is None and sheet.form != "homid":
         raise Refusal("ww.sheet.form_needs_breed")
-    draft.put(sheet)
+    if sheet.is_spirit and sheet.breed:
+        raise Refusal("ww.sheet.spirit_has_no_breed")
+    if sheet.damage > sheet.capacity:
+        raise Refusal("ww.sheet.heal_first", damage=sheet.damage)
+    draft.put(sheet if sheet.damage == sheet.capacity else replace(sheet, dead=False, dying=False))
     return changes
 
 
@@ -85,6 +98,13 @@ def _set(
             born = BREED_FORMS.get(breed)
             sheet = replace(sheet, breed=breed if born else None, form=born or "homid")
         return sheet, phrase(f"ww.breed.{breed}")
+    if key == "being":
+        being = words.choose(terms(key, BEINGS), key)
+        changes_side = (being == "spirit") != sheet.is_spirit
+        if changes_side and not view.member.is_gm:
+            raise Refusal("sheet.gm_sets", name=phrase("ww.being.spirit"))
+        in_umbra = being == "spirit" if changes_side else sheet.in_umbra
+        return replace(sheet, being=being, in_umbra=in_umbra), phrase(f"ww.being.{being}")
     if key == "auspice" and words.take("ninguno|none"):
         return replace(sheet, auspice=None), "—"
     if key in ("auspice", "form"):
@@ -113,17 +133,20 @@ def _set_number(view: View, sheet: Sheet, key: str, name: Label, words: Words) -
     if key == "xp":
         value = words.new_value(name, sheet.xp, 0, 99_999)
         return replace(sheet, xp=value), value
+    if key == "health_levels":
+        value = words.new_value(name, sheet.health_levels, 1, _MOST_HEALTH)
+        return replace(sheet, health_levels=value), value
+    if key == "essence":
+        value = words.new_value(name, sheet.base(key), 0, _MOST_HEALTH)
+        return replace(sheet, traits={**sheet.traits, key: value}), value
     if kind := _TEMPORARY.get(key):
         value = words.new_value(name, sheet.temporary.get(kind, 0), 0, MOST_TEMPORARY)
         return replace(sheet, temporary={**sheet.temporary, kind: value}), value
     if key in FIELDS and key.endswith("_damage"):
         harm = Harm(key.removesuffix("_damage"))
         now = sheet.wounds.get(harm, 0)
-        value = words.new_value(name, now, 0, len(LEVELS) - sheet.damage + now)
-        sheet = replace(sheet, wounds={**sheet.wounds, harm: value})
-        return (
-            sheet if sheet.damage == len(LEVELS) else replace(sheet, dead=False, dying=False)
-        ), value
+        value = words.new_value(name, now, 0, max(0, sheet.capacity - sheet.damage + now))
+        return replace(sheet, wounds={**sheet.wounds, harm: value}), value
     if (pool := key.removeprefix("current_")) != key and pool in POOLS:
         value = words.new_value(name, sheet.current.get(pool, 0), 0, most_of(sheet, pool))
         return replace(sheet, current={**sheet.current, pool: value}), value

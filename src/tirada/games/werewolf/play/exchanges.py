@@ -1,47 +1,49 @@
-"""An exchange: attack, dodge, damage and soak."""
+"""An exchange: attack, defence, damage and soak."""
 
-from functools import cache
-from typing import Self
+from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
-from tirada.dice.result import Part
-from tirada.games.werewolf.rules import health, pools, stance
+from tirada.games.werewolf.play.attacks import EFFORT, Attack, read_attack
+from tirada.games.werewolf.rules import health, manoeuvres, pools, stance, umbra
+from tirada.games.werewolf.rules.manoeuvres import Manoeuvre
 from tirada.games.werewolf.rules.pools import Parts
 from tirada.games.werewolf.rules.sheet import Harm, Weapon, require_awake, sheet_of
 from tirada.games.werewolf.rules.traits import ABILITIES, NAMES
-from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.language import Label, Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.cards.effects import (
+    Aspect,
+    Duration,
+    Effect,
+    Modifier,
     RollKind,
+    Span,
 )
 from tirada.table.cards.exchange import Exchange, Result, post_attack
+from tirada.table.cards.powers import Condition
 from tirada.table.cards.roll_card import Side
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
+from tirada.table.effects import conditions
 from tirada.table.model.layout import Tone
 from tirada.table.model.records import Character
 from tirada.table.panels.combat import habit
 from tirada.table.rolls.last_rolls import close_roll
 from tirada.table.rolls.roll_options import (
     read_modifier,
-    read_options,
     read_own_options,
-    take_weapon_word,
-    without_damage_bonus,
 )
 from tirada.table.secrecy.reader import Reader
-from tirada.table.syntax.words import Vocabulary, Words
+from tirada.table.syntax.words import Words, keywords
 
-EFFORT = "willpower specialty"
-_NATURAL = {"claws": Harm.AGGRAVATED, "bite": Harm.AGGRAVATED, "punch": Harm.BASHING}
-_ALIASES = {
-    "garra": "claws",
-    "claw": "claws",
-    "mordedura": "bite",
-    "puños": "punch",
-    "puño": "punch",
-}
+_ABILITIES = {"block": "brawl", "parry": "melee"}
+_DEFENCES = keywords("dodge|esquivar|esquiva", "block|bloquear|bloqueo", "parry|parar|parada")
+
+
+class Defence(NamedTuple):
+    kind: str
+    attempt: Attempt
 
 
 class Strike(Exchange, frozen=True, tag="ww.strike"):
@@ -51,63 +53,22 @@ class Strike(Exchange, frozen=True, tag="ww.strike"):
     attempt: Attempt
     pool: Parts
     bonus: int = 0  # dice of damage
+    manoeuvres: tuple[Manoeuvre, ...] = ()
+    shot: bool = False  # which its target can tell, whatever else is hidden
 
     def shown_to(self, reader: Reader) -> Self:
         strike = super().shown_to(reader)
         if reader.reads(strike.attacker):
             return strike
         weapon = Weapon("", "brawl", reader.number("rolls", "usual"), 0, Harm.BASHING)
-        return replace(strike, weapon=weapon, attempt=Attempt(Pool()), pool=(), bonus=0)
-
-
-def natural(view: View, key: str) -> Weapon:
-    difficulty, dice = view.number("natural_difficulty", key), view.number("natural_damage", key)
-    return Weapon(Phrase(f"ww.natural.{key}"), "brawl", difficulty, dice, _NATURAL[key], True)
-
-
-def natural_weapons(view: View) -> list[Weapon]:
-    return [natural(view, key) for key in _NATURAL]
-
-
-def arsenal(view: View, character: Character) -> list[Weapon]:
-    """What is on offer. A GM may allow claws or a bite to anyone, so they can always be typed."""
-    sheet = sheet_of(view, character)
-    keys = ("punch",) if sheet.form in ("homid", "glabro") else tuple(_NATURAL)
-    own = [natural(view, key) for key in keys]
-    return [*sheet.weapons, *own] if len(own) == 1 else [*own, *sheet.weapons]
-
-
-@cache
-def _natural_names() -> Vocabulary[str]:
-    names: list[tuple[Label, str]] = [(Phrase(f"ww.natural.{key}"), key) for key in _NATURAL]
-    return Vocabulary([*names, *_ALIASES.items()])
-
-
-def _read_weapon(view: View, attacker: Character, words: Words) -> Weapon:
-    carried: list[tuple[Label, Weapon | str]] = [
-        (each.name, each) for each in sheet_of(view, attacker).weapons
-    ]
-    names = Vocabulary([*carried, *_natural_names().names])
-    if not take_weapon_word(view, words, names):
-        return arsenal(view, attacker)[0]
-    chosen = words.choose(names, "weapon")
-    return natural(view, chosen) if isinstance(chosen, str) else chosen
-
-
-def read_attack(view: View, attacker: Character, words: Words) -> tuple[Weapon, Attempt, int]:
-    """`[con WEAPON] [±N] [dif N] [daño ±N] [voluntad] [especialidad]`."""
-    weapon = _read_weapon(view, attacker, words)
-    words, bonus = without_damage_bonus(words)
-    pool = Pool(("dexterity", weapon.ability), read_modifier(words))
-    attempt = read_options(view, words, Attempt(pool, difficulty=weapon.difficulty))
-    foreign = set(attempt.options) - set(EFFORT.split())
-    if foreign or attempt.task or attempt.rival or attempt.secrecy:
-        raise Refusal("attempt.not_here")
-    return weapon, attempt, bonus
+        return replace(
+            strike, weapon=weapon, attempt=Attempt(Pool()), pool=(), bonus=0, manoeuvres=()
+        )
 
 
 def attack(draft: Draft, attacker: Character, defender: Character, words: Words) -> None:
-    weapon, attempt, bonus = read_attack(draft, attacker, words)
+    weapon, attempt, bonus, chosen = read_attack(draft, attacker, words)
+    umbra.require_reach(draft, attacker, defender)
     if sheet_of(draft, defender).dead:
         raise Refusal("character.dead", name=defender.name)
     held = stance.stance_of(draft, attacker)
@@ -115,12 +76,16 @@ def attack(draft: Draft, attacker: Character, defender: Character, words: Words)
         raise Refusal("ww.act.not_ready", weapon=weapon.name)
     if weapon.name in held.loaded:
         raise Refusal("ww.act.just_loaded", weapon=weapon.name)
-    pool = _pay(draft, attacker, attempt, RollKind.ATTACK, weapon.name).parts
-    post = post_attack(draft, attacker, defender, weapon.name, ())
+    changes = manoeuvres.modifiers_of(chosen)
+    pool = _pay(draft, attacker, attempt, RollKind.ATTACK, weapon.name, changes).parts
+    seen = () if draft.is_hidden(attacker) else chosen
+    tags = tuple(manoeuvres.label(each) for each in seen if each.name != weapon.name)
+    post = post_attack(draft, attacker, defender, weapon.name, tags)
     sides = attacker.id, defender.id
     strike = Strike(
         draft.scene.id, post, *sides, defender.id, "defence", weapon, attempt, pool, bonus
     )
+    strike = replace(strike, manoeuvres=chosen, shot=is_shot(weapon))
     if not sheet_of(draft, defender).is_down and habit(draft, defender, "defence") == "ask":
         draft.put(strike)
     else:
@@ -128,10 +93,15 @@ def attack(draft: Draft, attacker: Character, defender: Character, words: Words)
 
 
 def _pay(
-    draft: Draft, character: Character, attempt: Attempt, kind: RollKind, weapon: Label = ""
+    draft: Draft,
+    character: Character,
+    attempt: Attempt,
+    kind: RollKind,
+    weapon: Label = "",
+    chosen: tuple[Modifier, ...] = (),
 ) -> pools.Setup:
     """Spend an action, and give the pool that is left to it."""
-    setup, whole = pools.for_next_action(draft, character, attempt, kind, weapon)
+    setup, whole = pools.for_next_action(draft, character, attempt, kind, weapon, chosen)
     stance.spend_action(draft, character, whole)
     pools.require_dice(setup.parts)
     if "willpower" in attempt.options:
@@ -140,22 +110,22 @@ def _pay(
     return setup
 
 
-def dodge_attempt(view: View, modifier: int = 0) -> Attempt:
-    pool = Pool(("dexterity", view.rule("dodge")), modifier)
-    return Attempt(pool, difficulty=view.number("rolls", "dodge"))
+def is_shot(weapon: Weapon) -> bool:
+    return weapon.ability == "firearms"
 
 
-def dodges_left(view: View, defender: Character) -> list[int]:
-    """The dice of each dodge that it could still make in this turn."""
+def defence(view: View, defender: Character, kind: str, modifier: int = 0) -> Defence:
+    traits = sheet_of(view, defender).rolls("dexterity", _ABILITIES.get(kind, view.rule("dodge")))
+    return Defence(kind, Attempt(Pool(traits, modifier), difficulty=view.number("rolls", kind)))
+
+
+def defences_left(view: View, defender: Character, kind: str) -> list[int]:
+    """The dice of each defence of that kind that it could still make in this turn."""
     if sheet_of(view, defender).is_down:
         return []
-    whole = pools.size(pools.set_up(view, defender, dodge_attempt(view), RollKind.DEFENCE).parts)
-    return [it for it in stance.stance_of(view, defender).dice_of_each_action(whole) if it > 0]
-
-
-def dodge_dice(view: View, defender: Character) -> int:
-    """Zero when it cannot dodge."""
-    return next(iter(dodges_left(view, defender)), 0)
+    setup = pools.set_up(view, defender, defence(view, defender, kind).attempt, RollKind.DEFENCE)
+    each_action = stance.stance_of(view, defender).dice_of_each_action(pools.size(setup.parts))
+    return [dice for dice in each_action if dice > 0]
 
 
 def defend(draft: Draft, strike: Strike, defender: Character, words: Words) -> None:
@@ -163,44 +133,68 @@ def defend(draft: Draft, strike: Strike, defender: Character, words: Words) -> N
         _resolve(draft, strike, None)
         return
     words.take("con|with")
+    kinds = {"dodge": "dodge", draft.rule("dodge"): "dodge", "brawl": "block", "melee": "parry"}
     ability = words.match(NAMES.vocabulary(draft, ABILITIES))
-    if ability not in (None, "dodge", draft.rule("dodge")):
-        raise Refusal("ww.fight.only_dodge", ability=NAMES.label(draft, draft.rule("dodge")))
+    kind = kinds.get(ability) if ability else words.match(_DEFENCES) or "dodge"
+    if kind is None:
+        raise Refusal("ww.fight.no_such_defence", ability=NAMES.label(draft, draft.rule("dodge")))
+    if strike.shot and kind != "dodge":
+        raise Refusal("ww.fight.shot")
     require_awake(draft, defender)
-    dodge = dodge_attempt(draft, read_modifier(words))
-    _resolve(draft, strike, read_own_options(draft, words, dodge, EFFORT))
+    attempt = defence(draft, defender, kind, read_modifier(words)).attempt
+    _resolve(draft, strike, Defence(kind, read_own_options(draft, words, attempt, EFFORT)))
 
 
-def will_dodge(view: View, defender: Character) -> bool:
-    return habit(view, defender, "defence") == "dodge" and dodge_dice(view, defender) > 0
+def standing_defence(view: View, defender: Character, shot: bool) -> Defence | None:
+    """The one that it makes unasked. One who would block or parry dodges a shot."""
+    kind = habit(view, defender, "defence")
+    if kind in ("ask", "none"):
+        return None
+    kind = "dodge" if shot else kind
+    return defence(view, defender, kind) if defences_left(view, defender, kind) else None
 
 
 def defend_unasked(draft: Draft, strike: Strike) -> None:
-    dodges = will_dodge(draft, draft.need(Character, strike.defender))
-    _resolve(draft, strike, dodge_attempt(draft) if dodges else None)
+    defender = draft.need(Character, strike.defender)
+    _resolve(draft, strike, standing_defence(draft, defender, strike.shot))
 
 
-def _resolve(draft: Draft, strike: Strike, dodge: Attempt | None) -> None:
+def _resolve(draft: Draft, strike: Strike, answer: Defence | None) -> None:
     attacker, defender = (draft.need(Character, id) for id in (strike.attacker, strike.defender))
-    if sheet_of(draft, attacker).is_down or sheet_of(draft, defender).dead:
+    is_over = sheet_of(draft, attacker).is_down or sheet_of(draft, defender).dead
+    if is_over or not umbra.can_reach(draft, attacker, defender):
         close(draft, strike, [], [Result(phrase("fight.void"), Tone.QUIET)])
         return
-    dodging = _pay(draft, defender, dodge, RollKind.DEFENCE) if dodge else None
-    aiming = pools.set_up(
-        draft, attacker, strike.attempt, RollKind.ATTACK, weapon=strike.weapon.name
-    )
-    title = phrase("fight.attack_roll")
-    steps = [_throw(draft, attacker, replace(aiming, parts=strike.pool), strike.attempt, title)]
-    if dodge and dodging:
-        steps.append(_throw(draft, defender, dodging, dodge, phrase("ww.fight.dodge")))
-    net = steps[0].roll.total - (steps[1].roll.total if dodge else 0)
+    defending = _pay(draft, defender, answer.attempt, RollKind.DEFENCE) if answer else None
+    made = Attack(strike.weapon, strike.attempt, strike.bonus, strike.manoeuvres)
+    aiming = replace(made.aim(draft, attacker), parts=strike.pool)
+    steps = [_throw(draft, attacker, aiming, strike.attempt, phrase("fight.attack_roll"))]
+    if answer and defending:
+        title = phrase(f"ww.fight.{answer.kind}")
+        steps.append(_throw(draft, defender, defending, answer.attempt, title))
+    net = steps[0].roll.total - (steps[1].roll.total if answer else 0)
     if net <= 0:
         close(draft, strike, steps, [Result(phrase("fight.miss"), Tone.QUIET)])
         return
-    harming = damage(draft, attacker, strike.weapon, net, strike.bonus)
+    harming = made.damage(draft, attacker, net)
     steps.append(_throw(draft, attacker, harming, Attempt(Pool()), phrase("sheet.damage")))
     soaked, results = health.take(draft, defender, steps[-1].roll.total, strike.weapon)
-    close(draft, strike, steps + soaked, results)
+    close(draft, strike, steps + soaked, results + follow_through(draft, strike, defender))
+
+
+def follow_through(draft: Draft, strike: Strike, defender: Character) -> list[Result]:
+    """What a hit's manoeuvres do besides damage."""
+    if sheet_of(draft, defender).is_down:
+        return []
+    if any(each.holds for each in strike.manoeuvres):
+        penalty = Effect(Aspect.DICE, draft.number("penalties", "held"), "group:physical")
+        lasts = Duration(Span.TURNS, draft.number("limits", "held_turns"))
+        conditions.begin(draft, defender, Condition(phrase("ww.fight.held"), (penalty,), lasts))
+    if not any(each.knocks_down for each in strike.manoeuvres):
+        return []
+    held = stance.stance_of(draft, defender)
+    draft.put(replace(held, prone=True, once=(*held.once, "fall")))
+    return [Result(phrase("ww.act.fell", name=defender.name), Tone.BAD)]
 
 
 def _throw(
@@ -208,14 +202,6 @@ def _throw(
 ) -> Side:
     roll = pools.throw(draft, setup)
     return Side(draft.who(character), roll, title, pools.tags(attempt.options) + setup.tags)
-
-
-def damage(
-    view: View, attacker: Character, weapon: Weapon, net: int, bonus: int = 0
-) -> pools.Setup:
-    attempt = Attempt(Pool(("strength",) if weapon.adds_strength else (), bonus))
-    extra = Part(weapon.name, weapon.dice), Part(phrase("ww.fight.extra"), net - 1)
-    return pools.set_up(view, attacker, attempt, RollKind.DAMAGE, extra=extra)
 
 
 def close(draft: Draft, strike: Strike, steps: list[Side], results: list[Result]) -> None:

@@ -1,21 +1,23 @@
-"""What only a Garou does: shifting, Rage, regeneration and frenzy."""
+"""What only a Garou does: shifting, Rage, meditation, regeneration and frenzy."""
 
 from msgspec.structs import replace
 
 from tirada.games.werewolf.play import consequences
-from tirada.games.werewolf.play.exchanges import EFFORT
+from tirada.games.werewolf.play.attacks import EFFORT
 from tirada.games.werewolf.rules import health, stance
-from tirada.games.werewolf.rules.sheet import require_awake, require_garou, sheet_of, spend
+from tirada.games.werewolf.rules.sheet import require_awake, require_garou, sheet_of
 from tirada.games.werewolf.rules.traits import (
     AUSPICE_MOONS,
     BREED_FORMS,
     FORMS,
+    FRENZY_FORMS,
     HIGHEST_POOL,
     terms,
 )
 from tirada.language import Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.cards.fight import fight_of
+from tirada.table.commands.talk import own_character
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.records import TABLE, Character
@@ -26,11 +28,13 @@ from tirada.table.syntax.words import Words
 from tirada.table.turns import floor, turn_order
 
 MOONS = tuple(AUSPICE_MOONS.values())
+_LONGEST_MEDITATION = 24
 
 
 class Moon(Record, frozen=True, tag="ww.moon"):
     scope = Scope.TABLE
     phase: str
+    night: int = 0  # how many times it has been set
 
 
 @command("ww.form", "forma", "form", Access.REACTION)
@@ -39,11 +43,13 @@ def shift(draft: Draft, words: Words) -> None:
     sheet = require_garou(draft, character)
     form = words.choose(terms("form", FORMS), "form")
     with_rage = words.take("rabia|con rabia|rage|with rage")
+    if sheet.frenzy and form not in FRENZY_FORMS:
+        raise Refusal("ww.frenzy.no_shift", name=character.name)
     if form in (sheet.form, BREED_FORMS[sheet.breed or ""]):
         consequences.take_form(draft, character, form)
     elif with_rage:
         require_awake(draft, character)
-        spend(draft, character, "rage")
+        stance.use(draft, character, "rage", 1)
         consequences.take_form(draft, character, form)
     else:
         floor.require(draft, Access.ACTION)
@@ -65,7 +71,7 @@ def rage(draft: Draft, words: Words) -> None:
         raise Refusal("ww.pool.gain_or_spend", gain=gain, spend=use).offering(None, gain, use)
     points = 1 if words.done else words.number(phrase("ww.trait.rage"), 1, HIGHEST_POOL)
     require_awake(draft, character)
-    spend(draft, character, "rage", points)
+    stance.use(draft, character, "rage", points)
     if fight_of(draft, character) is None:
         draft.disclose(character, "ww.pool.rage_spent", points=points)
         return
@@ -132,15 +138,51 @@ def _calm(draft: Draft, character: Character, by_will: bool) -> None:
         if successes >= draft.number("limits", "unstoppable"):
             raise Refusal("ww.frenzy.unstoppable", name=character.name)
         stance.spend_willpower(draft, character)
-    draft.put(replace(sheet_of(draft, character), frenzy=0))
+    sheet = sheet_of(draft, character)
+    draft.put(replace(sheet, frenzy=0, calm_form=None))
     draft.tell("ww.frenzy.stopped" if by_will else "ww.frenzy.over", name=character)
+    if by_will and sheet.calm_form:
+        consequences.take_form(draft, character, sheet.calm_form)
 
 
 @command("ww.moon", "luna", "moon", Access.GM)
 def moon(draft: Draft, words: Words) -> None:
     phase = words.choose(terms("moon", MOONS), "moon")
-    draft.put(Moon(TABLE, phase))
+    before = draft.get(Moon, TABLE)
+    draft.put(Moon(TABLE, phase, before.night + 1 if before else 0))
     draft.tell_table("ww.frenzy.moon", phase=phrase(f"ww.moon.{phase}"))
 
 
-COMMANDS = (shift, rage, regenerate, frenzy, moon)
+@command("ww.moongaze", "verluna", "moongaze", Access.FREE)
+def moongaze(draft: Draft, words: Words) -> None:
+    character = own_character(draft, words)
+    sheet, moon = require_garou(draft, character), draft.get(Moon, TABLE)
+    require_awake(draft, character)
+    if moon is None:
+        raise Refusal("ww.pool.no_moon")
+    if sheet.saw_moon == moon.night:
+        raise Refusal("ww.pool.saw_moon", name=character.name)
+    draft.put(replace(sheet, saw_moon=moon.night))
+    is_own = AUSPICE_MOONS.get(sheet.auspice or "") == moon.phase
+    points = sheet.base("rage") if is_own else draft.number("moon_rage", moon.phase)
+    draft.tell("ww.pool.sees_moon", name=character, phase=phrase(f"ww.moon.{moon.phase}"))
+    consequences.regain(draft, character, "rage", points)
+
+
+@command("ww.meditate", "meditar", "meditate", Access.ACTION)
+def meditate(draft: Draft, words: Words) -> None:
+    character = draft.actor
+    require_garou(draft, character)
+    if fight_of(draft, character):
+        raise Refusal("character.busy_in_fight", name=character.name)
+    hours = words.count(phrase("ww.pool.hours"), 1, _LONGEST_MEDITATION)
+    words.take("horas|hora|hours|hour|h")
+    attempt = Attempt(
+        Pool(("wits", "enigmas")),
+        difficulty=draft.number("rolls", "meditate"),
+        purpose=("meditate", str(hours)),
+    )
+    rolling.make(draft, read_own_options(draft, words, attempt, EFFORT))
+
+
+COMMANDS = (shift, rage, regenerate, frenzy, moon, moongaze, meditate)

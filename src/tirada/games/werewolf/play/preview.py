@@ -8,11 +8,11 @@ from itertools import chain, repeat
 from msgspec.structs import replace
 
 from tirada.games.werewolf.play import exchanges
-from tirada.games.werewolf.rules import health, pools, stance
-from tirada.games.werewolf.rules.sheet import Weapon
+from tirada.games.werewolf.play.attacks import Attack, read_attack
+from tirada.games.werewolf.rules import health, pools, stance, umbra
+from tirada.games.werewolf.rules.sheet import sheet_of
 from tirada.games.werewolf.rules.successes import Reckoning
 from tirada.language import Refusal, phrase
-from tirada.table.cards.attempt import Attempt
 from tirada.table.cards.effects import (
     RollKind,
 )
@@ -29,7 +29,9 @@ _MOST_SHOWN = 4
 def preview(view: View, attacker: Character, words: Words) -> Blocks:
     """Against a target that the member may not read, nothing is dodged or soaked."""
     defender = target_of(view, attacker, words)
-    weapon, attempt, bonus = exchanges.read_attack(view, attacker, words)
+    attack = read_attack(view, attacker, words)
+    umbra.require_reach(view, attacker, defender)
+    attempt = attack.attempt
     if attempt.guarded:
         raise Refusal("odds.hidden_difficulty")
     known, held = defender if view.knows(defender) else None, stance.stance_of(view, attacker)
@@ -37,20 +39,25 @@ def preview(view: View, attacker: Character, words: Words) -> Blocks:
         raise Refusal("fight.no_actions", name=attacker.name)
     if "willpower" in attempt.options:
         stance.require_willpower(view, attacker)
-    whole = pools.size(
-        pools.set_up(view, attacker, attempt, RollKind.ATTACK, weapon=weapon.name).parts
-    )
-    dodges = (
-        exchanges.dodges_left(view, known) if known and exchanges.will_dodge(view, known) else []
-    )
+    whole = pools.size(attack.aim(view, attacker).parts)
+    answer = known and exchanges.standing_defence(view, known, exchanges.is_shot(attack.weapon))
+    dodges = exchanges.defences_left(view, known, answer.kind) if known and answer else []
     # Willpower helps one roll in a turn.
     later = replace(attempt, options={k: v for k, v in attempt.options.items() if k != "willpower"})
     rows = {}
-    for actions in (held.declared,) if held.used else range(1, max(_MOST_SHOWN, held.declared) + 1):
+    is_fixed = held.used or sheet_of(view, attacker).frenzy
+    for actions in (held.declared,) if is_fixed else range(1, max(_MOST_SHOWN, held.declared) + 1):
         pools_left = replace(held, declared=actions).dice_of_each_action(whole)
         if pools_left[0] > 0 or actions == held.declared:
             rows[actions] = [
-                odds(view, attacker, known, weapon, later if place else attempt, dice, dodge, bonus)
+                odds(
+                    view,
+                    attacker,
+                    known,
+                    attack._replace(attempt=later if place else attempt),
+                    dice,
+                    dodge,
+                )
                 for place, (dice, dodge) in enumerate(
                     zip(pools_left, chain(dodges, repeat(0)), strict=False)
                 )
@@ -63,22 +70,21 @@ def odds(
     view: View,
     attacker: Character,
     defender: Character | None,
-    weapon: Weapon,
-    attempt: Attempt,
+    attack: Attack,
     dice: int,
     dodge: int,
-    bonus: int = 0,
 ) -> tuple[Fraction, Fraction]:
     """The chance to hit, and the mean health levels dealt with misses counted."""
-    aiming = pools.set_up(view, attacker, attempt, RollKind.ATTACK, weapon=weapon.name).how
+    aiming = attack.aim(view, attacker).how
     dodging, soaking = aiming, None
     if defender:
-        dodging = pools.set_up(view, defender, exchanges.dodge_attempt(view), RollKind.DEFENCE).how
-        soaking = health.soak(view, defender, weapon)
+        if answer := exchanges.standing_defence(view, defender, exchanges.is_shot(attack.weapon)):
+            dodging = pools.set_up(view, defender, answer.attempt, RollKind.DEFENCE).how
+        soaking = health.soak(view, defender, attack.weapon)
     soak = (pools.size(soaking.parts), soaking.how) if soaking else (0, aiming)
     nets, mean = _excess(dice, aiming, dodge, dodging), Fraction()
     for net, chance in nets.items():
-        harming = exchanges.damage(view, attacker, weapon, net, bonus)
+        harming = attack.damage(view, attacker, net)
         levels = _excess(pools.size(harming.parts), harming.how, *soak)
         mean += chance * sum(count * other for count, other in levels.items())
     return sum(nets.values(), Fraction()), mean

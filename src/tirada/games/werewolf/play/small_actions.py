@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tirada.games.werewolf.play import consequences
-from tirada.games.werewolf.play.exchanges import EFFORT
+from tirada.games.werewolf.play.attacks import EFFORT
 from tirada.games.werewolf.rules import stance
 from tirada.games.werewolf.rules.sheet import Sheet, form_bonus, rating, require_awake, sheet_of
 from tirada.games.werewolf.rules.traits import terms
@@ -111,7 +111,8 @@ def stand(draft: Draft, words: Words) -> None:
         consequences.stand(draft, character)
         return
     floor.require(draft, Access.ACTION)
-    if "fall" in held.once and held.declared == 1 and not held.used:
+    may_split = held.declared == 1 and not (held.used or sheet_of(draft, character).frenzy)
+    if "fall" in held.once and may_split:
         held = draft.put(replace(held, declared=2))
     if held.penalty or "fall" in held.once:
         _roll(draft, words, "athletics", ("stand",))

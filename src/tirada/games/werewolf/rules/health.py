@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tirada.games.werewolf.rules import pools
-from tirada.games.werewolf.rules.sheet import LEVELS, Harm, Sheet, Weapon, condition, sheet_of
+from tirada.games.werewolf.rules.sheet import Harm, Sheet, Weapon, condition, sheet_of
 from tirada.language import phrase
 from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.cards.effects import (
@@ -23,6 +23,8 @@ ANY = (*REGENERATED, Harm.AGGRAVATED)
 
 def effect_on(sheet: Sheet, weapon: Weapon) -> tuple[Harm, bool]:
     """The kind of damage that the weapon does to this target, and whether it can soak it."""
+    if sheet.is_spirit:
+        return weapon.harm, sheet.soaks is None or weapon.harm in sheet.soaks
     if weapon.silver and sheet.breed and not sheet.is_as_born:
         return Harm.AGGRAVATED, False
     if sheet.soaks is not None:
@@ -34,7 +36,8 @@ def effect_on(sheet: Sheet, weapon: Weapon) -> tuple[Harm, bool]:
 
 def soak(view: View, character: Character, weapon: Weapon) -> pools.Setup | None:
     """None when it has nothing to soak that weapon with. Armour works where Stamina does not."""
-    setup = pools.set_up(view, character, Attempt(Pool(("stamina",))), RollKind.SOAK)
+    pool = Pool(sheet_of(view, character).rolls("stamina"))
+    setup = pools.set_up(view, character, Attempt(pool), RollKind.SOAK)
     if not effect_on(sheet_of(view, character), weapon)[1]:
         worn = [each.label for each in sheet_of(view, character).armour]
         setup = replace(setup, parts=tuple(each for each in setup.parts if each.label in worn))
@@ -64,12 +67,12 @@ def wound(
         return [], [Result(phrase("fight.unharmed", name=character.name))]
     sheet = sheet_of(draft, character)
     wounds = dict.fromkeys(Harm, 0) | sheet.wounds
-    fitting = min(levels, len(LEVELS) - sheet.damage)
+    fitting = max(0, min(levels, sheet.capacity - sheet.damage))
     wounds[harm] += fitting
     turned = min(levels - fitting, wounds[Harm.BASHING]) if harm is Harm.BASHING else 0
     wounds[Harm.BASHING] -= turned
     wounds[Harm.LETHAL] += turned
-    sheet = draft.put(replace(sheet, wounds=wounds))
+    sheet = draft.put(replace(sheet, wounds=wounds, rested=0))
     taken = phrase(
         "ww.health.taken",
         name=character.name,
@@ -78,7 +81,9 @@ def wound(
         level=condition(sheet),
     )
     results = [Result(taken, Tone.BAD)]
-    if levels == fitting + turned or sheet.dead:
+    if sheet.is_spirit and sheet.is_down:
+        results.append(Result(phrase("ww.health.dispersed", name=character.name), Tone.BAD))
+    if levels == fitting + turned or sheet.dead or sheet.is_spirit:
         return [], results
     steps = _rally(draft, character)
     if steps and (healed := steps[0].roll.total):

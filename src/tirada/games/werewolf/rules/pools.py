@@ -19,6 +19,7 @@ from tirada.table.cards.effects import (
     UNNAMED,
     WOUNDS,
     Aspect,
+    Modifier,
     Occasion,
     RollKind,
     weapon_subject,
@@ -65,6 +66,7 @@ def set_up(
     weapon: Label = "",
     split: int = 0,
     extra: Parts = (),
+    chosen: tuple[Modifier, ...] = (),
 ) -> Setup:
     """A pool typed as a number is taken to include wounds already, unless it asks for them."""
     pool, id = attempt.pool, character.id if character else None
@@ -72,13 +74,15 @@ def set_up(
         raise Refusal("attempt.needs_sheet")
     kind = RollKind(*wound_roll(attempt)) if wound_roll(attempt) else kind
     hurts = not is_inner(pool) and attempt.purpose != ("regenerate",)
+    groups = (name for name, keys in ATTRIBUTE_GROUPS.items() if set(keys) & set(pool.traits))
     occasion = Occasion(
         kind,
         pool.traits,
-        tuple(name for name, keys in ATTRIBUTE_GROUPS.items() if set(keys) & set(pool.traits)),
+        (*groups, *attempt.purpose[:1]),
         weapon_subject(weapon),
         hurts and (bool(pool.traits) or "wounds" in attempt.options),
         split,
+        chosen,
     )
     found = modifiers.modifiers_for(view, id, occasion)
     parts = [] if pool.dice is None else [Part(phrase("roll.dice"), pool.dice)]
@@ -109,11 +113,12 @@ def for_next_action(
     attempt: Attempt,
     kind: RollKind = RollKind.ACTION,
     weapon: Label = "",
+    chosen: tuple[Modifier, ...] = (),
 ) -> tuple[Setup, int]:
     """Less the dice that splitting actions takes from it; and the size of the whole pool."""
-    whole = size(set_up(view, character, attempt, kind, weapon=weapon).parts)
+    whole = size(set_up(view, character, attempt, kind, weapon=weapon, chosen=chosen).parts)
     split = stance_of(view, character).ready_for(whole).penalty
-    return set_up(view, character, attempt, kind, weapon=weapon, split=split), whole
+    return set_up(view, character, attempt, kind, weapon=weapon, split=split, chosen=chosen), whole
 
 
 def capped(parts: Parts) -> Parts:

@@ -1,11 +1,12 @@
 """A Werewolf character: what its sheet holds, and what its traits come to in its form."""
 
 from enum import StrEnum
+from math import ceil
 
 from msgspec import field
 from msgspec.structs import replace
 
-from tirada.games.werewolf.rules.traits import ATTRIBUTES, BREED_FORMS
+from tirada.games.werewolf.rules.traits import ATTRIBUTES, BREED_FORMS, POOLS
 from tirada.language import Label, Phrase, Refusal
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
@@ -16,6 +17,7 @@ from tirada.table.model.values import Record, Scope, Value
 from tirada.table.secrecy.reader import Reader
 
 LEVELS = ("bruised", "hurt", "injured", "wounded", "mauled", "crippled", "incapacitated")
+BEINGS = ("normal", "kinfolk", "spirit")
 
 
 class Harm(StrEnum):
@@ -69,12 +71,20 @@ class Sheet(Record, frozen=True, tag="ww.sheet"):
     xp: int = 0
     armour: tuple[Armour, ...] = ()
     temporary: dict[str, int] = field(default_factory=dict)  # renown
+    being: str = "normal"  # one of `BEINGS`
+    health_levels: int = len(LEVELS)
+    rested: int = 0  # hours towards the next level that rest heals
+    saw_moon: int | None = None  # the night in which the moon last gave it Rage
+    calm_form: str | None = None  # the form that a frenzy took it out of
+    in_umbra: bool = False
+    caught: bool = False  # in the Gauntlet, on its way out of that side
 
     def shown_to(self, reader: Reader) -> "Sheet":
-        """Whoever cannot read it gets a blank one that is as badly hurt."""
+        """Whoever cannot read it gets a blank one, as badly hurt and on the same side."""
         if reader.reads(self.id):
             return self
-        return Sheet(self.id, wounds={Harm.LETHAL: self.damage}, dead=self.dead, dying=self.dying)
+        blank = Sheet(self.id, wounds={Harm.LETHAL: self.level}, dead=self.dead, dying=self.dying)
+        return replace(blank, in_umbra=self.in_umbra, caught=self.caught)
 
     def traits_used(self) -> tuple[str, ...]:
         return *self.traits, *self.specialties, *(each.ability for each in self.weapons)
@@ -85,7 +95,36 @@ class Sheet(Record, frozen=True, tag="ww.sheet"):
 
     @property
     def is_down(self) -> bool:
-        return self.dead or self.damage >= len(LEVELS)
+        return self.dead or self.damage >= self.capacity
+
+    @property
+    def is_spirit(self) -> bool:
+        return self.being == "spirit"
+
+    @property
+    def capacity(self) -> int:
+        """The damage that brings it down. A spirit's Essence is its pools' sum until it is set."""
+        if self.is_spirit:
+            return self.base("essence") or max(1, sum(map(self.base, POOLS)))
+        return self.health_levels
+
+    @property
+    def level(self) -> int:
+        return self.level_at(self.damage)
+
+    def level_at(self, damage: int) -> int:
+        """From 0 to 7: however many health levels it has, they are spread over the usual ones."""
+        if damage >= self.capacity:
+            return len(LEVELS)
+        return min(ceil(damage * len(LEVELS) / self.capacity), len(LEVELS) - 1)
+
+    @property
+    def side(self) -> str:
+        return "caught" if self.caught else "umbra" if self.in_umbra else "earth"
+
+    def rolls(self, *traits: str, spirit: str = "willpower") -> tuple[str, ...]:
+        """Those traits or, for one that has no body, what takes their place."""
+        return (spirit,) if self.is_spirit else traits
 
     @property
     def in_breed_form(self) -> bool:
@@ -115,15 +154,15 @@ def form_bonus(view: Lookup, sheet: Sheet, trait: str) -> int:
 
 
 def wound_penalty(view: Lookup, sheet: Sheet) -> int:
-    return (
-        view.number("health", LEVELS[min(sheet.damage, len(LEVELS) - 1) - 1]) if sheet.damage else 0
-    )
+    if sheet.is_spirit or not sheet.damage:
+        return 0
+    return view.number("health", LEVELS[min(sheet.level, len(LEVELS) - 1) - 1])
 
 
 def condition(sheet: Sheet) -> Phrase:
     if sheet.dead or sheet.dying:
         return Phrase("ww.level.dead" if sheet.dead else "ww.level.dying")
-    return Phrase(f"ww.level.{LEVELS[sheet.damage - 1] if sheet.damage else 'unhurt'}")
+    return Phrase(f"ww.level.{LEVELS[sheet.level - 1] if sheet.damage else 'unhurt'}")
 
 
 def require_points(view: View, character: Character, pool: str, points: int = 1) -> int:

@@ -15,10 +15,11 @@ from tirada.table.model.values import Record
 from tirada.table.secrecy.reader import Reader
 
 MOST_ACTIONS = 10
+_AT_ODDS = {"rage": "gnosis", "gnosis": "rage"}
 
 
 class Stance(Record, frozen=True, tag="ww.stance"):
-    """By character, while it is in a fight. Only `prone` and `unready` outlast the turn."""
+    """By character, while it is in a fight. Its last three fields outlast the turn."""
 
     declared: int = 1
     rage: int = 0  # actions bought, which come after the declared ones
@@ -26,11 +27,12 @@ class Stance(Record, frozen=True, tag="ww.stance"):
     used: int = 0
     passed: bool = False
     recalled: bool = False  # someone has acted since it passed
-    once: tuple[str, ...] = ()  # of willpower, regenerate, move, speech and fall
+    once: tuple[str, ...] = ()  # of willpower, regenerate, move, speech, fall, rage and gnosis
     words: int = 0
     loaded: tuple[str, ...] = ()  # firearms that take this turn to load
     prone: bool = False
     unready: tuple[str, ...] = ()  # weapons that it failed to ready
+    crossing: int = 0  # turns until it is through the Gauntlet
 
     @property
     def left(self) -> int:
@@ -98,6 +100,26 @@ def spend_willpower(draft: Draft, character: Character) -> None:
     do_once(draft, character, "willpower")
 
 
+def require_free(view: View, character: Character, pool: str) -> None:
+    """Rage and Gnosis are not both used in one turn of a fight."""
+    if fight_of(view, character) and _AT_ODDS.get(pool) in stance_of(view, character).once:
+        raise Refusal(f"ww.once.{_AT_ODDS[pool]}", name=character.name)
+
+
+def mark_used(draft: Draft, character: Character, pool: str) -> None:
+    stance = stance_of(draft, character)
+    if pool in _AT_ODDS and pool not in stance.once and fight_of(draft, character):
+        draft.put(replace(stance, once=(*stance.once, pool)))
+
+
+def use(draft: Draft, character: Character, pool: str, points: int = 0) -> None:
+    """Spend that many points of it or, with none, roll it."""
+    require_free(draft, character, pool)
+    mark_used(draft, character, pool)
+    if points:
+        spend(draft, character, pool, points)
+
+
 def rage_allowed(view: View, character: Character) -> int | None:
     """How many actions it may buy in a turn, where there is a limit."""
     if view.rule("rage_limit") == "none":
@@ -107,6 +129,6 @@ def rage_allowed(view: View, character: Character) -> int | None:
 
 def could_buy(view: View, character: Character) -> bool:
     stance, allowed = stance_of(view, character), rage_allowed(view, character)
-    if "speech" in stance.once or not sheet_of(view, character).current.get("rage"):
+    if {"speech", "gnosis"} & set(stance.once) or not sheet_of(view, character).current.get("rage"):
         return False
     return allowed is None or stance.rage < allowed

@@ -34,12 +34,14 @@ BACKGROUNDS = (
 )
 RENOWN = ("glory", "honor", "wisdom")
 MOST_TEMPORARY = 999
+ELDER = 5
 HIGHEST_RANK = 6
 POOLS = ("rage", "gnosis", "willpower")
 HIGHEST_POOL = 10
 ROLLED = (*ATTRIBUTES, *ABILITIES, *POOLS, *BACKGROUNDS, *RENOWN, "rank")
 
 FORMS = ("homid", "glabro", "crinos", "hispo", "lupus")
+FRENZY_FORMS = ("crinos", "hispo")
 BREED_FORMS = {"homid": "homid", "metis": "crinos", "lupus": "lupus"}
 AUSPICE_MOONS = {
     "ragabash": "new",

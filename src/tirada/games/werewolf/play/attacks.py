@@ -1,0 +1,128 @@
+"""What an attack is made with: a weapon, its manoeuvres and its options."""
+
+from functools import cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tirada.dice.result import Part
+from tirada.games.werewolf.play import manoeuvres as reading
+from tirada.games.werewolf.rules import manoeuvres, pools
+from tirada.games.werewolf.rules.manoeuvres import Manoeuvre
+from tirada.games.werewolf.rules.sheet import Harm, Sheet, Weapon, sheet_of
+from tirada.language import Label, Phrase, Refusal, phrase
+from tirada.table.cards.attempt import Attempt, Pool
+from tirada.table.cards.effects import (
+    RollKind,
+)
+from tirada.table.drafting.view import View
+from tirada.table.model.records import Character
+from tirada.table.rolls.roll_options import (
+    read_modifier,
+    read_options,
+    take_weapon_word,
+    without_damage_bonus,
+)
+from tirada.table.syntax.words import Vocabulary, Words
+
+EFFORT = "willpower specialty"
+_NATURAL = {
+    "claws": Harm.AGGRAVATED,
+    "bite": Harm.AGGRAVATED,
+    "punch": Harm.BASHING,
+    "onslaught": Harm.AGGRAVATED,
+}
+_ALIASES = {
+    "garra": "claws",
+    "claw": "claws",
+    "mordedura": "bite",
+    "puños": "punch",
+    "puño": "punch",
+}
+_CLAWED = ("crinos", "hispo")
+
+
+class Attack(NamedTuple):
+    weapon: Weapon
+    attempt: Attempt
+    bonus: int = 0  # dice of damage
+    manoeuvres: tuple[Manoeuvre, ...] = ()
+
+    def aim(self, view: View, attacker: Character) -> pools.Setup:
+        chosen, name = manoeuvres.modifiers_of(self.manoeuvres), self.weapon.name
+        return pools.set_up(
+            view, attacker, self.attempt, RollKind.ATTACK, weapon=name, chosen=chosen
+        )
+
+    def damage(self, view: View, attacker: Character, net: int) -> pools.Setup:
+        strength = sheet_of(view, attacker).rolls("strength", spirit="rage")
+        attempt = Attempt(Pool(strength if self.weapon.adds_strength else (), self.bonus))
+        extra = Part(self.weapon.name, self.weapon.dice), Part(phrase("ww.fight.extra"), net - 1)
+        chosen = manoeuvres.modifiers_of(self.manoeuvres)
+        return pools.set_up(view, attacker, attempt, RollKind.DAMAGE, extra=extra, chosen=chosen)
+
+
+def natural(view: View, key: str, sheet: Sheet | None = None) -> Weapon:
+    difficulty, dice = view.number("natural_difficulty", key), view.number("natural_damage", key)
+    is_blunt = key == "claws" and sheet and sheet.breed and sheet.form not in _CLAWED
+    harm = Harm.BASHING if is_blunt else _NATURAL[key]
+    return Weapon(Phrase(f"ww.natural.{key}"), "brawl", difficulty, dice, harm, True)
+
+
+def natural_weapons(view: View) -> list[Weapon]:
+    return [natural(view, key) for key in _NATURAL]
+
+
+def arsenal(view: View, character: Character) -> list[Weapon]:
+    """What is on offer, the usual one first. A creature's claws or bite can always be typed."""
+    sheet = sheet_of(view, character)
+    if sheet.is_spirit:
+        return [*sheet.weapons, natural(view, "onslaught")]
+    keys = {"homid": ("punch",), "glabro": ("punch", "claws")}.get(sheet.form)
+    own = [natural(view, key, sheet) for key in keys or ("claws", "bite", "punch")]
+    return [*sheet.weapons, *own] if keys else [*own, *sheet.weapons]
+
+
+@cache
+def _natural_names() -> Vocabulary[str]:
+    names: list[tuple[Label, str]] = [(Phrase(f"ww.natural.{key}"), key) for key in _NATURAL]
+    return Vocabulary([*names, *_ALIASES.items()])
+
+
+def _read_weapon(view: View, attacker: Character, words: Words) -> Weapon | None:
+    sheet, start = sheet_of(view, attacker), words.at
+    carried: list[tuple[Label, Weapon | str]] = [(each.name, each) for each in sheet.weapons]
+    names = Vocabulary([*carried, *_natural_names().names])
+    if not take_weapon_word(view, words, names):
+        return None
+    if not words.sees(names) and words.sees(manoeuvres.names(view)):
+        words.at = start
+        return None
+    chosen = words.choose(names, "weapon")
+    if chosen == "claws" and sheet.breed and sheet.form == "homid":
+        raise Refusal("ww.fight.no_claws", name=attacker.name)
+    if chosen == "onslaught" and not sheet.is_spirit:
+        raise Refusal("ww.fight.no_spirit", name=attacker.name)
+    return natural(view, chosen, sheet) if isinstance(chosen, str) else chosen
+
+
+def read_attack(view: View, attacker: Character, words: Words) -> Attack:
+    """`[con WEAPON] [MANOEUVRES] [±N] [dif N] [daño ±N] [voluntad] [especialidad]`."""
+    named = _read_weapon(view, attacker, words)
+    words, chosen = reading.take_out(view, attacker, words)
+    weapon = named or arsenal(view, attacker)[0]
+    for each in chosen:
+        if each.needs == "unarmed":
+            if named:
+                raise Refusal("ww.manoeuvre.one_of", first=named.name, second=each.name)
+            weapon = replace(natural(view, "punch"), name=each.name)
+    for each in chosen:
+        if not reading.suits(each, weapon):
+            raise Refusal(f"ww.manoeuvre.not_{each.needs}", name=each.name, weapon=weapon.name)
+    words, bonus = without_damage_bonus(words)
+    pool = Pool(sheet_of(view, attacker).rolls("dexterity", weapon.ability), read_modifier(words))
+    attempt = read_options(view, words, Attempt(pool, difficulty=weapon.difficulty))
+    foreign = set(attempt.options) - set(EFFORT.split())
+    if foreign or attempt.task or attempt.rival or attempt.secrecy:
+        raise Refusal("attempt.not_here")
+    return Attack(weapon, attempt, bonus, tuple(chosen))
