@@ -140,7 +140,12 @@ def test_a_range_is_offered_only_as_a_weapon_can_take_it(weapon, fields):
 def test_a_werewolf_attack_takes_a_modifier_and_a_difficulty():
     table = fight("werewolf", GAROU)
     form = attack_form(table)
-    assert offered(form, Prominence.RARE) == ["Modifier", "Difficulty", "Extra damage dice"]
+    assert offered(form, Prominence.RARE) == [
+        "Modifier",
+        "Difficulty",
+        "With called shot",
+        "Extra damage dice",
+    ]
     roll = first_roll(table, filled(form, modifier=-2, difficulty="Difficult (8)", willpower=True))
     assert (len(roll.hand), roll.difficulty, table.sheet("Ana")["willpower"]) == (3, 8, 2)
 

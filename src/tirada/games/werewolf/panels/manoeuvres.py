@@ -35,7 +35,9 @@ def attack_fields(view: View, weapons: list[Weapon]) -> list[Field]:
         elif each.per_turn:
             others.append(number_field(phrase("ww.manoeuvre.turns"), f" {typed(each.name)} {{}}"))
         else:
-            others.append(toggle(each.name, f" {typed(each.name)}"))
+            others.append(
+                toggle(phrase("ww.manoeuvre.with", name=each.name), f" {typed(each.name)}")
+            )
     choices = (
         choice_field(phrase(f"ww.manoeuvre.group_{key}"), " {}", [("—", ""), *listed])
         for key, listed in groups.items()
