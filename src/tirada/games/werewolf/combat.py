@@ -47,7 +47,10 @@ class StorytellerCombat(Combat):
         return self.can_act(view, character)
 
     def condition(self, view: View, character: Character) -> Phrase:
-        return sheets_of(view).condition(view, character)
+        level, side = sheets_of(view).condition(view, character), sheet_of(view, character).side
+        if side == "earth":
+            return level
+        return phrase("list.terms", terms=(level, phrase(f"ww.side.{side}")))
 
     def has_turn(self, view: View, character: Character) -> bool:
         """A player keeps the turn for as long as Rage could buy another action."""

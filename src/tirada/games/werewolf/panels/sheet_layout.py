@@ -81,6 +81,7 @@ def layout(view: View, character: Character) -> Blocks:
     abilities = (*ABILITIES, *view.all(Skill))
     # Bought abilities are listed here again, so that a row stays under the finger that sets it.
     every = folded("sheet.more", *map(dots, abilities))
+    has_renown = sheet.breed or sheet.temporary or any(map(sheet.base, RENOWN))
     blocks = [
         health_track(view, sheet),
         *([Tags(tuple(tags))] if (tags := world.side_tags(sheet)) else []),
@@ -103,7 +104,7 @@ def layout(view: View, character: Character) -> Blocks:
             tuple(map(dots, BACKGROUNDS)),
             folded=True,
         ),
-        *([renown.on_sheet(view, character, map(dots, (*RENOWN, "rank")))] if sheet.breed else []),
+        *([renown.on_sheet(view, character, map(dots, (*RENOWN, "rank")))] if has_renown else []),
         *world.pack_on_sheet(view, character),
         _details(view, sheet, start, rated is not None),
         equipment.weapons(view, character, sheet, start is not None),

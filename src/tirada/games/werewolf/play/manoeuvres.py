@@ -43,6 +43,8 @@ def suits(manoeuvre: Manoeuvre, weapon: Weapon) -> bool:
 
 def take_out(view: View, attacker: Character, words: Words) -> tuple[Words, list[Manoeuvre]]:
     """What is left of an attack once its manoeuvres are taken out, wherever they stand."""
+    if words.done:
+        return words, []
     names, rows, chosen = manoeuvres.names(view), manoeuvres.table(view), dict[str, Manoeuvre]()
     text, first = list(words.text), words.position
     while not words.done:
