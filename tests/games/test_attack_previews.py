@@ -110,7 +110,7 @@ DODGES = ("/siempre Rival: esquivar",)
     [
         ("con puñetazo", DODGES),
         ("con puñetazo voluntad", ("/regla damage_ones ignore",)),
-        ("con garras especialidad", ("/regla specialty double", *DODGES)),
+        ("con mordisco dif 6 especialidad", ("/regla specialty double", *DODGES)),
         ("con Daga", ("/ficha Rival: Raza homínido",)),
         (
             "con puñetazo dif 8 daño +1",
@@ -124,7 +124,10 @@ DODGES = ("/siempre Rival: esquivar",)
         ("con Daga", ("/armadura Rival: Peto, absorción 1", "/siempre Rival: parar")),
         ("con patada", ("/maniobra patada: dados -1, daño +1", "/siempre Rival: bloquear")),
         ("con Daga dif 4 ataque localizado", ("/armadura Ana: Peto, absorción 1, estorbo 1",)),
-        ("con Daga", ("/ficha Rival: Ser espíritu, Voluntad 1", "/umbra Ana: dentro", *DODGES)),
+        (
+            "con Daga",
+            ("/ficha Rival: Ser espíritu, Voluntad 1, Esencia 9", "/umbra Ana: dentro", *DODGES),
+        ),
         ("con Daga", ("/manada Eco: miembros Ana, efecto +1 dados a daño",)),
         ("con Daga +1", ("/daño Ana: 2", "/ficha Rival: Absorbe letal")),
     ],
