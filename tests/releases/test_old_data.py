@@ -79,10 +79,7 @@ async def test_its_sessions_tokens_invitations_and_subscriptions(services, kept)
     assert (ana.account.name, ana.account.is_owner, ana.is_token) == ("Ana", False, True)
 
     table = kept["tables"]["generic"]
-    spectator = (await services.tables.session_at(sol, table["id"])).member
-    [(browser, _)] = await services.database.read(
-        subscriptions.of_member, table["id"], spectator.id
-    )
+    [browser] = (await services.database.read(subscriptions.of_account, sol.account.id)).values()
     assert [browser.endpoint, browser.p256dh, browser.auth] == kept["browser"]
     assert services.push.public_key in (kept["push_key"], None)  # None without the extra
 

@@ -50,6 +50,24 @@ ROUTES = {
     "POST /account/tokens/revoke": ACCOUNTS,
     "POST /account/push": ACCOUNTS,
     "DELETE /account/push": ACCOUNTS,
+    "GET /account/notices": ACCOUNTS,
+    "POST /account/notices": ACCOUNTS,
+    "POST /account/notices/test": ACCOUNTS,
+    "POST /account/notices/email": ACCOUNTS,
+    "POST /account/notices/remove": ACCOUNTS,
+    "POST /account/device": ACCOUNTS,
+    "GET /forgot": ANYONE,
+    "POST /forgot": ANYONE,
+    # With an invitation's token, which is none of these.
+    **{
+        f"{method} /{page}/{{token}}": set()
+        for method in ("GET", "POST")
+        for page in ("recover", "device", "confirm", "unsubscribe")
+    },
+    "GET /server": OWNER,
+    "POST /server/mail": OWNER,
+    "POST /server/mail/test": OWNER,
+    "POST /people/{account_id}/link": OWNER,
     "GET /account/data": ACCOUNTS,
     "GET /account/delete": ACCOUNTS,
     "GET /people": OWNER,
@@ -89,6 +107,11 @@ ROUTES = {
     "POST /account/name": ACCOUNTS,
     "POST /account/delete": ACCOUNTS,
     "POST /people/{account_id}/delete": OWNER,
+}
+# They are given nowhere to call, so they refuse even those whom they admit.
+_CALL_OUTSIDE = {
+    *("POST /account/push", "POST /account/notices/test", "POST /account/notices/email"),
+    *("POST /server/mail", "POST /server/mail/test"),
 }
 _CHANGE_WHO_IS_WHO = list(ROUTES)[-7:]
 
@@ -187,7 +210,7 @@ class Walk:
             is_seated = person in self.table.people.values() and person.name != "Sol"
             assert is_seated or "La cripta" not in text_of(response), route
             return False
-        assert response.status_code < 400 or route == "POST /account/push", (route, response.text)
+        assert response.status_code < 400 or route in _CALL_OUTSIDE, (route, response.text)
         return True
 
     def admitted_to(self, route):

@@ -10,7 +10,6 @@ import pytest
 from tests.secrets.prying import PANELS, Clues, frames_text, pry
 from tests.secrets.story import EVERYONE, PLAYERS, Story
 from tests.support.samples import Browser
-from tests.support.servers import eventually
 from tests.support.site import Table
 from tirada.games import GAMES
 
@@ -79,7 +78,7 @@ def test_each_secret_reaches_its_readers_and_nobody_else(site, push_service, see
 
     story = Story(table, seed)
     story.play()
-    eventually(lambda: not site.services.push._pending)
+    site.run(site.services.sender.drain())
 
     clues = Clues(table, story.posts, story.pictures)
     heard = {name: witness.heard() for name, witness in witnesses.items()}

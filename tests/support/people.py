@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 PASSWORD = "a long password"
 DESKTOP = {"viewport": {"width": 1366, "height": 820}}
 PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
-PATIENCE = 30_000
+PATIENCE = int(os.environ.get("TIRADA_PATIENCE_MS", 30_000))
 NO_CHROMIUM = "No Chromium: put one on PATH, or its path in TIRADA_CHROMIUM."
 
 _FEATURES_OFF = (

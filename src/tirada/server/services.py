@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, make_url
 
 from tirada.server.accounts.logins import Accounts
+from tirada.server.accounts.return_links import ReturnLinks
 from tirada.server.archives.own_data import OwnData
 from tirada.server.archives.whole_tables import Archives
 from tirada.server.common.background import Background
@@ -19,7 +20,11 @@ from tirada.server.live.peers import Appended, Peers
 from tirada.server.live.read_marks import ReadMarks
 from tirada.server.live.room import Utilities
 from tirada.server.live.rooms import Rooms
+from tirada.server.notices.channels import Channels
+from tirada.server.notices.mail_setup import MailSetup
 from tirada.server.notices.push import Push
+from tirada.server.notices.sender import Sender
+from tirada.server.outside.mail import Mail
 from tirada.server.queries.pool import Queries
 from tirada.server.tables.directory import Tables
 from tirada.server.tables.invitations import Invitations
@@ -28,7 +33,7 @@ from tirada.store import Database, StorageFailed
 from tirada.store.db import rate_limits
 from tirada.store.log import imports
 from tirada.store.log.group_commit import GroupCommit
-from tirada.store.people import credentials, sent_forms
+from tirada.store.people import credentials, one_use_links, sent_forms
 
 _TIDY_SECONDS = 3600
 _ERASING_SECONDS = 300
@@ -44,6 +49,10 @@ class Services:
     pictures: Pictures
     archives: Archives
     push: Push
+    channels: Channels
+    sender: Sender
+    mail_setup: MailSetup
+    return_links: ReturnLinks
     peers: Peers
     own_data: OwnData
     account_removal: AccountRemoval
@@ -56,15 +65,19 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
     background = Background()
     peers = Peers(database, background)
     commits = GroupCommit(database, lambda table_id: peers.encode(Appended(table_id)))
-    push = Push(database, background, options)
+    push, mail = Push(database, options), Mail(database, options)
+    channels = Channels(database, push, mail)
     queries = Queries(background)
     read_marks = ReadMarks(database, background)
-    rooms = Rooms(Utilities(database, commits, peers, push, background, read_marks))
+    rooms = Rooms(Utilities(database, commits, peers, background, read_marks))
     accounts = Accounts(database, rooms.end_logins)
     tables = Tables(database, accounts, rooms, queries)
     eraser = SeatEraser(database, rooms)
+    sender = Sender(database, rooms, channels, background)
     try:
         await push.start()
+        await channels.start()
+        sender.start()
         rooms.start()
         queries.start()
         background.every(_TIDY_SECONDS, lambda: database.write(_tidy))
@@ -80,6 +93,10 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
             Pictures(database),
             Archives(database, tables, options.folder),
             push,
+            channels,
+            sender,
+            MailSetup(database, accounts, mail),
+            ReturnLinks(database, mail, background, rooms.end_logins),
             peers,
             OwnData(database, rooms, options.folder),
             AccountRemoval(database, accounts, rooms, eraser),
@@ -91,11 +108,13 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
         await background.stop()
         await queries.stop()
         push.stop()
+        mail.stop()
         database.close()
 
 
 def _tidy(connection: Connection) -> None:
     credentials.forget_expired(connection, now())
     imports.erase_abandoned(connection, now())
+    one_use_links.forget_expired(connection, now())
     rate_limits.forget_rested(connection, now())
     sent_forms.forget_old(connection, now())

@@ -15,7 +15,7 @@ from tirada.server.common.refusals import Forbidden, NotFound, NotLoggedIn
 from tirada.server.common.sources import new_id, new_secret, now
 from tirada.store import Database
 from tirada.store.db import rate_limits, settings
-from tirada.store.people import accounts, credentials
+from tirada.store.people import accounts, credentials, one_use_links
 from tirada.store.people.accounts import Account
 from tirada.store.people.credentials import Login, Token
 from tirada.table.syntax.words import valid_name
@@ -46,8 +46,9 @@ def register(
 def replace_password(
     connection: Connection, account_id: str, password_hash: str, sparing: str = ""
 ) -> list[str]:
-    """Whoever knew the old one may have made sessions and tokens, so they all end."""
+    """Whoever knew the old one may have made sessions, tokens and links, so they all end."""
     accounts.change(connection, account_id, password_hash=password_hash)
+    one_use_links.forget(connection, account_id)
     return credentials.revoke_all(connection, account_id, sparing=sparing)
 
 
@@ -116,7 +117,7 @@ class Accounts:
         sent = form or SentForm()
 
         def store(connection: Connection, new_hash: str) -> list[str]:
-            _hold_session(connection, login)
+            hold_session(connection, login)
             sent.take_effect(connection)
             return replace_password(connection, login.account.id, new_hash, sparing=login.id)
 
@@ -161,7 +162,7 @@ class Accounts:
         secret, account_id = f"tirada_{sent.secret}", login.account.id
 
         def create(connection: Connection) -> None:
-            _hold_session(connection, login)
+            hold_session(connection, login)
             sent.take_effect(connection)
             if len(credentials.tokens_of(connection, account_id)) >= MOST_TOKENS:
                 raise Refusal("account.too_many_tokens", most=MOST_TOKENS)
@@ -200,7 +201,7 @@ def require_session(login: Login) -> None:
         raise Forbidden("account.not_by_token")
 
 
-def _hold_session(connection: Connection, login: Login) -> None:
+def hold_session(connection: Connection, login: Login) -> None:
     """A new password may have ended it since its request began, and must miss nothing it makes."""
     accounts.hold(connection, login.account.id)
     if credentials.ended_among(connection, [login.id], now()):

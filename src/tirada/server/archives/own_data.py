@@ -16,7 +16,7 @@ from tirada.server.live.rooms import Rooms
 from tirada.server.tables.directory import name_of
 from tirada.store import Database
 from tirada.store.log.table_log import NewerTable
-from tirada.store.people import credentials, past_seats, seats
+from tirada.store.people import contacts, credentials, past_seats, seats
 from tirada.store.people.credentials import Login
 from tirada.store.posts import history, pictures
 from tirada.table.engine import dispatch
@@ -67,9 +67,12 @@ class OwnData:
                 if picture := await read(pictures.load, table_id, id):
                     yield f"tables/{table_id}/pictures/{id}.webp", picture.data
         tokens = await read(credentials.tokens_of, account.id)
+        choices = await read(contacts.choices_of, account.id)
         about = {
             "name": account.name,
             "language": account.language.value,
+            "contacts": await read(contacts.of_account, account.id),
+            "notices": json.loads(choices or "{}"),
             "tokens": [{"label": it.label, "created_at": it.created_at} for it in tokens],
             "tables_that_need_an_upgrade": too_new,
         }

@@ -17,6 +17,9 @@ SIGN_UPS = Rate(burst=60, interval=10_000)
 UPLOADS = Rate(burst=30, interval=60_000)
 NEW_NAMES = Rate(burst=10, interval=60_000)
 OWN_DATA = Rate(burst=10, interval=60_000)
+LETTERS = Rate(burst=5, interval=1_200_000)
+LETTERS_BY_ADDRESS = Rate(burst=20, interval=300_000)
+TEST_NOTICES = Rate(burst=10, interval=60_000)
 NEW_TABLES = Rate(burst=250, interval=60_000)
 
 

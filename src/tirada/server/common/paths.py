@@ -3,6 +3,7 @@
 from urllib.parse import quote
 
 API = "/api/v1"
+NOTICES = "/account/notices"
 
 
 def owner_link(token: str) -> str:
@@ -11,6 +12,22 @@ def owner_link(token: str) -> str:
 
 def invitation(token: str) -> str:
     return f"/join/{token}"
+
+
+def recovery(secret: str) -> str:
+    return f"/recover/{secret}"
+
+
+def new_device(secret: str) -> str:
+    return f"/device/{secret}"
+
+
+def confirmation(secret: str) -> str:
+    return f"/confirm/{secret}"
+
+
+def unsubscribe(token: str) -> str:
+    return f"/unsubscribe/{token}"
 
 
 def table(table_id: str, scene: str | None = None, page: str = "") -> str:

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from tirada.server.common import limits
@@ -17,12 +18,13 @@ from tirada.server.live.feeds import Ending
 from tirada.server.live.peers import Peers
 from tirada.server.live.read_marks import ReadMarks
 from tirada.server.live.subscribers import Subscribers
-from tirada.server.notices.push import Push
 from tirada.store import Database, StorageFailed
 from tirada.store.db import locks
+from tirada.store.db.positions import position_of
 from tirada.store.log import table_log
-from tirada.store.log.appends import Also, Logged, Run, VersionedState
+from tirada.store.log.appends import Also, Append, Logged, VersionedState
 from tirada.store.log.group_commit import GroupCommit
+from tirada.store.people.outbox import Waiting
 from tirada.table.engine import work
 from tirada.table.model.events import Entry
 from tirada.table.model.state import State, evolve
@@ -32,6 +34,7 @@ T = TypeVar("T")
 
 LONGEST_RUN = 16
 _RETRY_SECONDS = 0.5
+_TIME_TO_READ = 120_000  # for a member who has the page open, before they are told elsewhere
 _RECENT = limits.COMMANDS.burst * limits.COMMANDS.interval
 
 logger = logging.getLogger("tirada.server")
@@ -43,7 +46,6 @@ class Utilities(msgspec.Struct, frozen=True):
     database: Database
     commits: GroupCommit
     peers: Peers
-    push: Push
     background: Background
     read_marks: ReadMarks
 
@@ -170,21 +172,23 @@ class Room:
                 del batch.run[decided:]
                 outcomes.append(error)
         if batch.run:
-            if not await self._utilities.commits.append(batch.run):
+            raised = [self._alerts(it.before, it.after, it.logged.entry) for it in batch.run]
+            run = list(map(self._with_notices, batch.run, raised))
+            if not await self._utilities.commits.append(run):
                 await self.catch_up()
                 return None
-            self._publish_own(batch.run)
+            # With a shared database, catching up may have met some of it already.
+            if news := [it.logged for it in run if it.logged.seq > self.current.seq]:
+                self._publish(news, run[-1].after, [one for some in raised for one in some])
         return outcomes
 
-    def _publish_own(self, run: Run) -> None:
-        """To those who are here, and by push to those who are away."""
-        raised = [one for it in run for one in self._alerts(it.before, it.after, it.logged.entry)]
-        for alert in raised:
-            if alert.member not in self.subscribers.present:
-                self._utilities.push.notify(self.table_id, run[-1].after, alert)
-        # With a shared database, catching up may have met some of it already.
-        if news := [it.logged for it in run if it.logged.seq > self.current.seq]:
-            self._publish(news, run[-1].after, raised)
+    def _with_notices(self, append: Append, raised: Sequence[Alert]) -> Append:
+        def notice(alert: Alert) -> Waiting:
+            due = now() + _TIME_TO_READ * (alert.member in self.subscribers.present)
+            what = alert.member, alert.scene, alert.kind, alert.about
+            return Waiting(self.table_id, *what, position_of(append.logged.seq, 0), due)
+
+        return replace(append, notices=list(map(notice, raised))) if raised else append
 
     async def _follow(self) -> None:
         try:

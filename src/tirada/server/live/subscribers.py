@@ -58,7 +58,7 @@ class Subscribers:
             else:
                 given.append(update)
             if own := tuple(it for it in alerts if it.member == feed.reader_id):
-                update = replace(update, alerts=own)
+                update = replace(update, alerts=own[:1])
             if update.seen or changed:
                 feed.put(update)
 

@@ -13,7 +13,9 @@ from tirada.server.page.routes import (
     chronicle,
     home,
     login,
+    notices,
     people,
+    returning,
     seats,
     sheet_import,
     table,
@@ -23,7 +25,7 @@ from tirada.server.page.socket import connection
 
 def install(app: FastAPI) -> None:
     app.router.add_websocket_route("/t/{table_id}/socket", connection.attend)
-    of_the_site = assets, login, home, account, account_removal, people
+    of_the_site = assets, login, returning, home, account, account_removal, notices, people
     for routes in (*of_the_site, table, seats, sheet_import, chronicle):
         app.include_router(routes.router)
     for kind in (Refusal, RequestValidationError, HTTPException):

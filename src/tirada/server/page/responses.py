@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
+import segno
 from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -38,7 +39,13 @@ def templates(language: Language) -> Environment:
     found.globals.update(
         assets=assets, paths=paths, browser_texts=texts, themes=THEMES, new_secret=new_secret
     )
+    found.globals["qr_code"] = _qr_code
     return found
+
+
+def _qr_code(link: str) -> str:
+    """As a picture's address. It is dark on light in any theme, which is what cameras read."""
+    return segno.make_qr(link, error="m").svg_data_uri(scale=6, light="#fff")
 
 
 @cache

@@ -188,7 +188,50 @@ push_subscriptions = Table(
     Column("credential_id", Text, nullable=False),  # it lasts as long as that session
     Column("p256dh", Text, nullable=False),
     Column("auth", Text, nullable=False),
+    Column("origin", Text),  # of the page that subscribed
     Index("push_subscriptions_by_credential", "credential_id"),
+)
+
+# What members have yet to be told. A digest's row has no table, and its member is an account.
+notices = Table(
+    "notices",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("member_id", Text, primary_key=True),
+    Column("scene", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("about", Text, nullable=False),
+    Column("position", BigInteger, nullable=False),  # reading up to here makes it needless
+    Column("due_at", BigInteger, nullable=False),
+    Column("attempts", BigInteger, nullable=False),
+    Column("reached", Text, nullable=False),  # the destinations that have it, between spaces
+    Index("notices_by_due", "due_at"),
+)
+
+notice_choices = Table(
+    "notice_choices",
+    metadata,
+    Column("account_id", Text, primary_key=True),
+    Column("data", Text, nullable=False),
+)
+
+contacts = Table(
+    "contacts",
+    metadata,
+    Column("account_id", Text, primary_key=True),
+    Column("channel", Text, primary_key=True),
+    Column("address", Text, nullable=False),
+    Index("contacts_by_address", "channel", "address"),
+)
+
+one_use_links = Table(
+    "one_use_links",
+    metadata,
+    Column("secret_hash", Text, primary_key=True),
+    Column("purpose", Text, nullable=False),
+    Column("account_id", Text, nullable=False),
+    Column("detail", Text, nullable=False),
+    Column("expires_at", BigInteger, nullable=False),
 )
 
 rate_limits = Table(

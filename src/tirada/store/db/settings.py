@@ -24,6 +24,10 @@ def put(connection: Connection, key: str, value: str) -> None:
     connection.execute(insert.on_conflict_do_update(index_elements=["key"], set_={"value": value}))
 
 
+def remove(connection: Connection, key: str) -> None:
+    connection.execute(delete(settings).where(settings.c.key == key))
+
+
 def take(connection: Connection, key: str, value: str) -> bool:
     """Remove it if it has that value. Of several who try, one gets True."""
     taken = delete(settings).where(settings.c.key == key, settings.c.value == value)

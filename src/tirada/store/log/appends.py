@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import Connection
 
 from tirada.store.db.positions import position_of
+from tirada.store.people.outbox import Waiting
 from tirada.table.model import codec
 from tirada.table.model.events import Entry, PostChange, changed_posts
 from tirada.table.model.posts import Post
@@ -47,6 +48,7 @@ class Append(msgspec.Struct, frozen=True):
     post_rows: list[PostRow]
     picture_rows: list[tuple[str, str, str]]
     also: Also | None
+    notices: Sequence[Waiting] = ()
 
     @property
     def current(self) -> VersionedState:

@@ -22,7 +22,7 @@ from tirada.store.log.appends import (
     command_key,
     prepare,
 )
-from tirada.store.people import revocation
+from tirada.store.people import outbox, revocation
 from tirada.table.model import codec
 from tirada.table.model.events import Entry, changed_posts
 from tirada.table.model.posts import Post
@@ -62,6 +62,7 @@ def append(connection: Connection, runs: Sequence[Run]) -> list[bool]:
         stored = [_keep_if_whole(connection, run) for run in runs]
     winners = [it for run, won in zip(runs, stored, strict=True) if won for it in run]
     _project_posts(connection, winners)
+    outbox.add(connection, (row for it in winners for row in it.notices))
     for it in winners:
         _project_state(connection, it)
         if removed := {change.post.id for change in it.logged.changes if change.post.removed}:

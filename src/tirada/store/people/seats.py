@@ -48,6 +48,12 @@ def member_of(connection: Connection, table_id: str, account_id: str) -> str | N
     return member_id
 
 
+def account_of(connection: Connection, table_id: str, member_id: str) -> str | None:
+    theirs = seats.c.table_id == table_id, seats.c.member_id == member_id
+    account_id: str | None = connection.scalar(select(seats.c.account_id).where(*theirs))
+    return account_id
+
+
 def seats_of(connection: Connection, account_id: str) -> dict[str, str]:
     """The account's member id, by table."""
     theirs = select(seats.c.table_id, seats.c.member_id).where(seats.c.account_id == account_id)

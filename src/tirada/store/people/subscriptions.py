@@ -4,9 +4,8 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import Connection, delete, select
 
-from tirada.language import Language
 from tirada.store.db.engines import upsert
-from tirada.store.db.schema import accounts, credentials, push_subscriptions, seats
+from tirada.store.db.schema import credentials, push_subscriptions
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +13,7 @@ class Subscription:
     endpoint: str
     p256dh: str
     auth: str
+    origin: str | None = None
 
 
 def subscribe(connection: Connection, credential_id: str, subscription: Subscription) -> None:
@@ -36,14 +36,13 @@ def forget(connection: Connection, endpoint: str) -> None:
     connection.execute(delete(push_subscriptions).where(push_subscriptions.c.endpoint == endpoint))
 
 
-def of_member(
-    connection: Connection, table_id: str, member_id: str
-) -> list[tuple[Subscription, Language]]:
+def of_account(connection: Connection, account_id: str) -> dict[str, Subscription]:
+    """By session."""
     rows = connection.execute(
-        select(push_subscriptions, accounts.c.language)
+        select(push_subscriptions)
         .join(credentials, credentials.c.id == push_subscriptions.c.credential_id)
-        .join(accounts, accounts.c.id == credentials.c.account_id)
-        .join(seats, seats.c.account_id == accounts.c.id)
-        .where(seats.c.table_id == table_id, seats.c.member_id == member_id)
+        .where(credentials.c.account_id == account_id)
     )
-    return [(Subscription(it.endpoint, it.p256dh, it.auth), Language(it.language)) for it in rows]
+    return {
+        it.credential_id: Subscription(it.endpoint, it.p256dh, it.auth, it.origin) for it in rows
+    }

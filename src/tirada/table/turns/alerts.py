@@ -1,7 +1,7 @@
 """Who should be told of an entry: their turn, a mention, a whisper, a reminder, a new scene."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from tirada.language import Phrase, fold, phrase
@@ -21,44 +21,62 @@ class Alert:
 
     member: str
     scene: str
-    kind: str  # turn, mention, whisper, reminder or cast
+    kind: str  # turn, asked, mention, whisper, reminder or cast
     text: Phrase
+    about: str = ""  # the post of a mention or a whisper, or the character who is cast
 
 
 def alerts(before: State, after: State, entry: Entry) -> list[Alert]:
-    """At most one for each member, and none for the entry's author."""
+    """At most one of each kind for each member, and none for the entry's author."""
     raised: list[Alert] = []
     for event in entry.events:
         if isinstance(event, Posted):
             post, card = event.post, event.post.card
             if isinstance(card, Prose):
                 if post.recipients or "@" in card.text:
-                    raised += _of_talk(after, post, card.text)
+                    raised += _of_talk(after, post, after.all(Member).values())
             elif isinstance(card, Notice) and card.phrase.key == "deadline.reminder":
                 raised += _of_reminder(after, post.scene)
     if after.records is not before.records:
         raised += _of_waits(before, after, entry)
         raised += _of_casts(before, after, entry)
-    if not raised:
-        return raised
-    found: dict[str, Alert] = {}
+    found: dict[tuple[str, str], Alert] = {}
     for alert in raised:
         if alert.member != entry.member:
-            found.setdefault(alert.member, alert)
+            found.setdefault((alert.member, alert.kind), alert)
     return list(found.values())
 
 
+def standing(
+    state: State, member: Member, scene_id: str, kind: str, about: str, post: Post | None
+) -> Phrase | None:
+    """An earlier alert as it would be worded now. None if it is over, or not theirs to know."""
+    scene = state.get(Scene, scene_id)
+    if scene is None or not audiences.sees_scene(state, member, scene):
+        return None
+    found: Iterable[Alert]
+    if kind in ("mention", "whisper"):
+        found = _of_talk(state, post, [member]) if post else ()
+    elif kind == "cast":
+        found = _of_cast(state, scene, {about}.intersection(scene.cast or ()))
+    else:
+        found = (_of_reminder if kind == "reminder" else _owed)(state, scene_id)
+    return next((it.text for it in found if (it.member, it.kind) == (member.id, kind)), None)
+
+
 def _of_reminder(state: State, scene: str) -> Iterator[Alert]:
-    for member, text in _owed(state, scene):
-        yield Alert(member, scene, "reminder", phrase("alert.reminder", wait=text))
+    for owed in _owed(state, scene):
+        yield Alert(owed.member, scene, "reminder", phrase("alert.reminder", wait=owed.text))
 
 
-def _of_talk(state: State, post: Post, text: str) -> Iterator[Alert]:
-    for reader in state.all(Member).values():
+def _of_talk(state: State, post: Post, readers: Iterable[Member]) -> Iterator[Alert]:
+    for reader in readers:
         shown = gate.post_for(state, reader, post)
-        if shown and (kind := _concern(state, reader, shown, text)):
+        if shown is None or shown.removed or not isinstance(shown.card, Prose):
+            continue
+        if kind := _concern(state, reader, shown, shown.card.text):
             name = shown.speaker.label if shown.speaker else shown.author_name
-            yield Alert(reader.id, post.scene, kind, phrase(f"alert.{kind}", name=name))
+            yield Alert(reader.id, post.scene, kind, phrase(f"alert.{kind}", name=name), post.id)
 
 
 def _concern(state: State, reader: Member, post: Post, text: str) -> str | None:
@@ -82,9 +100,7 @@ def _of_waits(before: State, after: State, entry: Entry) -> Iterator[Alert]:
     earlier = before.get(Turns, scene)
     new_round = turns and earlier and turns.round != earlier.round
     already = [] if new_round else _owed(before, scene)
-    for member, text in _owed(after, scene):
-        if (member, text) not in already:
-            yield Alert(member, scene, "turn", text)
+    yield from (each for each in _owed(after, scene) if each not in already)
 
 
 def _asks(entry: Entry) -> bool:
@@ -96,19 +112,24 @@ def _of_casts(before: State, after: State, entry: Entry) -> Iterator[Alert]:
     for event in entry.events:
         if isinstance(event, Put) and isinstance(scene := event.record, Scene):
             earlier = before.get(Scene, scene.id)
-            for id in set(scene.cast or ()) - set((earlier and earlier.cast) or ()):
-                character = after.get(Character, id)
-                player = after.get(Member, character.owner or "") if character else None
-                if character and player and audiences.sees_scene(after, player, scene):
-                    text = phrase("alert.cast", name=character.name)
-                    yield Alert(player.id, scene.id, "cast", text)
+            newcomers = set(scene.cast or ()) - set((earlier and earlier.cast) or ())
+            yield from _of_cast(after, scene, newcomers)
 
 
-def _owed(state: State, scene: str) -> list[tuple[str, Phrase]]:
+def _of_cast(state: State, scene: Scene, ids: Iterable[str]) -> Iterator[Alert]:
+    for id in ids:
+        character = state.get(Character, id)
+        player = state.get(Member, character.owner or "") if character else None
+        if character and player and audiences.sees_scene(state, player, scene):
+            yield Alert(player.id, scene.id, "cast", phrase("alert.cast", name=character.name), id)
+
+
+def _owed(state: State, scene: str) -> list[Alert]:
     found = []
     for member in state.all(Member).values():
         view = View(state, member, state.all(Scene)[scene])
         for wait in waiting.pending(view) if view.get(Scene, scene) else ():
             if waiting.is_owed_by(view, wait, member) and (text := waiting.describe(view, wait)):
-                found.append((member.id, text))
+                kind = "asked" if wait.reason in ("roll", "secret") else "turn"
+                found.append(Alert(member.id, scene, kind, text))
     return found

@@ -1,4 +1,4 @@
-"""One's own account: name, language, look, password, API tokens, push and data."""
+"""One's own account: name, language, look, password, API tokens and data."""
 
 from typing import Annotated, Literal
 
@@ -96,15 +96,3 @@ async def create_token(
 async def revoke_token(request: Request, login: LoggedIn, token: Typed = "") -> Response:
     await services_of(request).accounts.revoke_token(login, token)
     return redirect("/account")
-
-
-@router.post("/account/push", status_code=204)
-async def subscribe(
-    request: Request, login: LoggedIn, endpoint: Typed = "", p256dh: Typed = "", auth: Typed = ""
-) -> None:
-    await services_of(request).push.subscribe(login, endpoint, p256dh, auth)
-
-
-@router.delete("/account/push", status_code=204)
-async def unsubscribe(request: Request, login: LoggedIn) -> None:
-    await services_of(request).push.unsubscribe(login)

@@ -13,7 +13,7 @@ from tirada.table.model.records import Role
 router = APIRouter()
 
 
-async def _admit(request: Request, secret: str, path: str) -> Response:
+async def admit(request: Request, secret: str, path: str) -> Response:
     response = redirect(path)
     await set_session(response, request, secret)
     return response
@@ -44,7 +44,7 @@ async def claim(
         secret = await accounts.claim_server(token, name, password, language_of(request), form)
     except Refusal as refusal:
         return refused(request, "setup.html", refusal, name=name)
-    return await _admit(request, secret, "/")
+    return await admit(request, secret, "/")
 
 
 @router.get("/login")
@@ -62,7 +62,7 @@ async def log_in(
         secret = await services_of(request).accounts.log_in(name, password, address_of(request))
     except Refusal as refusal:
         return refused(request, "login.html", refusal, name=name)
-    return await _admit(request, secret, next)
+    return await admit(request, secret, next)
 
 
 @router.post("/logout")
@@ -112,4 +112,4 @@ async def join(
     except Refusal as refusal:
         welcome = await invitations.welcome(token)
         return refused(request, "join.html", refusal, game=welcome.game, welcome=welcome, name=name)
-    return await _admit(request, secret, paths.table(table_id))
+    return await admit(request, secret, paths.table(table_id))

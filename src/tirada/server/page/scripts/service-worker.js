@@ -4,13 +4,21 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 
 worker.addEventListener("push", (event) => {
   if (!event.data) return;
-  const { title, body, url, tag } = event.data.json();
-  event.waitUntil(worker.registration.showNotification(title, { body, tag, data: url }));
+  const { title, body, url, tag, stop } = event.data.json();
+  const actions = [{ action: "stop", title: stop.title }];
+  // Without `renotify`, one that takes another's place makes no sound.
+  const options = { body, tag, renotify: true, actions, data: { url, stop: stop.url } };
+  event.waitUntil(worker.registration.showNotification(title, options));
 });
 
 worker.addEventListener("notificationclick", (event) => {
+  const { url, stop } = event.notification.data;
   event.notification.close();
-  event.waitUntil(visit(new URL(event.notification.data, worker.location.origin).href));
+  event.waitUntil(
+    event.action === "stop"
+      ? fetch(stop, { method: "POST" })
+      : visit(new URL(url, worker.location.origin).href),
+  );
 });
 
 /** @param {string} url */

@@ -11,6 +11,12 @@ const DOUBLE_TAP = 1_500;
 
 if (document.body.classList.contains("site")) localiseTimes(document, true);
 
+const zones = document.querySelector("select[data-own-zone]");
+if (zones instanceof HTMLSelectElement) {
+  const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if ([...zones.options].some((each) => each.value === own)) zones.value = own;
+}
+
 /** @type {HTMLElement | null} */
 let approved = null;
 

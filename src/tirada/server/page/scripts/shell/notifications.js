@@ -26,7 +26,8 @@ async function worker() {
 export async function notify(body, url) {
   if (!areOn()) return;
   const title = find("h1", HTMLElement).textContent;
-  await (await worker()).showNotification(title, { body, tag: setup.table, data: url });
+  const options = { body, tag: setup.table, renotify: true, data: { url } };
+  await (await worker()).showNotification(title, options);
 }
 
 /** @returns {Promise<boolean>} false where the server or the browser has no push service */

@@ -1,0 +1,1 @@
+"""Calling other people's servers: push services and mail."""
