@@ -78,6 +78,7 @@ class Clues:
             **dict.fromkeys(("latest", "off_topic", "bookkeeping"), ("true",)),
             **dict.fromkeys(("token", "account_id"), ("none",)),
             "version": ["1"],
+            "done": ["saved"],
             "name": ["none"],
         }
 

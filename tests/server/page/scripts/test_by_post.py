@@ -217,6 +217,7 @@ def test_notices_in_the_tab_and_from_the_browser(table):
     devtools.send("ServiceWorker.enable")
     eventually(lambda: in_page() and registrations)
     pushed = {"title": "The crypt", "body": "It is Ana's turn", "url": "/", "tag": "other"}
+    pushed["stop"] = {"title": "Stop these notices", "url": "/unsubscribe/none"}
     devtools.send(
         "ServiceWorker.deliverPushMessage",
         {
