@@ -8,16 +8,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tirada.formats.sheets import documents
 from tirada.formats.sheets.formats import Reader, reader_of
+from tirada.formats.sheets.notes import with_notes_as_one
 from tirada.language import Label, Language, Refusal, fold, phrase, say
 from tirada.library import FAIR_DICE
 from tirada.table.characters import membership
+from tirada.table.characters.notes import notes_of
 from tirada.table.commands.characters import editable
 from tirada.table.drafting.draft import Draft, Sources
 from tirada.table.drafting.view import View
+from tirada.table.effects import casting, wording
 from tirada.table.engine import dispatch
 from tirada.table.engine.transcript import MemoryTable
+from tirada.table.filing import sheet_document
 from tirada.table.growth import purchases
 from tirada.table.model.records import Character, Role
 from tirada.table.syntax.words import LONGEST_NAME, Words, quoted
@@ -65,6 +68,7 @@ def rehearse_alone(game: Game, data: bytes | str, language: Language) -> Import:
 def _rehearse(view: View, character: Character, read: Reader, language: Language) -> Import:
     rehearsal = _Rehearsal(view, character, language)
     name, findings = read(view, character)
+    findings = with_notes_as_one(findings, notes_of(view, character), language)
     claims, conflicts = _agreed([each for each in findings if isinstance(each, Claim)], rehearsal)
     order = {
         key: at for at, key in enumerate(sheets_of(view).sheet_io().fields(view, character).labels)
@@ -92,7 +96,7 @@ def _rehearse(view: View, character: Character, read: Reader, language: Language
         tuple(rehearsal.understood),
         tuple(listed.values()),
         rehearsal.message(rehearsal.changes),
-        documents.export(rehearsal.draft, character),
+        sheet_document.export(rehearsal.draft, character),
     )
 
 
@@ -135,25 +139,37 @@ class _Rehearsal:
         self.changes: list[Claim] = []
         self._character = character
         self._language = language
+        self._length = 0
         editable(self.draft, Words(f"{quoted(character.name)}:"))
 
     def attempt(self, claim: Claim) -> Omission | None:
+        if claim.command == "power" and not claim.fixed and self._power(self.draft, claim):
+            self.understood.append(self._power(self.draft, claim))
+            return None
         after = self.draft.sequel()
         try:
             description = self._apply(after, claim)
         except Refusal as refusal:
+            if claim.plainer:
+                return self.attempt(claim.plainer)
             return self._unless_already_so(claim, refusal)
         if self._differs(after, claim):
-            message = self.message([*self.changes, claim])
-            if (
-                len(message) > dispatch.LONGEST_MESSAGE
-                or message.count("\n") >= dispatch.MOST_PARTS
-            ):
+            length = self._length + len(self._line(claim)) + 1
+            parts = 2 + sum(each.command != "sheet" for each in self.changes)
+            if length > dispatch.LONGEST_IMPORT or parts > dispatch.MOST_IMPORTED_PARTS:
                 return Omission(claim.source, phrase("sheet_file.next_time"))
-            self.draft = after
+            self.draft, self._length = after, length
             self.changes.append(claim)
         self.understood.append(description)
         return None
+
+    def _power(self, view: View, claim: Claim) -> Label:
+        """As the sheet has it, if it does."""
+        power = casting.power_names(view, self._character.id).get(self._name(claim))
+        return wording.described(view, power) if power else ""
+
+    def _name(self, claim: Claim) -> str:
+        return Words(say(claim.subject, self._language)).until()
 
     def meaning(self, claim: Claim) -> Label:
         """Words are as the table takes them: `homid` is `homínido`, and `Pura` is no breed."""
@@ -162,9 +178,10 @@ class _Rehearsal:
         return claim.value
 
     def message(self, claims: list[Claim]) -> str:
-        """New skills, then all the traits as one edit, then the gear."""
+        """New skills, all the traits as one edit, the gear, and the notes, which take the rest."""
         skills = [self._line(claim) for claim in claims if claim.command == "skill"]
-        gear = [self._line(claim) for claim in claims if claim.command not in ("skill", "sheet")]
+        others = (claim for claim in claims if claim.command not in ("skill", "sheet"))
+        gear = map(self._line, sorted(others, key=lambda claim: claim.command == "notes"))
         traits = ", ".join(self._typed(claim) for claim in claims if claim.command == "sheet")
         edit = [f"/sheet {quoted(self._character.name)}: {traits}"] if traits else []
         return "\n".join([*skills, *edit, *gear])
@@ -181,12 +198,16 @@ class _Rehearsal:
         return Omission(claim.source, refusal.phrase)
 
     def _apply(self, draft: Draft, claim: Claim) -> Label:
+        if claim.command == "power" and purchases.must_pay(draft, self._character):
+            raise Refusal("sheet_file.must_be_bought")
         if claim.command != "sheet":
             dispatch.read(draft, self._line(claim))
+            if claim.command == "power":
+                return self._power(draft, claim)
+            if claim.command == "notes":
+                return phrase("sheet_file.saved.notes", text=_shown(str(claim.value), 200))
             key = f"sheet_file.saved.{claim.command}"
-            return phrase(
-                key, name=Words(say(claim.subject, self._language)).until(), terms=claim.value
-            )
+            return phrase(key, name=self._name(claim), terms=claim.value)
         changes = purchases.edit(draft, self._character, Words(self._typed(claim)))
         if len(changes) != 1:
             raise Refusal("sheet_file.odd_value")
@@ -195,15 +216,19 @@ class _Rehearsal:
     def _differs(self, after: Draft, claim: Claim) -> bool:
         if claim.command == "skill":
             return True
+        if claim.command == "power":
+            id = self._character.id
+            return casting.powers_of(after, id) != casting.powers_of(self.draft, id)
+        if claim.command == "notes":
+            return notes_of(after, self._character) != notes_of(self.draft, self._character)
         sheets = sheets_of(after)
         # A derived value that is right is left to follow the traits that it comes from.
         is_derived = claim.key in sheets.sheet_io().derived and not claim.fixed
-        look = sheets.data if is_derived else documents.export
+        look = sheets.data if is_derived else sheet_document.statistics
         return look(after, self._character) != look(self.draft, self._character)
 
     def _typed(self, claim: Claim) -> str:
-        subject, value = (say(part, self._language) for part in (claim.subject, claim.value))
-        return f"{subject} {value}" if claim.command == "sheet" else f"{subject}, {value}"
+        return claim.typed(self._language)
 
     def _line(self, claim: Claim) -> str:
         if claim.command != "skill":

@@ -103,9 +103,10 @@ class MemberSession:
         scene: str | None = None,
         character: str | None = None,
         on_progress: Callable[[int, int], None] | None = None,
+        is_import: bool = False,
     ) -> Answer:
         """Returns once it is durable. Cancelling a heavy query stops its work."""
-        line = Line(self._actor_id(), text, scene, character)
+        line = Line(self._actor_id(), text, scene, character, is_import=is_import)
         try:
             if not dispatch.is_heavy(self.state, text):
                 return await submission.submit(self._room, command_id, line)

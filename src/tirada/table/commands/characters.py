@@ -11,7 +11,7 @@ from tirada.table.cards.growth import Approved, Creation, ExperienceLedger
 from tirada.table.cards.powers import Conditions, LastCasting, Powers
 from tirada.table.cards.requests import Requests
 from tirada.table.cards.roll_card import Asks, LastRoll
-from tirada.table.characters import membership
+from tirada.table.characters import membership, notes
 from tirada.table.characters.players import take_everyone
 from tirada.table.commands.talk import own_character
 from tirada.table.drafting.command import Access, command
@@ -34,7 +34,7 @@ LONGEST_REASON = 200
 
 _OF_A_CHARACTER: tuple[type[Record], ...] = (
     *(Asks, LastRoll, LastAttack, Habits, Powers, Conditions, LastCasting, Requests),
-    *(Approved, Creation, ExperienceLedger, Character),
+    *(Approved, Creation, ExperienceLedger, notes.Notes, Character),
 )
 _VISIBILITY = keywords(
     "hidden|oculto|oculta|secreto|escondido|escondida",
@@ -74,6 +74,20 @@ def editable(draft: Draft, words: Words) -> Character:
     if draft.get(SheetLock, character.id) and not draft.member.is_gm:
         raise Refusal("sheet.locked", name=character.name)
     return character
+
+
+@command("notes", "notas", "notes", Access.FREE, verbatim=True)
+def take_notes(draft: Draft, words: Words) -> None:
+    """Text is added to what there is, unless it follows `cambiar:`."""
+    character = editable(draft, words)
+    if words.peek(1) == ":" and words.take("cambiar|change"):
+        words.expect(":")
+        notes.write(draft, character, words.rest())
+    elif words.done:
+        raise Refusal("notes.needs_text")
+    else:
+        notes.write(draft, character, f"{notes.notes_of(draft, character)}\n{words.rest()}")
+    draft.confide(character, "notes.changed")
 
 
 def _name_given(draft: Draft, words: Words) -> str:
@@ -232,6 +246,7 @@ def copy_character(draft: Draft, original: Character) -> Character:
         draft.put(Portrait(new.id, portrait.picture))
     if powers := draft.get(Powers, original.id):
         draft.put(replace(powers, id=new.id))
+    notes.write(draft, new, notes.notes_of(draft, original))
     if habits := draft.get(Habits, original.id):
         draft.put(replace(habits, id=new.id))
     sheets_of(draft).copy(draft, original, new)
@@ -270,4 +285,4 @@ def read_reason(words: Words) -> str:
 
 
 COMMANDS = (npc, hide, show, give_character, rename, retire)
-SHEET_COMMANDS = (sheet, copy, lock, unlock)
+SHEET_COMMANDS = (sheet, take_notes, copy, lock, unlock)

@@ -61,6 +61,7 @@ class Draft(View):
         self.replying_to: Post | None = None  # until the line's first words or picture
         self.then: str | None = None  # text that a command hands back, to be read next
         self.parts_read = 0
+        self.is_import = False  # a whole sheet, which may be longer than what anyone types
         self.undoable = False
         self.reply: list[Block] = []
         self.go_to: str | None = None

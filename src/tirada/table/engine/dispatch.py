@@ -28,6 +28,9 @@ from tirada.table.turns import deadlines, floor, turn_order
 
 LONGEST_MESSAGE = 20_000
 MOST_PARTS = 50
+LONGEST_IMPORT = 600_000
+MOST_IMPORTED_PARTS = 400
+_IMPORTED = ("skill", "sheet", "weapon", "armor", "system", "power", "notes")
 
 # A player is held to the usual limit by the dice that they can count. Hidden traits add the rest.
 _MOST_DICE_WITH_SECRETS = 10 * MAX_DICE
@@ -46,6 +49,7 @@ class Line(msgspec.Struct, frozen=True):
     scene: str | None = None
     character: str | None = None
     about: Post | None = None  # the post that `post_named_in` names, which the state does not hold
+    is_import: bool = False
 
 
 class Decision(msgspec.Struct, frozen=True):
@@ -155,6 +159,7 @@ def _member(state: State, line: Line) -> Member:
 def _begin(kind: type[Draft], state: State, line: Line, sources: Sources) -> Draft:
     member = _member(state, line)
     draft = kind(state, member, _scene(state, member, line.scene), sources)
+    draft.is_import = line.is_import
     if line.about and gate.post_for(state, member, line.about):
         draft.about = line.about
     return draft
@@ -170,7 +175,9 @@ def _choose(draft: Draft, line: Line) -> None:
 
 def read(draft: Draft, text: str, stop_after: int | None = None) -> None:
     """Take a message's parts in order: prose, commands and a GM's lines of dashes."""
-    text = within_limit(normalized("NFC", within_limit(text)))  # some letters grow
+    longest = LONGEST_IMPORT if draft.is_import else LONGEST_MESSAGE
+    most_parts = MOST_IMPORTED_PARTS if draft.is_import else MOST_PARTS
+    text = within_limit(normalized("NFC", within_limit(text, longest)), longest)  # letters may grow
     if found := _UNSTORABLE.search(text):
         raise Refusal("message.bad_letter", code=f"U+{ord(found[0]):04X}")
     typed = text.strip().splitlines()
@@ -178,7 +185,7 @@ def read(draft: Draft, text: str, stop_after: int | None = None) -> None:
     if not lines:
         raise Refusal("message.empty")
     nested = 0
-    for _ in range(MOST_PARTS):
+    for _ in range(most_parts):
         line = lines.pop()
         number = len(typed) - len(lines)
         try:
@@ -205,10 +212,14 @@ def read(draft: Draft, text: str, stop_after: int | None = None) -> None:
         if draft.go_to not in (None, draft.scene.id):
             # The rest would stay behind, in front of those whom it was not meant for.
             raise Refusal("message.after_leaving")
-    raise Refusal("message.too_many_parts", limit=MOST_PARTS)
+    raise Refusal("message.too_many_parts", limit=most_parts)
 
 
 def _read_part(draft: Draft, message: str, line: str, lines: list[str]) -> None:
+    if draft.is_import:
+        name, _, rest = within_limit(line).partition(" ")
+        if name not in (f"/{each}" for each in _IMPORTED) or not rest:
+            raise Refusal("message.unknown", name=name[:40].lstrip("/"))
     if _is_rule_line(draft, line):
         floor.require(draft, Access.FREE)
         draft.chosen = draft.walk_on = None
@@ -225,9 +236,9 @@ def _read_part(draft: Draft, message: str, line: str, lines: list[str]) -> None:
         speak(draft, _with_prose(draft, _unescaped(line), lines))
 
 
-def within_limit(text: str) -> str:
-    if len(text) > LONGEST_MESSAGE:
-        raise Refusal("message.too_long", length=len(text), limit=LONGEST_MESSAGE)
+def within_limit(text: str, longest: int = LONGEST_MESSAGE) -> str:
+    if len(text) > longest:
+        raise Refusal("message.too_long", length=len(text), limit=longest)
     return text
 
 

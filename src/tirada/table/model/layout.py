@@ -128,6 +128,7 @@ class Buttons(msgspec.Struct, frozen=True):
 
 class Input(StrEnum):
     TEXT = "text"
+    LINES = "lines"  # text with line breaks, which only the last field can hold
     NUMBER = "number"
     TOGGLE = "toggle"  # gives its pattern when on; any `value` means that it starts on
     CHOICE = "choice"  # one of `choices`

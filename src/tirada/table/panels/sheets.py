@@ -4,14 +4,26 @@ from dataclasses import dataclass
 
 from tirada.language import Phrase, phrase
 from tirada.table.cards.growth import Approved, Creation
+from tirada.table.characters.notes import LONGEST_NOTES, notes_of
 from tirada.table.drafting.view import View
 from tirada.table.growth.creation import under_way
 from tirada.table.growth.purchases import must_pay
-from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
+from tirada.table.model.layout import (
+    Block,
+    Blocks,
+    Button,
+    Buttons,
+    Field,
+    Form,
+    Group,
+    Input,
+    Text,
+    Tone,
+)
 from tirada.table.model.posts import Who
 from tirada.table.model.records import Character, Member, Role, SheetLock
 from tirada.table.panels import creation, growth, powers
-from tirada.table.panels.fields import choice_field, name_field, number_field
+from tirada.table.panels.fields import choice_field, folded, name_field, number_field
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import combat_of, game_of, growth_rules_of, sheets_of
 
@@ -68,6 +80,7 @@ def whole_sheet(view: View, character: Character) -> Blocks:
         *sheets_of(view).layout(view, character),
         *powers.powers(view, character, may_edit(view, character)),
         *powers.points(view, character),
+        *_notes(view, character),
     ]
     if character.vehicle or not character.owner:
         return tuple(blocks)
@@ -78,6 +91,16 @@ def whole_sheet(view: View, character: Character) -> Blocks:
         begin = Buttons((Button(phrase("creation.begin"), line, tone),))
         blocks.insert(0 if is_blank else len(blocks), begin)
     return tuple(blocks)
+
+
+def _notes(view: View, character: Character) -> Blocks:
+    text = notes_of(view, character)
+    blocks: list[Block] = [Text(line) for line in text.splitlines() if line]
+    if may_edit(view, character):
+        field = Field(phrase("notes.field", limit=LONGEST_NOTES), " {}", Input.LINES, text)
+        form = Form(f"/notes {quoted(character.name)}: change:", (field,), phrase("form.save"))
+        blocks.append(folded("notes.edit", form) if text else form)
+    return (folded("notes.title", *blocks),) if blocks else ()
 
 
 def being_made(view: View, character: Character) -> Creation | None:

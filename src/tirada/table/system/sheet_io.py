@@ -12,7 +12,7 @@ from typing import Any, ClassVar, TypeAlias, TypeVar
 
 import msgspec
 
-from tirada.language import Label, Phrase, Refusal, fold, phrase
+from tirada.language import Label, Language, Phrase, Refusal, fold, phrase, say
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Character
 from tirada.table.syntax import words
@@ -20,6 +20,7 @@ from tirada.table.syntax import words
 T = TypeVar("T")
 
 LONGEST_TEXT = 300
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 _WHOLE = re.compile(r"\s*([-+]?[0-9]{1,9})(?:\.00?)?\s*")
 
 
@@ -33,6 +34,16 @@ class Claim:
     value: Label
     command: str = "sheet"
     fixed: bool = False  # to be written down even if it is what the rules would derive
+    plainer: "Claim | None" = None  # what to settle for, if this one is refused
+
+    def typed(self, language: Language) -> str:
+        """What follows the character's name in its command."""
+        subject, value = say(self.subject, language), say(self.value, language)
+        if self.command == "notes":
+            return f"change: {value}"
+        if self.command == "sheet":
+            return f"{subject} {value}"
+        return f"{subject}, {value}" if value else subject
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +126,18 @@ def gear(source: Label, command: str, name: str, terms: Iterable[Label]) -> Clai
     return Claim(source, f"{command} {fold(name)}", quoted(name), value, command)
 
 
+def note(source: Label, text: Label) -> Claim:
+    """A paragraph for the sheet's notes."""
+    return Claim(source, "notes", "", text, "notes")
+
+
+def as_text(value: object) -> str:
+    """With its line breaks, and nothing that cannot be stored."""
+    if not isinstance(value, str):
+        raise Refusal("sheet_file.odd_value")
+    return "\n".join(_UNPRINTABLE.sub(" ", line) for line in value.splitlines()).strip()
+
+
 def shaped(value: object, shape: type[T]) -> T:
     try:
         return msgspec.convert(value, shape, strict=False)
@@ -169,6 +192,8 @@ class Jargon:
     of_gear: str  # the field that a piece of gear has too
     gear: tuple[str, ...] = ()  # squeezed words that announce such gear
     costs: tuple[str, ...] = ()  # the fields that may follow a power's name as its cost
+    lists: Mapping[str, str] = field(default_factory=dict)  # kinds of power, by their headings
+    noted: tuple[str, ...] = ()  # labels of what goes to the notes
     levels: Mapping[str, int] = field(default_factory=dict)  # of skills, by name in lower case
 
 

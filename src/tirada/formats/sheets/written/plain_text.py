@@ -11,13 +11,18 @@ from tirada.formats.sheets.written.belongings import Belongings
 from tirada.formats.sheets.written.labels import BRACKET, LEADER, NAME, WORD, Labels, is_heading
 from tirada.formats.sheets.written.lines import within_limits
 from tirada.formats.sheets.written.pieces import Piece, pieces_of
+from tirada.formats.sheets.written.sections import Sections
 from tirada.language import Phrase, Refusal, nearest, phrase
 from tirada.table.syntax.words import spellings
 from tirada.table.system.sheet_io import Claim, Findings, Omission, SheetIO, gear
 
 _MOST_SUGGESTIONS = 50
 
-_GEAR = re.compile(r"(?:(?P<weapon>arma|weapon)|sistema|system) ?: ?([^,]+),(.+)", re.I)
+_GEAR = re.compile(
+    r"(?:(?P<weapon>arma|weapon)|(?P<armor>armadura|armou?r)|(?P<system>sistema|system))"
+    r" ?: ?(?P<name>(?![ 0-9]+,)[^,]+),(?P<terms>.+)",
+    re.IGNORECASE,
+)
 _BEFORE_NEXT = re.compile(rf"[{re.escape(LEADER)}•*]*(?:(?:y|e|and) )?")
 _BEFORE_NOTE = re.compile(
     r"(?: -{1,3} ?| ?[–—←] ?| // ?| # ?|\. (?=[A-ZÁÉÍÓÚÑ¡]))(?!(?:o|or) [0-9])(?=[«“\"¡]?[^\W\d_])"
@@ -34,6 +39,7 @@ class PlainText:
         self._fields = labels.fields
         self._signed = signed  # whether `+2` is a value, and not a bonus to one
         self._belongings = Belongings(labels)
+        self._sections = Sections(labels)
         self._suggestions = _MOST_SUGGESTIONS
         self._title: str | None = None
         self._name: str | None = None
@@ -48,6 +54,7 @@ class PlainText:
         kept, unread = within_limits(parts)
         is_first = True
         for lines in kept:
+            self._sections.begin_part()
             grid = grids.Grid(lines, self._labels, self._kind)
             for line in grid.lines():
                 if isinstance(line, Omission):
@@ -71,7 +78,13 @@ class PlainText:
             # With values before their names, each would be given to the wrong trait.
             yield Omission(line, phrase("sheet_file.not_a_field"))
             return
+        self._sections.begin_line()
+        first = pieces[-1] if pieces else None
         while pieces:
+            taken = self._sections.take(line, pieces, pieces[-1] is first, not_own)
+            if taken is not None:
+                yield from taken
+                continue
             piece = pieces.pop()
             text = piece.text
             if piece in not_own:
@@ -222,10 +235,11 @@ class PlainText:
 
 
 def _gear(match: re.Match[str]) -> Claim:
-    terms = " ".join(match[3].split())
+    terms = " ".join(match["terms"].split())
     if not terms.isprintable():
         raise Refusal("sheet_file.odd_value")
-    return gear(match[0], "weapon" if match["weapon"] else "system", match[2], [terms])
+    command = next(each for each in ("weapon", "armor", "system") if match[each])
+    return gear(match[0], command, match["name"], [terms])
 
 
 def _guarded(source: str, read: Callable[[], Claim | None]) -> list[Claim | Omission]:

@@ -20,6 +20,13 @@ _OTHER_NAMES = {
 ALIASES = [(name, key) for key, names in _OTHER_NAMES.items() for name in names]
 
 _LEVELS = {name.lower(): at for at, rank in enumerate(RANKS, 1) for name in spellings(rank)}
+_LISTS = {
+    "spell": ("Hechizo", "Hechizos", "Conjuro", "Conjuros", "Rituales", "Spell", "Spells"),
+    "psychic": ("Poderes parapsíquicos", "Para-psychic powers"),
+    "merit": ("Ventaja", "Ventajas", "Asset", "Assets"),
+    "flaw": ("Desventaja", "Desventajas", "Drawback", "Drawbacks"),
+}
+
 JARGON = Jargon(
     titles=("CthulhuTech",),
     unkept=(
@@ -28,6 +35,9 @@ JARGON = Jargon(
         *("Movement", "Assets", "Desventajas", "Drawbacks"),
     ),
     of_gear="damage",
+    lists={name: kind for kind, names in _LISTS.items() for name in names},
+    # A character's Virtue and Flaw are words for how it behaves, and no drawback.
+    noted=("Raza", "Race", "Profesión", "Profession", "Virtud", "Virtue", "Defecto", "Flaw"),
     levels=_LEVELS
     | {"novata": 2, "novicio": 2, "novicia": 2, "adepta": 3, "experta": 4, "maestra": 5},
 )

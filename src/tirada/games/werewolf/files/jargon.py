@@ -51,6 +51,16 @@ _UNKEPT = """
     Dones de raza, Dones de auspicio, Dones de tribu, Breed form, Forma natal, Forma de raza,
     Tribe totem, Tribe weakness, Méritos, Merits, Defectos, Flaws
 """
+_LISTS = {
+    "gift": """Don, Dones, Gift, Gifts, Dones de raza, Dones de auspicio, Dones de tribu,
+        Breed Gift, Breed Gifts, Auspice Gift, Auspice Gifts, Tribe Gift, Tribe Gifts, Tribal Gifts
+    """,
+    "rite": "Rito, Ritos, Rite, Rites",
+    "fetish": "Fetiche, Fetiches, Fetish, Fetishes, Amuleto, Amuletos, Talen, Talens",
+    "merit": "Mérito, Méritos, Merit, Merits",
+    "flaw": "Defecto, Defectos, Flaw, Flaws",
+}
+
 JARGON = Jargon(
     titles=("Hombre Lobo", "Werewolf"),
     unkept=tuple(_UNKEPT.split(",")),
@@ -60,4 +70,10 @@ JARGON = Jargon(
         *("objeto", "item", "klaive", "nivel", "level"),
     ),
     costs=POOLS,
+    lists={name.strip(): kind for kind, names in _LISTS.items() for name in names.split(",")},
+    noted=(
+        *("Naturaleza", "Nature", "Conducta", "Demeanor", "Demeanour", "Campo", "Camp", "Manada"),
+        *("Pack", "Nombre de la manada", "Pack name", "Tótem de la manada", "Pack totem"),
+        *("Nombre garou", "Deed name", "Tribe totem", "Tribe weakness"),
+    ),
 )

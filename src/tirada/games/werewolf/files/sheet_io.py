@@ -7,7 +7,12 @@ import msgspec
 
 from tirada.games.werewolf.files import foundry
 from tirada.games.werewolf.files.jargon import ALIASES, JARGON
-from tirada.games.werewolf.files.weapon_files import FiledWeapon, weapon_claim
+from tirada.games.werewolf.files.weapon_files import (
+    FiledArmour,
+    FiledWeapon,
+    armour_claim,
+    weapon_claim,
+)
 from tirada.games.werewolf.play.editing import FIELDS
 from tirada.games.werewolf.rules.sheet import Harm, sheet_of
 from tirada.games.werewolf.rules.traits import FORMS, HIGHEST_POOL, NAMES, POOLS, terms
@@ -62,6 +67,9 @@ class StorytellerSheetIO(SheetIO):
             "specialties": dict(sheet.specialties),
             "soaks": None if sheet.soaks is None else [harm.value for harm in sheet.soaks],
             "weapons": msgspec.to_builtins(weapons),
+            "armour": msgspec.to_builtins(
+                [FiledArmour(**msgspec.structs.asdict(each)) for each in sheet.armour]
+            ),
         }
 
     def read_detail(self, fields: Fields, name: str, value: object, document: Any) -> Findings:
@@ -93,6 +101,8 @@ class StorytellerSheetIO(SheetIO):
             )
         elif name == "weapons":
             yield from each_in(name, value, partial(weapon_claim, fields))
+        elif name == "armour":
+            yield from each_in(name, value, armour_claim)
         elif name == "dead":
             if value:
                 yield Omission(name, phrase("sheet_file.only_in_play"))

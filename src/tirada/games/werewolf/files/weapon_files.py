@@ -1,4 +1,4 @@
-"""A Werewolf weapon as a file holds it, and as a command spells it."""
+"""Werewolf's weapons and armour as a file holds them, and as a command spells them."""
 
 import msgspec
 
@@ -34,3 +34,17 @@ def weapon_claim(fields: Fields, source: Label, value: object) -> Claim:
     if weapon.automatic:
         terms.append(phrase("ww.file.automatic"))
     return gear(source, "weapon", weapon.name, terms)
+
+
+class FiledArmour(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    soak: int
+    penalty: int = 0
+    worn: bool = True
+
+
+def armour_claim(source: Label, value: object) -> Claim:
+    piece = shaped(value, FiledArmour)
+    terms = [phrase("ww.file.armour", soak=piece.soak, penalty=piece.penalty)]
+    terms += [] if piece.worn else [phrase("ww.file.not_worn")]
+    return gear(source, "armor", piece.name, terms)

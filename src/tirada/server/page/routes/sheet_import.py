@@ -57,7 +57,8 @@ async def look_or_save(request: Request, session: Visiting, character: str = "")
     try:
         async with request.form(max_files=1, max_part_size=guards.MOST_FORM_BYTES) as form:
             if "message" in form:
-                await session.send(str(form.get("id")), str(form["message"]), view.scene.id)
+                id, message = str(form.get("id")), str(form["message"])
+                await session.send(id, message, view.scene.id, is_import=True)
                 return redirect(paths.table(session.table_id, scene_of(request)))
             upload, text = form.get("file"), str(form.get("text", ""))
             data: bytes | str = text

@@ -21,7 +21,8 @@ function piece(field) {
   if (input === "toggle") return ticked(field).length ? pattern : empty;
   const boxes = input === "several" && ticked(field).map((box) => box.value);
   const chosen = field.querySelector("select")?.value;
-  const value = boxes ? boxes.join(", ") : (chosen ?? field.querySelector("input")?.value.trim());
+  const typed = field.querySelector("input") ?? field.querySelector("textarea");
+  const value = boxes ? boxes.join(", ") : (chosen ?? typed?.value.trim());
   if (!value) return empty;
   const text = pattern.includes('"{}"') ? value.replaceAll('"', '""') : value;
   return pattern.replace("{}", () => text);

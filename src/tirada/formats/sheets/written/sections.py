@@ -1,0 +1,149 @@
+"""The parts of a written sheet that are not traits: lists of powers, and notes."""
+
+import re
+from collections.abc import Set
+from dataclasses import replace
+
+from tirada.formats.sheets.written.labels import LEADER, Labels, is_heading
+from tirada.formats.sheets.written.pieces import Piece
+from tirada.language import Refusal, nearest
+from tirada.table.filing.power_claims import mentioned_power
+from tirada.table.rolls.power_rolls import TERMS
+from tirada.table.syntax.words import Words
+from tirada.table.system.sheet_io import Claim, Findings, Omission, note, squeezed
+
+_NOTES = "notes"  # stands among the kinds of power
+_PLAIN_NOTES = ("notas", "notes")
+_NOTED = (
+    *_PLAIN_NOTES,
+    *("concepto", "concept", "edad", "age", "equipo", "equipment", "gear", "historia", "history"),
+    *("descripción", "description"),
+)
+_POWERS = dict.fromkeys(("poder", "poderes", "power", "powers"), "")
+_LEVEL = re.compile(
+    r" ?(?:[(\[] ?)?(?:(?:nivel|level|nv\.?|lvl) ?:? ?)?(?:(?<![0-9])[-+]?([0-9]{1,2})|([●•]+)○*)"
+    r"(?: ?(?:puntos?|ptos?\.?|points?|pts?\.?))? ?[)\]]?\Z",
+    re.IGNORECASE,
+)
+_BEFORE_TEXT = re.compile(r": | [-–—] ")
+_BRACKETED = re.compile(r" ?\(([^()]*)\)\Z")
+_COST = re.compile(r"([0-9]{1,2}) (?:de )?(\D+)|(\D+) ([0-9]{1,2})")
+_NEAR_THE_END = 40
+
+
+class Sections:
+    """It is shown a sheet's pieces in order, and takes those that are its own."""
+
+    def __init__(self, labels: Labels) -> None:
+        self._labels = labels
+        self._kinds = {squeezed(name): kind for name, kind in labels.jargon.lists.items()} | _POWERS
+        self._kinds |= {squeezed(name): _NOTES for name in (*_NOTED, *labels.jargon.noted)}
+        self._under: str | None = None  # the kind that the last heading began
+        self._beside: str | None = None  # the kind that a label on this line began
+
+    def begin_part(self) -> None:
+        self._under = None
+
+    def begin_line(self) -> None:
+        self._beside = None
+
+    def take(
+        self, line: str, pieces: list[Piece], is_first: bool, not_own: Set[Piece]
+    ) -> list[Claim | Omission] | None:
+        """From the end of `pieces`, which are what is left of the line, last to first."""
+        labels, text = self._labels, pieces[-1].text
+        label, colon, rest = (each.strip() for each in text.partition(":"))
+        kind = self._kinds.get(squeezed(label))
+        if labels.rating.fullmatch(rest) and kind != _NOTES:  # `Fetiche: 2` is a Background
+            kind = None
+        if kind is not None and not labels.rating.search(label):
+            if not rest and is_first and len(pieces) == 1:
+                self._under = kind
+                pieces.pop()
+                is_titled = kind == _NOTES and squeezed(label) not in _PLAIN_NOTES
+                return [note(label, f"{label}:")] if is_titled else []
+            self._under = None
+            if not rest and (len(pieces) == 1 or labels.is_label(pieces[-2].text)):
+                return None  # a row of labels, or a blank one
+            if kind == _NOTES:
+                said = self._run_of_text(line, pieces, is_first)[len(label) :].lstrip(
+                    LEADER + ",;|\t"
+                )
+                is_plain = squeezed(label) in _PLAIN_NOTES
+                return [note(f"{label}: {said}", said if is_plain else f"{label}: {said}")]
+            self._beside = kind
+            pieces.pop()
+            pieces += [Piece(rest)] if rest else []
+            return list(self._power(kind, pieces, not_own))
+        kind = self._under if self._beside is None else self._beside
+        if kind is None or self._ends(text, kind):
+            self._under = self._beside = None
+            return None
+        if kind == _NOTES:
+            said = self._run_of_text(line, pieces, is_first)
+            return [note(said, said)]
+        return list(self._power(kind, pieces, not_own))
+
+    def _ends(self, text: str, kind: str) -> bool:
+        labels = self._labels
+        is_bare = squeezed(labels.label(text)) == squeezed(text) and ":" not in text.rstrip(":")
+        if labels.starts_an_entry(text) or is_heading(text.partition(":")[0]):
+            return True
+        if is_bare and (labels.key_of(text) or labels.is_unkept(text)):
+            return True
+        name = squeezed(labels.label(text))
+        is_rated = kind != _NOTES and labels.label(text) != text
+        return is_rated and bool(nearest(name, labels.fields.keys, 1, cutoff=0.8))
+
+    def _run_of_text(self, line: str, pieces: list[Piece], is_first: bool) -> str:
+        """Up to the next entry on the line."""
+        text = pieces.pop().text
+        while pieces and not self._labels.starts_an_entry(pieces[-1].text):
+            text += (", " if pieces[-1].after_comma else "; ") + pieces.pop().text
+        return line.strip(" |;,\t") if is_first and not pieces else text
+
+    def _power(self, kind: str, pieces: list[Piece], not_own: Set[Piece]) -> Findings:
+        """`Name (2): text`, and after commas its level, its cost or the terms of `/power`."""
+        source = pieces.pop().text
+        name, *said = _BEFORE_TEXT.split(source.rstrip("."), maxsplit=1)
+        terms: list[str] = []
+        while pieces and pieces[-1].after_comma:
+            text = pieces[-1].text
+            is_term = Words(text).sees(TERMS) or pieces[-1] in not_own or _LEVEL.match(text)
+            is_prose = said or (terms and Words(terms[-1]).match(TERMS) == "description")
+            if not is_term and not (is_prose and not self._labels.starts_an_entry(text)):
+                break
+            (said if said else terms).append(pieces.pop().text)
+            source += f", {text}"
+        if (aside := _BRACKETED.search(name)) and not _LEVEL.match(aside[0]):
+            name = name[: aside.start()]
+            terms[:0] = (each.strip() for each in aside[1].split(","))
+        level = 0
+        if found := _LEVEL.search(name, max(1, len(name) - _NEAR_THE_END)):
+            name, level = name[: found.start()], _level(found)
+        for term in list(terms):
+            if found := _LEVEL.match(term):
+                level = _level(found)
+                terms.remove(term)
+        rules = [self._term(kind, each) for each in terms]
+        try:
+            claim = mentioned_power(source, name.strip(LEADER), kind, level, rules, ", ".join(said))
+        except Refusal as refusal:
+            yield Omission(source, refusal.phrase)
+        else:
+            has_effects = any(Words(each).match(TERMS) == "effect" for each in terms)
+            yield replace(claim, fixed=has_effects)
+
+    def _term(self, kind: str, text: str) -> str:
+        """`Rabia 1` is a cost, but a fetish's Gnosis is the difficulty of waking it."""
+        found = _COST.fullmatch(text)
+        if not found or not (key := self._labels.key_of(found[2] or found[3])):
+            return text
+        pool, points = (found[2] or found[3]).strip(LEADER), found[1] or found[4]
+        if kind == "fetish" and key == self._labels.jargon.of_gear:
+            return f"roll {pool} dif {points}"
+        return f"cost {points} {pool}"
+
+
+def _level(found: re.Match[str]) -> int:
+    return int(found[1]) if found[1] else len(found[2])
