@@ -82,6 +82,9 @@ ROUTES = {
     f"GET {T}/chronicle": MEMBERS,
     f"GET {T}/import": PLAYERS,
     f"POST {T}/import": PLAYERS,
+    f"GET {T}/library": GM,
+    f"POST {T}/library": GM,
+    f"GET {T}/library.json": GM,
     "GET /t/{table_id}/sheets/{character_id}.json": PLAYERS,
     f"GET {T}/invitations": GM,
     f"POST {T}/invitations": GM,
@@ -118,6 +121,7 @@ _CHANGE_WHO_IS_WHO = list(ROUTES)[-7:]
 FOR_SPECTATORS = {"odds", "ooc", "whisper", "as", "edit", "scene", "rule", "sheet", "help"}
 FOR_SPECTATORS |= {"remove", "reply"}
 FOR_THE_GM = {
+    "creature",
     *("ask", "turns", "parallel", "cast", "story", "episode", "deadline", "npc", "hide"),
     *("show", "character", "retire", "undo", "role", "kick", "task", "copy", "lock"),
     *("unlock", "xp", "damage", "heal", "combat", "forecast", "overrule", "stress"),
@@ -188,6 +192,8 @@ class Walk:
         elif route == "POST /account/delete" and person.secret:
             form |= {f"heir:{id}": "nobody" for id in self._tables_of(person)}
         form |= {"label": "bot", "role": "gm", "allowed": "false", "text": "Fuerza 3"}
+        if route == f"POST {T}/library":
+            form["text"] = "Poder;Nivel\nBruma;1"
         body = {
             f"POST {API}/commands": {"json": {"id": "walk", "text": "/ooc hola"}},
             f"POST {API}/pictures": {"content": picture_file()},

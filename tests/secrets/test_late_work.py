@@ -146,7 +146,7 @@ def test_a_request_does_nothing_if_its_login_ends_before_its_body(site, monkeypa
     marta, ana = table["Marta"], table.id_of(Character, "Ana")
     login, archive = marta.login, marta.http.get(f"{table.api}/archive").content
     path, body, answer = {
-        "line": (f"{table.path}/import?character={ana}", b"id=1&message=/papel+Kerr:+dj", "/login"),
+        "line": (f"{table.path}/import?character={ana}", b"id=1&message=/notes+Ana:+dj", "/login"),
         "picture": (f"{table.api}/pictures", picture_file(), 401),
         "archive": (f"{paths.API}/archives", archive, 401),
     }[what]

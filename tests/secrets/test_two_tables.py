@@ -73,6 +73,10 @@ IN_A_HIDDEN_SCENE = """
 /arma {a}: Sable, Pelea, daño 2
 /tarea {new}: dif 6 necesarios 4
 /poder biblioteca: Chispa, nivel 1
+/arma biblioteca: Maza, Pelea, daño 2
+/criatura biblioteca: Sabueso, Fuerza 3; arma: Cola, Pelea, daño 1
+/criatura Sabueso
+/notas {a}: Zurda
 /tarea "{task}": fin
 /escena {new}
 /deshacer
@@ -90,6 +94,13 @@ BEHIND_THE_SCREEN = """
 <Marta> /pnj nuevo "{new}": oculto, Fuerza 3
 <Marta> /daño {hidden}: {n}
 <Marta> /estado {a}: Gafe, efecto -{n} dados, efecto +1 dif, oculto, dura 2 tiradas
+<Marta> /poder biblioteca: oculto "Niebla", nivel 1
+<Marta> /arma biblioteca: oculto "Mazo", Pelea, daño {n}
+<Marta> /criatura biblioteca: Sombra, Fuerza {n}
+<Marta> /criatura Sombra oculta
+<Marta> /biblioteca guardar {enemy}
+<Marta> /biblioteca guardar {enemy}: arma Sable
+<Marta> /notas {enemy}: Teme al fuego
 <Marta> /poder biblioteca: oculto "Chispa", nivel 1
 <Marta> /poder {enemy}: Coraza, efecto +2 dados a absorción, dura siempre
 <Ana> /susurro máster: /usar Chispa
@@ -99,7 +110,7 @@ BEHIND_THE_SCREEN = """
 <Marta> /arma {enemy}: Sable, Pelea, daño {n}
 <Marta> /siempre {enemy}: no defenderse
 <Marta> /armadura {enemy}: Peto, absorción {n}, estorbo 1
-<Marta> /renombre {enemy}: Gloria +{n}
+<Marta> /renombre {hidden}: Gloria +{n}
 <Marta> /delirio {enemy}, {hidden}
 <Marta> /umbra {hidden}: dentro
 <Marta> /manada Jauría: miembros {enemy}, {hidden}, efecto +{n} dados
@@ -119,6 +130,11 @@ PRYING = """
 /prob drama
 /revelar
 /poder Bruno: Chispa
+/poder Bruno: Niebla
+/arma Bruno: Mazo
+/arma Bruno: Sable
+/biblioteca
+/notas Bruno: Debo dinero
 /prob usar Chispa
 /tiro Alquimi
 /atacar {a}\n/atacar {a}

@@ -3,6 +3,7 @@ import json
 from tirada.formats.sheets import rehearse, rehearse_alone
 from tirada.games import GAMES
 from tirada.language import Language, say
+from tirada.table.engine.dispatch import Line, decide
 
 ENGLISH = Language.ENGLISH
 
@@ -29,5 +30,6 @@ def import_at(table, member, character, content, language=ENGLISH):
     view = table.view_of(member)
     found = rehearse(view, table.character(character), as_sent(content), language)
     if found.message:
-        table.say(member, found.message)
+        line = Line(view.member.id, found.message, view.scene.id, is_import=True)
+        table.commit(decide(table.state, line, table.sources).entry)
     return found

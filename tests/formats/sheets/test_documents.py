@@ -140,8 +140,8 @@ def test_a_filled_pdf_form_is_read_by_where_its_fields_stand():
     found = read(pdf.saved())
     assert found.name == "Ilune"
     assert understood(found) == [
-        *("Strength 3", "Dexterity 5", "Brawl 4", "Stealth 1", "Rage 6", "Breed lupus"),
-        *("Tribe Hijos de Gaia", "Specialty Brawl garras"),
+        *("Strength 3", "Dexterity 5", "Brawl 4", "Stealth 1", "Rage 6", "Glory 2"),
+        *("Breed lupus", "Tribe Hijos de Gaia", "Specialty Brawl garras"),
     ]
 
 

@@ -103,15 +103,12 @@ def test_wounds_of_another_kind_replace_the_old():
     assert table.sheet("Ana")["wounds"] == {"bashing": 5, "lethal": 0, "aggravated": 0}
 
 
-def test_more_gear_than_a_message_holds_comes_in_two_goes():
+def test_more_gear_than_a_message_holds_comes_in_at_once():
     gear = [f"/weapon Ana: Gun {n}, Marksman" for n in range(30)]
     gear += [f"/system Ana: Part {n}" for n in range(30)]
     document = exported(table_with("cthulhutech", ["/mech Ana", *gear]))
     table = table_with("cthulhutech", ["/mech Ana"])
-    first = import_at(table, "Marta", "Ana", document)
-    assert all("import the file again" in reason for reason in omitted(first).values())
-    assert len(first.omissions) == 10
-    import_at(table, "Marta", "Ana", document)
+    assert import_at(table, "Marta", "Ana", document).omissions == ()
     assert exported(table) == document
 
 
@@ -213,23 +210,21 @@ def test_foundrys_items():
         {"type": "Power", "name": "Paso de niebla"},
     ]
     found = read(actor(owned, abilities={"kenning": {"value": 2}, "brawl": {"value": None}}))
-    assert understood(found)[-1] == "Weapon Hacha (vieja): Melee, dif 7, damage Strength +3, lethal"
-    assert list(omitted(found)) == [
-        *("Kenning: 2", "Brawl", "Weapon: Zarpa", "Power: Paso de niebla")
-    ]
+    assert understood(found)[-2] == "Weapon Hacha (vieja): Melee, dif 7, damage Strength +3, lethal"
+    assert list(omitted(found)) == [*("Kenning: 2", "Brawl", "Weapon: Zarpa")]
     with pytest.raises(Refusal, match="for this game"):
         read(json.dumps(actor()), "cthulhutech")
 
 
-def test_what_foundry_has_besides_is_listed_in_the_readers_words():
+def test_what_is_left_out_of_an_actor_is_listed_in_the_readers_words():
     gift = {"type": "Power", "name": "Paso de niebla", "system": {"type": "wod.types.gift"}}
+    table = Table("werewolf", "Ana")
+    table.say("Marta", "/aprobar Ana: ficha")
     renown = {"glory": {"permanent": 2, "temporary": 4}, "rank": 1}
-    document = actor([gift, {"type": "Armor", "name": "Peto"}], renown=renown, notes="<p>Zurda</p>")
-    found = import_at(Table("werewolf", "Ana"), "Marta", "Ana", document, Language.SPANISH)
-    assert [each.source for each in found.omissions] == [
-        *("Gloria: 2", "Gloria temporal: 4", "Rango: 1"),
-        *("Don: Paso de niebla", "Armadura: Peto", "Notas: Zurda"),
-    ]
+    document = actor([gift], renown=renown)
+    found = import_at(table, "Ana", "Ana", document, Language.SPANISH)
+    sources = {each.source for each in found.omissions}
+    assert sources >= {"Gloria: 2", "Gloria temporal: 4", "Rango: 1", "Don: Paso de niebla"}
 
 
 @pytest.mark.parametrize(("game", "lines"), [("werewolf", GAROU), ("cthulhutech", PERSON)])

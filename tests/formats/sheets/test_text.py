@@ -179,14 +179,13 @@ def test_specialties(text):
 
 def test_what_stands_beside_a_trait_is_listed_without_costing_it():
     found = read("Edad 22  Fuerza 3 (7)  Concepto: cazadora  Voluntad ●●●●○ □□□□□")
-    assert understood(found) == ["Strength 3", "Willpower 4"]
-    assert list(omitted(found)) == ["Edad 22", "Fuerza (7)", "Concepto: cazadora", "□□□□□"]
+    assert understood(found) == ["Strength 3", "Willpower 4", "Notes: Concepto: cazadora"]
+    assert list(omitted(found)) == ["Edad 22", "Fuerza (7)", "□□□□□"]
 
 
 def test_a_column_of_notes_sets_nothing():
     found = read('Fuerza;Notas\n3;"De noche, Destreza 4"')
-    assert understood(found) == ["Strength 3"]
-    assert list(omitted(found)) == ["Notas: De noche, Destreza 4"]
+    assert understood(found) == ["Strength 3", "Notes: De noche, Destreza 4"]
 
 
 def test_a_note_beside_a_word_is_listed():

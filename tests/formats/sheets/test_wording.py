@@ -29,9 +29,10 @@ def test_each_level_and_what_is_no_level():
     )
     assert found.name == "Maestro Kerr"
     assert understood(found) == [
-        *("Pilot 1", "Dodge 2", "Fighting 4", "Marksman 5", "Specialty Marksman 1")
+        *("Pilot 1", "Dodge 2", "Fighting 4", "Marksman 5", "Specialty Marksman 1"),
+        "Notes: Profesión: Estudiante",
     ]
-    assert len(found.omissions) == 4
+    assert len(found.omissions) == 3
 
 
 @pytest.mark.parametrize("text", ["Drama Points 7", "Puntos de Drama: 7", "drama pts. 7"])
@@ -65,9 +66,6 @@ def test_short_forms(text):
         ("Rabia 6. Sube con la luna", ["Sube con la luna"]),
         ("Rage 6 - tribe elders worry", ["tribe elders worry"]),
         ("Rage: 6 – when angry, Strength 5", ["when angry, Strength 5"]),
-        ("Dones: Garra. Rabia 6", ["Dones: Garra"]),
-        ("Dones: Garra, Aullido. Rabia 6", ["Dones: Garra", "Aullido"]),
-        ("Rabia 6. Dones: Garra", ["Dones: Garra"]),
         ("Rabia 6\nAullido, Rabia 1", ["Aullido", "Rabia 1"]),
         ("Rabia 6\nFuerza (+4) 5  Destreza (Crinos) 4", ["Fuerza (+4) 5", "Destreza (Crinos) 4"]),
     ],
@@ -98,9 +96,14 @@ def test_breed_and_tribe(text):
     assert (sheet["breed"], sheet["tribe"]) == ("lupus", "Hijos de Gaia")
 
 
+@pytest.mark.parametrize("text", ["Dones: Garra. Rabia 6", "Rabia 6. Dones: Garra"])
+def test_a_list_of_powers_ends_with_its_sentence(text):
+    assert understood(read(text)) == ["Rage 6", "Garra (Gift)"]
+
+
 @pytest.mark.parametrize("below", ["Trasfondos", "ATRIBUTOS", "Manada: Grises", "Danza 2"])
 def test_an_empty_field_does_not_take_the_next_label(below):
-    assert understood(read(f"Fuerza 2\nTribu:\n{below}")) == ["Strength 2"]
+    assert read(f"Fuerza 2\nTribu:\n{below}").sheet["tribe"] is None
 
 
 def test_one_breed_in_two_languages_is_no_conflict_and_two_breeds_are():
@@ -119,7 +122,7 @@ def test_one_breed_in_two_languages_is_no_conflict_and_two_breeds_are():
     ],
 )
 def test_a_fetishs_gnosis_is_not_the_characters(fetish):
-    assert understood(read(f"Fuerza 2\n{fetish}")) == ["Strength 2"]
+    assert read(f"Fuerza 2\n{fetish}").sheet["traits"]["gnosis"] == 0
     assert read(f"Fuerza 2\n{fetish}\nGnosis 3").sheet["traits"]["gnosis"] == 3
 
 

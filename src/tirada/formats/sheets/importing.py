@@ -82,7 +82,7 @@ def _rehearse(view: View, character: Character, read: Reader, language: Language
         *(each for each in findings if isinstance(each, Omission)),
     ]
     listed = {
-        (source := _shown(say(each.source, language), _LONGEST_SOURCE), each.reason.key): Omission(
+        (source := shown(say(each.source, language), _LONGEST_SOURCE), each.reason.key): Omission(
             source, each.reason
         )
         for each in omissions
@@ -92,7 +92,7 @@ def _rehearse(view: View, character: Character, read: Reader, language: Language
             raise Refusal("sheet_file.nothing_but", source=first.source, reason=first.reason)
         raise Refusal("sheet_file.nothing")
     return Import(
-        _shown(name or "", LONGEST_NAME) or None,
+        shown(name or "", LONGEST_NAME) or None,
         tuple(rehearsal.understood),
         tuple(listed.values()),
         rehearsal.message(rehearsal.changes),
@@ -123,11 +123,11 @@ def _agreed(claims: list[Claim], rehearsal: "_Rehearsal") -> tuple[list[Claim], 
     return agreed, conflicts
 
 
-def _shown(text: str, longest: int) -> str:
+def shown(text: str, longest: int) -> str:
     """A file's text, safe to print in a terminal and short enough to list."""
-    shown = " ".join(text[: longest * 10].split())
-    shown = "".join(letter if letter.isprintable() else "�" for letter in shown)
-    return shown if len(shown) <= longest else f"{shown[: longest - 1]}…"
+    line = " ".join(text[: longest * 10].split())
+    line = "".join(letter if letter.isprintable() else "�" for letter in line)
+    return line if len(line) <= longest else f"{line[: longest - 1]}…"
 
 
 class _Rehearsal:
@@ -205,7 +205,7 @@ class _Rehearsal:
             if claim.command == "power":
                 return self._power(draft, claim)
             if claim.command == "notes":
-                return phrase("sheet_file.saved.notes", text=_shown(str(claim.value), 200))
+                return phrase("sheet_file.saved.notes", text=shown(str(claim.value), 200))
             key = f"sheet_file.saved.{claim.command}"
             return phrase(key, name=self._name(claim), terms=claim.value)
         changes = purchases.edit(draft, self._character, Words(self._typed(claim)))

@@ -10,3 +10,4 @@ MOST_SECONDS = 20
 MOST_UNPACKED_MEGABYTES = 50
 MOST_PAGES = 20
 MOST_WORDS = 20_000
+MOST_IN_CELLS = 5_000_000  # characters, counting one for each cell

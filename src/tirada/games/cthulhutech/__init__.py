@@ -4,11 +4,13 @@ from pathlib import Path
 
 from tirada.games.cthulhutech.combat import FramewerkCombat
 from tirada.games.cthulhutech.effects import FramewerkEffects
+from tirada.games.cthulhutech.gear import GEAR
 from tirada.games.cthulhutech.growth import FramewerkGrowth
-from tirada.games.cthulhutech.play import drama, equipment, forms, ordeals, repairs
+from tirada.games.cthulhutech.play import armour, drama, equipment, forms, ordeals, repairs
 from tirada.games.cthulhutech.play.framewerk import Framewerk
 from tirada.games.cthulhutech.sheets import FramewerkSheets
 from tirada.table.commands.harm import point_commands
+from tirada.table.commands.library import with_library
 from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
 from tirada.table.model.rule_book import RuleBook
 from tirada.table.system.game import Game
@@ -22,6 +24,8 @@ class CthulhuTech(Game):
         *WITH_RULES,
         *point_commands("ct"),
         *drama.COMMANDS,
+        with_library(equipment.weapon),
+        with_library(armour.armour),
         *equipment.COMMANDS,
         repairs.repair,
         forms.form,
@@ -30,5 +34,6 @@ class CthulhuTech(Game):
     rolls = Framewerk()
     sheets = FramewerkSheets()
     effects = FramewerkEffects()
+    gear = GEAR
     growth = FramewerkGrowth()
     combat = FramewerkCombat()

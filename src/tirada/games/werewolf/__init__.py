@@ -4,12 +4,14 @@ from pathlib import Path
 
 from tirada.games.werewolf.combat import StorytellerCombat
 from tirada.games.werewolf.effects import StorytellerEffects
+from tirada.games.werewolf.gear import GEAR
 from tirada.games.werewolf.growth import StorytellerGrowth
 from tirada.games.werewolf.play import armour, editing, garou, manoeuvres, small_actions, weapons
 from tirada.games.werewolf.play.storyteller import Storyteller
 from tirada.games.werewolf.play.world import delirium, packs, renown, umbra
 from tirada.games.werewolf.sheets import StorytellerSheets
 from tirada.table.commands.harm import point_commands
+from tirada.table.commands.library import with_library
 from tirada.table.commands.scenes import stress
 from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
 from tirada.table.model.rule_book import RuleBook
@@ -25,8 +27,8 @@ class Werewolf(Game):
         *point_commands("ww"),
         *garou.COMMANDS,
         *small_actions.COMMANDS,
-        weapons.weapon,
-        armour.armour,
+        with_library(weapons.weapon),
+        with_library(armour.armour),
         manoeuvres.manoeuvre,
         renown.renown,
         packs.pack,
@@ -39,5 +41,6 @@ class Werewolf(Game):
     rolls = Storyteller()
     sheets = StorytellerSheets()
     effects = StorytellerEffects()
+    gear = GEAR
     growth = StorytellerGrowth()
     combat = StorytellerCombat()

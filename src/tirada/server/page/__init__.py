@@ -12,6 +12,7 @@ from tirada.server.page.routes import (
     account_removal,
     chronicle,
     home,
+    library,
     login,
     notices,
     people,
@@ -26,7 +27,7 @@ from tirada.server.page.socket import connection
 def install(app: FastAPI) -> None:
     app.router.add_websocket_route("/t/{table_id}/socket", connection.attend)
     of_the_site = assets, login, returning, home, account, account_removal, notices, people
-    for routes in (*of_the_site, table, seats, sheet_import, chronicle):
+    for routes in (*of_the_site, table, seats, sheet_import, library, chronicle):
         app.include_router(routes.router)
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, error_page)

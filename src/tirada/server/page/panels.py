@@ -23,7 +23,13 @@ def panel_named(name: str) -> Region:
     kind, _, character = name.partition(":")
     if name in _PLAIN_PANELS:
         return lambda view, setting: setting.draw(
-            "panel", name, _PLAIN_PANELS[name](view), view.member.is_gm
+            "panel",
+            name,
+            _PLAIN_PANELS[name](view),
+            view.member.is_gm,
+            game_of(view).sheets is not None,
+            setting.table_id,
+            view.scene.id,
         )
     if name == "characters":
         return _characters

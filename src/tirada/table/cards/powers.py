@@ -56,6 +56,14 @@ class LibraryPower(Record, frozen=True, tag="library_power"):
     power: Power
     hidden: bool = False
 
+    @property
+    def kind(self) -> str:
+        return "power"
+
+    @property
+    def name(self) -> str:
+        return self.power.name
+
     def shown_to(self, reader: Reader) -> Self | None:
         return None if self.hidden else self
 

@@ -141,13 +141,13 @@ def _set_visibility(draft: Draft, character: Character, choice: str) -> Characte
     return _changed(draft, character)
 
 
-def _known_to_all(draft: Draft) -> Mapping[str, Character]:
+def known_to_all(draft: Draft) -> Mapping[str, Character]:
     return gate.state_for(draft.sequel().state, gate.ANYONE).all(Character)
 
 
 def _require_unknown_outside(draft: Draft, character: Character) -> None:
     """Whoever knows of it would see it go, and learn that something happened out of sight."""
-    if draft.scene.hidden and character.id in _known_to_all(draft):
+    if draft.scene.hidden and character.id in known_to_all(draft):
         raise Refusal("scene.known_outside", name=character.name)
 
 
@@ -231,7 +231,7 @@ def copy(draft: Draft, words: Words) -> None:
 
 def copy_character(draft: Draft, original: Character) -> Character:
     """A fresh, unhurt twin of the GM's, with the next free number after its name."""
-    public = _known_to_all(draft)
+    public = known_to_all(draft)
     # A gap in the numbers of those in sight would give a hidden twin away.
     is_seen = original.id in public and not draft.scene.hidden
     name = membership.numbered(

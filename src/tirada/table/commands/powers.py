@@ -4,17 +4,18 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tirada.language import Refusal, phrase
+from tirada.language import Refusal
 from tirada.table.cards.fight import Fight
 from tirada.table.cards.powers import LibraryPower, Power, Powers
 from tirada.table.commands.characters import editable
 from tirada.table.commands.combat import ready_to_act
 from tirada.table.commands.harm import tell_points
+from tirada.table.commands.library import edit_entry, take_library
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.effects import casting, conditions, wording
+from tirada.table.filing import library
 from tirada.table.growth import purchases
-from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character
 from tirada.table.panels.effect_forms import power_form
 from tirada.table.rolls import rolling
@@ -24,60 +25,46 @@ from tirada.table.syntax.words import Vocabulary, Words, is_quoted, quoted
 from tirada.table.system.game import combat_of, effect_rules_of
 from tirada.table.turns import floor, turn_order
 
-MOST_IN_LIBRARY = 2_000
-
 
 def _define(draft: Draft, words: Words, kind: str = "") -> None:
     """`OWNER: NAME[, …]`, `OWNER: quitar NAME`, or `OWNER: editar "NAME"` for its form."""
-    owner = None if _take_library(draft, words) else editable(draft, words)
-    library = {each.power.name: each for each in draft.known.all(LibraryPower).values()}
-    shelf = Vocabulary((name, each.power) for name, each in library.items())
-    known = casting.power_names(draft, owner.id) if owner else shelf
+    if take_library(draft, words):
+        read = partial(library.read_entry, draft, "power", words=words, of_power=kind)
+        edit_entry(draft, words, "power", TERMS, read)
+        return
+    owner = editable(draft, words)
+    known = casting.power_names(draft, owner.id)
     if is_quoted(words.peek(1)) and words.take("editar|edit"):
         draft.reply.append(power_form(draft, owner, words.choose(known, "power")))
         return
     if not words.sees(known) and words.take("quitar|remove"):
         _store(draft, owner, words.choose(known, "power"), None)
         return
-    is_named = is_quoted(words.peek(1)) or is_quoted(words.peek(2))
-    hidden = owner is None and is_named and words.take("oculto|oculta|hidden")
     intent, old = read_intent(words), None
     if intent is Intent.CHANGE:
         old = known.get(was := words.until(":"))
         intent.check(was, exists=old is not None)
         words.expect(":")
-    name = read_name(words, ",", known=Vocabulary(known.names + shelf.names), numbered=TERMS)
+    shelved = [] if is_quoted(words.peek()) else _shelf(draft).names
+    name = read_name(words, ",", known=Vocabulary(known.names + shelved), numbered=TERMS)
     if intent is Intent.EITHER:
         old = known.get(name)
     elif known.get(name) not in (None, old):
         raise Refusal("name.taken", name=name)
-    if words.done and owner:
-        new = Words(quoted(name)).choose(shelf, "library_power") if shelf.names else None
-        if new is None:
-            raise Refusal("power.not_in_library", name=name)
-    else:
+    if not words.done:
         new = read_power(draft, owner, name, kind, words)
-    _store(draft, owner, old, new, hidden)
+    elif (shelf := _shelf(draft)).names:
+        new = Words(quoted(name)).choose(shelf, "library_power")
+    else:
+        raise Refusal("power.not_in_library", name=name)
+    _store(draft, owner, old, new)
 
 
-def _take_library(draft: Draft, words: Words) -> bool:
-    if words.peek(1) != ":" or not words.take("biblioteca|library"):
-        return False
-    floor.require(draft, Access.GM)
-    words.expect(":")
-    return True
+def _shelf(draft: Draft) -> Vocabulary[Power]:
+    return Vocabulary((each.name, each.power) for each in draft.known.all(LibraryPower).values())
 
 
-def _store(
-    draft: Draft,
-    owner: Character | None,
-    old: Power | None,
-    new: Power | None,
-    hidden: bool = False,
-) -> None:
-    if owner is None:
-        _shelve(draft, old, new, hidden)
-        return
+def _store(draft: Draft, owner: Character, old: Power | None, new: Power | None) -> None:
     if purchases.must_pay(draft, owner):
         if old or new is None:
             raise Refusal("growth.powers_are_settled", name=owner.name)
@@ -93,24 +80,6 @@ def _store(
     elif old:
         draft.confide(owner, "sheet.unequipped", item=old.name)
     turn_order.pass_if_spent(draft)
-
-
-def _shelve(draft: Draft, old: Power | None, new: Power | None, hidden: bool) -> None:
-    """What is added from a hidden scene is for the GM alone."""
-    shelved = next((it for it in draft.all(LibraryPower).values() if it.power is old), None)
-    if shelved and not shelved.hidden and draft.scene.hidden:
-        raise Refusal("scene.known_outside", name=shelved.power.name)
-    if new is None:
-        assert shelved
-        draft.drop(LibraryPower, shelved.id)
-        notice = phrase("power.unshelved", power=shelved.power.name)
-    else:
-        if shelved is None and len(draft.all(LibraryPower)) >= MOST_IN_LIBRARY:
-            raise Refusal("sheet.too_many", limit=MOST_IN_LIBRARY)
-        id = shelved.id if shelved else draft.sources.new_id()
-        draft.put(LibraryPower(id, new, hidden or draft.scene.hidden))
-        notice = phrase("power.shelved", power=wording.described(draft, new))
-    draft.post(Notice(notice), audience=GM_ONLY)
 
 
 power = command("power", "poder", "power", Access.FREE)(_define)

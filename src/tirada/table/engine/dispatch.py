@@ -24,13 +24,13 @@ from tirada.table.model.state import State
 from tirada.table.secrecy import audiences, gate
 from tirada.table.syntax.words import QUOTED, Words
 from tirada.table.system.game import Game, game_of
+from tirada.table.system.sheet_io import CLAIMED_WITH
 from tirada.table.turns import deadlines, floor, turn_order
 
 LONGEST_MESSAGE = 20_000
 MOST_PARTS = 50
 LONGEST_IMPORT = 600_000
 MOST_IMPORTED_PARTS = 400
-_IMPORTED = ("skill", "sheet", "weapon", "armor", "system", "power", "notes")
 
 # A player is held to the usual limit by the dice that they can count. Hidden traits add the rest.
 _MOST_DICE_WITH_SECRETS = 10 * MAX_DICE
@@ -218,7 +218,7 @@ def read(draft: Draft, text: str, stop_after: int | None = None) -> None:
 def _read_part(draft: Draft, message: str, line: str, lines: list[str]) -> None:
     if draft.is_import:
         name, _, rest = within_limit(line).partition(" ")
-        if name not in (f"/{each}" for each in _IMPORTED) or not rest:
+        if name not in (f"/{each}" for each in CLAIMED_WITH) or not rest:
             raise Refusal("message.unknown", name=name[:40].lstrip("/"))
     if _is_rule_line(draft, line):
         floor.require(draft, Access.FREE)

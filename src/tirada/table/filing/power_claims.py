@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 
@@ -29,7 +30,10 @@ class FiledPower(msgspec.Struct, forbid_unknown_fields=True):
 
 def filed(view: View, power: Power) -> FiledPower:
     effects = [say(wording.effect(view, it, typed=True), Language.ENGLISH) for it in power.effects]
-    spelt = {"effects": effects, "duration": str(wording.typed_duration(power.duration))}
+    spelt: dict[str, Any] = {
+        "effects": effects,
+        "duration": str(wording.typed_duration(power.duration)),
+    }
     return FiledPower(**msgspec.structs.asdict(power) | spelt)
 
 

@@ -15,7 +15,7 @@ from tirada.table.cards.effects import (
     Span,
     weapon_subject,
 )
-from tirada.table.cards.powers import LibraryPower, Power
+from tirada.table.cards.powers import Power
 from tirada.table.drafting.view import View
 from tirada.table.effects import wording
 from tirada.table.effects.reading import GROUPS
@@ -67,9 +67,6 @@ def power_form(view: View, owner: Character | None, power: Power | None = None) 
         rare(Field(phrase("power.origin"), ' origin "{}",', value=old.origin)),
         Field(phrase("power.description"), " description {}", value=old.description),
     ]
-    if owner is None:
-        is_hidden = any(it.hidden and it.power == power for it in view.all(LibraryPower).values())
-        fields.insert(0, toggle(phrase("sheet.secret_skill"), " hidden", is_hidden))
     return Form(start, tuple(fields), phrase("form.save"))
 
 

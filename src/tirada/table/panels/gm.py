@@ -17,7 +17,7 @@ from tirada.table.model.layout import (
     Tone,
 )
 from tirada.table.model.records import Floor, Member, Role, Stress
-from tirada.table.panels import powers
+from tirada.table.panels import library, powers
 from tirada.table.panels.builder import roll_fields
 from tirada.table.panels.episode import rest_form
 from tirada.table.panels.fields import (
@@ -49,7 +49,7 @@ def desk(view: View) -> Blocks:
         groups += (
             *powers.hazards(view),
             folded("rest.title", rest_form(view)),
-            powers.library(view),
+            library.desk(view),
             *sheets_of(view).gm_tools(view),
         )
     return (*groups, _scenes(view), _deadline(view), _members(view))

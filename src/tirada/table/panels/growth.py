@@ -9,6 +9,7 @@ from tirada.table.effects.casting import power_names
 from tirada.table.growth import experience, purchases
 from tirada.table.model.layout import Block, Button, Buttons, Grid, Group, Text, Tone
 from tirada.table.model.records import Character
+from tirada.table.panels import library
 from tirada.table.panels.fields import folded
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import growth_rules_of, sheets_of
@@ -37,7 +38,11 @@ def _shop(view: View, character: Character) -> list[Block]:
         for it in raises.values()
     }
     held = power_names(view, character.id)
-    for power in (each.power for each in view.all(LibraryPower).values()):
+    shelved = [each.power for each in view.all(LibraryPower).values()]
+    if len(shelved) > library.MOST_CHOICES:
+        blocks.append(library.search_for(character, "power"))
+        shelved = []
+    for power in shelved:
         if not held.get(power.name) and (price := rules.power_price(view, character, power)):
             offers.setdefault(power.name, (power.name, price))
     for request in requests.pending(view, character):

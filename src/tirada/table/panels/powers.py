@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from tirada.language import Label, Refusal, phrase
 from tirada.table.cards.effects import Aspect
-from tirada.table.cards.powers import Condition, LibraryPower, Power
+from tirada.table.cards.powers import Condition, Power
 from tirada.table.cards.requests import Requests
 from tirada.table.drafting.view import View, acting
 from tirada.table.effects import wording
@@ -68,11 +68,6 @@ def powers(view: View, character: Character, editable: bool) -> Blocks:
         _power(view, character, each, editable and not must_pay(view, character)) for each in held
     ]
     if editable:
-        names = {each.name for each in held}
-        shelved = sorted(it.power.name for it in view.all(LibraryPower).values())
-        if choices := [(name, quoted(name)) for name in shelved if name not in names]:
-            field = choice_field(phrase("power.from_library"), " {}", choices)
-            blocks.append(Form(f"/power {quoted(character.name)}:", (field,), phrase("power.add")))
         blocks.append(folded("power.new", power_form(view, character)))
     return (
         (Group("powers", phrase("power.title"), tuple(blocks), str(len(held)), folded=not held),)
@@ -206,18 +201,3 @@ def hazards(view: View) -> Blocks:
         if everyone
         else ()
     )
-
-
-def library(view: View) -> Group:
-    """The GM's."""
-    blocks: list[Block] = []
-    shelved = sorted(view.all(LibraryPower).values(), key=lambda each: each.power.name)
-    for each in shelved:
-        name = quoted(each.power.name)
-        edit = Button(phrase("form.edit"), f"/power library: edit {name}", Tone.QUIET)
-        remove = Button(phrase("sheet.remove"), f"/power library: remove {name}", Tone.BAD)
-        inner = Text(wording.summary(view, each.power), Tone.QUIET), Buttons((edit, remove))
-        note = phrase("character.is_hidden") if each.hidden else None
-        blocks.append(Group(f"shelved-{each.id}", each.power.name, inner, note, folded=True))
-    blocks.append(folded("power.new", power_form(view, None)))
-    return Group("library", phrase("power.library"), tuple(blocks), str(len(shelved)), folded=True)

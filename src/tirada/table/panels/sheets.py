@@ -22,7 +22,7 @@ from tirada.table.model.layout import (
 )
 from tirada.table.model.posts import Who
 from tirada.table.model.records import Character, Member, Role, SheetLock
-from tirada.table.panels import creation, growth, powers
+from tirada.table.panels import creation, growth, library, powers
 from tirada.table.panels.fields import choice_field, folded, name_field, number_field
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import combat_of, game_of, growth_rules_of, sheets_of
@@ -79,6 +79,7 @@ def whole_sheet(view: View, character: Character) -> Blocks:
         *powers.conditions(view, character),
         *sheets_of(view).layout(view, character),
         *powers.powers(view, character, may_edit(view, character)),
+        *(library.taking(view, character) if may_edit(view, character) else ()),
         *powers.points(view, character),
         *_notes(view, character),
     ]
@@ -165,4 +166,5 @@ def _manage(view: View, character: Character) -> Group:
     if game_of(view).sheets:
         copies = number_field(phrase("character.copies"), " {}", 1, required=True)
         blocks.append(Form(f"/copy {name}:", (copies,), phrase("character.copy")))
+        blocks.append(library.keeping(view, character))
     return Group(f"manage-{character.id}", phrase("character.manage"), tuple(blocks), folded=True)

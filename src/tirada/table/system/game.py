@@ -1,6 +1,6 @@
 """What a game gives the table. A new game subclasses this and registers itself."""
 
-from typing import ClassVar, cast
+from typing import Any, ClassVar, cast
 
 from tirada.language import Refusal
 from tirada.table.drafting.command import Command
@@ -11,6 +11,7 @@ from tirada.table.model.state import State
 from tirada.table.model.values import Record
 from tirada.table.system.combat import Combat
 from tirada.table.system.effects import EffectRules
+from tirada.table.system.gear import GearKind
 from tirada.table.system.growth import GrowthRules
 from tirada.table.system.rolls import RollRules
 from tirada.table.system.sheets import Sheets
@@ -23,6 +24,7 @@ class Game(Ruleset):
     combat: ClassVar[Combat | None] = None
     effects: ClassVar[EffectRules | None] = None
     growth: ClassVar[GrowthRules | None] = None
+    gear: ClassVar[tuple[GearKind[Any], ...]] = ()
 
     def blank_sheet(self, character: Character) -> Record | None:
         return self.sheets.blank(character) if self.sheets else None
@@ -43,6 +45,10 @@ def sheets_of(view: Lookup) -> Sheets:
     if (sheets := game_of(view).sheets) is None:
         raise Refusal("game.no_sheets")
     return sheets
+
+
+def gear_kind(view: Lookup, key: str) -> GearKind[Any]:
+    return next(each for each in game_of(view).gear if each.key == key)
 
 
 def combat_of(view: Lookup) -> Combat:

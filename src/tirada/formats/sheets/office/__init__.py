@@ -12,6 +12,7 @@ from zipfile import BadZipFile, ZipFile
 import msgspec
 
 from tirada.formats.sheets.limits import (
+    MOST_IN_CELLS,
     MOST_PAGES,
     MOST_SECONDS,
     MOST_UNPACKED_MEGABYTES,
@@ -74,6 +75,8 @@ def read(kind: Kind, data: bytes) -> Contents:
     contents = msgspec.msgpack.decode(done.stdout, type=Contents)
     if contents.is_locked:
         raise Refusal("sheet_file.password")
+    if contents.is_too_long and kind is Kind.CELLS:
+        raise Refusal("sheet_file.many_cells", limit=MOST_IN_CELLS)
     if contents.is_too_long:
         raise Refusal("sheet_file.long_pdf", pages=MOST_PAGES, words=MOST_WORDS)
     if kind is Kind.PDF and not any(contents.pages):

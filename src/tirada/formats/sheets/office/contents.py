@@ -9,6 +9,7 @@ TICKED, UNTICKED = "●", "○"
 
 class Kind(StrEnum):
     SPREADSHEET = "spreadsheet"
+    CELLS = "cells"  # a spreadsheet, cell by cell
     WORD = "word"
     OPEN_TEXT = "open_text"
     PDF = "pdf"
@@ -37,5 +38,6 @@ class Mark(msgspec.Struct, frozen=True, array_like=True):
 class Contents(msgspec.Struct, frozen=True):
     parts: list[str] = []  # tables and passages: a line for each row, and tabs between its cells
     pages: list[list[Mark]] = []
+    tabs: list[tuple[str, list[list[str]]]] = []  # each with its name and its rows
     is_locked: bool = False
     is_too_long: bool = False

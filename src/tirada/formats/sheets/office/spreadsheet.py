@@ -1,30 +1,11 @@
-"""Excel's workbooks, old and new, and OpenDocument's."""
+"""A workbook's tabs as text."""
 
-from io import BytesIO
-
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
-
-from tirada.formats.sheets.office.contents import TICKED, UNTICKED, Contents
+from tirada.formats.sheets.office import cells
+from tirada.formats.sheets.office.contents import Contents
 from tirada.formats.sheets.office.rows import side_by_side
 
 
 def read(data: bytes) -> Contents:
-    try:
-        workbook = CalamineWorkbook.from_filelike(BytesIO(data))
-    except PasswordError:
-        return Contents(is_locked=True)
-    parts = []
-    for sheet in workbook.sheets_metadata:
-        # A template's hidden sheets hold its lists and costs.
-        if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
-            rows = workbook.get_sheet_by_name(sheet.name).to_python()
-            parts.append("\n".join(side_by_side(map(_text, row)) for row in rows))
-    return Contents(parts)
-
-
-def _text(value: object) -> str:
-    if isinstance(value, bool):
-        return TICKED if value else UNTICKED
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value).replace("\t", " ")
+    found = cells.read(data)
+    parts = ["\n".join(map(side_by_side, rows)) for _, rows in found.tabs]
+    return Contents(parts, is_locked=found.is_locked)

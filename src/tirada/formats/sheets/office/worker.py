@@ -6,7 +6,7 @@ from importlib import import_module
 
 import msgspec
 
-from tirada.formats.sheets.limits import MOST_CHARACTERS
+from tirada.formats.sheets.limits import MOST_CHARACTERS, MOST_IN_CELLS
 from tirada.formats.sheets.office.contents import Contents, Kind
 from tirada.worker_limits import keep_out_of_the_way
 
@@ -28,4 +28,9 @@ if __name__ == "__main__":
     reader = import_module(f"{__package__}.{Kind(sys.argv[1])}")
     contents: Contents = reader.read(sys.stdin.buffer.read())
     contents = msgspec.structs.replace(contents, parts=list(_cut_short(contents.parts)))
+    if (
+        sum(1 + len(cell) for _, rows in contents.tabs for row in rows for cell in row)
+        > MOST_IN_CELLS
+    ):
+        contents = Contents(is_too_long=True)
     sys.stdout.buffer.write(msgspec.msgpack.encode(contents))

@@ -58,13 +58,16 @@ class PlainText:
             grid = grids.Grid(lines, self._labels, self._kind)
             for line in grid.lines():
                 if isinstance(line, Omission):
-                    yield line
-                elif is_first and titles.is_title(line, self._labels):
+                    yield from self._sections.column(line)
+                elif is_first and self._is_title(line):
                     self._title = titles.name_in(line, self._labels, grid.is_a_table)
                 else:
                     yield from self._line(line, is_first)
                 is_first = False
         yield from unread
+
+    def _is_title(self, line: str) -> bool:
+        return titles.is_title(line, self._labels) and not self._sections.begins(line)
 
     def _line(self, line: str, is_first: bool) -> Findings:
         if match := _GEAR.fullmatch(line):

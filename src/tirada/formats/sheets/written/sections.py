@@ -5,7 +5,7 @@ from collections.abc import Set
 from dataclasses import replace
 
 from tirada.formats.sheets.written.labels import LEADER, Labels, is_heading
-from tirada.formats.sheets.written.pieces import Piece
+from tirada.formats.sheets.written.pieces import Piece, pieces_of
 from tirada.language import Refusal, nearest
 from tirada.table.filing.power_claims import mentioned_power
 from tirada.table.rolls.power_rolls import TERMS
@@ -37,9 +37,11 @@ class Sections:
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
         self._kinds = {squeezed(name): kind for name, kind in labels.jargon.lists.items()} | _POWERS
-        self._kinds |= {squeezed(name): _NOTES for name in (*_NOTED, *labels.jargon.noted)}
+        noted = (name for name in (*_NOTED, *labels.jargon.noted) if not labels.key_of(name))
+        self._kinds |= {squeezed(name): _NOTES for name in noted}
         self._under: str | None = None  # the kind that the last heading began
         self._beside: str | None = None  # the kind that a label on this line began
+        self._headings: list[str] = []  # of the columns after a power's name
 
     def begin_part(self) -> None:
         self._under = None
@@ -47,34 +49,32 @@ class Sections:
     def begin_line(self) -> None:
         self._beside = None
 
+    def begins(self, line: str) -> bool:
+        return squeezed(_cells(line)[0].partition(":")[0]) in self._kinds
+
+    def column(self, unread: Omission) -> Findings:
+        """A column of powers or notes, beside those of traits. Nothing in it sets a trait."""
+        label, _, text = str(unread.source).partition(": ")
+        kind = self._kinds.get(squeezed(label))
+        if unread.reason.key != "sheet_file.column" or kind is None or not text:
+            yield unread
+        elif kind == _NOTES:
+            yield _noted(label, text)
+        else:
+            pieces = pieces_of(text, self._labels)[::-1]
+            while pieces:
+                yield from self._power(kind, pieces, set())
+
     def take(
         self, line: str, pieces: list[Piece], is_first: bool, not_own: Set[Piece]
     ) -> list[Claim | Omission] | None:
         """From the end of `pieces`, which are what is left of the line, last to first."""
-        labels, text = self._labels, pieces[-1].text
-        label, colon, rest = (each.strip() for each in text.partition(":"))
+        text = pieces[-1].text
+        label, rest = (each.strip() for each in text.partition(":")[::2])
         kind = self._kinds.get(squeezed(label))
-        if labels.rating.fullmatch(rest) and kind != _NOTES:  # `Fetiche: 2` is a Background
-            kind = None
-        if kind is not None and not labels.rating.search(label):
-            if not rest and is_first and len(pieces) == 1:
-                self._under = kind
-                pieces.pop()
-                is_titled = kind == _NOTES and squeezed(label) not in _PLAIN_NOTES
-                return [note(label, f"{label}:")] if is_titled else []
-            self._under = None
-            if not rest and (len(pieces) == 1 or labels.is_label(pieces[-2].text)):
-                return None  # a row of labels, or a blank one
-            if kind == _NOTES:
-                said = self._run_of_text(line, pieces, is_first)[len(label) :].lstrip(
-                    LEADER + ",;|\t"
-                )
-                is_plain = squeezed(label) in _PLAIN_NOTES
-                return [note(f"{label}: {said}", said if is_plain else f"{label}: {said}")]
-            self._beside = kind
-            pieces.pop()
-            pieces += [Piece(rest)] if rest else []
-            return list(self._power(kind, pieces, not_own))
+        is_rated = self._labels.rating.fullmatch(rest) and kind != _NOTES  # `Fetiche: 2`
+        if kind is not None and not is_rated and not self._labels.rating.search(label):
+            return self._begin(kind, line, pieces, is_first, not_own)
         kind = self._under if self._beside is None else self._beside
         if kind is None or self._ends(text, kind):
             self._under = self._beside = None
@@ -82,6 +82,36 @@ class Sections:
         if kind == _NOTES:
             said = self._run_of_text(line, pieces, is_first)
             return [note(said, said)]
+        if TERMS.get(self._labels.label(text).strip(LEADER)):  # `Nivel 2`, far from its power
+            return None
+        if self._headings and is_first:
+            name, *cells = _cells(line)
+            terms = (
+                f"{top} {cell}" for top, cell in zip(self._headings, cells, strict=False) if cell
+            )
+            pieces[:] = reversed([Piece(name), *(Piece(it, after_comma=True) for it in terms)])
+        return list(self._power(kind, pieces, not_own))
+
+    def _begin(
+        self, kind: str, line: str, pieces: list[Piece], is_first: bool, not_own: Set[Piece]
+    ) -> list[Claim | Omission] | None:
+        """At a heading, a table's header, or a label with things beside it."""
+        label, rest = (each.strip() for each in pieces[-1].text.partition(":")[::2])
+        self._under, self._headings = None, []
+        others = [each.text for each in reversed(pieces[:-1])]
+        if is_first and not rest and all(map(TERMS.get, others)):
+            self._under, self._headings = kind, others
+            pieces.clear()
+            is_titled = kind == _NOTES and squeezed(label) not in _PLAIN_NOTES
+            return [note(label, f"{label}:")] if is_titled else []
+        if not rest and (not others or self._labels.is_label(others[0]) or TERMS.get(others[0])):
+            return None  # a row of labels, or a blank one
+        if kind == _NOTES:
+            said = self._run_of_text(line, pieces, is_first)[len(label) :]
+            return [_noted(label, said.lstrip(" :,;|\t"))]
+        self._beside = kind
+        pieces.pop()
+        pieces += [Piece(rest)] if rest else []
         return list(self._power(kind, pieces, not_own))
 
     def _ends(self, text: str, kind: str) -> bool:
@@ -107,6 +137,8 @@ class Sections:
         source = pieces.pop().text
         name, *said = _BEFORE_TEXT.split(source.rstrip("."), maxsplit=1)
         terms: list[str] = []
+        if said and _LEVEL.match(said[0]):
+            terms.append(said.pop())
         while pieces and pieces[-1].after_comma:
             text = pieces[-1].text
             is_term = Words(text).sees(TERMS) or pieces[-1] in not_own or _LEVEL.match(text)
@@ -143,6 +175,15 @@ class Sections:
         if kind == "fetish" and key == self._labels.jargon.of_gear:
             return f"roll {pool} dif {points}"
         return f"cost {points} {pool}"
+
+
+def _noted(label: str, text: str) -> Claim:
+    return note(f"{label}: {text}", text if squeezed(label) in _PLAIN_NOTES else f"{label}: {text}")
+
+
+def _cells(line: str) -> list[str]:
+    delimiter = next((each for each in "\t;|" if each in line), ",")
+    return [each.strip() for each in line.strip().removeprefix("|").split(delimiter)]
 
 
 def _level(found: re.Match[str]) -> int:

@@ -26,12 +26,12 @@ def weapons(view: View, owner: Character, body: Person | Mech, editable: bool) -
     start = f"/weapon {quoted(owner.name)}:"
     blocks: list[Block] = []
     for place, weapon in enumerate(body.weapons):
-        form = _weapon_form(view, start, body, weapon) if editable else None
+        form = weapon_form(view, start, body, weapon) if editable else None
         blocks.append(_item(view, f"weapon-{place}", weapon, form, start))
     if editable:
         scale = Scale.INTEGRITY if isinstance(body, Mech) else Scale.VITALITY
         blank = Weapon("", "marksman", 1, "projectile", scale)
-        blocks.append(folded("sheet.new_weapon", _weapon_form(view, start, body, blank)))
+        blocks.append(folded("sheet.new_weapon", weapon_form(view, start, body, blank)))
     return Group(
         "weapons", phrase("sheet.weapons"), tuple(blocks), str(len(body.weapons)), folded=True
     )
@@ -73,7 +73,7 @@ def _code_field(code: Level | None) -> Field:
     return choice_field(phrase("ct.weapon.code_field"), " code {},", choices, code or "")
 
 
-def _weapon_form(view: View, start: str, body: Person | Mech, weapon: Weapon) -> Form:
+def weapon_form(view: View, start: str, body: Person | Mech, weapon: Weapon) -> Form:
     skills = [
         (NAMES.label(view, key), NAMES.typed(view, key))
         for key in dict.fromkeys((*_SKILLS, weapon.skill))

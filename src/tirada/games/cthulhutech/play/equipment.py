@@ -40,7 +40,7 @@ from tirada.table.turns import floor, turn_order
 SYSTEM_MODIFIERS = tuple(key for key in MECH_RANGES if key not in ("integrity", "scale"))
 
 _CODE = "code|código"
-_WEAPON_TERMS = keywords(
+WEAPON_TERMS = keywords(
     "damage|daño",
     "trauma",
     "projectile|proyectil",
@@ -132,8 +132,8 @@ def seat_pilot(draft: Draft, character: Character, machine: Character) -> None:
 def weapon(draft: Draft, words: Words) -> None:
     owner = editable(draft, words)
     body = sheet_of(draft, owner)
-    read = partial(_weapon, draft, body, words)
-    weapons, renamed = gear.edit(draft, owner, body.weapons, words, _WEAPON_TERMS, read, summary)
+    read = partial(read_weapon, draft, body, words)
+    weapons, renamed = gear.edit(draft, owner, body.weapons, words, WEAPON_TERMS, read, summary)
     _equip(draft, owner, replace(body, weapons=weapons), renamed)
 
 
@@ -187,10 +187,10 @@ def _refit(draft: Draft, owner: Character, mech: Mech) -> None:
     report(draft, owner, harm.shut_down(draft, mech, fitted))
 
 
-def _weapon(draft: Draft, body: Person | Mech, words: Words, name: str) -> Weapon:
-    skills = NAMES.vocabulary(draft, tuple(SKILLS))
+def read_weapon(view: View, body: Person | Mech, words: Words, name: str) -> Weapon:
+    skills = NAMES.vocabulary(view, tuple(SKILLS))
     new = Weapon(name, "", 0, "", Scale.INTEGRITY if isinstance(body, Mech) else Scale.VITALITY)
-    for term in words.listing(Vocabulary(_WEAPON_TERMS.names + skills.names), "option"):
+    for term in words.listing(Vocabulary(WEAPON_TERMS.names + skills.names), "option"):
         if term == "damage":
             new = replace(new, dice=words.number(phrase("sheet.damage"), -5, 30))
             words.take("d10|dados|dice")
@@ -200,7 +200,7 @@ def _weapon(draft: Draft, body: Person | Mech, words: Words, name: str) -> Weapo
             new = replace(new, code=_code(words))
         elif term == "form":
             if isinstance(body, Mech):
-                raise Refusal("ct.form.none", name=draft.need(Character, body.id).name)
+                raise Refusal("ct.form.none", name=view.need(Character, body.id).name)
             new = replace(new, of_form=True)
         elif term == "ranges":
             new = replace(new, ranges=_ranges(words))
@@ -249,4 +249,4 @@ def skill(draft: Draft, words: Words) -> None:
     add_skill(draft, sheets_of(draft).fields(draft), name, attribute, hidden)
 
 
-COMMANDS = (weapon, mech, system, pilot, skill)
+COMMANDS = (mech, system, pilot, skill)

@@ -20,18 +20,18 @@ HARMS = [(harm.label, harm.value) for harm in Harm]
 def weapons(view: View, owner: Character, sheet: Sheet, editable: bool) -> Group:
     start, blocks = f"/weapon {quoted(owner.name)}:", list[Block]()
     for place, weapon in enumerate(sheet.weapons):
-        name, form = str(weapon.name), _weapon_form(view, start, weapon) if editable else None
+        name, form = str(weapon.name), weapon_form(view, start, weapon) if editable else None
         removal = f"{start} remove {quoted(name)}"
         blocks.append(gear(f"weapon-{place}", name, summary(view, weapon), form, removal))
     if editable:
         blank = Weapon("", "melee", view.number("rolls", "usual"), 1, Harm.LETHAL, True)
-        blocks.append(folded("sheet.new_weapon", _weapon_form(view, start, blank)))
+        blocks.append(folded("sheet.new_weapon", weapon_form(view, start, blank)))
     return Group(
         "weapons", phrase("sheet.weapons"), tuple(blocks), str(len(sheet.weapons)), folded=True
     )
 
 
-def _weapon_form(view: View, start: str, weapon: Weapon) -> Form:
+def weapon_form(view: View, start: str, weapon: Weapon) -> Form:
     keys = dict.fromkeys(("melee", "firearms", "brawl", "athletics", weapon.ability))
     abilities = [(NAMES.label(view, key), NAMES.typed(view, key)) for key in keys]
     bases = [(phrase("ww.sheet.plus_strength"), "strength +"), (phrase("ww.sheet.dice_alone"), "=")]
@@ -57,7 +57,7 @@ def _weapon_form(view: View, start: str, weapon: Weapon) -> Form:
 def armour(view: View, owner: Character, sheet: Sheet, editable: bool) -> Group:
     start, blocks = f"/armor {quoted(owner.name)}:", list[Block]()
     for place, piece in enumerate(sheet.armour):
-        name, form = quoted(piece.name), _armour_form(start, piece) if editable else None
+        name, form = quoted(piece.name), armour_form(start, piece) if editable else None
         text = armour_summary(view, piece)
         blocks.append(gear(f"armour-{place}", piece.name, text, form, f"{start} remove {name}"))
         if view.controls(owner):
@@ -65,13 +65,13 @@ def armour(view: View, owner: Character, sheet: Sheet, editable: bool) -> Group:
             label = phrase(f"ww.armour.{key}", item=piece.name)
             blocks.append(Buttons((Button(label, f"{start} {name}, {word}"),)))
     if editable:
-        blocks.append(folded("ww.armour.new", _armour_form(start, Armour("", 1))))
+        blocks.append(folded("ww.armour.new", armour_form(start, Armour("", 1))))
     soak = sum(each.soak for each in sheet.armour if each.worn)
     note = f"+{soak}" if soak else None
     return Group("armour", phrase("ww.armour.title"), tuple(blocks), note, folded=True)
 
 
-def _armour_form(start: str, piece: Armour) -> Form:
+def armour_form(start: str, piece: Armour) -> Form:
     return gear_form(
         start,
         piece.name,

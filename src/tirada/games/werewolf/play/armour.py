@@ -13,7 +13,7 @@ from tirada.table.drafting.view import View
 from tirada.table.syntax.words import Vocabulary, Words, keywords
 
 _MOST_DICE = 30
-_TERMS = keywords(
+TERMS = keywords(
     "soak|absorción|absorbe|protección|rating",
     "penalty|estorbo|penalización|penalizador",
     "worn|puesta|puesto",
@@ -30,7 +30,7 @@ def armour(draft: Draft, words: Words) -> None:
     owner = editable(draft, words)
     sheet = sheet_of(draft, owner)
     edited = gear.edit(
-        draft, owner, sheet.armour, words, _TERMS, lambda name: _read(name, words), summary
+        draft, owner, sheet.armour, words, TERMS, lambda name: read(name, words), summary
     )
     draft.put(replace(sheet, armour=edited.items))
 
@@ -40,7 +40,7 @@ def _wear(draft: Draft, words: Words) -> bool:
     sheet = sheet_of(draft, owner := own_character(draft, words))
     piece = words.match(Vocabulary((each.name, each) for each in sheet.armour))
     words.take(",")
-    term = words.match(_TERMS)
+    term = words.match(TERMS)
     if piece is None or term not in ("worn", "not worn") or not words.done:
         return False
     pieces = (replace(it, worn=term == "worn") if it is piece else it for it in sheet.armour)
@@ -51,9 +51,9 @@ def _wear(draft: Draft, words: Words) -> bool:
     return True
 
 
-def _read(name: str, words: Words) -> Armour:
+def read(name: str, words: Words) -> Armour:
     piece, given = Armour(name, 0), set()
-    for term in words.listing(_TERMS, "option"):
+    for term in words.listing(TERMS, "option"):
         if term == "soak":
             piece = replace(piece, soak=words.number(phrase("ww.fight.soak"), 0, _MOST_DICE))
         elif term == "penalty":  # sheets write it with a minus sign, or without

@@ -17,7 +17,7 @@ _MOST_DICE = 30
 _CLOSE = "melee", "brawl"
 _STRENGTH = "fuerza|strength|fue|str"
 _SAYS_SILVER = {"plata", "plateada", "plateado", "argentea", "argenteo", "silver", "silvered"}
-_TERMS = keywords(
+TERMS = keywords(
     DIFFICULTY,
     "damage|daño",
     "bashing|contundente",
@@ -34,7 +34,7 @@ def weapon(draft: Draft, words: Words) -> None:
     owner = editable(draft, words)
     sheet = sheet_of(draft, owner)
     edited = gear.edit(
-        draft, owner, sheet.weapons, words, _TERMS, lambda name: _read(draft, name, words), summary
+        draft, owner, sheet.weapons, words, TERMS, lambda name: read(draft, name, words), summary
     )
     draft.put(replace(sheet, weapons=edited.items))
 
@@ -43,11 +43,11 @@ def says_silver(name: str) -> bool:
     return not _SAYS_SILVER.isdisjoint(spelling_of(name))
 
 
-def _read(view: View, name: str, words: Words) -> Weapon:
+def read(view: View, name: str, words: Words) -> Weapon:
     abilities = NAMES.vocabulary(view, ABILITIES)
     new = Weapon(name, "", view.number("rolls", "usual"), 0, Harm.LETHAL)
     given, bare_bonus = set(), ""
-    for term in words.listing(Vocabulary(_TERMS.names + abilities.names), "option"):
+    for term in words.listing(Vocabulary(TERMS.names + abilities.names), "option"):
         if term == "dif":
             words.take(".")
             new = replace(new, difficulty=words.count(phrase("attempt.difficulty"), 2, 10))

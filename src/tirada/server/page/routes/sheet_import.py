@@ -1,25 +1,21 @@
 """A sheet's way in, with a look at it before it is saved, and its way out."""
 
-import asyncio
 import json
-from concurrent.futures import ThreadPoolExecutor
-from weakref import WeakValueDictionary
 
 from fastapi import APIRouter, Request, Response
-from starlette.datastructures import UploadFile
 
 from tirada.formats import sheets as sheet_files
 from tirada.language import Refusal
 from tirada.server.common import paths
-from tirada.server.common.refusals import Forbidden, NotFound, NotLoggedIn, TooLarge
+from tirada.server.common.refusals import Forbidden, NotFound, NotLoggedIn
 from tirada.server.common.sources import new_id
 from tirada.server.http import guards
 from tirada.server.http.downloads import attachment
 from tirada.server.http.requests import language_of
 from tirada.server.live.member_session import MemberSession
 from tirada.server.page.access import Visiting
+from tirada.server.page.imports import echoed, in_turn, pasted_or_chosen
 from tirada.server.page.responses import redirect, scene_of, table_page
-from tirada.server.tables import pictures
 from tirada.table.drafting.view import View
 from tirada.table.engine import dispatch
 from tirada.table.model.records import Character
@@ -27,11 +23,6 @@ from tirada.table.panels import sheets
 from tirada.table.system.game import game_of
 
 router = APIRouter(prefix="/t/{table_id}")
-
-_LONGEST_ECHO = 100_000  # of pasted text, put back in its box to be corrected
-_thread = ThreadPoolExecutor(1, "tirada-sheet")  # one at a time bounds the memory
-# By account, so that nobody's files can fill the thread's queue.
-_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 @router.get("/sheets/{character_id}.json")
@@ -60,16 +51,10 @@ async def look_or_save(request: Request, session: Visiting, character: str = "")
                 id, message = str(form.get("id")), str(form["message"])
                 await session.send(id, message, view.scene.id, is_import=True)
                 return redirect(paths.table(session.table_id, scene_of(request)))
-            upload, text = form.get("file"), str(form.get("text", ""))
-            data: bytes | str = text
-            if isinstance(upload, UploadFile) and upload.filename:
-                data = await upload.read()
-        if len(data) > pictures.MOST_BYTES:
-            raise TooLarge("server.file_too_large", megabytes=pictures.MOST_MEGABYTES)
-        async with _turns.setdefault(session.login.account.id, asyncio.Lock()):
-            found = await asyncio.get_running_loop().run_in_executor(
-                _thread, sheet_files.rehearse, view, target, data, language_of(request)
-            )
+            text = str(form.get("text", ""))
+            data = await pasted_or_chosen(form)
+        language = language_of(request)
+        found = await in_turn(session, sheet_files.rehearse, view, target, data, language)
     except guards.BodyTooLarge as error:
         return _form(request, session, target, refusal=error.refusal)
     except NotLoggedIn:
@@ -114,7 +99,7 @@ def _form(
         "sheet_import.html",
         refusal,
         character=character,
-        text=text if len(text) <= _LONGEST_ECHO else "",
+        text=echoed(text),
         found=found,
         command_id=new_id(),
     )
