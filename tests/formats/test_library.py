@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.formats.sheets.making import workbook
+from tests.formats.sheets.reading import import_at
 from tests.support.tabletop import Table
 from tirada.formats import library, sheets
 from tirada.games import GAMES
@@ -104,7 +105,7 @@ def test_titles_say_what_follows_and_what_is_not_understood_is_listed():
     table = Table("werewolf")
     found = take_in(
         table,
-        "Gifts\nName;Level;Roll;Difficulty;Page\nHaze;1;Wits;7;12\nBad;1;Wats;;\nTwice;1\nTwice;2\n"
+        "Gifts\nName;Level;Roll;Difficulty;Page\nHaze;1.0;Wits;7.;12\nBad;1;Wats;;\nTwice;1\nTwice;2\n"
         ";3\nArmour\nName;Soak;Penalty\nCoat;1;-1\nLong;1;1;1",
     )
     assert names(table, "Marta") == ["Coat", "Haze"]
@@ -151,3 +152,14 @@ def test_panels_do_not_grow_with_a_large_library():
     assert sizes[0] == sizes[1]
     found = table.say("Ana", "/biblioteca poderes página 2 bruma 3").reply[0]
     assert (found.note, len(found.blocks)) == ("111", 21)
+
+
+def test_a_second_form_is_kept_in_the_library_and_in_a_sheets_file():
+    table = Table("cthulhutech")
+    table.say("Marta", "/pnj Uno\n/forma Uno: Espina, Fuerza 13\n/pnj Dos")
+    table.say("Marta", "/biblioteca guardar Uno: criatura Tres\n/criatura Tres")
+    first = sheets.export(table.view_of("Marta"), table.character("Uno"))
+    import_at(table, "Marta", "Dos", first)
+    assert first["form"]
+    for name in ("Dos", "Tres"):
+        assert sheets.export(table.view_of("Marta"), table.character(name))["form"] == first["form"]

@@ -131,6 +131,8 @@ class Columns:
 
     def _parts(self, kind: str, heading: str, cell: str) -> list[Part] | None:
         """None if that kind has no place for the column."""
+        if _role(heading) not in ("description", "terms"):
+            cell = cell.removesuffix(".")
         if kind in self._fields:
             return self._of_creature(kind, heading, cell)
         if _role(heading) == "terms":

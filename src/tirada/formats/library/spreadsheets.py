@@ -7,7 +7,6 @@ from io import StringIO
 
 from tirada.formats.library.columns import KINDS, Columns, is_header
 from tirada.formats.library.document import Row, within_limit
-from tirada.formats.sheets.written.grids import tidied
 from tirada.language import Refusal, phrase
 from tirada.table.drafting.view import View
 from tirada.table.system.sheet_io import Omission, squeezed
@@ -15,6 +14,7 @@ from tirada.table.system.sheet_io import Omission, squeezed
 Rows = list[list[str]]
 
 _DECLARED = re.compile(r"\Asep=.\r?\n", re.IGNORECASE)
+_WHOLE = re.compile(r"\A([-+]?[0-9]+)[.,]0+\Z")
 _BLANK = ("", "-", "–", "—")
 _MOST_COLUMNS = 200
 _NEAR_THE_TOP = 4_000  # where the first header is, in characters
@@ -60,7 +60,6 @@ def _tab(view: View, name: str, rows: Rows) -> Iterator[Row | Omission]:
         elif len(filled) == 1 and squeezed(filled[0]) in KINDS:
             kind = KINDS[squeezed(filled[0])]
         elif columns:
-            # A cell's lines are its items.
-            yield from columns.read([it if "\n" in it else tidied([it])[0] for it in cells], kind)
+            yield from columns.read([_WHOLE.sub(r"\1", each) for each in cells], kind)
         elif len(filled) > 1:
             yield Omission(", ".join(filled), phrase("library_file.above_header"))

@@ -20,7 +20,7 @@ from tirada.table.syntax import words
 T = TypeVar("T")
 
 LONGEST_TEXT = 300
-CLAIMED_WITH = ("skill", "sheet", "weapon", "armor", "system", "power", "notes")
+CLAIMED_WITH = ("skill", "sheet", "weapon", "armor", "system", "form", "power", "notes")
 """The commands that a file can give."""
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff]")
 _WHOLE = re.compile(r"\s*([-+]?[0-9]{1,9})(?:\.00?)?\s*")

@@ -36,7 +36,7 @@ class Grid:
         else:
             delimiter, lines = _delimiter(lines)
             rows = _parsed(lines, delimiter)
-        self._rows = [row for row in map(tidied, rows) if any(map(_says_something, row))]
+        self._rows = [row for row in map(_tidied, rows) if any(map(_says_something, row))]
         self._labels = labels
         self._joint = f"{delimiter} "
         self._kind = kind
@@ -177,7 +177,7 @@ def _or_the_last(last: str, cell: str) -> str:
     return cell or last
 
 
-def tidied(row: Row) -> Row:
+def _tidied(row: Row) -> Row:
     cells = (cell.replace("\n", " ").strip() for cell in row)
     return [_EMPTY_DECIMALS.sub("", cell) if cell[:1].isdigit() else cell for cell in cells]
 
