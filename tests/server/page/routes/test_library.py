@@ -54,3 +54,28 @@ def test_rows_are_pasted_seen_saved_used_and_exported(table):
     expect(unfold(notes, "Edit the notes").locator("textarea")).to_have_value(
         "Left-handed <b>\n/xp Ana: 9"
     )
+
+
+def test_a_large_library_is_searched_on_a_phone(table):
+    gm, ana = table("cthulhutech", "Ana")
+    link = gm.open("desk").get_by_role("link", name="Import or export the library")
+    rows = "Arma;Habilidad;Daño\n" + "".join(f"Arpón {n};Puntería;2\n" for n in range(300))
+    saved = gm.page.request.post(
+        link.evaluate("a => a.href"), multipart={"save": "1", "text": rows}
+    )
+    assert saved.ok
+    taking = unfold(ana.open("sheet"), "From the library")
+    taking.get_by_label("Weapons").fill("arpon 123")
+    ana.tap(taking, "Search")
+    found = unfold(ana.page.locator("[data-key=shelf]"), "Arpón 123")
+    ana.tap(found, "Add to Ana")
+    expect(gm.post("Arpón 123 (Marksman")).to_have_count(1)
+
+    shelf = gm.panel.locator("[data-key=library]")
+    shelf.locator("> summary").click()
+    form = unfold(shelf, "New creature")
+    form.get_by_label("Name").fill("Draga")
+    form.get_by_label("It is a mecha").check()
+    form.get_by_label("Weapons from the library").fill("Arpón 1, Arpón 2")
+    gm.tap(form, "Save")
+    expect(gm.post("Draga (Arpón 1, Arpón 2)")).to_have_count(1)
