@@ -16,7 +16,7 @@ from tirada.table.drafting.draft import Draft, Sources
 from tirada.table.model.records import Scene
 from tirada.table.model.state import State
 from tirada.table.rolls.odds import Prospect, prospect
-from tirada.table.rolls.roll_text import read_rolls
+from tirada.table.rolls.roll_text import distinct, read_rolls
 from tirada.table.rolls.rolling import roll_plain
 from tirada.table.system.game import roll_rules_of
 from tirada.table.turns.waiting import TIMEKEEPER
@@ -75,7 +75,10 @@ def rolls(text: str, game: str = "generic", dice: Iterable[int] | None = None) -
 
 def odds(text: str, game: str = "generic") -> OddsResult:
     """The exact odds of what `roll` would roll."""
-    return odds_of(foresee(text, game))
+    first, *more = foresee(text, game)
+    if more:
+        raise Refusal("attempt.only_one")
+    return odds_of(first)
 
 
 def throw(text: str, game: str, faces: Iterable[int] | None) -> list[Roll]:
@@ -96,9 +99,9 @@ def _throw(draft: Draft, attempt: Attempt) -> Roll:
     return roll_rules_of(draft).throw(draft, None, attempt).roll
 
 
-def foresee(text: str, game: str) -> Prospect:
+def foresee(text: str, game: str) -> list[Prospect]:
     view = _no_table(game, FAIR_DICE)
-    return prospect(view, None, read_rolls(view, text)[0])
+    return [prospect(view, None, each) for each in distinct(read_rolls(view, text))]
 
 
 def result_of(rolled: Roll) -> RollResult:

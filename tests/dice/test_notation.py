@@ -91,7 +91,7 @@ def test_a_total_succeeds_when_it_reaches_the_difficulty():
         ("4d6r<=2", "ro<=2 to reroll once, or rr<=2"),
         ("4d6k3", "kh3 to keep the highest dice, or kl3"),
         ("4d6d1", "dl1 to drop the lowest dice, dh1"),
-        ("4d6!!", "“!” at position 5 is one too many"),
+        ("4d6!6!", "“!” at position 6 is one too many"),
         ("4d6f1", "nothing is being counted"),
         ("2d6kh3", "cannot pick 3 dice out of 2"),
         ("1d1!", "never stop"),

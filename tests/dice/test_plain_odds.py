@@ -29,6 +29,11 @@ def brute_force(text, most_dice=1000, difficulty=None):
     d20+d20+d4 4d6kh3 4d6kl3 4d4dh1 4d4dl2 5d4dh1dl1 5d3kh4kl2 5d3dl1dh3 3d4kh0 3d4dl3 3d4kh3
     4dFkh2 4dFkl1 3d4ro1 2d6ro<=2 2d5ro3 2d4ro>=1 3d4ro4kh2 3d3ro2dh1 4d6>=5
     4d6>=5f1 4d5<=2f>=4 3d6=3 3d6<=3f<=1 4d5kh3>=4f1 4d5kl2=3f5 4dF=-1 3d4ro1>=3f2+1
+    2d6min3 2d6max5 3d6mi2ma4kh2 3d4min3>=3 2d4min6 2d4ro4min2 1d6x10 (2+1)d4 1d(2*3) (1d3)d4
+    (1d3-1)d4kh1 (1d2)d4>=3 {1d4,1d6}kh1 {1d4,2d3,3}dl1 {1d4,1d4,1d6,2}dh1dl1 {1d6,2d3}>=4
+    {1d4,1d3} (1d4,1d6)kl1 {1d4,1d6,1d3}kh2>=3 max(1d4-2,1) min(1d6,1d4,3) abs(1d6-1d4)
+    ceil(1d6/2) floor(1d6/2*3) ceil(1d6/2+1d4/3) round(-1d6/4) ceil(max(1d6/4,1d3/2))
+    ceil(5/(1d3/2)) ceil(1d6/2)+1d6/2 2d4[fuego]-1d3[frío]
     """.split(),  # noqa: SIM905
 )
 def test_odds_equal_brute_force(text):
@@ -149,3 +154,27 @@ def test_refused_odds(text, key):
     with pytest.raises(Refusal) as refusal:
         odds(text)
     assert refusal.value.phrase.key == key
+
+
+@pytest.mark.parametrize(
+    "text",
+    """
+    2d4!! 2d4!p 2d4!!p 2d4!p>=3 2d4!!kh1 2d4!!pkl1 2d4!!4>=6 2d4!!>=3kh1 2d4ro1!!kh1 2d4!!4>=5f1
+    {1d4!,1d3!}kh1 (1d2)d3! 2d4!min2
+    """.split(),  # noqa: SIM905
+)
+def test_endless_dice_fall_within_what_brute_force_leaves_open(text):
+    """The likely totals take few dice, so for those the two bounds nearly meet."""
+    rolls, found = brute_force(text, most_dice=7), odds(text)
+    seen = chances(rolls, lambda roll: roll.total)
+    unseen = 1 - sum(seen.values())
+    assert unseen < Fraction(1, 10) and 0 < found.omitted <= 3 * NEGLIGIBLE
+    assert sum(found.totals.values()) + found.omitted == 1
+    assert all(chance <= found.totals[total] + found.omitted for total, chance in seen.items())
+
+
+@pytest.mark.parametrize("text", ["1d6!!", "2d6!p", "2d6!!kh1", "2d6!!pkh1"])
+def test_totals_that_few_dice_settle_are_exact(text):
+    seen, found = chances(brute_force(text, most_dice=5), lambda roll: roll.total), odds(text)
+    low = range(2, 10)
+    assert [found.totals.get(total) for total in low] == [seen.get(total) for total in low]

@@ -76,9 +76,17 @@ def test_each_secret_reaches_its_readers_and_nobody_else(site, push_service, see
     table = Table(site, game, PLAYERS, spectators=["Eva"])
     witnesses = {name: Witness(table, table[name], push_service) for name in EVERYONE}
 
+    say = table.say
+
+    def say_and_tell(*line):
+        """At once, while each notice still holds."""
+        posts = say(*line)
+        site.run(site.services.sender.drain())
+        return posts
+
+    table.say = say_and_tell
     story = Story(table, seed)
     story.play()
-    site.run(site.services.sender.drain())
 
     clues = Clues(table, story.posts, story.pictures)
     heard = {name: witness.heard() for name, witness in witnesses.items()}

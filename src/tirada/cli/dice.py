@@ -35,10 +35,10 @@ def odds(
     text: RollText, game: GameName = "generic", as_json: Json = False, lang: Lang = None
 ) -> None:
     """Show a roll's exact odds."""
-    found = library.foresee(" ".join(text), game)
-    if as_json:
-        # Exact fractions can be longer than Python's default limit on printing integers.
-        sys.set_int_max_str_digits(0)
-        print_json(odds_json(library.odds_of(found)))
-    else:
-        print(blocks_text(odds_layout.layout(found), language()))
+    for found in library.foresee(" ".join(text), game):
+        if as_json:
+            # Exact fractions can be longer than Python's default limit on printing integers.
+            sys.set_int_max_str_digits(0)
+            print_json(odds_json(library.odds_of(found)))
+        else:
+            print(blocks_text(odds_layout.layout(found), language()))

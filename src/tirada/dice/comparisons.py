@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from tirada.dice.tree import Brackets, Chain, Negation, Node, Pool, faces_of
+from tirada.dice.tree import Brackets, Chain, Negation, Node, Pool
 from tirada.language import Refusal
 
 
@@ -26,11 +26,11 @@ def is_with_total(text: str, root: Node, pools: Sequence[Pool]) -> bool:
 
 
 def is_beyond_faces(pool: Pool) -> bool:
-    return pool.success is not None and pool.success.face not in faces_of(pool.sides)
+    return pool.success is not None and pool.success.face not in pool.values
 
 
 def is_one_die(pool: Pool) -> bool:
-    return not pool.explode and len(pool.kept_ranks(pool.count)) == 1
+    return (pool.compounds or not pool.explode) and len(pool.kept_ranks(pool.count)) == 1
 
 
 def last_term(node: Node) -> Node:

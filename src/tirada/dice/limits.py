@@ -1,6 +1,11 @@
 """The limits of one roll. Past any of them the answer is a refusal that names it."""
 
+from fractions import Fraction
+from typing import TypeVar
+
 from tirada.language import Refusal
+
+N = TypeVar("N", bound=int | Fraction)
 
 MAX_LENGTH = 500
 MAX_DEPTH = 20
@@ -15,7 +20,7 @@ def check_dice(count: int) -> None:
         raise Refusal("dice.too_many", most=MAX_DICE)
 
 
-def check_number(number: int) -> int:
+def check_number(number: N) -> N:
     if not -MAX_NUMBER <= number <= MAX_NUMBER:
         raise Refusal("dice.too_large", most=MAX_NUMBER)
     return number

@@ -1,6 +1,7 @@
 """Parsing what may follow `NdS`. Modifiers can be typed in any order.
 
-modifier   = ("ro" | "rr" | "f") trigger | "!" [trigger] | comparison
+modifier   = ("ro" | "rr" | "f") trigger | comparison | ("e" | "ie") trigger
+           | ("!" | "!!" | "!p" | "!!p") [trigger] | ("min" | "mi" | "max" | "ma") number
            | ("kh" | "kl" | "dh" | "dl") [number]
 trigger    = number | comparison
 comparison = (">=" | "<=" | "=") ["-"] number
@@ -8,6 +9,7 @@ comparison = (">=" | "<=" | "=") ["-"] number
 
 from msgspec.structs import replace
 
+from tirada.dice.result import FUDGE
 from tirada.dice.tokens import Tokens
 from tirada.dice.tree import Condition, Pool, Selection, faces_of
 from tirada.language import Refusal
@@ -19,34 +21,84 @@ _AMBIGUOUS = {
     "k": ("dice.bare_keep", "kh", "kl"),
     "d": ("dice.bare_drop", "dl", "dh"),
 }
-_STARTS = frozenset([*_COMPARISONS, *_SELECTIONS, "ro", "rr", "!", "f", ">", "<", "r", "k", "d"])
+_EXPLOSIONS = ("!", "!!", "!p", "!!p")
+_CLAMPS = {"min": "least", "mi": "least", "max": "most", "ma": "most"}
+_STARTS = frozenset(
+    [*_COMPARISONS, *_SELECTIONS, *_EXPLOSIONS, *_CLAMPS, *_AMBIGUOUS, *"f><ex", "ro", "rr", "ie"]
+)
 
 
 def with_modifiers(pool: Pool, tokens: Tokens) -> Pool:
     if tokens.next not in _STARTS:
         return pool
-    while tokens.next in _STARTS:
+    while tokens.next in _STARTS and tokens.next != "x":
         pool = _with_modifier(pool, tokens)
+    if tokens.next == "x":
+        _require_product(pool, tokens)
     _check(pool)
     return pool
 
 
+def selection(tokens: Tokens) -> Selection | None:
+    """Takes one, if it comes next."""
+    if tokens.next in ("k", "d"):
+        raise _ambiguous_letter(tokens)
+    if tokens.next not in _SELECTIONS:
+        return None
+    rule, count = tokens.take(), tokens.number()
+    return Selection(rule, 1 if count is None else count)
+
+
+def _require_product(pool: Pool, tokens: Tokens) -> None:
+    """`1d6x10` multiplies, but some rollers read `1d6x6` and `1d6x` as exploding."""
+    start, after = tokens.index, tokens.peek(1)
+    if tokens.follows_a_space() or after == "(":
+        return
+    if after.isdecimal() and (len(after) > 9 or int(after) not in faces_of(pool.sides)):
+        return
+    tokens.take()
+    trigger = _trigger(tokens)
+    spellings = [f"!{trigger or ''}", *([f"*{after}"] if after.isdecimal() else [])]
+    refusal = Refusal("dice.bare_x", position=tokens.position(start), spellings=tuple(spellings))
+    raise tokens.offering(refusal, start, *spellings)
+
+
+def _exploding_on(pool: Pool, tokens: Tokens) -> Condition:
+    """Some rollers explode `e5` on fives, and others from five up. They agree on the top face."""
+    start, word = tokens.index, tokens.next
+    is_number, trigger = tokens.peek(1).isdecimal(), _required_trigger(tokens)
+    if not is_number or trigger.face >= faces_of(pool.sides)[-1]:
+        return trigger
+    if word == "ie":
+        return Condition(">=", trigger.face)
+    only, upwards = f"!{trigger.face}", f"!>={trigger.face}"
+    refusal = Refusal("dice.bare_e", position=tokens.position(start), only=only, upwards=upwards)
+    raise tokens.offering(refusal, start, only, upwards)
+
+
 def _with_modifier(pool: Pool, tokens: Tokens) -> Pool:
     word = tokens.next
-    if word in ("r", "k", "d"):
+    if word == "r":
         raise _ambiguous_letter(tokens)
-    if word in _SELECTIONS:
+    if kept := selection(tokens):
+        return replace(pool, selections=(*pool.selections, kept))
+    if word in _CLAMPS:
+        _only_once(getattr(pool, _CLAMPS[word]), tokens)
         tokens.take()
-        count = tokens.number()
-        selection = Selection(word, 1 if count is None else count)
-        return replace(pool, selections=(*pool.selections, selection))
+        if (face := tokens.number()) is None:
+            raise Refusal("dice.number_expected", after=word, position=tokens.position())
+        return replace(pool, **{_CLAMPS[word]: face})
+    if word in ("e", "ie"):
+        _only_once(pool.explode, tokens)
+        return replace(pool, explode=_exploding_on(pool, tokens))
     if word in ("ro", "rr"):
         _only_once(pool.reroll, tokens)
         return replace(pool, reroll=_required_trigger(tokens), reroll_once=word == "ro")
-    if word == "!":
+    if word in _EXPLOSIONS:
         _only_once(pool.explode, tokens)
         tokens.take()
-        return replace(pool, explode=_trigger(tokens) or Condition("=", faces_of(pool.sides)[-1]))
+        trigger = _trigger(tokens) or Condition("=", faces_of(pool.sides)[-1])
+        return replace(pool, explode=trigger, compounds="!!" in word, penetrates="p" in word)
     if word == "f":
         _only_once(pool.failure, tokens)
         return replace(pool, failure=_required_trigger(tokens))
@@ -54,7 +106,7 @@ def _with_modifier(pool: Pool, tokens: Tokens) -> Pool:
     return replace(pool, success=_trigger(tokens))
 
 
-def _only_once(earlier: Condition | None, tokens: Tokens) -> None:
+def _only_once(earlier: object, tokens: Tokens) -> None:
     if earlier is not None:
         raise tokens.refusal("dice.repeated")
 
@@ -112,9 +164,20 @@ def _ambiguous_letter(tokens: Tokens) -> Refusal:
 def _check(pool: Pool) -> None:
     if pool.failure and not pool.success:
         raise Refusal("dice.failures_alone", pool=str(pool))
-    for trigger in (pool.reroll, pool.explode, pool.failure):
-        if trigger and not pool.matching(trigger):
+    faces = faces_of(pool.sides)
+    for trigger, among in (
+        (pool.reroll, faces),
+        (pool.explode, faces),
+        (pool.failure, pool.values),
+    ):
+        if trigger and not trigger.among(among):
             raise Refusal("dice.never_triggered", pool=str(pool), trigger=str(trigger))
+    if pool.least is not None or pool.most is not None:
+        _check_clamps(pool)
+    if pool.penetrates and not pool.compounds and (pool.selections or pool.success):
+        raise Refusal("dice.penetrating_apart", pool=str(replace(pool, compounds=True)))
+    if (pool.compounds or pool.penetrates) and pool.sides == FUDGE:
+        raise Refusal("dice.not_together", pool=str(pool))
     if _endless(pool):
         raise Refusal("dice.endless", pool=str(pool))
     if not pool.explode:  # else the number of dice is not known yet
@@ -128,6 +191,20 @@ def _check(pool: Pool) -> None:
                     dice=len(ranks),
                 )
             ranks = selection.apply(ranks)
+
+
+def _check_clamps(pool: Pool) -> None:
+    """Rollers differ on whether a trigger sees the face or its value, so both must agree."""
+    faces = faces_of(pool.sides)
+    edges = [faces[0], faces[-1]]
+    for bound, inwards in ((pool.least, -1), (pool.most, 1)):
+        edges += [bound + inwards] if bound is not None and bound + inwards in faces else []
+    triggers = list(filter(None, (pool.reroll, pool.explode)))
+    edges += [each.face for each in triggers if each.face in faces]
+    is_unclear = any(it.holds(n) != it.holds(pool.clamped(n)) for it in triggers for n in edges)
+    is_crossed = pool.least is not None and pool.most is not None and pool.least > pool.most
+    if is_unclear or is_crossed or pool.compounds or pool.penetrates:
+        raise Refusal("dice.not_together", pool=str(pool))
 
 
 def _endless(pool: Pool) -> bool:

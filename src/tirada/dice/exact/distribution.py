@@ -1,13 +1,28 @@
 """The exact odds of plain dice."""
 
 from fractions import Fraction
+from math import floor
+
+from msgspec.structs import replace
 
 from tirada.dice.exact.pool_weights import pool_weights
-from tirada.dice.exact.weights import Weights, combine, negate
+from tirada.dice.exact.weights import Weights, combine, grouped, mapped, mixed, negate
 from tirada.dice.exact.workload import check_workload
 from tirada.dice.odds import Odds
 from tirada.dice.result import Outcome
-from tirada.dice.tree import Brackets, Expression, Negation, Node, Pool
+from tirada.dice.tree import (
+    FUNCTIONS,
+    Brackets,
+    Call,
+    Expression,
+    Group,
+    Labelled,
+    Negation,
+    Node,
+    Pool,
+    RolledPool,
+)
+from tirada.language import Refusal
 
 
 def odds(expression: Expression, *, difficulty: int | None = None) -> Odds:
@@ -20,7 +35,7 @@ def odds(expression: Expression, *, difficulty: int | None = None) -> Odds:
     check_workload(expression.root)
     weights = _weights(expression.root)
     by_total, hands = weights.by_total, weights.hands
-    totals = {total: Fraction(by_total[total], hands) for total in sorted(by_total)}
+    totals = {int(total): Fraction(by_total[total], hands) for total in sorted(by_total)}
     omitted = Fraction(hands - sum(by_total.values()), hands)
     if goal is None:
         return Odds(expression.kind, totals, {}, None, omitted)
@@ -39,10 +54,20 @@ def _weights(node: Node) -> Weights:
         return Weights({node: 1}, 1)
     if isinstance(node, Pool):
         return pool_weights(node)
-    if isinstance(node, Brackets):
+    if isinstance(node, Brackets | Labelled):
         return _weights(node.inner)
     if isinstance(node, Negation):
         return negate(_weights(node.operand))
+    if isinstance(node, Call):
+        return mapped(_weights(node.operand), FUNCTIONS[node.name])
+    if isinstance(node, Group):
+        return grouped(node, list(map(_weights, node.items)))
+    if isinstance(node, RolledPool):
+        counts = mapped(_weights(node.count), floor)
+        if min(counts.by_total) < 0:
+            raise Refusal("dice.negative_count")
+        pools = {n: pool_weights(replace(node.die, count=n)) for n in counts.by_total}
+        return mixed(counts, pools)
     weights = _weights(node.first)
     for operator, operand in node.rest:
         weights = combine(weights, operator, _weights(operand))

@@ -9,8 +9,8 @@ from math import comb, inf
 
 from tirada.dice.exact.polynomials import bytes_for, power, unpack
 from tirada.dice.exact.weighted_die import WeightedDie
-from tirada.dice.exact.weights import Weights, add, by_total
-from tirada.dice.tree import Pool
+from tirada.dice.exact.weights import ByTotal, Weights, add, by_total
+from tirada.dice.tree import Number, Pool
 
 
 def pool_weights(pool: Pool) -> Weights:
@@ -20,7 +20,7 @@ def pool_weights(pool: Pool) -> Weights:
     cut = die.explosions_to_follow(pool.count)
     hands = die.weight ** (pool.count + cut)
 
-    totals: defaultdict[int, int] = defaultdict(int)
+    totals: defaultdict[Number, int] = defaultdict(int)
     for explosions in range(cut + 1):
         orders = comb(pool.count + explosions - 1, explosions) * die.weight ** (cut - explosions)
         if pool.selections:
@@ -32,22 +32,22 @@ def pool_weights(pool: Pool) -> Weights:
             totals[total] += weight * orders
 
     if pool.selections:
-        return Weights(dict(totals), hands, -inf if die.exploding else inf)
+        return Weights(dict(totals), hands, -inf if pool.explode else inf)
     settled = _summed(die, pool.count, explodes=False)
     if not die.exploding:
-        return Weights(settled, hands)
+        return Weights(settled, hands, -inf if pool.explode else inf)
     least_added = die.span(explodes=True).start
     clearance = (cut + 1) * least_added if least_added >= 0 else -inf
     return Weights(add(totals, settled, hands), hands, clearance)
 
 
-def _summed(die: WeightedDie, count: int, explodes: bool) -> dict[int, int]:
+def _summed(die: WeightedDie, count: int, explodes: bool) -> ByTotal:
     if count == 0:
         return {0: 1}
     return by_total(power(die.polynomial(explodes), count), die.span(explodes).start * count)
 
 
-def _kept(die: WeightedDie, counts: tuple[int, int], ranks: range) -> dict[int, int]:
+def _kept(die: WeightedDie, counts: tuple[int, int], ranks: range) -> ByTotal:
     """The sum of some ranks among dice that did not explode and dice that did, by their counts.
 
     Deals the dice out face by face, from the nearer end, until the last kept rank is filled.

@@ -5,16 +5,31 @@ digits of 30 bits, about a hundred pairs of digits to a step.
 """
 
 from dataclasses import dataclass, replace
-from math import log2
+from functools import reduce
+from math import comb, log2
+
+from msgspec import structs
 
 from tirada.dice.exact.weighted_die import WeightedDie
-from tirada.dice.tree import Brackets, Negation, Node, Pool
+from tirada.dice.limits import MAX_NUMBER, check_dice
+from tirada.dice.tree import (
+    Brackets,
+    Call,
+    Group,
+    Labelled,
+    Negation,
+    Node,
+    Pool,
+    RolledPool,
+    kept_ranks,
+)
 from tirada.language import Refusal
 
 BUDGET = 25_000_000
 
 _MAX_BITS = 14_000  # Python does not print an integer of more than 4,300 figures
 _KARATSUBA_DIGITS = 70
+_STEPS_FOR_FRACTIONS = 60
 _STEPS_TO_STORE = 20  # more than the time it takes, so that the budget bounds memory too
 _STEPS_TO_REPORT = 150  # likewise for the size of the answer
 
@@ -27,6 +42,7 @@ class _Shape:
     highest: int
     size: int
     bits: float
+    is_whole: bool = True
 
 
 def check_workload(root: Node, share: float = 1) -> None:
@@ -85,18 +101,64 @@ class _Estimate:
             return _Shape(node, node, 1, 0)
         if isinstance(node, Pool):
             return self.pool(node)
-        if isinstance(node, Brackets):
+        if isinstance(node, Brackets | Labelled):
             return self.node(node.inner)
         if isinstance(node, Negation):
             return self.negate(self.node(node.operand))
+        if isinstance(node, Call):
+            return self.call(node.name, self.node(node.operand))
+        if isinstance(node, Group):
+            return self.group(node, list(map(self.node, node.items)))
+        if isinstance(node, RolledPool):
+            return self.rolled_pool(self.node(node.count), node.die)
         shape = self.node(node.first)
         for operator, operand in node.rest:
             right = self.node(operand)
-            if operator in "×/":
+            if operator in "×/÷":
                 shape = self.scale(shape, operator, right)
             else:
                 shape = self.add(shape, right if operator == "+" else self.negate(right))
         return shape
+
+    def call(self, name: str, shape: _Shape) -> _Shape:
+        self.spend(shape.size * _STEPS_FOR_FRACTIONS * (not shape.is_whole))
+        if name == "abs":
+            return self.stored(replace(shape, lowest=0, highest=max(-shape.lowest, shape.highest)))
+        size = min(shape.size, shape.highest - shape.lowest + 1)
+        return self.stored(replace(shape, size=size, is_whole=True))
+
+    def group(self, group: Group, items: list[_Shape]) -> _Shape:
+        ranks = kept_ranks(group.selections, len(items))
+        if len(ranks) == len(items):
+            counted = (_Shape(0, 1, 2, it.bits) if group.success else it for it in items)
+            return reduce(self.add, counted)
+        lowest, highest = min(it.lowest for it in items), max(it.highest for it in items)
+        is_whole, depth = (
+            all(it.is_whole for it in items),
+            min(ranks.stop, len(items) - ranks.start),
+        )
+        values = min(sum(it.size for it in items), highest - lowest + 1 if is_whole else BUDGET)
+        held, bits = 1, sum(it.bits for it in items)
+        for each in items:
+            pairs = held * each.size
+            steps = (8 + depth) * (1 if is_whole else _STEPS_FOR_FRACTIONS)
+            self.spend(_pair_steps(pairs, bits) + pairs * steps)
+            held = min(pairs, comb(values + depth, depth))
+            self.stored(_Shape(0, 0, held * (depth + 1), bits))
+        if group.success:
+            return _Shape(0, len(ranks), len(ranks) + 1, bits)
+        lowest, highest = lowest * len(ranks), highest * len(ranks)
+        size = min(held, highest - lowest + 1) if is_whole else held
+        return _Shape(lowest, highest, size, bits, is_whole)
+
+    def rolled_pool(self, count: _Shape, die: Pool) -> _Shape:
+        check_dice(count.highest)
+        sizes = range(max(0, count.lowest), max(0, count.highest) + 1)
+        pools = [self.pool(structs.replace(die, count=each)) for each in sizes]
+        lowest, highest = min(it.lowest for it in pools), max(it.highest for it in pools)
+        terms, bits = sum(it.size for it in pools), count.bits + max(it.bits for it in pools)
+        self.spend(_pair_steps(terms, bits))
+        return self.stored(_Shape(lowest, highest, min(terms, highest - lowest + 1), bits))
 
     def negate(self, shape: _Shape) -> _Shape:
         return self.stored(replace(shape, lowest=-shape.highest, highest=-shape.lowest))
@@ -104,6 +166,9 @@ class _Estimate:
     def add(self, left: _Shape, right: _Shape) -> _Shape:
         lowest, highest = left.lowest + right.lowest, left.highest + right.highest
         pairs, span, bits = left.size * right.size, highest - lowest + 1, left.bits + right.bits
+        if not (left.is_whole and right.is_whole):
+            self.spend(_pair_steps(pairs, bits) + pairs * _STEPS_FOR_FRACTIONS)
+            return self.stored(_Shape(lowest, highest, pairs, bits, is_whole=False))
         self.spend(min(_pair_steps(pairs, bits), _packed_steps(min(span, BUDGET**2), bits)))
         return self.stored(_Shape(lowest, highest, min(pairs, span), bits))
 
@@ -117,10 +182,16 @@ class _Estimate:
         lowest, highest = min(corners), max(corners)
         pairs, bits = left.size * right.size, left.bits + right.bits
         self.spend(_pair_steps(pairs, bits))
-        return self.stored(_Shape(lowest, highest, min(pairs, highest - lowest + 1), bits))
+        if operator != "÷" and left.is_whole and right.is_whole:
+            return self.stored(_Shape(lowest, highest, min(pairs, highest - lowest + 1), bits))
+        self.spend(pairs * _STEPS_FOR_FRACTIONS)
+        if operator == "÷" and not right.is_whole:  # by a fraction, which may be tiny
+            lowest, highest = -MAX_NUMBER, MAX_NUMBER
+        return self.stored(_Shape(lowest, highest + 1, pairs, bits, is_whole=False))
 
     def pool(self, pool: Pool) -> _Shape:
         die = WeightedDie(pool)
+        self.spend(die.steps * _STEPS_TO_STORE)
         cut = die.explosions_to_follow(pool.count)
         if pool.selections:
             return self.kept(pool, die, cut)

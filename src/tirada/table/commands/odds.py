@@ -12,7 +12,7 @@ from tirada.table.model.records import Character
 from tirada.table.rolls import odds, odds_layout
 from tirada.table.rolls.power_rolls import read_use
 from tirada.table.rolls.roll_options import SECRECY, read_own_options
-from tirada.table.rolls.roll_text import read_attempt, read_rolls
+from tirada.table.rolls.roll_text import distinct, read_attempt, read_rolls
 from tirada.table.syntax.words import Words
 from tirada.table.system.game import combat_of, game_of, roll_rules_of
 
@@ -44,8 +44,8 @@ def show_odds(draft: Draft, words: Words) -> None:
             Grid(tuple((each.name, _chance(draft, each, attempt)) for each in characters))
         )
     else:
-        attempt, *_ = read_rolls(draft, words.rest())
-        draft.reply += odds_layout.layout(odds.prospect(draft, draft.character, attempt))
+        for attempt in distinct(read_rolls(draft, words.rest())):
+            draft.reply += odds_layout.layout(odds.prospect(draft, draft.character, attempt))
 
 
 def _names_characters(view: View, words: Words) -> bool:

@@ -19,7 +19,10 @@ from tirada.table.rolls.roll_options import (
 from tirada.table.syntax.words import QUOTED, Vocabulary, Words, keywords
 from tirada.table.system.game import game_of, sheets_of
 
-_MARKS = re.compile(rf"[()#]|{QUOTED}")
+_MARKS = re.compile(rf"[()#{{}}]|\[[^][]*]|{QUOTED}")
+_TAKES_BRACKETS = re.compile(
+    r"(?:\b(?:max|min|abs|floor|ceil|round) ?|(?<![^\W\d])[dx] ?)\Z", re.IGNORECASE
+)
 _BETWEEN_PARTS = re.compile(rf"{QUOTED}|([,;()\[\]#¡!]|\s[-–—](?=\s+[^\W\d])|\Z)")
 _MODIFIER = re.compile(
     r"((?:[-+−–]\s*(?:[0-9]*d[0-9]+|[0-9]+)\s*)+)(?:dados?|dice|die)?\.?", re.IGNORECASE
@@ -52,13 +55,14 @@ def label_spans(text: str) -> list[tuple[int, int]]:
     for mark in _MARKS.finditer(text):
         if mark[0] == "#" and depth == 0:
             return [*spans, (mark.start(), len(text))]
-        if mark[0] == "(":
+        if mark[0] in "({":
             opened = mark.start() if depth == 0 else opened
             depth += 1
-        elif mark[0] == ")" and depth:
+        elif mark[0] in ")}" and depth:
             depth -= 1
             before = text[:opened].rstrip()
-            if before and not depth and not before.endswith(OPERATORS):
+            is_term = before.endswith(OPERATORS) or _TAKES_BRACKETS.search(before[-7:])
+            if before and not (depth or is_term or text[opened] == "{"):
                 spans.append((opened, mark.end()))
     if depth:
         raise Refusal("attempt.unclosed", position=opened + 1)

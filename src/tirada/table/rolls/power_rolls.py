@@ -123,7 +123,7 @@ def _check(view: View, owner: Character | None, power: Power) -> None:
 def _attempt(view: View, power: Power, target: Character | None) -> Attempt:
     text = _TARGET.sub(lambda _: quoted(target.name), power.roll) if target else power.roll
     try:
-        attempt = read_attempt(view, text)
+        attempt = read_attempt(view, text, bare_label=False)
     except Refusal as refusal:
         raise refusal.at("power.bad_roll", power=power.name) from None
     if attempt.is_plain:

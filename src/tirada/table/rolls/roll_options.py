@@ -1,7 +1,7 @@
 """Reading a roll's pool and its options, word by word."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from tirada.table.cards.attempt import SUM, TEST, Attempt, Option, Pool, Rival
 from tirada.table.cards.tasks import task_names
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Campaign, Character
+from tirada.table.rolls.bare_labels import take_label
 from tirada.table.syntax.words import Vocabulary, Words, is_quoted, keywords
 from tirada.table.system.game import Game, game_of, roll_rules_of, sheets_of
 from tirada.table.system.rolls import RollRules
@@ -18,7 +19,7 @@ from tirada.table.system.rolls import RollRules
 _MOST_BONUS_DICE = 30
 LARGEST_NUMBER = 9_999
 
-DIFFICULTY = "dif|dificultad|difficulty|diff|vs"
+DIFFICULTY = "dif|dificultad|difficulty|diff|dc|cd|vs"
 PRIVATE = "private|secreta|secreto|privada|en secreto|tirada secreta|secret|secret roll"
 BLIND = "blind|oculta|oculto|a ciegas|tirada oculta|hidden|blind roll|hidden roll"
 SECRECY = keywords(PRIVATE, BLIND)
@@ -27,13 +28,21 @@ OPERATORS = tuple("+-*/×−–—")
 _AGAINST = "against|contra|opuesta a|opuesta a la|opuesta al|opposed to"
 _RIVAL_DIFFICULTY = "rival dif|dif rival|dif del rival|dificultad del rival"
 _DICE_WORD = re.compile(r"(?:df?|k[hl]?|d[hl]|r[or]?|f|x)+")
+_GLUED_DICE_WORD = re.compile(r"(?:d[fhl]?|k[hl]?|r[or]?|i?e|m[ia]n?|max|[fxp])+")
+_FUNCTIONS = ("max", "min", "abs", "floor", "ceil", "round")
+
+EDGES = {
+    Option("edge|ventaja|advantage|adv"): "kh",
+    Option("no edge|desventaja|disadvantage|dis|disadv"): "kl",
+}
+"""For a plain d20."""
 
 
 def options_of(rules: RollRules | None) -> tuple[Option, ...]:
-    return (SUM, TEST, *rules.options) if rules else (SUM,)
+    return (SUM, TEST, *rules.options, *EDGES) if rules else (SUM, *EDGES)
 
 
-@cache
+@lru_cache(maxsize=64)
 def option_names(rules: RollRules | None) -> Vocabulary[str]:
     with_rules = ("task|tarea", _AGAINST, _RIVAL_DIFFICULTY) if rules else ()
     own = (each.names for each in options_of(rules))
@@ -60,7 +69,9 @@ def take_weapon_word(view: View, words: Words, weapons: Vocabulary[Any]) -> bool
     return words.at > start
 
 
-def read_options(view: View, words: Words, attempt: Attempt, plain: bool = False) -> Attempt:
+def read_options(
+    view: View, words: Words, attempt: Attempt, plain: bool = False, bare_label: bool = False
+) -> Attempt:
     """Add to an attempt the options in the rest of the words."""
     rules = None if plain else game_of(view).rolls
     names = option_names(rules)
@@ -70,8 +81,11 @@ def read_options(view: View, words: Words, attempt: Attempt, plain: bool = False
             continue
         key = next_option(words, names)
         if key is None:
-            if not words.peek().isalpha():
+            if not (words.peek().isalpha() or (bare_label and is_quoted(words.peek()))):
                 words.finish()
+            if bare_label and not attempt.label:
+                attempt = replace(attempt, label=_bare_label(view, words, rules))
+                continue
             raise words.unknown(names, "option").at("attempt.at", position=words.position + 1)
         if key == "rival dif" and "against" not in given:
             raise Refusal("attempt.rival_needs_name")
@@ -97,6 +111,14 @@ def read_options(view: View, words: Words, attempt: Attempt, plain: bool = False
             option = next(each for each in options_of(rules) if each.key == key)
             attempt = replace(attempt, options={**attempt.options, key: _value(option, words)})
     return attempt
+
+
+def _bare_label(view: View, words: Words, rules: RollRules | None) -> str:
+    """Only a difficulty may follow it: in `sin voluntad`, the option is not meant."""
+    meanings = [option_names(rules), *([grade_names(game_of(view))] if rules else [])]
+    if sheets := game_of(view).sheets:
+        meanings.append(sheets.traits(view))
+    return take_label(words, keywords(DIFFICULTY.removesuffix("|vs")), *meanings)
 
 
 def stricter(*secrecies: str | None) -> str | None:
@@ -126,11 +148,15 @@ def read_difficulty(
     rules = None if plain else game_of(view).rolls
     words.take(".")
     words.take(":|=")
-    if rules is None or (any_size and words.peek().isdigit()):
+    is_summed = rules and rules.numbers_are_pools and words.peek(1) in ("+", "-")
+    if rules is None or (any_size and words.peek().isdigit() and not is_summed):
         return words.number(phrase("attempt.difficulty"), -999_999_999, 999_999_999), False
     lowest, highest = rules.difficulties
     if words.peek().isdigit() or words.peek() in ("-", ";", ""):
-        return words.number(phrase("attempt.difficulty"), lowest, highest), False
+        difficulty = words.number(phrase("attempt.difficulty"), lowest, highest)
+        while rules.numbers_are_pools and _is_at_a_sum(words):
+            difficulty += words.modifier(phrase("attempt.difficulty"), highest)
+        return max(lowest, min(difficulty, highest)), False
     if grade := words.match(grade_names(game_of(view))):
         return view.number("difficulty", grade), False
     if not words.sees(sheets_of(view).traits(view)):
@@ -144,6 +170,14 @@ def read_difficulty(
         sum(sheets_of(view).rating(view, opponent, trait) for trait in pool.traits) + pool.modifier
     )
     return max(lowest, min(total, highest)), not view.knows(opponent)
+
+
+def _is_at_a_sum(words: Words) -> bool:
+    """`dif 6+1` and `dif 6 + 1` are, but the sign of `dif 6 +1` may be about the dice."""
+    if not words.is_at_change:
+        return False
+    before, sign, after = words.tokens[words.at - 1 : words.at + 2]
+    return (before.end == sign.start) == (sign.end == after.start)
 
 
 @cache
@@ -197,10 +231,7 @@ def read_pool(words: Words, traits: Vocabulary[str] | None) -> Pool:
     if words.done:
         raise Refusal("attempt.empty")
     first = words.at
-    while not words.done and (not words.peek().isalpha() or _DICE_WORD.fullmatch(words.peek())):
-        if words.peek() in (";", ",") or is_quoted(words.peek()):
-            break
-        words.at += 1
+    _skip_dice(words)
     before = [token.folded for token in words.tokens[first : words.at]]
     dangling = not words.done and (not before or before[-1] in OPERATORS)
     if dangling and traits and all(word.isdigit() or word in ("+", "-") for word in before):
@@ -210,6 +241,25 @@ def read_pool(words: Words, traits: Vocabulary[str] | None) -> Pool:
         words.at = len(words.tokens)
     start = 0 if first == 0 else words.tokens[first].start
     return Pool(notation=words.text[start : words.position].rstrip())
+
+
+def _skip_dice(words: Words) -> None:
+    """Past all that may be dice notation."""
+    found, depth, is_label = words.tokens, 0, False
+    for at in range(words.at, len(found)):
+        word, start = found[at].folded, found[at].start
+        if is_label or word == "[":
+            is_label = word != "]"
+        elif word.isalpha():
+            is_glued = at > 0 and found[at - 1].end == start and _GLUED_DICE_WORD.fullmatch(word)
+            is_call = word in _FUNCTIONS and words.peek(1) == "("
+            if not (_DICE_WORD.fullmatch(word) or is_glued or is_call):
+                return
+        elif word == ";" or (word == "," and depth <= 0) or is_quoted(word):
+            return
+        else:
+            depth += (word in "({") - (word in ")}")
+        words.at += 1
 
 
 def _terms(words: Words, known: Vocabulary[str]) -> Pool:

@@ -1,63 +1,58 @@
-"""Reading `[N#] WHAT [OPTIONS] [(label) | # label]`, for any game."""
+"""Reading `WHAT [OPTIONS] [label | (label) | # label]`, for any game."""
 
 import re
+from itertools import groupby
 
 from msgspec.structs import replace
 
-from tirada.dice.limits import MAX_LENGTH, MAX_ROLLS
+from tirada.dice.limits import MAX_LENGTH
 from tirada.language import Refusal, phrase
-from tirada.table.cards.attempt import SUM, TEST, Attempt, Rival
+from tirada.table.cards.attempt import SUM, TEST, Attempt, Pool, Rival
 from tirada.table.drafting.view import View
 from tirada.table.rolls import labels
 from tirada.table.rolls.labels import Part, Sense
-from tirada.table.rolls.roll_options import read_options, read_pool
+from tirada.table.rolls.roll_options import EDGES, read_options, read_pool, stricter
+from tirada.table.rolls.several_rolls import split
 from tirada.table.syntax.words import Words, quoted, within
 from tirada.table.system.game import game_of, sheets_of
 from tirada.table.system.rolls import RollRules
 
-_REPEATED = re.compile(r"\s*([0-9]{1,9})(\s*#\s*)(\S.*)", re.DOTALL)
 _DICE = re.compile(r"(?<![^\W\d])d[0-9%f]", re.IGNORECASE)
-_STARTS_WITH_DICE = re.compile(r"[-+(\s0-9]*d[0-9%]", re.IGNORECASE)
+_ONE_D20 = re.compile(r"(?<![\w)])1?d20(?![\w!%])", re.IGNORECASE)
+_TERM_LABEL = re.compile(r"\[([^][]*)]")
 _COMPARISON = re.compile(r"\s*[<>=≥≤]|\Z")
 
 
-def read_rolls(view: View, text: str, plain: bool = False) -> list[Attempt]:
-    """One attempt, or several for `3#1d20`. With `plain`, no game's rules read the dice."""
+def read_rolls(
+    view: View, text: str, plain: bool = False, bare_label: bool = True
+) -> list[Attempt]:
+    """With `plain`, no game's rules read the dice. If one of several is secret, all are."""
     if len(text) > MAX_LENGTH:
         raise Refusal("attempt.too_long", limit=MAX_LENGTH)
+    attempts, start = [], 0
     try:
-        times, roll = _repetitions(text, None if plain else game_of(view).rolls)
-        return [_read(view, roll, plain)] * times
+        for start, times, roll in split(text, None if plain else game_of(view).rolls):  # noqa: B007
+            attempts += [_read(view, roll, plain, bare_label)] * times
     except Refusal as refusal:
-        raise refusal.within(text) from None
+        raise refusal.within(text, start) from None
+    if len(attempts) > 1 and (secrecy := stricter(*(each.secrecy for each in attempts))):
+        return [replace(each, secrecy=secrecy) for each in attempts]
+    return attempts
 
 
-def read_attempt(view: View, text: str) -> Attempt:
-    attempt, *more = read_rolls(view, text)
+def distinct(attempts: list[Attempt]) -> list[Attempt]:
+    """A roll that is repeated has one set of odds."""
+    return [each for each, _ in groupby(attempts)]
+
+
+def read_attempt(view: View, text: str, bare_label: bool = True) -> Attempt:
+    attempt, *more = read_rolls(view, text, bare_label=bare_label)
     if more:
         raise Refusal("attempt.only_one")
     return attempt
 
 
-def _repetitions(text: str, rules: RollRules | None) -> tuple[int, str]:
-    """Where a bare number is a pool, `5 # sigilo` is that pool with a label."""
-    match = _REPEATED.fullmatch(text)
-    if match is None:
-        return 1, text
-    count, mark, rest = match.groups()
-    if rules and rules.numbers_are_pools:
-        has_dice = _STARTS_WITH_DICE.match(rest)
-        if not (has_dice or (mark == "#" and rest[0].isdigit())):
-            return 1, text
-        if mark != "#" or not has_dice:
-            several = f"{count}#" + (rest if has_dice else re.sub(r"^\d+", r"\g<0>d10", rest))
-            one = f"{count} ({rest})"
-            refusal = Refusal("attempt.several_or_label", several=several, one=one)
-            raise refusal.offering(text, several, one)
-    return within(phrase("attempt.rolls"), int(count), 1, MAX_ROLLS), rest
-
-
-def _read(view: View, text: str, plain: bool) -> Attempt:
+def _read(view: View, text: str, plain: bool, bare_label: bool) -> Attempt:
     body, label, parts = _without_labels(view, text, plain)
     rules, words = None if plain else game_of(view).rolls, Words(body)
     extended = rules is not None and words.take("tirada extendida de|extended roll of")
@@ -65,17 +60,63 @@ def _read(view: View, text: str, plain: bool) -> Attempt:
     pool = read_pool(words, sheets_of(view).traits(view) if rules else None)
     attempt = Attempt(pool, words.since(first), options={"extended": 1} if extended else {})
     _refuse_what_labels_hide(text, words.tokens[first].start, attempt.what, parts)
-    attempt = read_options(view, words, replace(attempt, label=label), plain)
+    if rules and rules.numbers_are_pools:
+        attempt = _as_a_pool(words, attempt)
+    attempt = replace(attempt, label=label)
+    implied = attempt.difficulty
+    attempt = read_options(view, words, attempt, plain, bare_label and label is None)
+    if implied not in (None, attempt.difficulty):
+        raise Refusal("attempt.repeated", text=text.strip())
+    term_labels = _term_labels(view, attempt.what, plain) if "[" in attempt.what else None
     if rules and SUM.key not in attempt.options:
-        attempt = _recognised(view, rules, attempt)
+        own = attempt.label
+        attempt = _recognised(view, rules, replace(attempt, label=own or term_labels))
+        attempt = replace(attempt, label=own) if attempt.is_plain else attempt
     elif not attempt.is_plain:
         raise Refusal("attempt.traits_summed")
-    options = {key: each for key, each in attempt.options.items() if key not in (SUM.key, TEST.key)}
-    if attempt.is_plain and (options or attempt.task or attempt.rival):
+    if attempt.options:
+        attempt = _with_own_options(attempt)
+    if attempt.is_plain and (attempt.options or attempt.task or attempt.rival):
         raise Refusal("attempt.plain_options")
     if attempt.is_plain and _DICE.search(label or "") and not _DICE.search(attempt.what):
         raise Refusal("attempt.dice_in_label", label=label or "")
-    return replace(attempt, options=options)
+    return attempt
+
+
+def _as_a_pool(words: Words, attempt: Attempt) -> Attempt:
+    """`5 dados` is a pool of five, and `5 7` has a difficulty."""
+    numbers = attempt.what.split()
+    if not (len(numbers) <= 2 and all(each.isascii() and each.isdigit() for each in numbers)):
+        return attempt
+    if len(numbers) == 1:
+        words.take("dados|dado|dice|die")
+        return attempt
+    return replace(attempt, pool=Pool(notation=numbers[0]), difficulty=int(numbers[1]))
+
+
+def _with_own_options(attempt: Attempt) -> Attempt:
+    """Without those that only said how to read it. Advantage becomes part of the dice."""
+    options = {key: each for key, each in attempt.options.items() if key not in (SUM.key, TEST.key)}
+    rules = [rule for each, rule in EDGES.items() if options.pop(each.key, None)]
+    if not rules:
+        return replace(attempt, options=options)
+    dice = attempt.pool.notation or ""
+    if len(_ONE_D20.findall(_TERM_LABEL.sub("", dice))) != 1:
+        raise Refusal("attempt.edge_needs_d20")
+    if len(rules) == 1:  # both at once cancel out
+        dice = _ONE_D20.sub(f"2d20{rules[0]}1", dice, count=1)
+    return replace(attempt, pool=replace(attempt.pool, notation=dice), options=options)
+
+
+def _term_labels(view: View, dice: str, plain: bool) -> str:
+    """Those of `8d6[fuego] + 2d6[frío]`, which may hold nothing but text."""
+    found = list(_TERM_LABEL.finditer(dice))
+    for each in found:
+        for part in labels.parts_of(view, dice, *each.span(1), plain):
+            if part.sense is not Sense.TEXT:
+                refusal = Refusal("attempt.in_term_label", text=part.text)
+                raise refusal.offering(each[0], f" {each[1]}", f"[{quoted(each[1])}]")
+    return ", ".join(each[1].strip() for each in found)
 
 
 def _without_labels(view: View, text: str, plain: bool) -> tuple[str, str | None, list[Part]]:

@@ -38,7 +38,7 @@ def _longest_roll(draft: Draft, text: str) -> str | None:
     for count in range(len(words), 0, -1):
         roll = " ".join(words[:count]).rstrip(".,;")
         with suppress(Refusal):
-            if spelt := read_rolls(draft, roll)[0].pool.notation:
+            if spelt := read_rolls(draft, roll, bare_label=False)[0].pool.notation:
                 notation.parse(spelt)
             return roll
     return None

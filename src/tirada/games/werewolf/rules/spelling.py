@@ -10,7 +10,7 @@ from tirada.table.rolls import labels
 from tirada.table.rolls.numeric_pools import D10s, as_d10s, with_modifier
 from tirada.table.syntax.words import Words, keywords
 
-WILLPOWER = Option("willpower|voluntad|fuerza de voluntad", spends=True)
+WILLPOWER = Option("willpower|voluntad|fuerza de voluntad|wp|fdv", spends=True)
 SPECIALTY = Option("specialty|especialidad|speciality", lasting=True)
 SOAK = Option("soak|absorción|absorber|absorbo|absorbe|soaking", classifies=True)
 DAMAGE = Option("damage|daño|dmg", classifies=True)
