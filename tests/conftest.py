@@ -93,8 +93,8 @@ def start_server(tmp_path):
     """Starts `tirada serve` with those flags. A traceback in its log fails the test."""
     servers = []
 
-    def start(*flags):
-        servers.append(Server(tmp_path / "data", *flags))
+    def start(*flags, **options):
+        servers.append(Server(tmp_path / "data", *flags, **options))
         return servers[-1].start()
 
     yield start

@@ -116,7 +116,7 @@ def zeros(megabytes, start=b""):
 def test_a_file_over_5_mb_is_refused_however_it_is_sent(client):
     table = client.tables["werewolf"]
     pictures = f"/api/v1/tables/{table}/pictures"
-    at_the_limit = picture_file().ljust(5 * MEGABYTE, b"\0")
+    at_the_limit = picture_file().ljust(25 * MEGABYTE, b"\0")
     with client.connect("werewolf") as connection:
         client.say("werewolf", "/pnj Guardia")
         panel = Socket(connection).ask({"type": "watch", "panel": "characters"})[-1]
@@ -124,8 +124,8 @@ def test_a_file_over_5_mb_is_refused_however_it_is_sent(client):
     sheet = f"/t/{table}/import?character={character}"
 
     assert client.http.post(pictures, content=at_the_limit).status_code == 201
-    for content in (at_the_limit + b"\0", zeros(20)):
-        assert "5 MB" in reason(client.http.post(pictures, content=content), 413)
+    for content in (at_the_limit + b"\0", zeros(40)):
+        assert "25 MB" in reason(client.http.post(pictures, content=content), 413)
     for size in (5 * MEGABYTE + 1, 20 * MEGABYTE):
         response = client.http.post(sheet, files={"file": ("ficha.txt", b"a" * size)})
         assert (response.status_code, "5 MB" in response.text) == (413, True)
@@ -140,12 +140,13 @@ def upload(client, file):
     [("PNG", {}), ("GIF", {}), ("WEBP", {"method": 0}), ("JPEG", {"progressive": True})],
 )
 def test_a_small_file_that_holds_a_huge_picture_is_refused(client, format, options):
-    bomb = picture_file(format, (5200, 5200), "L", **options)
-    assert "25 megapixels" in reason(upload(client, bomb), 413)
+    bomb = picture_file(format, (7200, 7200), "L", **options)
+    assert "50 megapixels" in reason(upload(client, bomb), 413)
 
 
-def test_a_picture_of_25_megapixels_is_taken(client):
-    assert upload(client, picture_file("PNG", (5000, 5000), "RGBA")).status_code == 201
+@pytest.mark.parametrize(("format", "mode"), [("PNG", "RGBA"), ("JPEG", "RGB")])
+def test_a_phones_50_megapixels_are_taken(client, format, mode):
+    assert upload(client, picture_file(format, (8192, 6144), mode)).status_code == 201
 
 
 def test_an_archive_is_streamed_and_refused_past_500_mb(client):

@@ -4,6 +4,7 @@ import subprocess
 import httpx
 import pytest
 
+from tests.support import cloudflared, servers
 from tests.support.groups import gather, services_on
 
 
@@ -29,6 +30,13 @@ def certificate(tmp_path):
     command = [*request.split(), *names.split(), "-out", files[0], "-keyout", files[1]]
     subprocess.run(command, check=True, capture_output=True)
     return files
+
+
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    """The folder of the only `cloudflared` that this test's servers can find."""
+    monkeypatch.setitem(servers._ENVIRONMENT, "PATH", cloudflared.install(tmp_path / "bin"))
+    return tmp_path / "bin"
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from tests.support.groups import ADDRESS, PASSWORD, PATIENCE, services_on
 from tests.support.seeding import command, events, said, seed
 from tests.support.servers import Server, run_tirada
 from tirada.games import GAMES
-from tirada.server import running
+from tirada.server.hosting.listening import origin_of
 
 pytestmark = pytest.mark.anyio
 
@@ -55,7 +55,7 @@ def test_a_link_to_a_database_in_use_gets_no_second_server(server, tmp_path):
     ],
 )
 def test_the_public_address_is_spelt_as_a_browser_would(typed, origin):
-    assert running._origin_of(typed) == origin
+    assert origin_of(typed) == origin
 
 
 def test_one_browser_is_logged_in_to_two_servers_on_a_host(server, tmp_path):

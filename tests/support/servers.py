@@ -46,10 +46,10 @@ def eventually(condition):
 class Server:
     """After `kill` or `stop`, `start` brings it back on the same port and data."""
 
-    def __init__(self, data, *flags, program=TIRADA):
+    def __init__(self, data, *flags, program=TIRADA, scheme="http"):
         self.data = Path(data)
         self.port = spare_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"{scheme}://127.0.0.1:{self.port}"
         self.process = None
         self._program = program
         self._flags = ["--data", data, "--port", self.port, "--lang", "en", *flags]

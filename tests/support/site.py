@@ -23,8 +23,9 @@ from tirada.server.app import create_app
 from tirada.server.common import paths
 from tirada.server.common.options import Options
 from tirada.server.common.sources import new_id, new_secret
+from tirada.server.hosting.listening import listen
 from tirada.server.http.requests import SESSION_COOKIE
-from tirada.server.running import UVICORN_SETTINGS, listen
+from tirada.server.running import UVICORN_SETTINGS
 from tirada.store.db import engines, folders
 from tirada.store.maintenance import upgrades
 from tirada.store.people.accounts import Account

@@ -9,6 +9,7 @@ SLOW = (
     "tests/releases/test_installing.py",
     "tests/secrets/test_limits.py",
     "tests/server/accounts/test_sent_forms.py",
+    "tests/server/hosting/",
     "tests/server/http/test_proxy.py",
     "tests/server/page/routes/test_chronicle.py",
     "tests/server/queries/",

@@ -1,18 +1,16 @@
 """The ASGI application: the API and the page, behind the guards."""
 
 import gc
-import os
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import msgspec
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import PlainTextResponse
 from starlette.middleware.gzip import GZipMiddleware
 
 from tirada.server import api, page
-from tirada.server.common.options import ENVIRONMENT_VARIABLE, Options
+from tirada.server.common.options import Options
 from tirada.server.http.guards import BodyTooLarge, Guards, refusal_response
 from tirada.server.http.requests import services_of
 from tirada.server.services import running_services
@@ -32,13 +30,13 @@ def create_app(options: Options) -> FastAPI:
     api.install(app)
     page.install(app)
     app.add_middleware(GZipMiddleware, compresslevel=5)
-    app.add_middleware(Guards, public_url=options.public_url)
+    app.add_middleware(Guards, options=options)
     return app
 
 
 def app_for_worker() -> FastAPI:
     """Where uvicorn starts, in each of its processes."""
-    app = create_app(msgspec.json.decode(os.environ[ENVIRONMENT_VARIABLE], type=Options))
+    app = create_app(Options.from_environment())
     tune_interpreter()
     return app
 

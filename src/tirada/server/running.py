@@ -1,32 +1,34 @@
 """Starting the server: check what the operator asked for, get the database ready, and listen."""
 
-import errno
 import logging.config
 import os
 import signal
 import socket
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import msgspec
 import uvicorn
 from sqlalchemy import URL
 
 from tirada.language import Language, Phrase, Refusal, phrase
 from tirada.server.accounts.logins import owner_token
 from tirada.server.common import paths
-from tirada.server.common.options import ENVIRONMENT_VARIABLE, Options
+from tirada.server.common.options import Options
+from tirada.server.hosting import daily_backups, tunnel
+from tirada.server.hosting.domains import Domain
+from tirada.server.hosting.listening import EVERY_ADDRESS, listen, origin_of, own_url
 from tirada.server.tables import demo
 from tirada.store.db import engines, folders, locks
 from tirada.store.maintenance import upgrades
 
-PATIENCE_SECONDS = 30
 LONGEST_FRAME = 1024 * 1024
-_EVERY_ADDRESS = ("0.0.0.0", "::")
+_ONLY_HTTPS = "Strict-Transport-Security", "max-age=31536000"
 _LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -55,6 +57,9 @@ def serve(
     database: URL,
     workers: int,
     public_url: str | None,
+    domain: Domain | None,
+    share: bool,
+    keep_backups: int,
     proxies: Sequence[str],
     push_to_loopback: bool,
     demo_language: Language | None,
@@ -63,31 +68,68 @@ def serve(
     """Returns when the server has been stopped."""
     if workers > 1 and engines.sqlite_file(database):
         raise Refusal("serve.workers_need_postgres", workers=workers)
-    public_url = public_url and _origin_of(public_url)
+    if share and (domain or public_url):
+        raise Refusal("share.has_address")
+    if share:
+        tunnel.program()
+    public_url = public_url and origin_of(public_url)
+    if domain and public_url and not f"{public_url}:".startswith(f"https://{domain.name}:"):
+        raise Refusal("domain.other_url", name=domain.name)
     trusted = ["127.0.0.1", "::1", *map(_checked_proxy, proxies)]
-    listener = listen(host, port)
-    port = listener.getsockname()[1]
-    logging.config.dictConfig(_LOGGING)
-    folders.create_folder(folder)
-    with listener, locks.serving(database):
+    # It also keeps the signal that uvicorn raises again, once stopped, from looking like a crash.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with ExitStack() as running:
+        listener = running.enter_context(listen(host, port, both=domain is not None))
+        port = listener.getsockname()[1]
+        local_url = own_url(host, port)
+        logging.config.dictConfig(_LOGGING)
+        folders.create_folder(folder)
+        running.enter_context(locks.serving(database))
         upgrades.upgrade(database, folder)
-        for line in _greeting(database, public_url or _own_url(host, port), demo_language):
-            announce(line)
-        if host in _EVERY_ADDRESS and not public_url:
-            announce(phrase("serve.every_address"))
+        https: dict[str, Any] = {}
+        if domain:
+            public_url = public_url or origin_of(f"https://{domain.name}:{port}")
+            https = running.enter_context(_https(domain, host, public_url, folder, announce))
+        tunnel_file = None
+        if share:
+            tunnel_file = str(running.enter_context(tunnel.opened(local_url, folder, announce)))
         secret_url = database.render_as_string(hide_password=False)
-        options = Options(secret_url, str(folder.absolute()), public_url, push_to_loopback)
-        os.environ[ENVIRONMENT_VARIABLE] = msgspec.json.encode(options).decode()
-        # After a clean shutdown uvicorn raises the signal again, which would look like a crash.
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        options = Options(
+            secret_url, str(folder.absolute()), public_url, push_to_loopback, tunnel_file
+        )
+        for line in _greeting(database, options.public_url or local_url, demo_language):
+            announce(line)
+        if share:
+            announce(phrase("share.about", url=local_url))
+        elif host in EVERY_ADDRESS and not public_url:
+            announce(phrase("serve.every_address"))
+        running.enter_context(daily_backups.taken(options, keep_backups))
+        os.environ.update(options.as_environment())
         uvicorn.run(
             "tirada.server.app:app_for_worker",
             factory=True,
             **_handed_over(listener, host),
             workers=workers,
             forwarded_allow_ips=trusted,
+            **https,
             **UVICORN_SETTINGS,
         )
+
+
+@contextmanager
+def _https(
+    domain: Domain, host: str, public_url: str, folder: Path, announce: Callable[[Phrase], None]
+) -> Iterator[dict[str, Any]]:
+    """Gives uvicorn's settings."""
+    from tirada.server.hosting import certificates  # other servers are spared its libraries
+
+    certificate = certificates.Certificate(domain, folder, announce)
+    with certificate.kept(host, public_url):
+        yield {
+            "ssl_context_factory": partial(certificates.following, certificate.file),
+            # It binds every port of the name, so it is only for a server that has the main one.
+            "headers": [] if urlsplit(public_url).port else [_ONLY_HTTPS],
+        }
 
 
 def _greeting(database: URL, base: str, demo_language: Language | None) -> list[Phrase]:
@@ -104,26 +146,6 @@ def _greeting(database: URL, base: str, demo_language: Language | None) -> list[
     return lines
 
 
-def _own_url(host: str, port: int) -> str:
-    if host in _EVERY_ADDRESS:
-        return f"http://localhost:{port}"
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def _origin_of(public_url: str) -> str:
-    """As a browser spells it in the Origin header."""
-    try:
-        url = urlsplit(public_url.lower())
-        default_port = url.port == {"http": 80, "https": 443}[url.scheme]
-        host = (url.hostname or "").encode("idna").decode()
-    except (ValueError, KeyError):
-        raise Refusal("serve.bad_public_url") from None
-    if not host or url.path.strip("/") or url.query or url.fragment or "@" in url.netloc:
-        raise Refusal("serve.bad_public_url")
-    port = "" if default_port or url.port is None else f":{url.port}"
-    return f"{url.scheme}://{f'[{host}]' if ':' in host else host}{port}"
-
-
 def _checked_proxy(proxy: str) -> str:
     try:
         ip_network(proxy)
@@ -137,20 +159,3 @@ def _handed_over(listener: socket.socket, host: str) -> dict[str, Any]:
         return {"fd": listener.fileno()}
     with listener:  # uvicorn takes no descriptor there, so it binds the port again
         return {"host": host, "port": listener.getsockname()[1]}
-
-
-def listen(host: str, port: int) -> socket.socket:
-    """On that port, or for 0 any free one. Connections inherit its options."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except (OSError, TypeError) as error:
-        if getattr(error, "errno", None) == errno.EADDRINUSE:
-            raise Refusal("serve.port_taken", port=port) from error
-        cause = str(error).partition(" (while")[0]
-        raise Refusal("serve.cannot_listen", host=host, port=port, cause=cause) from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    # Closing a socket first sends what it still holds, which a stalled client never takes.
-    if option := getattr(socket, "TCP_USER_TIMEOUT", None):  # Linux alone has it
-        listener.setsockopt(socket.IPPROTO_TCP, option, PATIENCE_SECONDS * 1000)
-    return listener

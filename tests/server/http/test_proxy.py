@@ -1,10 +1,9 @@
-"""The manual's nginx configuration, in front of a real server."""
+"""The manual's nginx and Caddy configurations, in front of a real server."""
 
 import json
 import os
 import re
 import shutil
-import socket
 import ssl
 import subprocess
 from pathlib import Path
@@ -14,7 +13,7 @@ import pytest
 from websockets.sync.client import connect
 
 from tests.support.groups import PASSWORD, PATIENCE
-from tests.support.servers import eventually, spare_port
+from tests.support.servers import eventually, is_listening, spare_port
 
 AROUND_THE_SITE = """
 daemon off;
@@ -33,36 +32,57 @@ http {
 """
 
 
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+MANUAL = (Path(__file__).parents[3] / "docs/hosting.md").read_text()
 
 
-@pytest.fixture
-def proxied(start_server, certificate, tmp_path):
+def nginx(folder, port, certificate, target):
+    [site] = re.findall(r"```nginx\n(.*?)```", MANUAL, re.DOTALL)
+    site = site.replace("listen 443", f"listen 127.0.0.1:{port}")
+    site = site.replace("/etc/letsencrypt/live/table.example.org", str(certificate[0].parent))
+    (folder / "site.conf").write_text(site.replace("127.0.0.1:8000", target))
+    (folder / "nginx.conf").write_text(AROUND_THE_SITE)
+    return ["-p", folder, "-c", "nginx.conf", "-e", "stderr"]
+
+
+def caddy(folder, port, certificate, target):
+    """With a certificate that it is given, so that it asks nobody for one."""
+    [site] = re.findall(r"```caddyfile\n(.*?)```", MANUAL, re.DOTALL)
+    own = f"https://localhost:{port} {{\nbind 127.0.0.1\ntls {certificate[0]} {certificate[1]}"
+    site = site.replace("{", "{\nadmin off\nauto_https off", 1).replace("table.example.org {", own)
+    assert "example.org" not in site
+    (folder / "Caddyfile").write_text(site.replace("127.0.0.1:8000", target))
+    return ["run", "--config", folder / "Caddyfile"]
+
+
+@pytest.fixture(params=[nginx, caddy])
+def proxied(request, start_server, certificate, tmp_path):
     """The server, and its public address."""
-    nginx = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
-    if nginx is None:
-        pytest.skip("nginx is not installed (on Debian: apt install nginx)")
+    name = request.param.__name__
+    program = shutil.which(name, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+    if program is None:
+        pytest.skip(f"{name} is not installed (on Debian: apt install {name})")
     port = spare_port()
     public_url = f"https://localhost:{port}"
     server = start_server("--public-url", public_url)
-    manual = (Path(__file__).parents[3] / "docs/hosting.md").read_text()
-    [site] = re.findall(r"```nginx\n(.*?)```", manual, re.DOTALL)
-    site = site.replace("listen 443", f"listen 127.0.0.1:{port}")
-    site = site.replace("/etc/letsencrypt/live/table.example.org", str(certificate[0].parent))
-    (tmp_path / "site.conf").write_text(site.replace("http://127.0.0.1:8000", server.url))
-    (tmp_path / "nginx.conf").write_text(AROUND_THE_SITE)
-    command = [nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]
+    command = [program, *request.param(tmp_path, port, certificate, f"127.0.0.1:{server.port}")]
     with (
-        (tmp_path / "nginx.log").open("w") as log,
-        subprocess.Popen(command, stderr=log) as process,
+        (tmp_path / "proxy.log").open("w") as log,
+        subprocess.Popen(command, stderr=log, env={"HOME": str(tmp_path)}) as process,
     ):
         try:
             eventually(lambda: process.poll() is not None or is_listening(port))
             yield server, public_url
         finally:
             process.terminate()
+
+
+def test_the_spanish_manual_gives_the_same_configurations():
+    def settings_in(manual):
+        blocks = re.findall(r"```(?:nginx|caddyfile|ini)\n(.*?)```", manual, re.DOTALL)
+        return [re.sub(r"\s*#.*", "", each).replace("mesa.", "table.") for each in blocks]
+
+    spanish = (Path(__file__).parents[3] / "docs/alojar.md").read_text()
+    assert settings_in(spanish) == settings_in(MANUAL) != []
 
 
 def test_one_can_sign_up_and_play_over_https(proxied, certificate):
@@ -105,7 +125,7 @@ def test_an_oversized_upload_is_always_refused_in_our_words(proxied, browser):
     table = browser.post("/", data={"name": "La cripta", "game": "generic"}).headers["location"]
     address = table.replace("/t/", "/api/v1/tables/") + "/pictures"
 
-    answers = [browser.post(address, content=bytes(30 << 20)) for _ in range(12)]
+    answers = [browser.post(address, content=bytes(40 << 20)) for _ in range(12)]
 
     assert [answer.status_code for answer in answers] == [413] * 12
 
@@ -114,7 +134,7 @@ def test_a_link_that_is_opened_while_the_server_is_down_is_not_logged(proxied, b
     proxied[0].stop()
 
     assert browser.get("/join/the-secret").status_code == 502
-    assert "the-secret" not in (tmp_path / "nginx.log").read_text()
+    assert "the-secret" not in (tmp_path / "proxy.log").read_text()
 
 
 def test_plain_http_leads_to_the_public_address_and_a_proxy_never_loops(start_server):

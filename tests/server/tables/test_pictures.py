@@ -1,5 +1,6 @@
 from io import BytesIO
 from itertools import product
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -14,6 +15,9 @@ from tirada.server.tables.redrawing import redraw
 from tirada.table.model.records import Role
 
 pytestmark = pytest.mark.anyio
+
+# Red on the left and blue on the right, 128 by 64, taken with the phone on its side.
+HEIC = (Path(__file__).parent / "samples/turned.heic").read_bytes()
 
 
 async def viewers(group, picture_id):
@@ -82,8 +86,9 @@ async def test_what_is_no_acceptable_picture_is_refused_by_name(group):
         "empty.png": (b"", "not a JPEG"),
         "cut.png": (picture_file(size=(500, 500))[:200], "damaged"),
         "cut.jpg": (noise("JPEG")[:-300], "damaged"),
-        "vast.png": (picture_file(size=(6000, 6000), mode="1"), "25 megapixels"),
-        "heavy.png": (bytes(5 * 1024 * 1024 + 1), "5 MB"),
+        "cut.heic": (HEIC[:-40], "damaged"),
+        "vast.png": (picture_file(size=(7200, 7200), mode="1"), "50 megapixels"),
+        "heavy.png": (bytes(25 * 1024 * 1024 + 1), "25 MB"),
     }
     for name, (data, reason) in files.items():
         with pytest.raises(Refusal, match=f"{name}.*{reason}"):
@@ -103,6 +108,22 @@ def turned_exif():
     exif = Image.Exif()
     exif[0x0112], exif[0x011A], exif[0x0128], exif[0x010E] = 6, 72.0, 2, "taken at home"
     return exif.tobytes()
+
+
+@pytest.mark.parametrize("format", ["HEIC", "AVIF"])
+def test_a_phones_photo_is_turned_once_and_loses_its_metadata(format):
+    flag, avif = Image.new("RGB", (128, 64), "red"), BytesIO()
+    flag.paste("blue", (64, 0, 128, 64))
+    flag.save(avif, "AVIF", exif=turned_exif())
+    photo = HEIC if format == "HEIC" else avif.getvalue()
+
+    kept = redraw(photo)
+
+    drawn = Image.open(BytesIO(kept))
+    assert drawn.size == (64, 128)
+    assert drawn.getpixel((32, 20)) == pytest.approx((255, 0, 0), abs=10)
+    assert drawn.getpixel((32, 108)) == pytest.approx((0, 0, 255), abs=10)
+    assert (b"at home" in photo, b"at home" in kept) == (True, False)
 
 
 def size_redrawn(data):

@@ -36,7 +36,7 @@ async def upload_picture(
     session: Seat,
     name: Annotated[str, Query(description="The file's name, for error messages.")] = "?",
 ) -> shapes.Picture:
-    """A JPEG, PNG, WebP or GIF of up to 5 MB. Only you can see it until you post it."""
+    """A JPEG, PNG, WebP, GIF, HEIC or AVIF of up to 25 MB. Only you see it until you post it."""
     chunks = _body(request, pictures.MOST_BYTES, pictures.too_large(name))
     data = b"".join([chunk async for chunk in chunks])
     picture_id = await services_of(request).pictures.upload(session, name, data)

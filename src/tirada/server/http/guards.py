@@ -13,12 +13,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tirada.language import Refusal
 from tirada.server.common import paths
+from tirada.server.common.options import Options
 from tirada.server.common.refusals import Forbidden, Stopping, TooLarge, status_of
 from tirada.server.http.requests import address_of, language_of, require_login_still
-from tirada.server.tables import pictures
 
 MOST_BODY_BYTES = 256 * 1024
-MOST_FORM_BYTES = pictures.MOST_BYTES + MOST_BODY_BYTES
+MOST_FILE_MEGABYTES = 5
+MOST_FILE_BYTES = MOST_FILE_MEGABYTES * 1024 * 1024
+MOST_FORM_BYTES = MOST_FILE_BYTES + MOST_BODY_BYTES
 OWN_BODY_LIMIT = "tirada.own_body_limit"
 """A route that streams its body and counts the bytes itself sets this in its scope."""
 
@@ -53,9 +55,9 @@ def refusal_response(connection: HTTPConnection, refusal: Refusal) -> Response:
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, public_url: str | None) -> None:
+    def __init__(self, app: ASGIApp, options: Options) -> None:
         self._app = app
-        self._public_url = public_url
+        self._options = options
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
@@ -73,7 +75,7 @@ class Guards:
             return headers.get("sec-fetch-site", "none") in ("none", "same-origin")
         scheme, _, host = origin.lower().partition("://")
         downgraded = scope["scheme"] in ("https", "wss") and scheme != "https"
-        if origin == self._public_url or (
+        if origin == self._options.public_url or (
             host == headers.get("host", "?").lower() and not downgraded
         ):
             return True
@@ -85,7 +87,7 @@ class Guards:
 
         A proxy need not say that it ends HTTPS, and what comes through it must not go round again.
         """
-        public, scope, headers = self._public_url, connection.scope, connection.headers
+        public, scope, headers = self._options.public_url, connection.scope, connection.headers
         if (
             not (public and public.startswith("https:") and scope["scheme"] == "http")
             or scope["path"].startswith((f"{paths.API}/", "/healthz"))
@@ -130,7 +132,7 @@ class BodyTooLarge(HTTPException):
     def __init__(self, limit: int) -> None:
         super().__init__(413)
         if limit == MOST_FORM_BYTES:
-            self.refusal = TooLarge("server.file_too_large", megabytes=pictures.MOST_MEGABYTES)
+            self.refusal = TooLarge("server.file_too_large", megabytes=MOST_FILE_MEGABYTES)
         else:
             self.refusal = TooLarge("server.body_too_large", kilobytes=limit // 1024)
 

@@ -60,10 +60,12 @@ class Push:
 
     async def send(self, subscription: Subscription, message: Message) -> None:
         stop = say(phrase("notices.unsubscribe"), message.language)
+        # The browser subscribed at an address that a tunnel may have lost since.
+        site = (self._options.public_url or "") if self._options.has_tunnel else ""
         notice = {
             "title": message.title,
             "body": message.body[:_LONGEST_BODY],
-            "url": message.path,
+            "url": site + message.path,
             "tag": message.tag,
             "stop": {"title": stop, "url": message.unsubscribe_path},
         }

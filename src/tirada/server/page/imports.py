@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 from starlette.datastructures import FormData, UploadFile
 
 from tirada.server.common.refusals import TooLarge
+from tirada.server.http import guards
 from tirada.server.live.member_session import MemberSession
-from tirada.server.tables import pictures
 
 T = TypeVar("T")
 
@@ -25,8 +25,8 @@ async def pasted_or_chosen(form: FormData) -> bytes | str:
     data: bytes | str = str(form.get("text", ""))
     if isinstance(upload, UploadFile) and upload.filename:
         data = await upload.read()
-    if len(data) > pictures.MOST_BYTES:
-        raise TooLarge("server.file_too_large", megabytes=pictures.MOST_MEGABYTES)
+    if len(data) > guards.MOST_FILE_BYTES:
+        raise TooLarge("server.file_too_large", megabytes=guards.MOST_FILE_MEGABYTES)
     return data
 
 

@@ -21,9 +21,10 @@ from tirada.render.html import environment, post_html
 from tirada.server.common import paths
 from tirada.server.common.refusals import NotLoggedIn, Unseated, status_of
 from tirada.server.common.sources import new_secret
-from tirada.server.http.requests import language_of, login_of
+from tirada.server.http.requests import language_of, login_of, services_of
 from tirada.server.live.member_session import MemberSession
 from tirada.server.page import assets
+from tirada.server.page.reach import reach_of
 from tirada.server.tables.directory import name_of
 from tirada.table.model.posts import Post
 from tirada.table.model.records import Member
@@ -39,7 +40,7 @@ def templates(language: Language) -> Environment:
     found.globals.update(
         assets=assets, paths=paths, browser_texts=texts, themes=THEMES, new_secret=new_secret
     )
-    found.globals["qr_code"] = _qr_code
+    found.globals.update(qr_code=_qr_code, reach_of=reach_of)
     return found
 
 
@@ -68,6 +69,7 @@ def page(request: Request, template: str, status: int = 200, **context: object) 
         "here": f"{request.url.path}?{query}" if query else request.url.path,
         "game": "generic",
         "problem": None,
+        "has_tunnel": services_of(request).options.has_tunnel,
     }
     html = templates(language_of(request)).get_template(template).render(usual | context)
     return HTMLResponse(html, status)

@@ -20,10 +20,11 @@ from tirada.store.posts import pictures
 from tirada.store.posts.pictures import StoredPicture
 from tirada.table.model.records import Role
 
-MOST_MEGABYTES = 5
+MOST_MEGABYTES = 25
 MOST_BYTES = MOST_MEGABYTES * 1024 * 1024
 MEDIA_TYPE = "image/webp"
 
+_MOST_KEPT_BYTES = 10 * 1024 * 1024
 _thread = ThreadPoolExecutor(1, "tirada-picture")  # one at a time bounds the memory
 
 logger = logging.getLogger("tirada.server")
@@ -73,6 +74,6 @@ def is_as_we_keep_it(data: bytes) -> bool:
     """Whether a picture from an archive could have come from an upload."""
     try:
         with Image.open(BytesIO(data), formats=["WEBP"]) as image:
-            return len(data) <= 2 * MOST_BYTES and max(image.size) <= redrawing.LONGEST_SIDE
+            return len(data) <= _MOST_KEPT_BYTES and max(image.size) <= redrawing.LONGEST_SIDE
     except (OSError, ValueError, Image.DecompressionBombError):
         return False

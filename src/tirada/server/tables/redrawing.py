@@ -9,28 +9,33 @@ Cameras and editors write faults that viewers overlook. Only missing pixels make
 import sys
 from io import BytesIO
 
-from PIL import ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
+import pi_heif
+from PIL import AvifImagePlugin, ExifTags, Image, ImageOps, PngImagePlugin, UnidentifiedImageError
 
 from tirada.worker_limits import keep_out_of_the_way
 
-MOST_MEGAPIXELS = 25
+MOST_MEGAPIXELS = 50
 LONGEST_SIDE = 2560
 TOO_MANY_PIXELS = 3  # an exit status
 
-_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF")
 _ORIENTATION = ExifTags.Base.Orientation
 _JPEG_START, _JPEG_END = b"\xff\xd8", b"\xff\xd9"
 _READ_AHEAD = bytes(16)  # a JPEG decoder looks a few bytes past the last pixel
 
 # Pillow still limits all the text of a file together.
 PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
+# Each thread of a decoder would take its share of the process's memory.
+AvifImagePlugin.DEFAULT_MAX_THREADS = 1
+pi_heif.register_heif_opener(decode_threads=1, thumbnails=False, depth_images=False)
 
 
 def redraw(data: bytes) -> bytes:
     """As an upright WebP."""
     with _open(data) as image:
         # At full size: a progressive JPEG takes all its memory even if decoded smaller.
-        if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
+        # Rounded, since a phone's 50 megapixels are up to 50.3.
+        if round(image.width * image.height / 1_000_000) > MOST_MEGAPIXELS:
             raise Image.DecompressionBombError
         drawn, orientation = _in_eight_bits(image), _orientation(image)
     del image  # its pixels and its decoder, before scaling takes more memory

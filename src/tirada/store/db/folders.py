@@ -21,3 +21,14 @@ def create_private(file: Path) -> None:
             file.touch(mode=0o600)
     except OSError as error:
         raise Refusal("storage.unwritable", path=str(file), cause=str(error.strerror)) from error
+
+
+def replace_private(file: Path, content: bytes) -> None:
+    """Whoever reads it meanwhile gets the old content or the new, whole."""
+    unfinished = file.with_name(f"{file.name}.new")
+    create_private(unfinished)
+    try:
+        unfinished.write_bytes(content)
+        unfinished.replace(file)
+    except OSError as error:
+        raise Refusal("storage.unwritable", path=str(file), cause=str(error.strerror)) from error

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from tirada.language import Refusal
 from tirada.server.common import paths
-from tirada.server.common.refusals import Forbidden, NotFound
+from tirada.server.common.refusals import Forbidden, NotFound, NotLoggedIn
 from tirada.server.http.requests import address_of, language_of, login_of, services_of, set_session
 from tirada.server.page.access import Once, Typed
 from tirada.server.page.responses import page, redirect, refused
@@ -111,5 +111,14 @@ async def join(
             secret, table_id = await signing_up
     except Refusal as refusal:
         welcome = await invitations.welcome(token)
+        if not login and refusal.phrase.key in ("member.taken", "account.name_taken"):
+            # A group comes back by the link that it has, to an address where it has no cookie.
+            try:
+                secret = await services_of(request).accounts.log_in(name, password, address)
+                return await admit(request, secret, paths.invitation(token))
+            except NotLoggedIn:
+                pass  # it may well be a newcomer, who needs another name
+            except Refusal as too_many:
+                refusal = too_many
         return refused(request, "join.html", refusal, game=welcome.game, welcome=welcome, name=name)
     return await admit(request, secret, paths.table(table_id))

@@ -22,8 +22,10 @@ async def invitations(request: Request, session: Visiting) -> Response:
         (each, link_to(request, paths.invitation(each.token)))
         for each in await services_of(request).invitations.of_table(session)
     ]
-    members = session.state.all(Member)
-    return table_page(request, session, "invitations.html", links=links, members=members)
+    members, way_back = session.state.all(Member), link_to(request, paths.table(session.table_id))
+    return table_page(
+        request, session, "invitations.html", links=links, members=members, way_back=way_back
+    )
 
 
 @router.post("/invitations")

@@ -1,7 +1,7 @@
-/** What every page does: plain forms, copying a link, and importing an archive. */
+/** What every page does: plain forms, passing a link on, and importing an archive. */
 
 import { confirmed } from "./common/confirm.js";
-import { byId, delegate, find } from "./common/dom.js";
+import { all, byId, delegate, find } from "./common/dom.js";
 import { reportTo, request } from "./common/http.js";
 import { forgetAll } from "./common/storage.js";
 import { say } from "./common/texts.js";
@@ -48,6 +48,13 @@ delegate("click", "[data-copy]", HTMLButtonElement, async (button) => {
     if (!document.execCommand("copy")) return;
   }
   button.textContent = say("browser.copied");
+});
+
+for (const button of all("[data-share]", HTMLElement)) button.hidden = !("share" in navigator);
+
+delegate("click", "[data-share]", HTMLElement, ({ dataset }) => {
+  // It also fails when they close the sheet without choosing.
+  navigator.share({ title: dataset.title, url: dataset.share }).catch(console.warn);
 });
 
 delegate("submit", "#archive", HTMLFormElement, async (form, event) => {

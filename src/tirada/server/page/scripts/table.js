@@ -9,7 +9,7 @@ import { say } from "./common/texts.js";
 import { showDeadlines } from "./common/times.js";
 import * as composer from "./composer/composer.js";
 import { closeAnswer } from "./log/answers.js";
-import { isEditing } from "./log/editor.js";
+import { isEditing, resumeEditing } from "./log/editor.js";
 import * as log from "./log/log.js";
 import * as unread from "./log/unread.js";
 import * as connection from "./shell/connection.js";
@@ -17,6 +17,7 @@ import { announce, showTrouble } from "./shell/feedback.js";
 import "./shell/presence.js";
 import { onRedrawn } from "./shell/regions.js";
 import * as navigation from "./shell/scene-navigation.js";
+import "./shell/touch-screens.js";
 import * as views from "./shell/views.js";
 
 // Besides the log, what table.html draws differently for each scene.
@@ -83,6 +84,7 @@ window.addEventListener("pageshow", ({ persisted }) => persisted && location.rel
 navigation.start({ arrive, stay: outbox.advance });
 log.open();
 composer.start();
+resumeEditing();
 connection.open();
 showDeadlines();
 setInterval(showDeadlines, 1_000);

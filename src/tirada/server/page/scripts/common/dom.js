@@ -44,6 +44,13 @@ export function delegate(type, selector, kind, listener) {
   });
 }
 
+/**
+ * Whether the key belongs to a word that is being composed. Safari ends the composition before
+ * the Enter that confirms it, and only the old key code tells.
+ * @param {KeyboardEvent} event
+ */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
 /** @param {string} html from the server, which has escaped all that users wrote */
 export function parse(html) {
   const template = document.createElement("template");

@@ -1,7 +1,7 @@
 /** Completing what is being typed. Enter takes a suggestion only once the arrows have chosen it. */
 
 import { text } from "../commands/draft.js";
-import { byId, create, delegate } from "../common/dom.js";
+import { byId, create, delegate, isComposing } from "../common/dom.js";
 import { fold } from "../common/texts.js";
 import { commandNamed, lastCommand, vocabulary } from "./vocabulary.js";
 
@@ -95,7 +95,7 @@ export function suggest() {
 }
 
 text.addEventListener("keydown", (event) => {
-  if (!offered.length || event.isComposing || event.shiftKey) return;
+  if (!offered.length || isComposing(event) || event.shiftKey) return;
   const { key } = event;
   if (key === "ArrowDown") highlight((active + 1) % offered.length);
   else if (key === "ArrowUp") highlight((active < 1 ? offered.length : active) - 1);

@@ -4,7 +4,7 @@ import * as drafts from "../commands/draft.js";
 import * as outbox from "../commands/outbox.js";
 import { PICTURES } from "../commands/pictures.js";
 import { preview } from "../commands/previews.js";
-import { all, byId, delegate, find, parse } from "../common/dom.js";
+import { all, byId, delegate, find, parse, isComposing } from "../common/dom.js";
 import { reportTo, request } from "../common/http.js";
 import { listed, say } from "../common/texts.js";
 import { dismissReply } from "../log/answers.js";
@@ -211,7 +211,7 @@ onRedrawn((region) => {
 
 // In a long post, and on a phone, Enter starts a new line.
 text.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.defaultPrevented || event.isComposing) return;
+  if (event.key !== "Enter" || event.defaultPrevented || isComposing(event)) return;
   const sendsAlone = hasKeyboard.matches && extras.hidden && !event.shiftKey;
   if (!(sendsAlone || event.ctrlKey || event.metaKey)) return;
   event.preventDefault();

@@ -4,16 +4,21 @@ import { submit } from "../commands/outbox.js";
 import { asked } from "../common/confirm.js";
 import { find } from "../common/dom.js";
 import { reportTo, request } from "../common/http.js";
+import { keep, recall } from "../common/storage.js";
 import { say } from "../common/texts.js";
 import { isOpen, on } from "../shell/connection.js";
 import { showTrouble } from "../shell/feedback.js";
-import { address, setup } from "../shell/setup.js";
+import { address, seat, setup } from "../shell/setup.js";
+
+/** @typedef {{id: string, scene: string, text: string, isCaption: boolean}} Original */
+
+const KEY = `${seat}rewrite`;
 
 const editor = find("#editor", HTMLDialogElement);
 const text = find("textarea", HTMLTextAreaElement, editor);
 const problem = find(".problem", HTMLElement, editor);
 const progress = find("[role=status]", HTMLElement, editor);
-/** @type {{id: string, scene: string, text: string} | null} */
+/** @type {Original | null} */
 let original = null;
 /** @type {AbortController | null} */
 let saving = null;
@@ -30,8 +35,25 @@ export async function edit(id, isCaption) {
   const { scene } = setup;
   const typed = await request(address(`/posts/${id}/text`)).catch(reportTo(showTrouble));
   if (typed === undefined) return;
-  text.value = typed;
-  original = { id, scene, text: text.value };
+  text.value = typed; // which also evens out its line ends
+  open({ id, scene, text: text.value, isCaption });
+}
+
+/** An iPhone leaves a page without asking, so a rewrite is kept until it is saved or dropped. */
+export function resumeEditing() {
+  const kept = recall(KEY);
+  if (kept?.original.scene !== setup.scene) return;
+  text.value = kept.text;
+  open(kept.original);
+}
+
+const keepRewrite = () => keep(KEY, isRewritten() ? { original, text: text.value } : null);
+
+text.addEventListener("input", keepRewrite);
+
+/** @param {Original} post */
+function open(post) {
+  const { isCaption } = (original = post);
   text.required = !isCaption;
   text.rows = isCaption ? 3 : 8;
   editor.classList.toggle("of-caption", isCaption);
@@ -46,6 +68,7 @@ function showProgress() {
 
 /** A change that is still waiting for the connection goes with it. */
 function close() {
+  keep(KEY, null);
   original = null;
   saving?.abort();
   editor.close();
@@ -58,11 +81,13 @@ editor.addEventListener("submit", async (event) => {
   problem.textContent = "";
   showProgress();
   const { id, scene } = original;
+  keep(KEY, null); // the outbox keeps it now
   const refusal = await submit(`/edit #${id} ${text.value}`, { scene, signal: saving.signal });
   saving = null;
   showProgress();
-  if (refusal) problem.textContent = refusal.message;
-  else close();
+  if (!refusal) return close();
+  problem.textContent = refusal.message;
+  keepRewrite();
 });
 
 editor.addEventListener("reset", close);

@@ -155,4 +155,10 @@ export function open() {
 setInterval(check, PING_EVERY);
 addEventListener("online", check);
 addEventListener("beforeunload", () => (settled = false));
+// An iPhone never fires that, and it is a form, such as leaving the table, that ends the socket.
+addEventListener("submit", ({ target, defaultPrevented }) => {
+  if (!defaultPrevented && target instanceof Element && target.matches("[method=post]")) {
+    settled = false;
+  }
+});
 document.addEventListener("visibilitychange", check);

@@ -1,0 +1,1 @@
+"""What runs beside the application: its certificate, its tunnel and its backups."""
