@@ -3,22 +3,24 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from os import urandom
+from pathlib import Path
 
 from tirada.dice.limits import check_dice
 from tirada.dice.result import Kind, Outcome, Roll
 from tirada.dice.source import Dice, GivenDice, RandomDice
-from tirada.games import game_named
+from tirada.games import GAMES
+from tirada.games.defined import DefinedGame
+from tirada.games.defined.source import LARGEST_FILE, text_of
 from tirada.language import Refusal
 from tirada.table.cards.attempt import Attempt
 from tirada.table.drafting.draft import Draft, Sources
 from tirada.table.model.records import Scene
 from tirada.table.model.state import State
 from tirada.table.rolls.odds import Prospect, prospect
+from tirada.table.rolls.plain_rolls import roll_plain
 from tirada.table.rolls.roll_text import distinct, read_rolls
-from tirada.table.rolls.rolling import roll_plain
-from tirada.table.system.game import roll_rules_of
+from tirada.table.system.game import Game, roll_rules_of
 from tirada.table.turns.waiting import TIMEKEEPER
 
 
@@ -45,6 +47,7 @@ class RollResult:
     outcome: Outcome | None
     label: str | None
     reading: int | None  # of a Framewerk hand
+    band: str | None  # the name that a game's file gives the result
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -58,10 +61,11 @@ class OddsResult:
     omitted: Fraction  # what `totals` leaves out, where dice can explode without end
     contest: dict[str, Fraction] | None  # `win`, `tie` and `lose`
     done_within: tuple[Fraction, ...] | None  # that a task is done after 1, 2... rolls
+    bands: dict[str, Fraction]
 
 
 def roll(text: str, game: str = "generic", dice: Iterable[int] | None = None) -> RollResult:
-    """Roll by the rules of `cthulhutech`, `werewolf` or `generic`. `dice` supplies the faces."""
+    """Roll by the rules of a game, given by its key or its file. `dice` supplies the faces."""
     first, *more = throw(text, game, dice)
     if more:
         raise Refusal("attempt.only_one")
@@ -81,6 +85,18 @@ def odds(text: str, game: str = "generic") -> OddsResult:
     return odds_of(first)
 
 
+def game_or_file(name: str) -> Game:
+    """For the command line and the library. A server takes only the keys."""
+    if game := GAMES.get(name.lower()):
+        return game
+    try:
+        with Path(name).open("rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except (OSError, ValueError):
+        raise Refusal("game.unknown", name=name, known=tuple(GAMES)) from None
+    return DefinedGame.of(text_of(data))
+
+
 def throw(text: str, game: str, faces: Iterable[int] | None) -> list[Roll]:
     dice: Dice = FAIR_DICE if faces is None else GivenDice(faces)
     draft = _no_table(game, dice)
@@ -93,7 +109,7 @@ def throw(text: str, game: str, faces: Iterable[int] | None) -> list[Roll]:
 
 def _throw(draft: Draft, attempt: Attempt) -> Roll:
     if attempt.is_plain:
-        return roll_plain(attempt, draft.dice)
+        return roll_plain(draft, None, attempt)
     if attempt.rival:
         raise Refusal("attempt.contest_needs_table")
     return roll_rules_of(draft).throw(draft, None, attempt).roll
@@ -113,6 +129,7 @@ def result_of(rolled: Roll) -> RollResult:
         outcome=rolled.outcome,
         label=rolled.label,
         reading=rolled.reading,
+        band=rolled.band.key if rolled.band else None,
     )
 
 
@@ -126,15 +143,10 @@ def odds_of(found: Prospect) -> OddsResult:
         omitted=exact.omitted,
         contest={"win": contest.win, "tie": contest.tie, "lose": contest.lose} if contest else None,
         done_within=found.done_within or None,
+        bands={band.key: chance for band, chance in exact.bands},
     )
-
-
-@cache
-def _empty(game: str) -> tuple[State, Scene]:
-    return State(game_named(game)), Scene("", "")
 
 
 def _no_table(game: str, dice: Dice) -> Draft:
     """An empty table with the rule book's defaults, so that one set of rules serves both uses."""
-    state, scene = _empty(game)
-    return Draft(state, TIMEKEEPER, scene, Sources(dice, str, 0))
+    return Draft(State(game_or_file(game)), TIMEKEEPER, Scene("", ""), Sources(dice, str, 0))

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from tests.support.tabletop import seeded_dice
 from tirada import cli
-from tirada.games import GAMES
+from tirada.games import game_named
 from tirada.language import Language
 from tirada.render.data import post_json
 from tirada.table.engine.transcript import Transcript
@@ -55,7 +55,7 @@ def outputs():
     for name, sample in _SAMPLES.items():
         for line in _run(*sample).splitlines():
             yield from ((f"JSON of {name}", field) for field in _fields("$", json.loads(line)))
-    transcript = Transcript(_CTHULHUTECH, GAMES, seeded_dice())
+    transcript = Transcript(_CTHULHUTECH, game_named, seeded_dice())
     for _, played in transcript.play():
         for change in played.changes:
             post = post_json(change.post, Language.ENGLISH)

@@ -9,7 +9,7 @@ import pytest
 import tirada
 from tests.releases.stored_format import stored_wordings
 from tests.support.tabletop import seeded_dice
-from tirada.games import GAMES
+from tirada.games import game_named
 from tirada.table.engine.transcript import Transcript
 from tirada.table.model import codec
 
@@ -37,7 +37,7 @@ def test_whatever_the_code_posts_is_listed():
 def test_whatever_the_transcripts_store_is_listed(game):
     stored = set()
     for path in (Path(__file__).parents[1] / "rules" / game).glob("*.txt"):
-        transcript = Transcript(path.read_text("utf-8"), GAMES, seeded_dice())
+        transcript = Transcript(path.read_text("utf-8"), game_named, seeded_dice())
         list(transcript.play())
         for entry in transcript.table.log:
             stored.update(re.findall(r'"key":"([^"]+)"', codec.encode(entry).decode()))

@@ -20,7 +20,7 @@ import re
 from collections import defaultdict
 
 from tirada.dice.source import GivenDice, RandomDice
-from tirada.games import GAMES
+from tirada.games import GAMES, game_named
 from tirada.language import Language, say
 from tirada.render.data import table_json
 from tirada.render.text import blocks_text, post_text
@@ -82,7 +82,7 @@ def check_transcript(text):
         elif line.startswith("#>"):
             expected[spoken].append(line[2:].strip())
     assert expected and None not in expected, "a checked transcript has `#>` under its lines"
-    transcript = Transcript(text, GAMES, seeded_dice())
+    transcript = Transcript(text, game_named, seeded_dice())
     for number, played in transcript.play():
         where = f"line {number}: {lines[number - 1]}\n{shown(played, waiting.TIMEKEEPER)}"
         shown(played, waiting.TIMEKEEPER, Language.SPANISH)

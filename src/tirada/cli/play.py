@@ -2,15 +2,15 @@
 
 import codecs
 import sys
+from os.path import isfile
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from tirada.cli.options import Json, Lang, language, print_json, read_bytes
-from tirada.games import GAMES
 from tirada.language import Refusal, phrase, say
-from tirada.library import FAIR_DICE
+from tirada.library import FAIR_DICE, game_or_file
 from tirada.render.data import roll_json, table_json
 from tirada.render.text import blocks_text, post_text
 from tirada.table.drafting.draft import Draft
@@ -19,6 +19,7 @@ from tirada.table.engine.transcript import Played, Transcript
 from tirada.table.model.records import Member
 from tirada.table.model.state import State
 from tirada.table.syntax.words import within
+from tirada.table.system.game import Game
 from tirada.table.turns.waiting import TIMEKEEPER
 
 
@@ -85,7 +86,13 @@ def _load(file: Path) -> Transcript:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise Refusal("cli.not_utf8", path=str(file), line=line) from None
-    return Transcript(text, GAMES, FAIR_DICE)
+
+    def game(name: str) -> Game:
+        """A game's file is looked for beside the transcript first."""
+        beside = file.parent / name
+        return game_or_file(str(beside) if name.endswith(".toml") and isfile(beside) else name)
+
+    return Transcript(text, game, FAIR_DICE)
 
 
 def _print_line(number: int, played: Played, reader: Member | None) -> None:

@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from tirada.cli.options import GameName, Json, Lang, language, print_json, read_bytes
-from tirada.games import game_named
 from tirada.language import phrase, say
+from tirada.library import game_or_file
 
 
 def sheet(file: Path, game: GameName, as_json: Json = False, lang: Lang = None) -> None:
     """Read a character file and show what was understood."""
     from tirada.formats import sheets  # its libraries would slow every other command's start
 
-    found = sheets.rehearse_alone(game_named(game), read_bytes(file), language())
+    found = sheets.rehearse_alone(game_or_file(game), read_bytes(file), language())
     omissions = [(each.source, say(each.reason, language())) for each in found.omissions]
     if as_json:
         listed = [{"text": source, "reason": reason} for source, reason in omissions]

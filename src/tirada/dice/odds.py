@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from tirada.dice.result import Kind, Outcome
+from tirada.dice.result import Band, Kind, Outcome
 
 NEGLIGIBLE = Fraction(1, 10**9)
 """The most that cutting one endless pool may leave out."""
@@ -23,3 +23,4 @@ class Odds:
     difficulty: int | None = None
     omitted: Fraction = Fraction(0)
     comparison: str = ">="  # as in a `Roll`
+    bands: tuple[tuple[Band, Fraction], ...] = ()

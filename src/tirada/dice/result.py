@@ -39,11 +39,35 @@ class Mark(StrEnum):
     AGAINST = "against"  # a one that cancels or fumbles
 
 
-class Die(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields=True, gc=False):
+class Colour(StrEnum):
+    RED = "red"
+    GREEN = "green"
+    BLUE = "blue"
+    YELLOW = "yellow"
+    PURPLE = "purple"
+
+
+class Band(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A game's own name for a result."""
+
+    key: str
+    name: Label
+
+
+class Die(
+    msgspec.Struct,
+    frozen=True,
+    array_like=True,
+    omit_defaults=True,
+    forbid_unknown_fields=True,
+    gc=False,
+):
     face: int
     sides: int
     mark: Mark
     extra: bool = False  # joined the hand later: an explosion, a specialty, a Drama point
+    pool: str = ""  # in a game whose hands have several
+    colour: Colour | None = None
 
 
 class Part(msgspec.Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
@@ -68,6 +92,9 @@ class Roll(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     degree: Phrase | None = None
     veiled: bool = False  # the reader may see only the total and the outcome
     comparison: str = ">="  # of the total with the difficulty: also "<=" and "="
+    band: Band | None = None
+    rules: str = ""  # which roll of which version of a game's file it was
+    given: dict[str, int] = msgspec.field(default_factory=dict)  # what its formulas were told
 
     @property
     def faces(self) -> tuple[int, ...]:

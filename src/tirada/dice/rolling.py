@@ -49,6 +49,13 @@ def roll(
     )
 
 
+def throw_pool(pool: Pool, dice: Dice) -> tuple[list[int], list[tuple[int, list[int]]]]:
+    """Every face that was rolled, and for each die its value and the places of its faces."""
+    throw = _Throw(dice)
+    faces = throw.draw(pool.count, pool.sides)
+    return faces, throw.settle(pool, faces)
+
+
 class _Throw:
     """The dice of one roll, which all come out of one budget."""
 

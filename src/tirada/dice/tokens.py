@@ -20,14 +20,15 @@ _SHOWN = 20
 class Tokens:
     """A cursor over the tokens of one roll. `next` is the one not yet taken."""
 
-    __slots__ = ("_normal", "_starts", "_tokens", "_typed", "index", "next")
+    __slots__ = ("_normal", "_pattern", "_starts", "_tokens", "_typed", "index", "next")
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, pattern: re.Pattern[str] = _TOKEN) -> None:
         if len(text) > MAX_LENGTH:
             raise Refusal("dice.too_long", most=MAX_LENGTH)
         self._typed = text
         self._normal = text.lower() if text.isascii() else text.translate(_SPELLING)
-        self._tokens: list[str] = [*_TOKEN.findall(self._normal), END]
+        self._tokens: list[str] = [*pattern.findall(self._normal), END]
+        self._pattern = pattern
         self._starts: list[int] = []
         self.index = 0
         self.next = self._tokens[0]
@@ -56,7 +57,7 @@ class Tokens:
     def position(self, index: int | None = None) -> int:
         """Where a token starts in the text, from 1. By default, the next token."""
         if not self._starts:
-            self._starts = [match.start() for match in _TOKEN.finditer(self._normal)]
+            self._starts = [match.start() for match in self._pattern.finditer(self._normal)]
             self._starts.append(len(self._normal.rstrip()))
         return self._starts[self.index if index is None else index] + 1
 

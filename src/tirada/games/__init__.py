@@ -1,19 +1,13 @@
-"""The games that Tirada knows. A new one is a folder beside these and a line here."""
+"""The games that Tirada knows: two in Python, plain dice, and those of the bundled files."""
 
 from tirada.games.cthulhutech import CthulhuTech
-from tirada.games.generic import Generic
+from tirada.games.defined import BUNDLED, DefinedGame
 from tirada.games.werewolf import Werewolf
 from tirada.language import Refusal
 from tirada.table.system.game import Game
 
-GAMES: dict[str, Game] = {
-    game.id: game
-    for game in (
-        CthulhuTech(),
-        Werewolf(),
-        Generic(),
-    )
-}
+WITH_A_DEMO: tuple[Game, ...] = CthulhuTech(), Werewolf(), DefinedGame.of("")
+GAMES = {game.id: game for game in (*WITH_A_DEMO, *map(DefinedGame.bundled, BUNDLED))}
 
 
 def game_named(name: str) -> Game:

@@ -25,6 +25,7 @@ def roll_json(roll: Roll) -> dict[str, Any]:
         "outcome": roll.outcome and roll.outcome.value,
         "label": roll.label,
         "reading": roll.reading,
+        **({"band": roll.band.key if roll.band else None} if roll.rules or roll.band else {}),
     }
 
 
@@ -40,6 +41,7 @@ def odds_json(odds: OddsResult) -> dict[str, Any]:
         "omitted": str(odds.omitted),
         "contest": odds.contest and exact(odds.contest),
         "done_within": odds.done_within and [str(chance) for chance in odds.done_within],
+        **({"bands": exact(odds.bands)} if odds.bands else {}),
     }
 
 

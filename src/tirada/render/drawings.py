@@ -46,11 +46,15 @@ def _drawn(die: Die) -> str:
         parts.append('<path class="strike" d="M6 34L34 6"/>')
     if die.extra:
         parts.append('<path class="spark" d="M34 0l2 4 4 2-4 2-2 4-2-4-4-2 4-2z"/>')
-    return f'<svg class="die {die.mark}" viewBox="0 0 40 40">{"".join(parts)}</svg>'
+    return f'<svg class="die {_classes(die)}" viewBox="0 0 40 40">{"".join(parts)}</svg>'
 
 
 def _written(die: Die) -> str:
-    return f'<span class="face {die.mark}">{_face(die)}</span>'
+    return f'<span class="face {_classes(die)}">{_face(die)}</span>'
+
+
+def _classes(die: Die) -> str:
+    return f"{die.mark} {die.colour}" if die.colour else die.mark
 
 
 def _face(die: Die) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from tirada.dice.result import Kind, Mark, Outcome, Part, Roll
+from tirada.dice.result import Kind, Mark, Part, Roll
 from tirada.language import Label, Language, Phrase, phrase, say
 from tirada.table.model import layout
 from tirada.table.model.layout import Block
@@ -34,26 +34,28 @@ def pool_arithmetic(roll: Roll, language: Language) -> str:
     if len(roll.pool) < 2:
         return ""
     count = max(0, sum([part.value for part in roll.pool]))
+    if roll.comparison == "<=":  # they make up its target
+        return f"{_sum(roll.pool, language)} = {count}"
     return say(phrase("plain.pool", terms=_sum(roll.pool, language), count=count), language)
 
 
 def verdict(roll: Roll) -> Phrase:
     """The total, against what, and the outcome."""
-    return judgement(roll.kind, roll.total, roll.target, roll.outcome, roll.degree)
-
-
-def judgement(
-    kind: Kind, total: int, difficulty: str | None, outcome: Outcome | None, degree: Label | None
-) -> Phrase:
+    kind, total, difficulty, degree = roll.kind, roll.total, roll.target, roll.degree
     text = phrase(_TOTALS.get(kind, "plain.total"), total=total)
     if difficulty is not None:
         text = phrase("plain.against", total=text, difficulty=difficulty)
-    if outcome is None:
+    if (ending := result_name(roll)) is None:
         return text
-    ending = phrase(f"outcome.{outcome}")
     if degree:
         ending = phrase("plain.degree", outcome=ending, degree=degree)
     return phrase("plain.outcome", total=text, outcome=ending)
+
+
+def result_name(roll: Roll) -> Label | None:
+    if roll.band:
+        return roll.band.name
+    return phrase(f"outcome.{roll.outcome}") if roll.outcome else None
 
 
 def roll_in_words(roll: Roll, judged: Label) -> Label:

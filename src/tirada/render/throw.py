@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from tirada.dice.result import Kind, Outcome, Roll
+from tirada.dice.result import Kind, Roll
 from tirada.language import Language, phrase, say
 from tirada.render import text
 from tirada.render.drawings import hand_html, icon
@@ -12,18 +12,17 @@ from tirada.table.model.layout import Throw
 
 def throw_html(throw: Throw, language: Language) -> Markup:
     roll = throw.roll
-    degree = say(roll.degree, language) if roll.degree else None
-    judged = say(text.judgement(roll.kind, roll.total, roll.target, roll.outcome, degree), language)
+    judged = say(text.verdict(roll), language)
     return fill(
         '<div class="throw {}{}"><p class="what">{}{}{}</p><p class="unseen">{}</p>{}{}{}</div>',
         roll.outcome or "unjudged",
         " minor" if throw.minor else NOTHING,
         _caption(say(throw.caption, language)) if throw.caption else NOTHING,
         fill("<i>{}</i> ", roll.label) if roll.label else NOTHING,
-        NOTHING if throw.minor else _reading(roll.kind, language),
+        NOTHING if throw.minor or roll.rules or roll.band else _reading(roll.kind, language),
         say(text.roll_in_words(roll, judged), language),
         _dice(roll, language),
-        _verdict(roll.total, roll.outcome, degree, roll.target, language),
+        _verdict(roll, language),
         _working(roll, language),
     )
 
@@ -45,26 +44,18 @@ def _dice(roll: Roll, language: Language) -> Markup:
     return NOTHING
 
 
-def _verdict(
-    total: int,
-    outcome: Outcome | None,
-    degree: str | None,
-    difficulty: str | None,
-    language: Language,
-) -> Markup:
+def _verdict(roll: Roll, language: Language) -> Markup:
     notes = NOTHING
-    if outcome:
-        notes += fill(
-            '<span class="outcome">{}</span>', say(phrase(f"outcome.{outcome}"), language)
-        )
-    if degree is not None:
-        notes += fill("<small>{}</small>", degree)
-    if difficulty is not None:
-        against = phrase("block.difficulty", difficulty=difficulty)
+    if name := text.result_name(roll):
+        notes += fill('<span class="outcome">{}</span>', say(name, language))
+    if roll.degree:
+        notes += fill("<small>{}</small>", say(roll.degree, language))
+    if roll.target is not None:
+        against = phrase("block.difficulty", difficulty=roll.target)
         notes += fill("<small>{}</small>", say(against, language))
     return fill(
         '<p class="verdict" aria-hidden="true"><b class="total">{}</b> {}</p>',
-        str(total).replace("-", "−"),
+        str(roll.total).replace("-", "−"),
         notes,
     )
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.support.tabletop import Table, shown
 from tests.table.panels.test_panels import demo_table
-from tirada.games import GAMES
+from tirada.games import GAMES, game_named
 from tirada.language import Language, Refusal, fold
 from tirada.library import FAIR_DICE
 from tirada.table.engine import dispatch
@@ -240,7 +240,7 @@ _PIECES = [
 @given(st.lists(st.sampled_from(_PIECES) | st.text(max_size=2), max_size=20))
 def test_any_transcript_is_played_or_refused(pieces):
     try:
-        transcript = Transcript("@gm A\n" + "".join(pieces), GAMES, FAIR_DICE)
+        transcript = Transcript("@gm A\n" + "".join(pieces), game_named, FAIR_DICE)
     except Refusal as refusal:
         assert refusal.message("es").startswith("Línea ")
     else:

@@ -11,7 +11,7 @@ from tirada.games.cthulhutech.play.framewerk import Framewerk
 from tirada.games.cthulhutech.sheets import FramewerkSheets
 from tirada.table.commands.harm import point_commands
 from tirada.table.commands.library import with_library
-from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
+from tirada.table.commands.shared import EVERY_GAME, WITH_EVERY_PART
 from tirada.table.model.rule_book import RuleBook
 from tirada.table.system.game import Game
 
@@ -21,7 +21,7 @@ class CthulhuTech(Game):
     rule_book = RuleBook("ct", Path(__file__).with_name("tables.toml"))
     commands = (
         *EVERY_GAME,
-        *WITH_RULES,
+        *WITH_EVERY_PART,
         *point_commands("ct"),
         *drama.COMMANDS,
         with_library(equipment.weapon),

@@ -13,7 +13,7 @@ from tirada.games.werewolf.sheets import StorytellerSheets
 from tirada.table.commands.harm import point_commands
 from tirada.table.commands.library import with_library
 from tirada.table.commands.scenes import stress
-from tirada.table.commands.shared import EVERY_GAME, WITH_RULES
+from tirada.table.commands.shared import EVERY_GAME, WITH_EVERY_PART
 from tirada.table.model.rule_book import RuleBook
 from tirada.table.system.game import Game
 
@@ -23,7 +23,7 @@ class Werewolf(Game):
     rule_book = RuleBook("ww", Path(__file__).with_name("tables.toml"))
     commands = (
         *EVERY_GAME,
-        *WITH_RULES,
+        *WITH_EVERY_PART,
         *point_commands("ww"),
         *garou.COMMANDS,
         *small_actions.COMMANDS,

@@ -104,6 +104,3 @@ class StorytellerSheets(Sheets):
         return (
             (renown.review(view, folded=False), desk.restoring(view)) if view.member.is_gm else ()
         )
-
-    def end_episode(self, draft: Draft) -> None:
-        """Nothing comes back by itself: the GM gives Willpower and experience by hand."""

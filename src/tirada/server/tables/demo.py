@@ -6,7 +6,7 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from tirada.games import GAMES
+from tirada.games import WITH_A_DEMO
 from tirada.games.demo import demo_for
 from tirada.language import Language, Phrase, Refusal, phrase
 from tirada.server.common import paths
@@ -29,7 +29,7 @@ logger = logging.getLogger("tirada.server")
 def open_tables(connection: Connection, language: Language) -> None:
     """Once: a later start finds them as they were left."""
     if not seats.guest_invitations(connection):
-        for game in GAMES.values():
+        for game in WITH_A_DEMO:
             _open_table(connection, game, language)
 
 

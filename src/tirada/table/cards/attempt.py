@@ -6,9 +6,8 @@ from msgspec import field
 
 from tirada.dice import notation
 from tirada.dice.tree import signed_terms
-from tirada.language import Label, Phrase, phrase
+from tirada.language import Label, phrase
 from tirada.table.cards.effects import Use
-from tirada.table.drafting.view import View
 from tirada.table.model.values import Value
 
 
@@ -21,6 +20,7 @@ class Option:
     filler: str = ""  # words that may stand beside the number: `tiempo x2`, `necesarios 4 éxitos`
     lasting: bool = False  # it costs nothing, so trying again keeps it
     spends: bool = False  # so it is refused in a label
+    leads: bool = False  # it may come before what is rolled
     classifies: bool = False  # it says what kind of roll it is, and is mere text in a label
 
     @property
@@ -29,8 +29,12 @@ class Option:
 
     @property
     def word(self) -> Label:
-        """In the reader's language: the first synonym is English, and the second Spanish."""
-        english, spanish, *_ = self.names.split("|")
+        """In the reader's language: the second synonym is Spanish, and the first English.
+
+        A key with a space in it is no word, and then the English is the third.
+        """
+        key, spanish, *others = self.names.split("|")
+        english = others[0] if " " in key else key
         return phrase("attempt.word.either", spanish=spanish, english=english)
 
     def after(self, text: Label) -> Label:
@@ -44,7 +48,7 @@ TEST = Option("test|prueba", classifies=True)
 
 
 class Pool(Value, frozen=True):
-    """Traits and a modifier; or a number of dice and a modifier; or plain dice notation."""
+    """Traits and a modifier; or a number of dice and a modifier; or plain dice, and traits to add."""
 
     traits: tuple[str, ...] = ()
     modifier: int = 0
@@ -57,7 +61,8 @@ class Pool(Value, frozen=True):
         if self.notation is None:
             return sorted(self.traits), self.dice
         parsed = notation.parse(self.notation)
-        return sorted((sign, str(term)) for sign, term in signed_terms(parsed.root)), parsed.target
+        terms = sorted((sign, str(term)) for sign, term in signed_terms(parsed.root))
+        return terms, parsed.target, sorted(self.traits)
 
     def is_same(self, other: "Pool") -> bool:
         return self.modifier == other.modifier and self.basis == other.basis
@@ -86,9 +91,3 @@ class Attempt(Value, frozen=True):
     @property
     def is_plain(self) -> bool:
         return self.pool.notation is not None
-
-
-def grades(view: View) -> list[tuple[Phrase, int]]:
-    """The named difficulties, easiest first."""
-    table = view.game.rule_book.numbers["difficulty"]
-    return [(table.row(row), number) for row, number in view.numbers("difficulty").items()]

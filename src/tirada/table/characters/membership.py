@@ -33,6 +33,8 @@ def open_table(state: State, name: str, gm_id: str, gm_name: str, sources: Sourc
     draft.put(scene)
     draft.put(Scene(sources.new_id(), "", off_topic=True))
     draft.put(Campaign(TABLE, name, scene.id))
+    for record in state.game.opening_records():
+        draft.put(record)
     return _entry(draft)
 
 

@@ -60,6 +60,3 @@ def _on_offer(draft: Draft, character: Character) -> Vocabulary[str | Power]:
     names: list[tuple[Label, str | Power]] = [*sheets_of(draft).traits(draft).names]
     names += [(each.label, key) for key, each in raises.items()]
     return Vocabulary(names + [(each.name, each) for each in powers])
-
-
-COMMANDS = (give, raise_trait)

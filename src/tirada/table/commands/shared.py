@@ -32,20 +32,21 @@ EVERY_GAME = (
     *characters.COMMANDS,
     *running.COMMANDS,
     *help.COMMANDS,
-)
-WITH_RULES = (
-    dice.retry,
-    *tasks.COMMANDS,
     *characters.SHEET_COMMANDS,
-    *creation.COMMANDS,
-    *growth.COMMANDS,
-    *harm.COMMANDS,
-    *rest.COMMANDS,
+    growth.give,
     *powers.COMMANDS,
     *library.COMMANDS,
     *conditions.COMMANDS,
     *requests.COMMANDS,
+)
+WITH_EVERY_PART = (
+    dice.retry,
+    *tasks.COMMANDS,
+    *creation.COMMANDS,
+    growth.raise_trait,
+    *harm.COMMANDS,
+    *rest.COMMANDS,
     *order.FIGHT_COMMANDS,
     *combat.COMMANDS,
 )
-"""For a game with tests, sheets and combat."""
+"""For a game with rolls, combat and growth."""

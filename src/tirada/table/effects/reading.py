@@ -57,6 +57,13 @@ SOAKABLE = "absorbible|soakable"
 
 
 def read_effect(view: View, owner: Character | None, words: Words) -> Effect | None:
+    effect = _read_effect(view, owner, words)
+    if effect and effect.aspect not in effect_rules_of(view).aspects:
+        raise Refusal("effect.not_in_this_game")
+    return effect
+
+
+def _read_effect(view: View, owner: Character | None, words: Words) -> Effect | None:
     """`+2 dados a Sigilo` or, as a form gives it, `dados: +2 a Sigilo`. None for a blank row."""
     if is_quoted(words.peek()):
         return Effect(Aspect.TEXT, subject=words.until(",", ";"))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from itertools import count
 
 import msgspec
@@ -129,7 +129,7 @@ def view_of(state: State, member: Member, scene: str | None = None) -> View:
     return View(state, member, _scene(state, member, scene))
 
 
-@cache
+@lru_cache(maxsize=64)
 def commands_of(game: Game) -> dict[str, Command]:
     return {fold(name): each for each in game.commands for name in each.spanish + each.english}
 

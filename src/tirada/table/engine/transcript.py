@@ -1,7 +1,7 @@
 """A table in memory, and transcripts played on it through the same engine as the server's."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
@@ -129,7 +129,7 @@ class MemoryTable:
 class Transcript:
     """Checked whole when it is made, so that a malformed one plays no line at all."""
 
-    def __init__(self, text: str, games: Mapping[str, Game], dice: Dice) -> None:
+    def __init__(self, text: str, games: Callable[[str], Game], dice: Dice) -> None:
         self._lines: list[tuple[int, str, str, str]] = []
         for number, line in enumerate(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")), 1):
             line = line.strip()
@@ -157,14 +157,15 @@ class Transcript:
             else:
                 yield number, self.table.play(member, text)
 
-    def _game(self, games: Mapping[str, Game]) -> Game:
+    def _game(self, games: Callable[[str], Game]) -> Game:
         named = [(number, name) for number, kind, name, _ in self._lines if kind == "@game"]
         if len(named) > 1:
             raise _at(named[1][0], Refusal("transcript.two_games"))
         number, name = named[0] if named else (0, "generic")
-        if name.lower() not in games:
-            raise _at(number, Refusal("game.unknown", name=name, known=tuple(games)))
-        return games[name.lower()]
+        try:
+            return games(name)
+        except Refusal as refusal:
+            raise _at(number, refusal) from None
 
     def _run(self, table: MemoryTable) -> Iterator[tuple[int, str, str]]:
         gms = [line for line in self._lines if line[1] == "@gm"]

@@ -12,7 +12,7 @@ from tirada.table.drafting.view import View
 from tirada.table.effects import casting
 from tirada.table.model.records import Character
 from tirada.table.syntax.words import Words, quoted
-from tirada.table.system.game import growth_rules_of, sheets_of
+from tirada.table.system.game import game_of, growth_rules_of, sheets_of
 from tirada.table.system.growth import Section, Step
 
 FREE = "free"
@@ -109,6 +109,8 @@ def _require_sound(plan: Plan) -> None:
 
 def approve(draft: Draft, character: Character) -> None:
     """The draft if there is one, or else the sheet as it stands."""
+    if game_of(draft).growth is None:
+        raise Refusal("request.none", name=character.name)
     if character.vehicle or not character.owner:
         raise Refusal("creation.not_a_players", name=character.name)
     if draft.get(Approved, character.id):

@@ -21,11 +21,12 @@ def must_pay(view: View, character: Character) -> bool:
 
 def edit(draft: Draft, character: Character, words: Words) -> list[Label]:
     """What `/sheet` does, as far as this member may."""
-    sheets, rules = sheets_of(draft), growth_rules_of(draft)
+    sheets = sheets_of(draft)
     points = sheets.experience(draft, character)
     if not must_pay(draft, character):
         changes = sheets.edit(draft, character, words)
     else:
+        rules = growth_rules_of(draft)
         settled, raises = rules.settled(draft, character), rules.raises(draft, character)
         changes = sheets.edit(draft, character, words)
         if rules.settled(draft, character) != settled:

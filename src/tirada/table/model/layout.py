@@ -68,10 +68,11 @@ class Dots(msgspec.Struct, frozen=True):
     edit: str | None = None
     pick: bool = False
     note: Label | None = None
+    is_number: bool = False  # too large for dots, or below zero
 
     def __post_init__(self) -> None:
         # No command sets such a rating, but a forged archive can, and each dot is drawn.
-        if max(abs(self.value), self.maximum) > 1000:
+        if not self.is_number and max(abs(self.value), self.maximum) > 1000:
             raise ValueError("a rating has too many dots")
 
 

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from tirada.language import Phrase
+from tirada.language import Label, Phrase
 from tirada.table.model.records import Character
 from tirada.table.model.rule_book import RuleBook
 from tirada.table.model.values import Record
@@ -11,12 +11,16 @@ from tirada.table.model.values import Record
 class Ruleset:
     """Its name is worded under `game.<id>`."""
 
-    id: ClassVar[str]
+    id: str
     rule_book: ClassVar[RuleBook]
 
     @property
-    def name(self) -> Phrase:
+    def name(self) -> Label:
         return Phrase(f"game.{self.id}")
+
+    def opening_records(self) -> tuple[Record, ...]:
+        """What a new table's log starts with."""
+        return ()
 
     def blank_sheet(self, character: Character) -> Record | None:
         return None

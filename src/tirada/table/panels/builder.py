@@ -4,14 +4,13 @@ from msgspec.structs import replace
 
 from tirada.language import Label, phrase
 from tirada.table.cards import tasks
-from tirada.table.cards.attempt import grades
 from tirada.table.cards.tasks import TaskState
 from tirada.table.drafting.view import View, acting
-from tirada.table.model.layout import Blocks, Field, Form
+from tirada.table.model.layout import Blocks, Field, Form, Input
 from tirada.table.model.records import Character, Role
 from tirada.table.panels.fields import choice_field, essential, modifier_field, number_field
 from tirada.table.syntax.words import quoted
-from tirada.table.system.game import game_of, roll_rules_of
+from tirada.table.system.game import game_of, grades, roll_rules_of
 
 
 def builder(view: View, id: str | None) -> Blocks:
@@ -34,13 +33,13 @@ def roll_fields(view: View, *options: Field) -> list[Field]:
     rules = game_of(view).rolls
     label = Field(phrase("roll.label"), " # {}")
     if rules is None:
-        dice = Field(phrase("roll.dice"), value="1d20", required=True)
+        dice = Field(phrase("roll.dice"), input=Input.TRAITS, value="1d20", required=True)
         difficulty = number_field(phrase("attempt.difficulty"), " dif {}")
         return [essential(dice), essential(difficulty), label]
     fields = [
         essential(rules.pool_field()),
         modifier_field(),
-        essential(difficulty_field(view, phrase("roll.no_difficulty"))),
+        *map(essential, _difficulty_fields(view)),
     ]
     if under_way := [
         t for t in tasks.tasks(view) if tasks.progress(view, t).state is TaskState.OPEN
@@ -60,6 +59,13 @@ def roll_fields(view: View, *options: Field) -> list[Field]:
                 replace(theirs, label=phrase("roll.rival_difficulty"), pattern=" rival dif {}")
             )
     return [*fields, *rules.task_fields(), *options, label]
+
+
+def _difficulty_fields(view: View) -> list[Field]:
+    if grades(view):
+        return [difficulty_field(view, phrase("roll.no_difficulty"))]
+    number = number_field(phrase("attempt.difficulty"), " dif {}")
+    return [number] if roll_rules_of(view).has_difficulty else []
 
 
 def difficulty_field(view: View, unset: Label) -> Field:

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from tirada.language import Label, Language, phrase, say
-from tirada.table.cards.attempt import grades
 from tirada.table.cards.effects import (
     SUCCESSES,
     Aspect,
@@ -30,7 +29,7 @@ from tirada.table.panels.fields import (
     toggle,
 )
 from tirada.table.syntax.words import quoted
-from tirada.table.system.game import effect_rules_of
+from tirada.table.system.game import effect_rules_of, grades
 
 _NONE: tuple[Label, Label] = ("—", "")
 _LASTING = Aspect.DICE, Aspect.DIFFICULTY, Aspect.TOTAL, Aspect.TRAIT, Aspect.ACTIONS
@@ -122,6 +121,7 @@ def _row(view: View, owner: Character | None, effect: Effect | None, is_power: b
     aspects: list[tuple[Label, Label]] = [
         (phrase(f"effect.name.{each}"), "points" if each is Aspect.TRAIT else each.value)
         for each in _LASTING
+        if each in rules.aspects
     ]
     subjects = [*filter(None, RollKind), *(f"group:{each}" for each in GROUPS)]
     subjects += map(weapon_subject, rules.weapons(view, owner))
@@ -164,7 +164,7 @@ def _instant(view: View) -> Iterable[tuple[Label, Label]]:
         for it in (False, True)
     ]
     effects += [Effect(Aspect.HEALING, subject=kind) for kind in ("", *rules.harms)]
-    for each in effects:
+    for each in effects if rules.harms else ():
         label: Label = phrase(f"effect.name.{each.aspect}")
         if each.subject:
             label = phrase("effect.of_kind", effect=label, kind=rules.harms[each.subject])

@@ -7,7 +7,7 @@ from tirada.table.growth import experience
 from tirada.table.model.layout import Block, Blocks, Field, Form, Grid, Group, Text, Tone
 from tirada.table.model.records import TABLE, Episode
 from tirada.table.panels import powers
-from tirada.table.panels.fields import choice_field, names_field, number_field
+from tirada.table.panels.fields import choice_field, folded, names_field, number_field
 from tirada.table.system.game import game_of, sheets_of
 
 
@@ -20,8 +20,9 @@ def episode_end(view: View) -> Blocks:
         blocks += [
             Group("episode-xp", phrase("episode.experience"), _experience(view, number)),
             Group("episode-game", phrase("episode.review"), sheets_of(view).episode_review(view)),
-            Group("episode-rest", phrase("episode.recovery"), (rest_form(view),)),
+            Group("episode-rest", phrase("episode.recovery"), _rest_forms(view)),
         ]
+    blocks = [each for each in blocks if not isinstance(each, Group) or each.blocks]
     return (*blocks, Form("/episode end", (), phrase("episode.end")))
 
 
@@ -40,7 +41,13 @@ def _experience(view: View, episode: int) -> Blocks:
     return so_far, Form("/xp", fields, phrase("sheet.award")), *powers.requests(view)
 
 
-def rest_form(view: View) -> Form:
+def resting(view: View) -> Blocks:
+    return tuple(folded("rest.title", each) for each in _rest_forms(view))
+
+
+def _rest_forms(view: View) -> Blocks:
+    if not game_of(view).has_command("rest"):
+        return ()
     people = players_here(view)
     party = people + [each for each in view.characters() if each.vehicle and each.owner]
     units = [(phrase(f"rest.{each}"), each) for each in ("days", "hours")]
@@ -49,4 +56,4 @@ def rest_form(view: View) -> Form:
         number_field(phrase("rest.time"), " {}", 1, required=True),
         choice_field(phrase("rest.unit"), " {}", units),
     )
-    return Form("/rest", fields, phrase("rest.submit"))
+    return (Form("/rest", fields, phrase("rest.submit")),)

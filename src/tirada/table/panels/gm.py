@@ -19,7 +19,6 @@ from tirada.table.model.layout import (
 from tirada.table.model.records import Floor, Member, Role, Stress
 from tirada.table.panels import library, powers
 from tirada.table.panels.builder import roll_fields
-from tirada.table.panels.episode import rest_form
 from tirada.table.panels.fields import (
     choice_field,
     folded,
@@ -153,7 +152,7 @@ def _scenes(view: View) -> Group:
         recast = names_field(phrase("scene.cast_field"), people, " {}", players_here(view))
         blocks.append(Form("/cast", (recast,), phrase("scene.recast")))
         buttons = [Button(phrase("scene.end"), "/scene end", Tone.BAD)]
-        if any(each.key == "stress" for each in game_of(view).commands):
+        if game_of(view).has_command("stress"):
             on = view.here(Stress) is not None
             line = "/stress off" if on else "/stress on"
             buttons.insert(0, Button(phrase("scene.stress"), line, pressed=on))

@@ -12,12 +12,12 @@ from tirada.table.model.records import Character
 from tirada.table.panels import library
 from tirada.table.panels.fields import folded
 from tirada.table.syntax.words import quoted
-from tirada.table.system.game import growth_rules_of, sheets_of
+from tirada.table.system.game import game_of, growth_rules_of, sheets_of
 
 
 def spending(view: View, character: Character) -> Group:
     points = sheets_of(view).experience(view, character)
-    blocks = _shop(view, character) if view.controls(character) else []
+    blocks = _shop(view, character) if view.controls(character) and game_of(view).growth else []
     blocks.append(folded("growth.ledger", _ledger(view, character, points)))
     note = phrase("growth.points", points=points)
     return Group("experience", phrase("sheet.xp"), tuple(blocks), note, folded=True)

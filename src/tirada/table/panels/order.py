@@ -47,6 +47,8 @@ def order_of_play(view: View) -> Blocks:
             blocks += powers.condition_tags(view, each)
             if each.id in fight.initiative:
                 note = phrase("fight.initiative_of", total=fight.initiative[each.id][0])
+        else:
+            blocks = powers.condition_tags(view, each)
         if view.member.is_gm:
             if view.is_hidden(each):
                 show = Button(phrase("character.show"), f"/show {quoted(each.name)}")
@@ -81,7 +83,7 @@ def _controls(view: View) -> list[Block]:
         for each in view.characters()
         if game_of(view).combat is None or combat_of(view).fighter(view, each) == each
     ]
-    blocks: list[Block] = []
+    blocks = list(game_of(view).turn_forms(view))
     if game_of(view).combat and not fight:
         alive = [each for each in everyone if not sheets_of(view).is_dead(view, each)]
         sides = (

@@ -30,7 +30,7 @@ from tirada.table.rolls import odds
 from tirada.table.rolls.odds_layout import main_figure
 from tirada.table.rolls.power_rolls import needs_target, read_use
 from tirada.table.syntax.words import Words, quoted, spellings
-from tirada.table.system.game import effect_rules_of, roll_rules_of
+from tirada.table.system.game import effect_rules_of, game_of, roll_rules_of
 
 
 def condition_tags(view: View, character: Character) -> Blocks:
@@ -121,7 +121,7 @@ def _use_form(view: View, character: Character, power: Power) -> Form:
     else:
         fields = (names_field(phrase("fight.target"), others, " on {}", required=_is_aimed(power)),)
     name = quoted(power.name)
-    if power.roll:
+    if power.roll and game_of(view).rolls:
         fields += roll_rules_of(view).effort_fields()
     preview = acting(character, f"/odds use {name}") if power.roll else None
     return Form(acting(character, f"/use {name}"), fields, phrase("power.use"), preview)
@@ -145,7 +145,7 @@ def in_a_fight(view: View, character: Character) -> Blocks:
 def points(view: View, character: Character) -> Blocks:
     """Spending and gaining, and taking a blow that the GM has described."""
     rules, name = effect_rules_of(view), quoted(character.name)
-    if character.vehicle or not view.controls(character):
+    if character.vehicle or not (rules.pools and view.controls(character)):
         return ()
     verbs = [(phrase("points.spend"), "/spend"), (phrase("points.gain"), "/gain")]
     moving = (
@@ -160,9 +160,10 @@ def points(view: View, character: Character) -> Blocks:
         number_field(phrase("sheet.damage"), " {}", 1, required=True),
         choice_field(phrase("effect.harm"), " {}", [(it, key) for key, it in rules.harms.items()]),
     )
+    soak = Form(f"/soak {name}:", soaking, phrase("points.soak"))
     return (
         folded("points.title", Form("", moving, phrase("form.apply"))),
-        folded("points.soak", Form(f"/soak {name}:", soaking, phrase("points.soak"))),
+        *([folded("points.soak", soak)] if game_of(view).combat else []),
     )
 
 
@@ -191,13 +192,10 @@ def hazards(view: View) -> Blocks:
         names_field(phrase("turn.who"), everyone, " {}:"),
         Field(phrase("effect.points_or_dice"), " {}", value="1", required=True),
         choice_field(phrase("effect.harm"), " {}", [(it, key) for key, it in rules.harms.items()]),
-        toggle(phrase("effect.can_be_soaked"), " soakable"),
+        *([toggle(phrase("effect.can_be_soaked"), " soakable")] if game_of(view).combat else []),
     )
-    return (
-        (
-            folded("effect.hazard", Form("/damage", fields, phrase("sheet.harm"))),
-            folded("condition.new", condition_form(view, everyone, fixed=False)),
-        )
-        if everyone
-        else ()
-    )
+    if not everyone:
+        return ()
+    hazard = folded("effect.hazard", Form("/damage", fields, phrase("sheet.harm")))
+    condition = folded("condition.new", condition_form(view, everyone, fixed=False))
+    return (hazard, condition) if rules.harms else (condition,)

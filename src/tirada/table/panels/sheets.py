@@ -86,7 +86,7 @@ def whole_sheet(view: View, character: Character) -> Blocks:
     if character.vehicle or not character.owner:
         return tuple(blocks)
     blocks.append(growth.spending(view, character))
-    if not view.member.is_gm and may_rate(view, character):
+    if game_of(view).growth and not view.member.is_gm and may_rate(view, character):
         is_blank = not growth_rules_of(view).settled(view, character)
         line, tone = f"/create {quoted(character.name)}:", Tone.STRONG if is_blank else Tone.QUIET
         begin = Buttons((Button(phrase("creation.begin"), line, tone),))

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from tirada.language import Label, phrase
 from tirada.table.cards import tasks
-from tirada.table.cards.attempt import grades
 from tirada.table.drafting.command import Command
 from tirada.table.drafting.view import View
 from tirada.table.effects.casting import powers_of
 from tirada.table.model.records import Member
-from tirada.table.system.game import game_of, sheets_of
+from tirada.table.system.game import game_of, grades, sheets_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,7 @@
 """A label with no brackets, as in `1d20+5 ataque`. Whatever could be more than a label is none."""
 
+from typing import Any
+
 from tirada.language import Refusal
 from tirada.language.spelling import nearest
 from tirada.table.syntax.words import Vocabulary, Words, is_quoted, keywords, quoted
@@ -15,7 +17,7 @@ _SHORTEST = 3
 _NEAR = 0.75
 
 
-def take_label(words: Words, endings: Vocabulary[str], *meanings: Vocabulary[str]) -> str:
+def take_label(words: Words, endings: Vocabulary[str], *meanings: Vocabulary[Any]) -> str:
     """Consume it, up to the end or to one of those `endings`."""
     first, is_glued = words.at, not words.text[: words.position][-1:].isspace()
     if is_quoted(words.peek()) and not words.peek(1):

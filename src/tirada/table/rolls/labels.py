@@ -115,7 +115,7 @@ def _text(view: View, words: Words) -> tuple[Sense, str, str]:
         if words.match(keywords(DIFFICULTY.removesuffix("|vs"))):
             words.take(".|:|=")
             if words.integer() is not None or (
-                game_of(view).rolls and words.match(grade_names(game_of(view)))
+                game_of(view).rolls and words.match(grade_names(view)) is not None
             ):
                 option = words.since(first)
                 return Sense.UNCLEAR, option, " ".join(words.text.replace(option, "").split())

@@ -18,6 +18,7 @@ from tirada.table.cards.tasks import Effect, Setback, Task
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Character
 from tirada.table.rolls import own_tasks, rolling
+from tirada.table.rolls.plain_rolls import expression_of
 from tirada.table.system.game import roll_rules_of
 from tirada.table.system.rolls import Chances, Result, RollRules
 
@@ -46,7 +47,7 @@ def prospect(view: View, character: Character | None, attempt: Attempt) -> Prosp
     if attempt.guarded:
         raise Refusal("odds.hidden_difficulty")
     if attempt.is_plain:
-        expression = notation.parse(attempt.pool.notation or "")
+        expression = expression_of(view, character, attempt.pool)
         return Prospect(distribution.odds(expression, difficulty=attempt.difficulty))
     rules = roll_rules_of(view)
     task = own_tasks.implied_task(attempt) or (
@@ -72,6 +73,8 @@ def at_a_glance(view: View, character: Character, attempt: Attempt) -> Prospect 
             attempt = rolling.with_task_difficulty(attempt, task)
         if attempt.is_plain:
             check_workload(notation.parse(attempt.pool.notation or "").root, _SHARE_AT_A_GLANCE)
+        elif not roll_rules_of(view).is_quick(view, character, attempt):
+            return None
         options = {k: v for k, v in attempt.options.items() if k not in own_tasks.OPTIONS}
         return prospect(view, character, replace(attempt, task=None, options=options))
     except Refusal:
@@ -85,12 +88,11 @@ def as_odds(chances: Chances) -> Odds:
         totals[total] += chance
         if outcome:
             outcomes[outcome] += chance
-    if chances.omitted:
+    if chances.omitted and not chances.bands:
         outcomes[Outcome.SUCCESS] += chances.omitted
     ordered = {outcome: outcomes[outcome] for outcome in Outcome if outcome in chances.outcomes}
-    return Odds(
-        chances.kind, dict(sorted(totals.items())), ordered, chances.difficulty, chances.omitted
-    )
+    goal = chances.difficulty, chances.omitted, chances.comparison
+    return Odds(chances.kind, dict(sorted(totals.items())), ordered, *goal, chances.bands)
 
 
 def success(odds: Odds) -> Fraction:

@@ -35,7 +35,7 @@ def main_figure(found: Prospect) -> Phrase:
     odds = found.odds
     if found.contest:
         return phrase("odds.to_win", chance=percent(found.contest.win))
-    if odds.difficulty is not None:
+    if odds.difficulty is not None or odds.bands:
         return phrase("odds.to_succeed", chance=percent(success(odds)))
     mean = sum(total * float(chance) for total, chance in odds.totals.items())
     return phrase("odds.mean", mean=decimal(mean))
@@ -54,10 +54,11 @@ def layout(found: Prospect) -> Blocks:
     """The headline comes first, and is all that a live preview needs."""
     odds = found.odds
     blocks: list[Block] = [Text(headline(found), Tone.STRONG), _chart(odds)]
-    rows = [(phrase(f"outcome.{outcome}"), chance) for outcome, chance in odds.outcomes.items()]
+    rows: list[tuple[Label, Fraction]] = [(band.name, chance) for band, chance in odds.bands]
+    rows = rows or [(phrase(f"outcome.{it}"), chance) for it, chance in odds.outcomes.items()]
     if contest := found.contest:
         sides = (("win", contest.win), ("tie", contest.tie), ("lose", contest.lose))
-        rows = [(phrase(f"odds.{side}"), chance) for side, chance in sides] + rows
+        rows[:0] = [(phrase(f"odds.{side}"), chance) for side, chance in sides]
     if rows:
         blocks.append(Grid(tuple((name, percent(chance), _exact(chance)) for name, chance in rows)))
     if found.done_within:

@@ -1,19 +1,19 @@
 """Reading a roll's pool and its options, word by word."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
 
-from tirada.language import Label, Refusal, phrase
+from tirada.language import Refusal, phrase
 from tirada.table.cards.attempt import SUM, TEST, Attempt, Option, Pool, Rival
 from tirada.table.cards.tasks import task_names
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Campaign, Character
 from tirada.table.rolls.bare_labels import take_label
 from tirada.table.syntax.words import Vocabulary, Words, is_quoted, keywords
-from tirada.table.system.game import Game, game_of, roll_rules_of, sheets_of
+from tirada.table.system.game import game_of, roll_rules_of, sheets_of
 from tirada.table.system.rolls import RollRules
 
 _MOST_BONUS_DICE = 30
@@ -36,6 +36,12 @@ EDGES = {
     Option("no edge|desventaja|disadvantage|dis|disadv"): "kl",
 }
 """For a plain d20."""
+
+
+def shared_words() -> list[str]:
+    """Those that mean something in any game's roll."""
+    groups = DIFFICULTY, PRIVATE, BLIND, "task|tarea", _AGAINST, SUM.names
+    return "|".join(groups).split("|")
 
 
 def options_of(rules: RollRules | None) -> tuple[Option, ...]:
@@ -115,9 +121,8 @@ def read_options(
 
 def _bare_label(view: View, words: Words, rules: RollRules | None) -> str:
     """Only a difficulty may follow it: in `sin voluntad`, the option is not meant."""
-    meanings = [option_names(rules), *([grade_names(game_of(view))] if rules else [])]
-    if sheets := game_of(view).sheets:
-        meanings.append(sheets.traits(view))
+    meanings: list[Vocabulary[Any]] = [option_names(rules), sheets_of(view).traits(view)]
+    meanings += [grade_names(view)] if rules else []
     return take_label(words, keywords(DIFFICULTY.removesuffix("|vs")), *meanings)
 
 
@@ -157,10 +162,11 @@ def read_difficulty(
         while rules.numbers_are_pools and _is_at_a_sum(words):
             difficulty += words.modifier(phrase("attempt.difficulty"), highest)
         return max(lowest, min(difficulty, highest)), False
-    if grade := words.match(grade_names(game_of(view))):
-        return view.number("difficulty", grade), False
+    if (grade := words.match(grade_names(view))) is not None:
+        return grade, False
     if not words.sees(sheets_of(view).traits(view)):
-        names = grade_names(game_of(view)).names + sheets_of(view).traits(view).names
+        names: list[tuple[str, object]] = [*grade_names(view).names]
+        names += sheets_of(view).traits(view).names
         raise words.unknown(Vocabulary(names), "difficulty")
     pool = _terms(words, sheets_of(view).traits(view))
     opponent = _owner(view, words)
@@ -180,12 +186,13 @@ def _is_at_a_sum(words: Words) -> bool:
     return (before.end == sign.start) == (sign.end == after.start)
 
 
-@cache
-def grade_names(game: Game) -> Vocabulary[str]:
-    table = game.rule_book.numbers["difficulty"]
-    synonyms = game.rolls.grade_synonyms if game.rolls else {}
-    names: list[tuple[Label, str]] = [(table.row(row), row) for row in table.values]
-    return Vocabulary(names + [(word, row) for row, words in synonyms.items() for word in words])
+def grade_names(view: View) -> Vocabulary[int]:
+    rules = roll_rules_of(view)
+    return Vocabulary(
+        (name, number)
+        for key, (label, number) in rules.grades(view).items()
+        for name in (label, *rules.grade_synonyms.get(key, ()))
+    )
 
 
 def _value(option: Option, words: Words) -> int:
@@ -231,7 +238,7 @@ def read_pool(words: Words, traits: Vocabulary[str] | None) -> Pool:
     if words.done:
         raise Refusal("attempt.empty")
     first = words.at
-    _skip_dice(words)
+    _skip_dice(words, traits)
     before = [token.folded for token in words.tokens[first : words.at]]
     dangling = not words.done and (not before or before[-1] in OPERATORS)
     if dangling and traits and all(word.isdigit() or word in ("+", "-") for word in before):
@@ -243,7 +250,27 @@ def read_pool(words: Words, traits: Vocabulary[str] | None) -> Pool:
     return Pool(notation=words.text[start : words.position].rstrip())
 
 
-def _skip_dice(words: Words) -> None:
+def read_dice_and_traits(words: Words, known: Vocabulary[str]) -> Pool | None:
+    """`1d8 + Fuerza + 2`. None, with nothing consumed, unless it has both."""
+    start, dice, traits = words.at, "", []
+    while not words.done:
+        first = words.at
+        _skip_dice(words, known)
+        piece = words.since(first) if words.at > first else ""
+        if not (words.sees(known) and (words.at == start or piece.endswith(OPERATORS))):
+            dice += piece
+            break
+        if piece and not piece.endswith("+"):
+            raise Refusal("attempt.minus_trait")
+        dice += piece[:-1]
+        traits.append(words.choose(known, "trait"))
+    if traits and "d" in dice.lower():
+        return Pool(tuple(traits), notation=dice.strip(" +"))
+    words.at = start
+    return None
+
+
+def _skip_dice(words: Words, traits: Vocabulary[str] | None = None) -> None:
     """Past all that may be dice notation."""
     found, depth, is_label = words.tokens, 0, False
     for at in range(words.at, len(found)):
@@ -251,7 +278,11 @@ def _skip_dice(words: Words) -> None:
         if is_label or word == "[":
             is_label = word != "]"
         elif word.isalpha():
-            is_glued = at > 0 and found[at - 1].end == start and _GLUED_DICE_WORD.fullmatch(word)
+            is_term = at == 0 or found[at - 1].folded in OPERATORS
+            if is_term and traits and words.sees(traits):
+                return
+            is_glued = not is_term and found[at - 1].end == start
+            is_glued = is_glued and _GLUED_DICE_WORD.fullmatch(word) is not None
             is_call = word in _FUNCTIONS and words.peek(1) == "("
             if not (_DICE_WORD.fullmatch(word) or is_glued or is_call):
                 return

@@ -11,7 +11,13 @@ from tirada.table.cards.attempt import SUM, TEST, Attempt, Pool, Rival
 from tirada.table.drafting.view import View
 from tirada.table.rolls import labels
 from tirada.table.rolls.labels import Part, Sense
-from tirada.table.rolls.roll_options import EDGES, read_options, read_pool, stricter
+from tirada.table.rolls.roll_options import (
+    EDGES,
+    read_dice_and_traits,
+    read_options,
+    read_pool,
+    stricter,
+)
 from tirada.table.rolls.several_rolls import split
 from tirada.table.syntax.words import Words, quoted, within
 from tirada.table.system.game import game_of, sheets_of
@@ -56,9 +62,13 @@ def _read(view: View, text: str, plain: bool, bare_label: bool) -> Attempt:
     body, label, parts = _without_labels(view, text, plain)
     rules, words = None if plain else game_of(view).rolls, Words(body)
     extended = rules is not None and words.take("tirada extendida de|extended roll of")
-    first = words.at
-    pool = read_pool(words, sheets_of(view).traits(view) if rules else None)
-    attempt = Attempt(pool, words.since(first), options={"extended": 1} if extended else {})
+    options = {"extended": 1} if extended else {}
+    for each in rules.options if rules else ():
+        if each.leads and words.take(each.names):
+            options[each.key] = 1
+            words.take(":")
+    first, pool = words.at, _read_pool(view, words, rules)
+    attempt = Attempt(pool, words.since(first), options=options)
     _refuse_what_labels_hide(text, words.tokens[first].start, attempt.what, parts)
     if rules and rules.numbers_are_pools:
         attempt = _as_a_pool(words, attempt)
@@ -81,6 +91,15 @@ def _read(view: View, text: str, plain: bool, bare_label: bool) -> Attempt:
     if attempt.is_plain and _DICE.search(label or "") and not _DICE.search(attempt.what):
         raise Refusal("attempt.dice_in_label", label=label or "")
     return attempt
+
+
+def _read_pool(view: View, words: Words, rules: RollRules | None) -> Pool:
+    sheets = sheets_of(view)
+    known = sheets.traits(view) if rules or sheets.adds_to_dice else None
+    if not (known and known.names):
+        return read_pool(words, None)
+    mixed = read_dice_and_traits(words, known) if sheets.adds_to_dice else None
+    return mixed or read_pool(words, known)
 
 
 def _as_a_pool(words: Words, attempt: Attempt) -> Attempt:

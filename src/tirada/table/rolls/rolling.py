@@ -2,9 +2,6 @@
 
 from msgspec.structs import replace
 
-from tirada.dice import notation, rolling
-from tirada.dice.result import Roll
-from tirada.dice.source import Dice
 from tirada.language import Refusal
 from tirada.table.cards import tasks
 from tirada.table.cards.attempt import Attempt
@@ -16,17 +13,13 @@ from tirada.table.effects import casting
 from tirada.table.model.posts import GM_ONLY, Audience, Post
 from tirada.table.model.records import Character, Member, Scene
 from tirada.table.rolls import last_rolls, own_tasks
+from tirada.table.rolls.plain_rolls import roll_plain
 from tirada.table.rolls.wording import describe
 from tirada.table.secrecy import audiences
-from tirada.table.system.game import effect_rules_of, game_of, roll_rules_of, sheets_of
+from tirada.table.system.game import effect_rules_of, roll_rules_of, sheets_of
 from tirada.table.system.rolls import Thrown
 
 _SECRETS_KEPT = 50
-
-
-def roll_plain(attempt: Attempt, dice: Dice) -> Roll:
-    expression = notation.parse(attempt.pool.notation or "")
-    return rolling.roll(expression, dice, difficulty=attempt.difficulty, label=attempt.label)
 
 
 def audience_for(draft: Draft, secrecy: str | None) -> Audience | None:
@@ -43,12 +36,12 @@ def make(draft: Draft, attempt: Attempt, audience: Audience | None = None) -> No
     if character and draft.is_hidden(character):
         audience = audience or GM_ONLY
     draft.keep_to(audience)
-    if character and game_of(draft).sheets and sheets_of(draft).is_dead(draft, character):
+    if character and sheets_of(draft).is_dead(draft, character):
         raise Refusal("character.dead", name=character.name)
     who = draft.who(character) if character else None
     speaker = character or draft.walk_on
     if attempt.is_plain:
-        card = RollCard(Side(who, roll_plain(attempt, draft.dice)))
+        card = RollCard(Side(who, roll_plain(draft, character, attempt)))
         post = draft.post(card, speaker, audience)
         _keep_secret(draft, post)
         if character and is_known_to_its_player(post, character):

@@ -4,15 +4,15 @@ from tirada.language import Label, phrase
 from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Character
-from tirada.table.system.game import sheets_of
+from tirada.table.system.game import game_of, sheets_of
 
 
 def describe(view: View, pool: Pool) -> Label:
+    terms = tuple([sheets_of(view).label(view, trait) for trait in pool.traits])
     if pool.notation is not None:
-        return pool.notation
-    terms = tuple([sheets_of(view).label(view, trait) for trait in pool.traits]) or (
-        f"{pool.dice}d10",
-    )
+        return phrase("attempt.terms", terms=(pool.notation, *terms)) if terms else pool.notation
+    rules = game_of(view).rolls
+    terms = terms or (rules.spell(pool) if rules else "",)
     if pool.modifier:
         return phrase("attempt.modified", terms=terms, modifier=pool.modifier)
     return phrase("attempt.terms", terms=terms)

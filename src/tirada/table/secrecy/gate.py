@@ -50,12 +50,13 @@ def roll_for(reader: Member, roller: Who | None, roll: Roll) -> Roll:
         roll.kind,
         (),
         roll.total,
-        roll.difficulty,
+        None if roll.rules and roll.comparison == "<=" else roll.difficulty,  # that is its trait
         roll.outcome,
         roll.label,
         degree=roll.degree,
         veiled=True,
         comparison=roll.comparison,
+        band=roll.band,
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from typing import Generic, TypeVar
 
@@ -82,7 +82,7 @@ class Vocabulary(Generic[T]):
         return self.meanings.get(spelling_of(name))
 
 
-@cache
+@lru_cache(maxsize=1024)  # a game's file brings words of its own
 def keywords(*groups: str) -> Vocabulary[str]:
     """Each group is synonyms split by `|`, and means the first of them."""
     return Vocabulary((word, group.split("|")[0]) for group in groups for word in group.split("|"))

@@ -1,14 +1,13 @@
 """What a game gives so that a table can define powers and conditions for it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import ClassVar
+from collections.abc import Iterable, Mapping
 
 from tirada.dice import notation, rolling
 from tirada.dice.result import Roll
 from tirada.language import Label
 from tirada.table.cards.attempt import Attempt
-from tirada.table.cards.effects import Modifier, Occasion, Use
+from tirada.table.cards.effects import Aspect, Modifier, Occasion, Use
 from tirada.table.cards.powers import Power
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
@@ -18,20 +17,22 @@ from tirada.table.syntax.words import Vocabulary
 
 
 class EffectRules(ABC):
-    kinds: ClassVar[tuple[str, ...]]
+    kinds: tuple[str, ...]
     """The kinds of power that its forms offer."""
-    pools: ClassVar[dict[str, Label]]
+    pools: Mapping[str, Label]
     """What a power can cost, by key."""
-    harms: ClassVar[dict[str, Label]]
+    harms: Mapping[str, Label]
     """Kinds of damage. The first is the one meant when none is named."""
-    ordeals: ClassVar[dict[str, Label]] = {}
+    ordeals: Mapping[str, Label] = {}
     """Tests that an effect can call for, each against a difficulty."""
-    tolls: ClassVar[tuple[str, ...]] = ()
+    tolls: tuple[str, ...] = ()
     """The ordeals that fall on a power's user, and not on its targets."""
+    aspects: tuple[Aspect, ...] = tuple(Aspect)
+    """The kinds of effect that mean something in this game."""
 
-    @abstractmethod
     def own_modifiers(self, view: Lookup, id: str, occasion: Occasion) -> Iterable[Modifier]:
         """Those that come from its sheet: forms, wounds, systems. It may give too many."""
+        return ()
 
     def bearers(self, view: Lookup, id: str) -> tuple[str, ...]:
         """Whose conditions change that character's rolls: a pilot's mecha's do too."""
@@ -41,9 +42,9 @@ class EffectRules(ABC):
     def changeable(self, view: View) -> Vocabulary[str]:
         """The traits that an effect can raise or lower."""
 
-    @abstractmethod
     def weapons(self, view: View, character: Character | None) -> list[Label]:
         """Its own, and those that everyone has."""
+        return []
 
     def pool_names(self, view: View) -> Vocabulary[str]:
         return Vocabulary((name, key) for key, label in self.pools.items() for name in (label, key))

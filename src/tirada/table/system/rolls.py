@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar, TypeAlias
+from typing import TypeAlias
 
 import msgspec
 
-from tirada.dice.result import Kind, Outcome, Roll
-from tirada.language import Phrase
-from tirada.table.cards.attempt import Attempt, Option
+from tirada.dice.result import Band, Kind, Outcome, Roll
+from tirada.language import Label, Phrase, Refusal
+from tirada.table.cards.attempt import Attempt, Option, Pool
 from tirada.table.cards.roll_card import LastRoll
 from tirada.table.cards.tasks import Effect, Task
 from tirada.table.drafting.draft import Draft
@@ -31,6 +31,8 @@ class Chances:
     outcomes: tuple[Outcome, ...]  # those that it has, however unlikely
     difficulty: int | None
     omitted: Fraction = Fraction(0)  # successes too many to list
+    bands: tuple[tuple[Band, Fraction], ...] = ()
+    comparison: str = ">="
 
 
 class Thrown(msgspec.Struct, frozen=True):
@@ -50,17 +52,18 @@ class Preset:
 class RollRules(ABC):
     """How a game reads and resolves a roll."""
 
-    options: ClassVar[tuple[Option, ...]]
-    difficulties: ClassVar[tuple[int, int]]
+    options: tuple[Option, ...]
+    difficulties: tuple[int, int]
     """The lowest and highest difficulty that can be typed."""
 
-    grade_synonyms: ClassVar[dict[str, tuple[str, ...]]]
+    grade_synonyms: Mapping[str, tuple[str, ...]] = {}
     """Other words for each row of the rule book's `difficulty` table."""
 
-    numbers_are_pools: ClassVar[bool] = False
+    has_difficulty: bool = True
+    numbers_are_pools: bool = False
     """Whether a bare `5` is a roll."""
 
-    rival_has_difficulty: ClassVar[bool] = False
+    rival_has_difficulty: bool = False
     """Whether each side of a contest rolls against a difficulty of its own."""
 
     @abstractmethod
@@ -71,20 +74,32 @@ class RollRules(ABC):
     def throw(self, draft: Draft, character: Character | None, attempt: Attempt) -> Thrown:
         """Spend what the attempt costs, and roll it."""
 
-    @abstractmethod
-    def after(self, draft: Draft, character: Character, attempt: Attempt, roll: Roll) -> None:
+    def after(self, draft: Draft, character: Character, attempt: Attempt, roll: Roll) -> None:  # noqa: B027
         """The roll is posted: whatever follows from it, such as the end of a turn."""
 
     @abstractmethod
     def chances(self, view: View, character: Character | None, attempt: Attempt) -> Chances: ...
 
+    def is_quick(self, view: View, character: Character, attempt: Attempt) -> bool:
+        """Whether its odds can be worked out for a button, while others wait."""
+        return True
+
+    def grades(self, view: View) -> dict[str, tuple[Label, int]]:
+        """The named difficulties by key, easiest first."""
+        table = view.game.rule_book.numbers["difficulty"]
+        return {row: (table.row(row), it) for row, it in view.numbers("difficulty").items()}
+
+    def spell(self, pool: Pool) -> str:
+        """One that names no trait, without its modifier."""
+        return f"{pool.dice}d10"
+
     @abstractmethod
     def standing(self, result: Result) -> float:
         """In a contest, the higher standing wins."""
 
-    @abstractmethod
     def victory(self, view: View, winner: Roll, loser: Roll) -> Phrase | None:
         """How well a contest was won."""
+        return None
 
     @abstractmethod
     def needed(self, view: View, difficulty: int | None, given: int | None) -> int:
@@ -93,9 +108,9 @@ class RollRules(ABC):
     @abstractmethod
     def effect(self, view: View, task: Task, result: Result) -> Effect: ...
 
-    @abstractmethod
     def harder(self, view: View, failed: LastRoll) -> int:
         """The difficulty of trying again, or a refusal."""
+        raise Refusal("retry.nothing")
 
     @abstractmethod
     def offers(self, view: View, last: LastRoll) -> Blocks:

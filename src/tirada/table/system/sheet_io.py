@@ -8,7 +8,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import msgspec
 
@@ -200,12 +200,12 @@ class Jargon:
 
 
 class SheetIO(ABC):
-    jargon: ClassVar[Jargon]
-    worded: ClassVar[tuple[str, ...]]
+    jargon: Jargon
+    worded: tuple[str, ...]
     """The fields whose value is words. The others take a number."""
-    derived: ClassVar[tuple[str, ...]] = ()
+    derived: tuple[str, ...] = ()
     """The traits that follow from others unless they are written down."""
-    has_vehicles: ClassVar[bool] = False
+    has_vehicles: bool = False
 
     @abstractmethod
     def fields(self, view: View, character: Character) -> Fields: ...

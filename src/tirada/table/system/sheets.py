@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+from tirada.dice.result import Part
 from tirada.language import Label, Phrase
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
@@ -14,6 +15,9 @@ from tirada.table.system.sheet_io import SheetIO
 
 
 class Sheets(ABC):
+    adds_to_dice = False
+    """Whether a trait can be a term of plain dice, as in `1d8 + Fuerza`."""
+
     @abstractmethod
     def traits(self, view: View) -> Vocabulary[str]:
         """What can be rolled."""
@@ -28,6 +32,10 @@ class Sheets(ABC):
     @abstractmethod
     def rating(self, view: View, character: Character, trait: str) -> int:
         """A trait as it counts now."""
+
+    def rolled_parts(self, view: View, character: Character, trait: str) -> tuple[Part, ...]:
+        """What it adds to a roll."""
+        return (Part(self.label(view, trait), self.rating(view, character, trait)),)
 
     @abstractmethod
     def blank(self, character: Character) -> Record:
@@ -59,8 +67,8 @@ class Sheets(ABC):
     @abstractmethod
     def award(self, draft: Draft, character: Character, experience: int) -> None: ...
 
-    @abstractmethod
-    def is_dead(self, view: View, character: Character) -> bool: ...
+    def is_dead(self, view: View, character: Character) -> bool:
+        return False
 
     @abstractmethod
     def condition(self, view: View, character: Character) -> Phrase:
@@ -78,12 +86,12 @@ class Sheets(ABC):
     def sheet_io(self) -> SheetIO:
         """How its sheets are read from files and written to them."""
 
-    @abstractmethod
-    def gm_tools(self, view: View) -> Blocks: ...
+    def gm_tools(self, view: View) -> Blocks:
+        return ()
 
-    @abstractmethod
     def episode_review(self, view: View) -> Blocks:
         """What the GM settles before an episode ends."""
+        return ()
 
-    @abstractmethod
-    def end_episode(self, draft: Draft) -> None: ...
+    def end_episode(self, draft: Draft) -> None:  # noqa: B027
+        """Whatever comes back by itself."""

@@ -18,7 +18,7 @@ from tirada.table.drafting.view import View
 from tirada.table.effects import conditions
 from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character, Turns
-from tirada.table.system.game import combat_of, sheets_of
+from tirada.table.system.game import combat_of, game_of, sheets_of
 from tirada.table.turns.sides import fight_waits, standing_in_sight
 from tirada.table.turns.waiting import TIMEKEEPER, require_settled
 
@@ -102,6 +102,9 @@ def advance(draft: Draft) -> None:
     index = turns.order.index(turns.current) + 1
     current = turns.order[index % len(turns.order)]
     draft.put(replace(turns, current=current, round=turns.round + index // len(turns.order)))
+    if index == len(turns.order) and game_of(draft).combat is None:  # its fights are only an order
+        for character in draft.characters_of(turns.order):
+            conditions.count_turn(draft, character)
     draft.tell("turn.of", name=draft.need(Character, current))
 
 

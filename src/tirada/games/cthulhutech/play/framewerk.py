@@ -89,9 +89,6 @@ class Framewerk(RollRules):
     def standing(self, result: Result) -> float:
         return advice.standing(result)
 
-    def victory(self, view: View, winner: Roll, loser: Roll) -> Phrase | None:
-        return None
-
     def needed(self, view: View, difficulty: int | None, given: int | None) -> int:
         if difficulty is None:
             raise Refusal("ct.test.task_needs_difficulty")
