@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tirada.games import GAMES
+from tirada.games.defined import BUNDLED
 from tirada.language import Language, say
 from tirada.table.drafting.command import Access, Command
 
@@ -47,15 +48,18 @@ def section(title: str, commands: Iterable[Command]) -> str:
 
 
 def page() -> str:
-    ruled = [game for game in GAMES.values() if game.rolls]
+    ruled = [game for game in GAMES.values() if game.combat]
     common = GAMES["generic"].commands
     shared = [
         c for c in ruled[0].commands if c not in common and all(c in g.commands for g in ruled)
     ]
-    sections = [section("Every table", common), section("Games with sheets and combat", shared)]
+    sections = [section("Every table", common), section("Games with combat", shared)]
     for game in ruled:
         own = (each for each in game.commands if each not in (*common, *shared))
         sections.append(section(say(game.name, Language.ENGLISH), own))
+    of_files = (each for key in BUNDLED for each in GAMES[key].commands if each not in common)
+    distinct = {each.key: each for each in of_files}.values()
+    sections.append(section("Games from a file, where the file has what they act on", distinct))
     return "\n".join([INTRO, *sections])
 
 

@@ -19,8 +19,8 @@ from tests.releases.story import setting, story
 from tests.releases.surface import documented, surface
 from tests.support.groups import ADDRESS, PASSWORD, Group, owner_of, say, services_on
 from tests.support.samples import picture_file
+from tests.support.tabletop import DEMO_GAMES
 from tirada.dice.source import GivenDice
-from tirada.games import GAMES
 from tirada.language import Language
 from tirada.store.people import subscriptions
 from tirada.table.model.events import FORMAT
@@ -88,7 +88,7 @@ async def play_all(data, clock):
     tables, archives = {}, {}
     async with services_on(None, data) as services:
         logins = {"Marta": await owner_of(services)}
-        for game in GAMES:
+        for game in DEMO_GAMES:
             group = await seat_everyone(services, logins, game)
             gm = group["Marta"]
             await play(group, game, clock)

@@ -93,7 +93,7 @@ def setting(game):
 
 def story(game):
     """Each line, with more faces than it can use."""
-    text = _EVERY_GAME + (_RULED if GAMES[game].sheets else "") + _OWN[game]
+    text = _EVERY_GAME + (_RULED if GAMES[game].combat else "") + _OWN[game]
     for each in filter(None, text.splitlines()):
         faces, _, line = each.rpartition(" | ")
         yield line, [int(face) for face in (faces or _USUAL_FACES).split()] * 50

@@ -17,7 +17,7 @@ from tests.support.groups import PATIENCE, gather, services_on
 from tests.support.samples import picture_file
 from tests.support.servers import Server, eventually
 from tests.support.site import Socket
-from tirada.games import GAMES
+from tests.support.tabletop import DEMO_GAMES
 from tirada.server.live.subscribers import MOST_CONNECTIONS
 from tirada.server.page.socket.frames import Closing
 
@@ -31,7 +31,7 @@ async def seed(data):
     async with services_on(None, data) as services:
         group = await gather(services, players=())
         login = group["Marta"].login
-        tables = {game: await services.tables.create(login, game, game) for game in GAMES}
+        tables = {game: await services.tables.create(login, game, game) for game in DEMO_GAMES}
         return await group.token_of("Marta"), tables | {"flood": group.table_id}
 
 

@@ -11,7 +11,7 @@ from tests.secrets.prying import PANELS, Clues, frames_text, pry
 from tests.secrets.story import EVERYONE, PLAYERS, Story
 from tests.support.samples import Browser
 from tests.support.site import Table
-from tirada.games import GAMES
+from tests.support.tabletop import DEMO_GAMES
 
 
 @pytest.fixture
@@ -68,7 +68,7 @@ def places_with(marker, found):
 
 @pytest.mark.parametrize(
     ("unhurried_site", "seed", "game"),
-    [*(("sqlite", *each) for each in enumerate(GAMES)), ("postgres", 1, "werewolf")],
+    [*(("sqlite", *each) for each in enumerate(DEMO_GAMES)), ("postgres", 1, "werewolf")],
     indirect=["unhurried_site"],
     scope="module",
 )

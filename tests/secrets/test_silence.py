@@ -5,7 +5,7 @@ import pytest
 from tests.secrets.prying import PANELS, Clues, pry, text_of
 from tests.support.samples import picture_file
 from tests.support.site import Table
-from tirada.games import GAMES
+from tests.support.tabletop import DEMO_GAMES
 from tirada.server.common import paths
 from tirada.table.model.records import Character, Scene
 
@@ -74,7 +74,7 @@ BY_GAME = {
 def open_table(site, game):
     table = Table(site, game, spectators=["Eva"])
     table.say("Marta", "/pnj Guardia")
-    if GAMES[game].rolls:
+    if DEMO_GAMES[game].rolls:
         table.say("Marta", "/tarea Descifrar: dif 6 necesarios 50 equipo")
         table.say("Kerr", "/tiro Percepción tarea Descifrar")
     return table
@@ -89,10 +89,10 @@ def differences(before, after):
     ]
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DEMO_GAMES)
 def test_secret_acts_leave_no_trace_for_the_others(site, game):
     table = open_table(site, game)
-    acts = IN_ANY_GAME + (BY_GAME[game] + WITH_SHEETS if GAMES[game].sheets else [])
+    acts = IN_ANY_GAME + (BY_GAME[game] + WITH_SHEETS if DEMO_GAMES[game].combat else [])
     guard = f"sheet:{table.id_of(Character, 'Guardia')}"
     sockets = [table.connect(table[name]) for name in OUTSIDERS for _ in (*PANELS, guard)]
     gms = table.connect(table.gm)

@@ -11,8 +11,8 @@ import pytest
 from tests.support.groups import ADDRESS, PASSWORD, PATIENCE, services_on
 from tests.support.seeding import command, events, said, seed
 from tests.support.servers import Server, run_tirada
-from tirada.games import GAMES
 from tirada.server.hosting.listening import origin_of
+from tests.support.tabletop import DEMO_GAMES
 
 pytestmark = pytest.mark.anyio
 
@@ -82,7 +82,7 @@ def test_one_browser_is_logged_in_to_two_servers_on_a_host(server, tmp_path):
 def test_a_demo_link_gets_a_newcomer_rolling_at_once(start_server):
     server = start_server("--demo")
     links = re.findall(r"Play: +(\S+)", server.log)
-    assert len(links) == len(GAMES)
+    assert len(links) == len(DEMO_GAMES)
 
     for link, language in product(links, ("es", "en")):
         with httpx.Client(base_url=server.url, headers={"Accept-Language": language}) as guest:

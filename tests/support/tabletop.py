@@ -20,7 +20,7 @@ import re
 from collections import defaultdict
 
 from tirada.dice.source import GivenDice, RandomDice
-from tirada.games import GAMES, game_named
+from tirada.games import GAMES, WITH_A_DEMO, game_named
 from tirada.language import Language, say
 from tirada.render.data import table_json
 from tirada.render.text import blocks_text, post_text
@@ -29,6 +29,7 @@ from tirada.table.model.records import Character, Role, Turns
 from tirada.table.turns import waiting
 
 ENGLISH = Language.ENGLISH
+DEMO_GAMES = {game.id: game for game in WITH_A_DEMO}
 _ROLL = re.compile(r"(-?\d+)(?: ([a-z]+)\b(?<!vs))?(?: vs (\d+))?(?: \((\d+)d\))?")
 
 
@@ -124,7 +125,7 @@ def _check(table, played, expectation, where):
     else:
         data = table_json(table.view(waiting.TIMEKEEPER))
         record = data["sheets"].get(subject) or data["tasks"][subject]
-        fields = {**record.get("traits", {}), **record.get("wounds", {}), **record}
+        fields = {**record.get("traits", {}), **record.get("tracks", {}), **record.get("wounds", {}), **record}
         for pair in wanted.split(", "):
             key, _, value = pair.partition(" ")
             assert _plain(fields[key]) == value, f"{key} is {fields[key]}\n{where}"

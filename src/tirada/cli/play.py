@@ -2,7 +2,6 @@
 
 import codecs
 import sys
-from os.path import isfile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -90,7 +89,7 @@ def _load(file: Path) -> Transcript:
     def game(name: str) -> Game:
         """A game's file is looked for beside the transcript first."""
         beside = file.parent / name
-        return game_or_file(str(beside) if name.endswith(".toml") and isfile(beside) else name)
+        return game_or_file(str(beside) if name.endswith(".toml") and beside.is_file() else name)
 
     return Transcript(text, game, FAIR_DICE)
 

@@ -13,7 +13,7 @@ from tirada.table.effects.casting import powers_of
 from tirada.table.effects.conditions import conditions_of
 from tirada.table.model.posts import Notice, Picture, Post, Prose
 from tirada.table.model.records import Character
-from tirada.table.system.game import game_of, sheets_of
+from tirada.table.system.game import sheets_of
 
 
 def roll_json(roll: Roll) -> dict[str, Any]:
@@ -84,7 +84,7 @@ def _readable(view: View, character: Character) -> dict[str, Any]:
 def table_json(view: View) -> dict[str, Any]:
     """The sheets and tasks that a member may see. Of other sheets they get the level of damage."""
     sheets = {}
-    for character in view.characters() if game_of(view).sheets else ():
+    for character in view.characters():
         sheets[character.name] = {
             **(_readable(view, character) if view.knows(character) else {}),
             "level": sheets_of(view).condition(view, character).key.rpartition(".")[2],

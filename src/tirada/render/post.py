@@ -8,6 +8,7 @@ from tirada.language import Language, Phrase, phrase, say
 from tirada.render.blocks import blocks_html
 from tirada.render.colours import Palette
 from tirada.render.drawings import avatar, icon, moment
+from tirada.render.inline_rolls import prose_with_rolls
 from tirada.render.markdown import prose_html
 from tirada.render.markup import NOTHING, fill, joined
 from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice
@@ -144,7 +145,7 @@ def _quotation(post_id: str, language: Language) -> Markup:
 
 
 def _prose(card: Prose, language: Language) -> Markup:
-    content = fill('<div class="content prose">{}</div>', prose_html(card.text))
+    content = fill('<div class="content prose">{}</div>', prose_with_rolls(card))
     return _with_versions(content, card, language)
 
 

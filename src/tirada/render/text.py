@@ -137,6 +137,8 @@ def _lines(block: Block, language: Language) -> Iterator[str]:
             yield from _throw(block, language)
         case layout.Meter():
             yield f"{word(block.label)}: {word(block.note) or f'{block.value}/{block.maximum}'}"
+        case layout.Dots(is_number=True):
+            yield f"{word(block.label)} {block.value} {word(block.note)}".rstrip()
         case layout.Dots():
             dots = "●" * block.value + "○" * (block.maximum - block.value)
             yield f"{word(block.label)} {dots} {block.value} {word(block.note)}".rstrip()

@@ -8,7 +8,7 @@ from sqlalchemy.exc import OperationalError
 
 from tests.support.groups import ADDRESS, PASSWORD, gather, owner_of, prose, say, services_on
 from tests.support.samples import picture_file
-from tirada.games import GAMES
+from tests.support.tabletop import DEMO_GAMES
 from tirada.games.demo import demo_for
 from tirada.language import Language, Refusal
 from tirada.server.archives import archive_check, whole_tables
@@ -80,12 +80,12 @@ async def test_a_table_moves_unchanged_and_its_members_take_their_seats_back(
             await there.invitations.welcome(link)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DEMO_GAMES)
 async def test_each_games_records_survive_an_archive(game, tmp_path):
     async with services_on(None, tmp_path) as services:
         group = await gather(services, game, players=("Ana",))
-        gm, demo = group["Marta"], demo_for(GAMES[game], Language.SPANISH)
-        for line in (*demo.lines, *demo_for(GAMES[game], Language.ENGLISH).welcome("Ana")):
+        gm, demo = group["Marta"], demo_for(DEMO_GAMES[game], Language.SPANISH)
+        for line in (*demo.lines, *demo_for(DEMO_GAMES[game], Language.ENGLISH).welcome("Ana")):
             await say(gm, line)
         await say(group["Ana"], "/responder")
 

@@ -74,7 +74,7 @@ class _Counter:
         return found
 
     def one_die(self, name: str, pool: Pool, dice: int) -> tuple[dict[Remembered, int], int]:
-        """With all its explosions, as far as they are not negligible. Gives its whole weight too."""
+        """With its explosions, as far as they are not negligible. Gives its whole weight too."""
         faces, rerolled = faces_of(pool.sides), pool.matching(pool.reroll)
         exploding = pool.matching(pool.explode)
         weights = {face: int(face not in rerolled) for face in faces}

@@ -46,8 +46,6 @@ def rehearse(view: View, character: Character, data: bytes | str, language: Lang
 
 def rehearse_alone(game: Game, data: bytes | str, language: Language) -> Import:
     """A GM's import to a blank sheet: a vehicle's, if more of the file fits there."""
-    if game.sheets is None:
-        raise Refusal("game.no_sheets")
     read = reader_of(data)
     imports, refusals = [], []
     for vehicle in (False, True) if game.sheets.sheet_io().has_vehicles else (False,):

@@ -1,12 +1,12 @@
 """The one game that is read from a file. With an empty one, it is plain dice and free sheets."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from tirada.games.defined import initiative, rerolls
-from tirada.games.defined.definition import Definition, GameFile
+from tirada.games.defined.definition import GameFile
 from tirada.games.defined.effects import DefinedEffects
 from tirada.games.defined.reading import read
 from tirada.games.defined.rolls import DefinedRolls

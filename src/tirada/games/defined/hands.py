@@ -112,7 +112,7 @@ def scored(
     values = _Watched(rule, given, {key: each.of_hand(dice) for key, each in readings.items()})
     total = values["total"]
     used = (readings[it.key] for it in rule.reads if it.key in values and not it.is_a_question)
-    counted, marks = {at for each in used for at in each.picks(dice)}, {}
+    counted, marks = {at for each in used for at in each.picks(dice)}, dict[int, Mark]()
     for at, each in enumerate(thrown):
         mark = Mark.COUNTED if at in counted else Mark.IDLE
         is_bad = each.value in rule.dice[each.pool].bad

@@ -1,5 +1,6 @@
 """The rolls of a game's file at the table: reading them, and what each is given."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -220,7 +221,7 @@ def _needs_difficulty(rule: RollRule) -> bool:
     return any(names & rule.after_difficulty for names in (frozenset(["total"]), *used))
 
 
-def _as_typed(rule: RollRule, dice: list[tuple[int, tree.Node]]) -> int | None:
+def _as_typed(rule: RollRule, dice: Sequence[tuple[int, tree.Node]]) -> int | None:
     """How many dice those are, if they are the ones that the roll is typed as."""
     typed = rule.typed
     pools = [it for sign, it in dice if sign > 0 and isinstance(it, tree.Pool)]

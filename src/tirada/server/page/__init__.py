@@ -11,6 +11,7 @@ from tirada.server.page.routes import (
     account,
     account_removal,
     chronicle,
+    game_file,
     home,
     library,
     login,
@@ -27,7 +28,7 @@ from tirada.server.page.socket import connection
 def install(app: FastAPI) -> None:
     app.router.add_websocket_route("/t/{table_id}/socket", connection.attend)
     of_the_site = assets, login, returning, home, account, account_removal, notices, people
-    for routes in (*of_the_site, table, seats, sheet_import, library, chronicle):
+    for routes in (*of_the_site, table, seats, sheet_import, library, game_file, chronicle):
         app.include_router(routes.router)
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, error_page)

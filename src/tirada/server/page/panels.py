@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from tirada.games.defined import DefinedGame
 from tirada.language import Refusal
 from tirada.server.page.regions import Region, Setting, palette_of
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Blocks
 from tirada.table.model.records import Character
-from tirada.table.panels import builder, episode, gm, order, rules, sheets
+from tirada.table.panels import builder, episode, gm, macros, order, rules, sheets
 from tirada.table.system.game import game_of
 
 _PLAIN_PANELS: dict[str, Callable[[View], Blocks]] = {
@@ -15,6 +16,7 @@ _PLAIN_PANELS: dict[str, Callable[[View], Blocks]] = {
     "desk": gm.desk,
     "episode": episode.episode_end,
     "rules": rules.house_rules,
+    "macros": macros.editor,
 }
 
 
@@ -27,7 +29,7 @@ def panel_named(name: str) -> Region:
             name,
             _PLAIN_PANELS[name](view),
             view.member.is_gm,
-            game_of(view).sheets is not None,
+            isinstance(game_of(view), DefinedGame),
             setting.table_id,
             view.scene.id,
         )
@@ -52,8 +54,8 @@ def _sheet(view: View, setting: Setting, id: str) -> str:
         return _characters(view, setting)
     listed = sheets.listed(view, character)
     can = {
-        "export": listed.has_sheet and game_of(view).sheets is not None,
-        "import": sheets.may_edit(view, character) and game_of(view).sheets is not None,
+        "export": listed.has_sheet,
+        "import": sheets.may_edit(view, character),
         "portray": view.controls(character),
     }
     drafted = sheets.being_made(view, character)

@@ -13,7 +13,7 @@ from tirada.server.page.responses import fragment
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Meter
 from tirada.table.model.records import Member, Scene
-from tirada.table.panels import order, status, vocabulary
+from tirada.table.panels import macros, order, status, vocabulary
 from tirada.table.secrecy import audiences
 from tirada.table.turns import waiting
 
@@ -102,6 +102,10 @@ def _tasks(view: View, setting: Setting) -> str:
     return setting.draw("blocks", meters) if meters else ""
 
 
+def _macros(view: View, setting: Setting) -> str:
+    return setting.draw("macro_buttons", macros.shortcuts(view))
+
+
 def completions(view: View, setting: Setting) -> str:
     """JSON, unlike the others."""
     found, language = vocabulary.completions(view), setting.language
@@ -132,4 +136,5 @@ ALWAYS_SHOWN: dict[str, Region] = {
     "speakers": _speakers,
     "recipients": _recipients,
     "tasks": _tasks,
+    "macros": _macros,
 }

@@ -48,7 +48,7 @@ TEST = Option("test|prueba", classifies=True)
 
 
 class Pool(Value, frozen=True):
-    """Traits and a modifier; or a number of dice and a modifier; or plain dice, and traits to add."""
+    """Traits, or a number of dice, and a modifier. Or plain dice, and traits to add."""
 
     traits: tuple[str, ...] = ()
     modifier: int = 0

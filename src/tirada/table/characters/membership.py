@@ -7,6 +7,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from tirada.language import Refusal, phrase
+from tirada.table.cards.macros import Macro
 from tirada.table.drafting.draft import Draft, Sources
 from tirada.table.drafting.view import View
 from tirada.table.model.events import Entry
@@ -14,7 +15,7 @@ from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import TABLE, Campaign, Character, Member, Role, Scene
 from tirada.table.model.state import State
 from tirada.table.syntax.words import LONGEST_NAME, spelling_of, valid_name
-from tirada.table.system.game import game_of, sheets_of
+from tirada.table.system.game import sheets_of
 
 MOST_CHARACTERS = 500
 LONGEST_TABLE_NAME = 80
@@ -132,6 +133,8 @@ def unseat(draft: Draft, member: Member) -> None:
     if member == creator(draft):
         draft.put(replace(draft.need(Campaign, TABLE), has_creator=False))
     draft.drop(Member, member.id)
+    for macro in [each for each in draft.all(Macro).values() if each.owner == member.id]:
+        draft.drop(Macro, macro.id)
     if member.id == draft.member.id:
         draft.tell("member.left", name=member.name)
     else:
@@ -213,8 +216,7 @@ def create_character(
     if draft.scene.hidden and owner is None:
         character = replace(character, home=draft.scene.id)
     draft.put(character)
-    if game_of(draft).sheets:
-        sheets_of(draft).create(draft, character)
+    sheets_of(draft).create(draft, character)
     return character
 
 

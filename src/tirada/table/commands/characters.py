@@ -24,9 +24,9 @@ from tirada.table.model.values import Record
 from tirada.table.panels.sheets import outward_signs, whole_sheet
 from tirada.table.rolls.rolling import is_behind_their_back
 from tirada.table.secrecy import gate
-from tirada.table.syntax.naming import NOTHING, read_intent, read_name
+from tirada.table.syntax.naming import read_intent, read_name
 from tirada.table.syntax.words import Vocabulary, Words, keywords
-from tirada.table.system.game import game_of, sheets_of
+from tirada.table.system.game import sheets_of
 from tirada.table.turns import floor, turn_order
 
 MOST_COPIES = 20
@@ -93,7 +93,7 @@ def take_notes(draft: Draft, words: Words) -> None:
 def _name_given(draft: Draft, words: Words) -> str:
     """Consume `[nuevo | cambiar] NAME`."""
     intent, names = read_intent(words), draft.names()
-    fields = sheets_of(draft).fields(draft) if game_of(draft).sheets else NOTHING
+    fields = sheets_of(draft).fields(draft)
     name = read_name(words, ":", known=names, numbered=fields, flags=_VISIBILITY)
     intent.check(name, exists=names.get(name) is not None)
     return name
@@ -154,8 +154,7 @@ def _require_unknown_outside(draft: Draft, character: Character) -> None:
 def _changed(draft: Draft, character: Character) -> Character:
     before = draft.need(Character, character.id)
     draft.put(character)
-    if game_of(draft).sheets:
-        sheets_of(draft).follow(draft, before, character)
+    sheets_of(draft).follow(draft, before, character)
     return character
 
 
@@ -214,8 +213,7 @@ def retire(draft: Draft, words: Words) -> None:
                 raise Refusal(f"character.busy_in_{kind}", name=character.name)
         _require_unknown_outside(draft, character)
         draft.confide(character, "character.retired")
-        if game_of(draft).sheets:
-            sheets_of(draft).remove(draft, character)
+        sheets_of(draft).remove(draft, character)
         for record in _OF_A_CHARACTER:
             draft.drop(record, character.id)
 

@@ -28,7 +28,7 @@ def show_odds(draft: Draft, words: Words) -> None:
         if not advice:
             raise Refusal("odds.no_advice")
         draft.reply += advice
-    elif game_of(draft).effects and words.take("usar|use|/usar|/use"):
+    elif words.take("usar|use|/usar|/use"):
         using = read_use(draft, draft.actor, words)
         if using.attempt is None:
             raise Refusal("power.no_roll", power=using.power.name)

@@ -26,7 +26,7 @@ from tirada.table.syntax.words import (
     quoted,
     valid_name,
 )
-from tirada.table.system.game import game_of, sheets_of
+from tirada.table.system.game import sheets_of
 from tirada.table.turns.deadlines import Deadline
 
 MOST_SCENES = 2_000
@@ -195,14 +195,13 @@ def episode(draft: Draft, words: Words) -> None:
     number = (draft.get(Episode, TABLE) or Episode(TABLE)).number
     if words.done:
         draft.reply.append(Text(phrase("episode.current", number=number)))
-        draft.reply += sheets_of(draft).episode_review(draft) if game_of(draft).sheets else ()
+        draft.reply += sheets_of(draft).episode_review(draft)
         return
     words.choose(keywords("fin|end"), "option")
     _require_public(draft)
     if words.take("px|xp"):
         award(draft, played_characters(draft), words)
-    if game_of(draft).sheets:
-        sheets_of(draft).end_episode(draft)
+    sheets_of(draft).end_episode(draft)
     conditions.end_episode(draft)
     for id in list(draft.all(LastRoll)):
         close_roll(draft, id)

@@ -8,6 +8,7 @@ from tirada.language import Refusal, nearest, phrase
 from tirada.table.characters.recipients import read_recipients
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
+from tirada.table.engine.inline_rolls import require_same_rolls
 from tirada.table.engine.speech import publish, require_voice
 from tirada.table.model.events import Removed, Revised
 from tirada.table.model.posts import Audience, Picture, Post, Prose, Voice, Who
@@ -151,6 +152,8 @@ def edit(draft: Draft, words: Words) -> None:
         raise Refusal("post.not_yours")
     if isinstance(card, Prose) and not text:
         raise Refusal("message.empty")
+    if isinstance(card, Prose) and card.voice is not Voice.OFF_TOPIC:
+        require_same_rolls(card, text)
     if len(card.earlier) >= MOST_EDITS:
         raise Refusal("post.too_many_edits", limit=MOST_EDITS)
     if text != card.text:

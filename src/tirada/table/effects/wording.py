@@ -41,7 +41,9 @@ def effect(view: View, it: Effect, typed: bool = False) -> Label:
         case Aspect.DAMAGE | Aspect.HEALING:
             text = phrase(f"effect.{it.aspect}", amount=amount(it, signed=False))
             if it.subject:
-                text = phrase("effect.of_kind", effect=text, kind=rules.harms[it.subject])
+                text = phrase(
+                    "effect.of_kind", effect=text, kind=rules.harms.get(it.subject, it.subject)
+                )
             return phrase("effect.soakable", effect=text) if it.soakable else text
     text = phrase(f"effect.{it.aspect}", amount=amount(it))
     if it.subject:

@@ -187,7 +187,7 @@ def read(draft: Draft, text: str, stop_after: int | None = None) -> None:
     nested = 0
     for _ in range(most_parts):
         line = lines.pop()
-        number = len(typed) - len(lines)
+        number = max(1, len(typed) - len(lines))
         try:
             _read_part(draft, text, line, lines)
         except Refusal as refusal:
@@ -203,7 +203,7 @@ def read(draft: Draft, text: str, stop_after: int | None = None) -> None:
         if draft.then is not None:
             if not draft.then and not lines:
                 raise Refusal("message.empty")
-            lines.append(draft.then)
+            lines += draft.then.splitlines()[::-1] or [""]
             draft.then = None
         while lines and not lines[-1].strip():
             lines.pop()

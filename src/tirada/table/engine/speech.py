@@ -3,6 +3,7 @@
 from tirada.language import Refusal
 from tirada.table.drafting.command import Access
 from tirada.table.drafting.draft import Draft
+from tirada.table.engine.inline_rolls import roll_within
 from tirada.table.model.posts import Picture, Prose, Voice
 from tirada.table.model.records import Character
 from tirada.table.rolls.spoken_rolls import offered_rolls
@@ -31,8 +32,9 @@ def publish(draft: Draft, card: Prose | Picture, speaker: Character | None = Non
         raise Refusal("reply.too_open")
     in_play = isinstance(card, Picture) or card.voice is not Voice.OFF_TOPIC
     voice = speaker or (draft.walk_on if in_play else None)
-    draft.post(card, voice, reply_to=original.id if original else None)
+    post = draft.post(card, voice, reply_to=original.id if original else None)
     if isinstance(card, Prose) and in_play:
+        roll_within(draft, post, card)
         draft.reply += offered_rolls(draft, card.text)
 
 

@@ -82,6 +82,7 @@ class Prose(Card, frozen=True, tag="prose"):
     text: str
     earlier: tuple[str, ...] = ()  # the versions before each edit, oldest first
     edited: bool = False
+    inline: tuple[tuple[str, ...], ...] = ()  # for each `[[roll]]`, the posts that it made
 
     def shown_to(self, reader: Member) -> Self:
         return replace(self, earlier=()) if self.earlier and not reader.is_gm else self

@@ -167,7 +167,9 @@ def _instant(view: View) -> Iterable[tuple[Label, Label]]:
     for each in effects if rules.harms else ():
         label: Label = phrase(f"effect.name.{each.aspect}")
         if each.subject:
-            label = phrase("effect.of_kind", effect=label, kind=rules.harms[each.subject])
+            label = phrase(
+                "effect.of_kind", effect=label, kind=rules.harms.get(each.subject, each.subject)
+            )
         yield (
             phrase("effect.soakable", effect=label) if each.soakable else label,
             _typed_aspect(each),

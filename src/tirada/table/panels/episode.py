@@ -16,12 +16,11 @@ def episode_end(view: View) -> Blocks:
         return ()
     number = (view.get(Episode, TABLE) or Episode(TABLE)).number
     blocks: list[Block] = [Text(phrase("episode.current", number=number), Tone.STRONG)]
-    if game_of(view).sheets:
-        blocks += [
-            Group("episode-xp", phrase("episode.experience"), _experience(view, number)),
-            Group("episode-game", phrase("episode.review"), sheets_of(view).episode_review(view)),
-            Group("episode-rest", phrase("episode.recovery"), _rest_forms(view)),
-        ]
+    blocks += [
+        Group("episode-xp", phrase("episode.experience"), _experience(view, number)),
+        Group("episode-game", phrase("episode.review"), sheets_of(view).episode_review(view)),
+        Group("episode-rest", phrase("episode.recovery"), _rest_forms(view)),
+    ]
     blocks = [each for each in blocks if not isinstance(each, Group) or each.blocks]
     return (*blocks, Form("/episode end", (), phrase("episode.end")))
 

@@ -17,7 +17,7 @@ from tirada.table.model.layout import (
     Tone,
 )
 from tirada.table.model.records import Floor, Member, Role, Stress
-from tirada.table.panels import library, powers
+from tirada.table.panels import episode, library, powers
 from tirada.table.panels.builder import roll_fields
 from tirada.table.panels.fields import (
     choice_field,
@@ -44,13 +44,12 @@ def desk(view: View) -> Blocks:
     groups: list[Block] = [_floor(view), _owed(view), _ask(view), _npc(view)]
     if game_of(view).rolls:
         groups.append(_task(view))
-    if game_of(view).sheets:
-        groups += (
-            *powers.hazards(view),
-            folded("rest.title", rest_form(view)),
-            library.desk(view),
-            *sheets_of(view).gm_tools(view),
-        )
+    groups += (
+        *powers.hazards(view),
+        *episode.resting(view),
+        library.desk(view),
+        *sheets_of(view).gm_tools(view),
+    )
     return (*groups, _scenes(view), _deadline(view), _members(view))
 
 
@@ -113,9 +112,11 @@ def _presets(view: View) -> list[tuple[Label, Label]]:
 
 
 def _npc(view: View) -> Group:
-    fields = [name_field(), toggle(phrase("character.is_hidden"), " hidden,")]
-    if game_of(view).sheets:
-        fields.append(Field(phrase("character.traits"), " {}"))
+    fields = [
+        name_field(),
+        toggle(phrase("character.is_hidden"), " hidden,"),
+        Field(phrase("character.traits"), " {}"),
+    ]
     players = [(m.name, quoted(m.name)) for m in view.all(Member).values() if m.role is Role.PLAYER]
     forms = [Form("/npc new", tuple(fields), phrase("character.create_npc"))]
     if players:

@@ -44,13 +44,13 @@ def roster(view: View) -> list[Listed]:
 
 
 def listed(view: View, character: Character) -> Listed:
-    player, has_sheets = view.get(Member, character.owner or ""), game_of(view).sheets is not None
+    player = view.get(Member, character.owner or "")
     return Listed(
         view.who(character),
         player.name if player else None,
-        sheets_of(view).condition(view, character) if has_sheets else None,
+        sheets_of(view).condition(view, character),
         view.controls(character) and not character.vehicle,
-        view.member.is_gm or (view.knows(character) and has_sheets),
+        view.knows(character),
     )
 
 
@@ -59,12 +59,11 @@ def sheet(view: View, id: str) -> Blocks:
     character = view.get(Character, id)
     if character is None or not view.sees(character):
         return ()
-    blocks: Blocks = ()
     if drafted := being_made(view, character):
         blocks = creation.guide(view, character, drafted)
-    elif game_of(view).sheets and view.knows(character):
+    elif view.knows(character):
         blocks = whole_sheet(view, character)
-    elif game_of(view).sheets:
+    else:
         blocks = outward_signs(view, character)
     if view.member.is_gm:
         return (*blocks, _manage(view, character))
@@ -149,10 +148,10 @@ def _manage(view: View, character: Character) -> Group:
         hidden = view.is_hidden(character)
         verb = "show" if hidden else "hide"
         buttons.append(Button(phrase(f"character.{verb}"), f"/{verb} {name}"))
-    if character.owner is None and not character.vehicle and game_of(view).sheets:
+    if character.owner is None and not character.vehicle:
         choice = "guarded" if character.open else "open"
         buttons.append(Button(phrase(f"character.make_{choice}"), f"/npc change {name}: {choice}"))
-    if character.owner and game_of(view).sheets:
+    if character.owner:
         verb = "unlock" if view.get(SheetLock, character.id) else "lock"
         buttons.append(Button(phrase(f"sheet.{verb}"), f"/{verb} {name}"))
     if character.owner and not character.vehicle and game_of(view).growth:
@@ -163,8 +162,7 @@ def _manage(view: View, character: Character) -> Group:
     blocks: list[Block] = [Buttons(tuple(buttons)), _renaming(character)]
     if game_of(view).combat is None or combat_of(view).fighter(view, character) == character:
         blocks.append(_handing_over(view, character))
-    if game_of(view).sheets:
-        copies = number_field(phrase("character.copies"), " {}", 1, required=True)
-        blocks.append(Form(f"/copy {name}:", (copies,), phrase("character.copy")))
-        blocks.append(library.keeping(view, character))
+    copies = number_field(phrase("character.copies"), " {}", 1, required=True)
+    blocks.append(Form(f"/copy {name}:", (copies,), phrase("character.copy")))
+    blocks.append(library.keeping(view, character))
     return Group(f"manage-{character.id}", phrase("character.manage"), tuple(blocks), folded=True)

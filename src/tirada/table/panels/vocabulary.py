@@ -23,7 +23,7 @@ class Completions:
 
 def completions(view: View) -> Completions:
     sheets, rules = game_of(view).sheets, game_of(view).rolls
-    traits = dict.fromkeys(key for _, key in sheets.traits(view).names) if sheets else {}
+    traits = dict.fromkeys(key for _, key in sheets.traits(view).names)
     options: list[Label] = ["dif"]
     options += [each.name for own in view.own_characters() for each in powers_of(view, own.id)]
     if rules:

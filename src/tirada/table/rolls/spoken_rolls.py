@@ -28,7 +28,7 @@ def offered_rolls(draft: Draft, text: str) -> Blocks:
         command = f"/{match[1] or match[2]} "
         roll = _longest_roll(draft, match[3])
         line = command + (roll or match[3])
-        buttons.append(Button(line, _in_the_same_voice(draft, line), Tone.STRONG, draft=not roll))
+        buttons.append(Button(line, in_the_same_voice(draft, line), Tone.STRONG, draft=not roll))
     return (Text(phrase("roll.was_spoken")), Buttons(tuple(buttons))) if buttons else ()
 
 
@@ -37,14 +37,20 @@ def _longest_roll(draft: Draft, text: str) -> str | None:
     words = text.split()[:_MOST_WORDS]
     for count in range(len(words), 0, -1):
         roll = " ".join(words[:count]).rstrip(".,;")
-        with suppress(Refusal):
-            if spelt := read_rolls(draft, roll, bare_label=False)[0].pool.notation:
-                notation.parse(spelt)
+        if is_a_roll(draft, roll, bare_label=False):
             return roll
     return None
 
 
-def _in_the_same_voice(draft: Draft, line: str) -> str:
+def is_a_roll(draft: Draft, text: str, bare_label: bool = True) -> bool:
+    with suppress(Refusal):
+        if spelt := read_rolls(draft, text, bare_label=bare_label)[0].pool.notation:
+            notation.parse(spelt)
+        return True
+    return False
+
+
+def in_the_same_voice(draft: Draft, line: str) -> str:
     if draft.audience:
         readers = (draft.all(Member)[id] for id in draft.audience.members if id != draft.member.id)
         names = ", ".join(f"@{quoted(each.name)}" for each in readers)

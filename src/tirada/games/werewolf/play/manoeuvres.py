@@ -1,5 +1,7 @@
 """Reading the manoeuvres of an attack, and the GM's command that defines one."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from tirada.games.werewolf.rules import manoeuvres
@@ -13,7 +15,7 @@ from tirada.table.drafting.view import View
 from tirada.table.model.records import Character
 from tirada.table.rolls.roll_options import grade_names, option_names
 from tirada.table.syntax.naming import read_name
-from tirada.table.syntax.words import Words, keywords
+from tirada.table.syntax.words import Vocabulary, Words, keywords
 from tirada.table.system.game import game_of
 
 _MOST_OWN = 50
@@ -93,7 +95,12 @@ def manoeuvre(draft: Draft, words: Words) -> None:
 def _blank(view: View, name: str) -> Manoeuvre:
     """Its name must not be a word that an attack already reads."""
     game, traits = game_of(view), NAMES.vocabulary(view, ROLLED)
-    taken = (option_names(game.rolls), grade_names(game), traits, _OF_AN_ATTACK)
+    taken: tuple[Vocabulary[Any], ...] = (
+        option_names(game.rolls),
+        grade_names(view),
+        traits,
+        _OF_AN_ATTACK,
+    )
     if not name[0].isalpha() or any(Words(name).sees(each) for each in taken):
         raise Refusal("ww.manoeuvre.bad_name", name=name)
     if len(view.all(OwnManoeuvre)) >= _MOST_OWN:

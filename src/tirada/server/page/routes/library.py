@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from tirada.formats import library
 from tirada.language import Refusal, phrase, say
 from tirada.server.common import paths
-from tirada.server.common.refusals import NotFound, NotLoggedIn
+from tirada.server.common.refusals import NotLoggedIn
 from tirada.server.common.sources import sources
 from tirada.server.http import guards
 from tirada.server.http.downloads import attachment
@@ -18,7 +18,6 @@ from tirada.server.page.imports import echoed, in_turn, pasted_or_chosen
 from tirada.server.page.responses import redirect, scene_of, table_page
 from tirada.table.drafting.view import View
 from tirada.table.engine import dispatch
-from tirada.table.system.game import game_of
 
 router = APIRouter(prefix="/t/{table_id}")
 
@@ -67,10 +66,7 @@ async def look_or_save(request: Request, session: Visiting) -> Response:
 
 def _view(session: MemberSession, scene: str) -> View:
     session.require_gm()
-    view = dispatch.view_of(session.state, session.member, scene)
-    if game_of(view).sheets is None:
-        raise NotFound("game.no_sheets")
-    return view
+    return dispatch.view_of(session.state, session.member, scene)
 
 
 def _form(

@@ -20,7 +20,6 @@ from tirada.table.drafting.view import View
 from tirada.table.engine import dispatch
 from tirada.table.model.records import Character
 from tirada.table.panels import sheets
-from tirada.table.system.game import game_of
 
 router = APIRouter(prefix="/t/{table_id}")
 
@@ -67,8 +66,6 @@ async def look_or_save(request: Request, session: Visiting, character: str = "")
 def _find(session: MemberSession, character_id: str, scene: str = "") -> tuple[View, Character]:
     """The character, from that scene or else from any in which this member knows of it."""
     main = dispatch.view_of(session.state, session.member, scene)
-    if game_of(main).sheets is None:
-        raise NotFound("game.no_sheets")
     if character := main.get(Character, character_id):
         for view in (main, *map(main.from_scene, main.scenes())):
             if view.sees(character):

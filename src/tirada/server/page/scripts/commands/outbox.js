@@ -48,20 +48,26 @@ let query;
 let retried = "";
 /** @type {(line: Line, refusal: Refused) => void} */
 let giveBack;
+/** @type {((line: Line) => void)[]} */
+const listeners = [];
+
+/** @param {(line: Line) => void} listener told of each line that the table has taken */
+export const onAccepted = (listener) => listeners.push(listener);
 
 /**
  * @param {string} text
  * @param {object} [options]
  * @param {Draft} [options.draft] it is given back if the line is refused
  * @param {string} [options.scene] where it was begun, if the page may have moved since
+ * @param {string | null} [options.character] as whom, for a line with no draft
  * @param {Promise<string>} [options.upload] the draft's picture, for which the line waits
  * @param {AbortSignal} [options.signal] takes the line back, unless it has reached the server
  * @returns {Promise<Refused | null>} why it was refused, if it was
  */
-export function submit(text, { draft, scene = setup.scene, upload, signal } = {}) {
+export function submit(text, { draft, scene = setup.scene, character, upload, signal } = {}) {
   const id = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
   const at = Math.max(Date.now(), (lines.at(-1)?.at ?? 0) + 1);
-  const character = draft?.speaker || null;
+  character ??= draft?.speaker || null;
   const secret = all("#status [data-secret]", HTMLElement).length > 0;
   const strayed = Boolean(draft) && mayStray();
   const era = recall(ERA) ?? id;
@@ -214,6 +220,7 @@ on("opened", () => withdrawTrouble(say("browser.unreachable")));
 on("done", ({ id, go_to: scene }) => {
   if (id === retried) showTrouble(null);
   if (id === inFlight?.id && scene && scene !== inFlight.scene) holdBackFor(scene);
+  for (const listener of listeners) if (id === inFlight?.id) listener(inFlight);
   if (id === inFlight?.id) settle(null);
   else if (id === query?.id) endQuery(null);
 });

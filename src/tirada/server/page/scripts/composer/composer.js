@@ -18,6 +18,7 @@ import { address, setup } from "../shell/setup.js";
 import { show } from "../shell/views.js";
 import { isUploading, onAttaching, takeUpload } from "./attachment.js";
 import { suggest } from "./autocomplete.js";
+import { drawRecent } from "./shortcuts.js";
 import * as unsent from "./unsent.js";
 import { commandNamed, lastCommand, onVocabulary } from "./vocabulary.js";
 
@@ -324,6 +325,7 @@ function markScenesWithDrafts() {
 function openDraft(otherwise) {
   drafts.fill(drafts.keptDraft(setup.scene) ?? otherwise);
   unsent.draw();
+  drawRecent();
   takeOverDrafts();
   save();
   showExtras(drafts.hasExtras(drafts.currentDraft()));

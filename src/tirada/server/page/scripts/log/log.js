@@ -12,6 +12,7 @@ import { goWithinScene } from "../shell/scene-navigation.js";
 import { address, setup } from "../shell/setup.js";
 import { isLogInView } from "../shell/views.js";
 import { foldBookkeeping } from "./bookkeeping.js";
+import { fillInlineRolls } from "./inline-rolls.js";
 import { addPostButton, idOf } from "./post-menu.js";
 import { fillQuotations, forgetOriginals, noteChange } from "./quotations.js";
 import { goTo, goToEnd, hasTheEnd, holdingStill, noteArrival, scroller } from "./scrolling.js";
@@ -63,6 +64,7 @@ function link() {
   }
   foldBookkeeping(posts());
   fillQuotations(document);
+  fillInlineRolls();
 }
 
 /** Empty for a post whose header has more to say than who speaks. @param {HTMLElement} post */

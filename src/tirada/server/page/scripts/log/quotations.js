@@ -14,17 +14,28 @@ const LONGEST = 200;
 /** Originals that are not in the log, by id. @type {Map<string, Element | null>} */
 const fetched = new Map();
 
-/** @param {string} id */
-const originalOf = (id) => document.getElementById(`post-${id}`) ?? fetched.get(id);
+/**
+ * A post of this scene. One that is not at hand is asked for, and the page filled in once it comes.
+ * @param {string} id
+ */
+export function postAnywhere(id) {
+  const post = document.getElementById(`post-${id}`) ?? fetched.get(id);
+  if (!post && !fetched.has(id)) fetchOriginal(id);
+  return post;
+}
+
+/** @type {(() => void)[]} */
+const listeners = [() => fillQuotations(document)];
+
+/** @param {() => void} listener */
+export const onFetched = (listener) => listeners.push(listener);
 
 /** @param {ParentNode} root every quotation in it is brought up to date */
 export function fillQuotations(root) {
   for (const quotation of all("[data-quotes]", HTMLElement, root)) {
     const id = quotation.dataset.quotes;
-    if (!id) continue;
-    const original = originalOf(id);
+    const original = id && postAnywhere(id);
     if (original) fill(quotation, original);
-    else if (!fetched.has(id)) fetchOriginal(id);
   }
 }
 
@@ -49,7 +60,7 @@ async function fetchOriginal(id) {
   if (!html) return;
   // A change that came meanwhile is the newer of the two.
   if (!fetched.get(id)) fetched.set(id, find(".post", Element, parse(html)));
-  fillQuotations(document);
+  for (const listener of listeners) listener();
 }
 
 /**
