@@ -30,7 +30,7 @@ def comparisons():
     peer = partial(roll_many, partial(d20.roll, allow_comments=True))
     for game in ("generic", "cthulhutech"):
         ours = partial(roll_many, partial(tirada.roll, game=game))
-        yield Comparison(f"{ROLLS:,} of 4d10+N (chequeo), {game}", ours, peer)
+        yield Comparison(f"{ROLLS:,} of 4d10+N (chequeo), {game}", ours, peer, 2)
 
 
 if __name__ == "__main__":

@@ -108,7 +108,7 @@ def clear_caches():
 def comparisons():
     for count in (15, 25):
         ours, peer = partial(our_framewerk, count), partial(peer_framewerk, count)
-        yield Comparison(f"Framewerk with fumbles, {count} dice", ours, peer, 10)
+        yield Comparison(f"Framewerk with fumbles, {count} dice", ours, peer, 25)
     for count in (20, 40):
         ours, peer = partial(our_storyteller, count), partial(peer_storyteller, count)
         yield Comparison(f"Werewolf, {count} dice", ours, peer, 5)

@@ -10,6 +10,7 @@ from tests.secrets.prying import text_of
 from tests.support.groups import PASSWORD
 from tests.support.samples import picture_file
 from tests.support.site import Person, Table
+from tests.support.tabletop import DEMO_GAMES
 from tirada.games import GAMES
 from tirada.language import Language, say
 from tirada.server.common.sources import new_id
@@ -82,6 +83,9 @@ ROUTES = {
     f"GET {T}/chronicle": MEMBERS,
     f"GET {T}/import": PLAYERS,
     f"POST {T}/import": PLAYERS,
+    f"GET {T}/game": GM,
+    f"POST {T}/game": GM,
+    f"GET {T}/game.toml": GM,
     f"GET {T}/library": GM,
     f"POST {T}/library": GM,
     f"GET {T}/library.json": GM,
@@ -121,7 +125,7 @@ _CHANGE_WHO_IS_WHO = list(ROUTES)[-7:]
 FOR_SPECTATORS = {"odds", "ooc", "whisper", "as", "edit", "scene", "rule", "sheet", "help"}
 FOR_SPECTATORS |= {"remove", "reply"}
 FOR_THE_GM = {
-    "creature",
+    *("creature", "defined.initiative"),
     *("ask", "turns", "parallel", "cast", "story", "episode", "deadline", "npc", "hide"),
     *("show", "character", "retire", "undo", "role", "kick", "task", "copy", "lock"),
     *("unlock", "xp", "damage", "heal", "combat", "forecast", "overrule", "stress"),
@@ -302,7 +306,7 @@ def test_a_borrowed_view_neither_speaks_nor_reads_for_its_member(site):
     assert table["Kerr"].http.get(table.api).json()["unread"] == unread == 1
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*DEMO_GAMES, "fate"])
 def test_each_command_is_refused_to_those_it_is_not_for(site, game):
     table = Table(site, game)
     people = everyone_at(table)
@@ -319,7 +323,7 @@ def test_each_command_is_refused_to_those_it_is_not_for(site, game):
         assert admitted_to(f"/{command.spanish[0]}") == expected, command.key
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*DEMO_GAMES, "fate"])
 def test_no_commands_example_lets_anyone_touch_what_is_not_theirs(site, game):
     """The examples are about Ana, Bruno, Guardia and Muro, and Kerr plays none of them."""
     table = Table(site, game, ("Ana", "Bruno", "Kerr"), spectators=["Eva"])

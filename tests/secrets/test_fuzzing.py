@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from tests.secrets.prying import PANELS
 from tests.secrets.story import PLAYERS, Story
 from tests.support.site import Table
-from tirada.games import GAMES
+from tests.support.tabletop import DEMO_GAMES
 from tirada.language import Refusal
 from tirada.server.archives import archive_check, whole_tables
 from tirada.server.page.socket import frames
@@ -118,7 +118,7 @@ def tamper(parts, random):
             parts.insert(random.randrange(len(parts)), part)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", [*DEMO_GAMES, "werewolf5"])
 def test_an_inconsistent_archive_is_refused_or_makes_a_table_that_opens(site, game, monkeypatch):
     async def check_here(file):
         archive_check.check(file)

@@ -125,7 +125,12 @@ def _check(table, played, expectation, where):
     else:
         data = table_json(table.view(waiting.TIMEKEEPER))
         record = data["sheets"].get(subject) or data["tasks"][subject]
-        fields = {**record.get("traits", {}), **record.get("tracks", {}), **record.get("wounds", {}), **record}
+        fields = {
+            **record.get("traits", {}),
+            **record.get("tracks", {}),
+            **record.get("wounds", {}),
+            **record,
+        }
         for pair in wanted.split(", "):
             key, _, value = pair.partition(" ")
             assert _plain(fields[key]) == value, f"{key} is {fields[key]}\n{where}"

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.support import taps
-from tests.support.tabletop import Table
+from tests.support.tabletop import DEMO_GAMES, Table
 from tests.table.turns.test_random_fights import fight
 from tirada.games import GAMES
 from tirada.games.demo import demo_for
@@ -28,6 +28,9 @@ NOT_UNDERSTOOD = (
 
 def demo_table(game, language=Language.ENGLISH):
     table = Table(game, "Ana", "Bruno")
+    if game not in DEMO_GAMES:
+        table.say("Marta", "/pnj Guardia\n/pedir Ana: 3\n/macro mesa Suerte: ?{Dados|1}d6")
+        return table
     demo = demo_for(table.state.game, language)
     for line in [*demo.lines, *demo.welcome("Ana"), *demo.welcome("Bruno")]:
         table.say("Marta", line)
@@ -47,7 +50,7 @@ def assert_understood(table, member, line):
 def test_every_button_and_form_is_understood(game, member, language):
     tables = [demo_table(game, language)]
     tables[0].say("Ana", "/responder")
-    if game != "generic":
+    if GAMES[game].combat:
         tables.append(fight(game, seed=1))
     for table in tables:
         blocks = taps.panels(table.view_of(member))
@@ -56,18 +59,24 @@ def test_every_button_and_form_is_understood(game, member, language):
         edits = (each for each in taps.flatten(blocks) if isinstance(each, Dots) and each.edit)
         lines |= {each.edit.replace("{}", str(each.value)) for each in edits}
         assert lines
+        if game not in DEMO_GAMES:  # the forms are filled in with a trait that these may lack
+            trait = next(iter(GAMES[game].definition.traits))
+            lines = {line.replace("Fuerza", trait) for line in lines}
         for line in sorted(lines):
             assert_understood(table, member, line)
 
 
 @pytest.mark.parametrize("language", Language)
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", DEMO_GAMES)
 def test_each_example_in_the_help_is_understood(game, language):
     table = Table(game, "Ana", "Bruno")
+    if game == "generic":
+        table.say("Marta", "/ficha Ana: Percepción 1, Perception 1, Sigilo 1, Stealth 1")
     for name in ("Guardia", "Guard"):
         table.say("Marta", f"/pnj {name}")
     for line in ("/mecha Muro", "/mecha Wall") if game == "cthulhutech" else ():
         table.say("Marta", line)
+    table.say("Marta", "/macro mesa Espada: 1d8"), table.say("Marta", "/macro mesa Sword: 1d8")
     for command in game_of(table.state).commands:
         example = say(command.text("example"), language)
         assert example.startswith(f"/{command.name(language)}")

@@ -142,7 +142,11 @@ def chances(rule: RollRule, given: Mapping[str, int], steps: int = STEPS) -> Cha
 
 @lru_cache(maxsize=256)  # buttons ask again each time that they are drawn
 def _chances(rule: RollRule, told: tuple[tuple[str, int], ...], steps: int) -> Chances:
-    given, budget = dict(told), Budget(steps)
+    return counted_chances(rule, dict(told), steps)
+
+
+def counted_chances(rule: RollRule, given: Mapping[str, int], steps: int = STEPS) -> Chances:
+    budget = Budget(steps)
     readings, bands = _readings(rule, given), _bands(rule, given)
     distinct = list(dict.fromkeys(readings.values()))
     places = [(key, distinct.index(each)) for key, each in readings.items()]

@@ -18,7 +18,7 @@ const DOUBLE_TAP = 400;
 // It is sent again whole, so that it keeps its character, its whisper and its secrecy.
 const ROLL = new RegExp(
   String.raw`^((?:/(?:as|como|whisper|susurro|w)\s[^:\n]+:\s*)*)` +
-    String.raw`/(?:(t|tiro|tirar|r|roll)|suma?|secreta|private|gmroll|gr|oculta|blind)\s+(.+)$`,
+    String.raw`/(?:(t|tiro|tirar|r|roll|suma?)|secreta|private|gmroll|gr|oculta|blind)\s+(.+)$`,
   "i",
 );
 
@@ -43,7 +43,8 @@ onAccepted(({ text, scene, character }) => {
   const [, before, isOpenRoll, roll] = ROLL.exec(text.trim()) ?? [];
   if (!roll) return;
   const isSecret = !isOpenRoll || /\/(whisper|susurro|w)\s/i.test(before);
-  const label = (isSecret && !/\/suma?\s/i.test(text) ? "🔒 " : "") + roll.replaceAll('"', "");
+  const words = roll.replaceAll('"', "");
+  const label = isSecret ? say("browser.in_secret", { roll: words }) : words;
   const others = recentIn(scene).filter((it) => it.text !== text || it.character !== character);
   keep(keyOf(scene), [{ text, character, label }, ...others].slice(0, MOST_RECENT));
   drawRecent();
