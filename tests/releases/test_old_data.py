@@ -40,9 +40,12 @@ async def log_in(services, name, kept):
 
 
 async def assert_whole(services, gm, seen):
-    assert pruned(await contents(services, gm), seen) == seen
+    found = await contents(services, gm)
+    if not any(each["sheets"] for each in seen):  # generic tables had none in 1.0.0
+        found = [each | {"sheets": []} for each in found]
+    assert pruned(found, seen) == seen
     assert prose((await gm.search("camion")).posts) == ["Solo para ti, camión."]
-    if game_of(gm.state).sheets:
+    if game_of(gm.state).combat:
         [exchange, *_] = (await say(gm, "/como Ana: /defender")).posts
         assert len(list(exchange.card.rolls())) >= 2
         await say(gm, "/deshacer")

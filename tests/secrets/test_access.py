@@ -164,8 +164,8 @@ def everyone_at(table):
 class Walk:
     """A table, and for each route a request that is in order but for who makes it."""
 
-    def __init__(self, site):
-        self.table = table = Table(site, "cthulhutech")
+    def __init__(self, site, game="cthulhutech"):
+        self.table = table = Table(site, game)
         self.people = everyone_at(table)
         picture = table.upload("Ana", picture_file())
         post, _ = table.say("Ana", f"Mirad\n/imagen img:{picture}")
@@ -198,6 +198,8 @@ class Walk:
         form |= {"label": "bot", "role": "gm", "allowed": "false", "text": "Fuerza 3"}
         if route == f"POST {T}/library":
             form["text"] = "Poder;Nivel\nBruma;1"
+        elif route == f"POST {T}/game":
+            form["text"] = 'es = "Cenizas"'
         body = {
             f"POST {API}/commands": {"json": {"id": "walk", "text": "/ooc hola"}},
             f"POST {API}/pictures": {"content": picture_file()},
@@ -234,6 +236,8 @@ def test_every_route_has_its_rule_here(site):
 def test_each_route_admits_only_those_it_is_for(site):
     walk = Walk(site)
     found = {route: walk.admitted_to(route) for route in ROUTES if route not in _CHANGE_WHO_IS_WHO}
+    walk = Walk(site, "pbta")
+    found |= {route: walk.admitted_to(route) for route in ROUTES if f"{T}/game" in route}
     for route in _CHANGE_WHO_IS_WHO:
         walk = Walk(site)
         if route.endswith("leave"):

@@ -138,7 +138,7 @@ def test_an_inconsistent_archive_is_refused_or_makes_a_table_that_opens(site, ga
         response = gm.post("/api/v1/archives", content=packed(header, parts))
         statuses.add(response.status_code)
         if response.status_code != 201:
-            assert response.json()["error"]["code"] == "archive.damaged"
+            assert response.json()["error"]["code"] in ("archive.damaged", "archive.newer")
             return
         id = response.json()["id"]
         for path in (f"/t/{id}", f"/api/v1/tables/{id}", f"/api/v1/tables/{id}/events"):

@@ -12,6 +12,7 @@ from tests.support.tabletop import DEMO_GAMES
 from tirada.games.demo import demo_for
 from tirada.language import Language, Refusal
 from tirada.server.archives import archive_check, whole_tables
+from tirada.server.common import limits
 from tirada.server.common.refusals import Forbidden, NotFound
 from tirada.server.common.sources import now
 from tirada.store import StorageFailed
@@ -81,11 +82,12 @@ async def test_a_table_moves_unchanged_and_its_members_take_their_seats_back(
 
 
 @pytest.mark.parametrize("game", DEMO_GAMES)
-async def test_each_games_records_survive_an_archive(game, tmp_path):
+async def test_each_games_records_survive_an_archive(game, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "COMMANDS", limits.Rate(burst=1000, interval=1))
     async with services_on(None, tmp_path) as services:
         group = await gather(services, game, players=("Ana",))
         gm, demo = group["Marta"], demo_for(DEMO_GAMES[game], Language.SPANISH)
-        for line in (*demo.lines, *demo_for(DEMO_GAMES[game], Language.ENGLISH).welcome("Ana")):
+        for line in (*demo.lines, *demo.welcome("Ana")):
             await say(gm, line)
         await say(group["Ana"], "/responder")
 
