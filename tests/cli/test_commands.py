@@ -87,7 +87,7 @@ def test_the_language_is_the_locales_unless_it_is_given():
     ("arguments", "reason"),
     [
         (["roll", "2d6+"], "position 5"),
-        (["roll", "2d6+3 &"], "position 7: “&”"),
+        (["roll", "2d6+3 &"], "“&” at position 7"),
         (["roll", "2d6 (daño"], "position 5 is never closed"),
         (["roll", "3d10 (dif)", "--game", "cthulhutech"], "needs a number"),
         (["roll", "2d6", "--dice", "1"], "ran out"),

@@ -11,8 +11,8 @@ import pytest
 from tests.support.groups import ADDRESS, PASSWORD, PATIENCE, services_on
 from tests.support.seeding import command, events, said, seed
 from tests.support.servers import Server, run_tirada
-from tirada.server.hosting.listening import origin_of
 from tests.support.tabletop import DEMO_GAMES
+from tirada.server.hosting.listening import origin_of
 
 pytestmark = pytest.mark.anyio
 
