@@ -56,6 +56,7 @@ ROUTES = {
     "POST /account/notices/test": ACCOUNTS,
     "POST /account/notices/email": ACCOUNTS,
     "POST /account/notices/remove": ACCOUNTS,
+    "POST /account/notices/code": ACCOUNTS,
     "POST /account/device": ACCOUNTS,
     "GET /forgot": ANYONE,
     "POST /forgot": ANYONE,
@@ -68,6 +69,8 @@ ROUTES = {
     "GET /server": OWNER,
     "POST /server/mail": OWNER,
     "POST /server/mail/test": OWNER,
+    "POST /server/bots": OWNER,
+    "POST /server/bots/test": OWNER,
     "POST /people/{account_id}/link": OWNER,
     "GET /account/data": ACCOUNTS,
     "GET /account/delete": ACCOUNTS,
@@ -93,6 +96,9 @@ ROUTES = {
     f"GET {T}/invitations": GM,
     f"POST {T}/invitations": GM,
     f"POST {T}/invitations/revoke": GM,
+    f"GET {T}/bridges": MEMBERS,
+    f"POST {T}/bridges": GM,
+    f"POST {T}/bridges/unlink": GM,
     f"GET {T}/delete": GM,
     f"GET {T}/leave": GM,
     f"SOCKET {T}/socket": MEMBERS,
@@ -118,7 +124,8 @@ ROUTES = {
 # They are given nowhere to call, so they refuse even those whom they admit.
 _CALL_OUTSIDE = {
     *("POST /account/push", "POST /account/notices/test", "POST /account/notices/email"),
-    *("POST /server/mail", "POST /server/mail/test"),
+    *("POST /server/mail", "POST /server/mail/test", "POST /server/bots", "POST /server/bots/test"),
+    *("POST /account/notices/code", f"POST {T}/bridges"),
 }
 _CHANGE_WHO_IS_WHO = list(ROUTES)[-7:]
 

@@ -17,6 +17,7 @@ from websockets.sync.client import connect
 
 from tests.support.groups import PATIENCE
 from tests.support.servers import eventually
+from tirada.bridges.running import with_bridges
 from tirada.language import Language
 from tirada.server.accounts.logins import register
 from tirada.server.app import create_app
@@ -39,7 +40,8 @@ def running_site(folder, database=None):
     url = engines.database_url(database, folder)
     folders.create_folder(folder)
     upgrades.upgrade(url, folder)
-    app = create_app(Options(url.render_as_string(False), str(folder), push_to_loopback=True))
+    options = Options(url.render_as_string(False), str(folder), push_to_loopback=True)
+    app = with_bridges(create_app(options))
     server = uvicorn.Server(uvicorn.Config(app, **UVICORN_SETTINGS | {"log_config": None}))
     loop = asyncio.new_event_loop()
     with listen("127.0.0.1", 0) as listener:

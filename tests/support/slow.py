@@ -2,6 +2,7 @@
 
 SLOW = (
     # They start processes: servers, commands and workers.
+    "tests/bridges/",
     "tests/cli/",
     "tests/faults/test_faults.py",
     "tests/formats/sheets/test_command.py",

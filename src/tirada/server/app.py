@@ -35,7 +35,7 @@ def create_app(options: Options) -> FastAPI:
 
 
 def app_for_worker() -> FastAPI:
-    """Where uvicorn starts, in each of its processes."""
+    """For each of uvicorn's processes, with the options that they were handed."""
     app = create_app(Options.from_environment())
     tune_interpreter()
     return app

@@ -106,7 +106,7 @@ def serve(
         running.enter_context(daily_backups.taken(options, keep_backups))
         os.environ.update(options.as_environment())
         uvicorn.run(
-            "tirada.server.app:app_for_worker",
+            "tirada.bridges.running:app_for_worker",
             factory=True,
             **_handed_over(listener, host),
             workers=workers,

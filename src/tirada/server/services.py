@@ -20,9 +20,11 @@ from tirada.server.live.peers import Appended, Peers
 from tirada.server.live.read_marks import ReadMarks
 from tirada.server.live.room import Utilities
 from tirada.server.live.rooms import Rooms
+from tirada.server.notices.bot_setup import BotSetup
 from tirada.server.notices.channels import Channels
 from tirada.server.notices.mail_setup import MailSetup
 from tirada.server.notices.push import Push
+from tirada.server.notices.scene_links import SceneLinks
 from tirada.server.notices.sender import Sender
 from tirada.server.outside.mail import Mail
 from tirada.server.queries.pool import Queries
@@ -56,6 +58,9 @@ class Services:
     peers: Peers
     own_data: OwnData
     account_removal: AccountRemoval
+    rooms: Rooms
+    bot_setup: BotSetup
+    scene_links: SceneLinks
 
 
 @asynccontextmanager
@@ -72,6 +77,7 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
     rooms = Rooms(Utilities(database, commits, peers, background, read_marks))
     accounts = Accounts(database, rooms.end_logins)
     tables = Tables(database, accounts, rooms, queries)
+    bot_setup = BotSetup(database)
     eraser = SeatEraser(database, rooms)
     sender = Sender(database, rooms, channels, background)
     try:
@@ -100,6 +106,9 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
             peers,
             OwnData(database, rooms, options.folder),
             AccountRemoval(database, accounts, rooms, eraser),
+            rooms,
+            bot_setup,
+            SceneLinks(database, bot_setup),
         )
     finally:
         with suppress(StorageFailed):  # the store has logged it

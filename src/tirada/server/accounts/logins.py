@@ -14,8 +14,8 @@ from tirada.server.common import limits
 from tirada.server.common.refusals import Forbidden, NotFound, NotLoggedIn
 from tirada.server.common.sources import new_id, new_secret, now
 from tirada.store import Database
-from tirada.store.db import rate_limits, settings
-from tirada.store.people import accounts, credentials, one_use_links
+from tirada.store.db import bots, rate_limits, settings
+from tirada.store.people import accounts, chats, credentials, one_use_links
 from tirada.store.people.accounts import Account
 from tirada.store.people.credentials import Login, Token
 from tirada.table.syntax.words import valid_name
@@ -49,6 +49,8 @@ def replace_password(
     """Whoever knew the old one may have made sessions, tokens and links, so they all end."""
     accounts.change(connection, account_id, password_hash=password_hash)
     one_use_links.forget(connection, account_id)
+    for service in bots.SERVICES:  # a linked user plays as the account
+        chats.forget(connection, account_id, service)
     return credentials.revoke_all(connection, account_id, sparing=sparing)
 
 

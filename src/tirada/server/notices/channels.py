@@ -19,7 +19,7 @@ from tirada.server.notices.push import PUSH, Push
 from tirada.server.outside.delivery import Gone, Message, Undelivered
 from tirada.store.db import settings
 from tirada.store.db.database import Database
-from tirada.store.people import accounts, contacts, one_use_links
+from tirada.store.people import accounts, chats, contacts, one_use_links
 from tirada.store.people.credentials import Login
 
 
@@ -93,7 +93,7 @@ class Channels:
         require_session(login)
 
         def remove(connection: Connection) -> None:
-            contacts.remove(connection, login.account.id, channel)
+            chats.forget(connection, login.account.id, channel)
             one_use_links.forget(connection, login.account.id)
 
         await self._database.write(remove)
@@ -126,7 +126,9 @@ class Channels:
         return account_id, channel
 
     async def stop(self, token: str) -> None:
-        account_id, channel = self.stopped_by(token)
+        await self.silence(*self.stopped_by(token))
+
+    async def silence(self, account_id: str, channel: str) -> None:
         await self._change(account_id, lambda old: replace(old, kinds={**old.kinds, channel: ()}))
 
     def _signature(self, claim: str) -> str:

@@ -10,6 +10,7 @@ from tirada.server.page.responses import error_page
 from tirada.server.page.routes import (
     account,
     account_removal,
+    bridges,
     chronicle,
     game_file,
     home,
@@ -28,7 +29,8 @@ from tirada.server.page.socket import connection
 def install(app: FastAPI) -> None:
     app.router.add_websocket_route("/t/{table_id}/socket", connection.attend)
     of_the_site = assets, login, returning, home, account, account_removal, notices, people
-    for routes in (*of_the_site, table, seats, sheet_import, library, game_file, chronicle):
+    of_a_table = table, seats, bridges, sheet_import, library, game_file, chronicle
+    for routes in (*of_the_site, *of_a_table):
         app.include_router(routes.router)
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, error_page)

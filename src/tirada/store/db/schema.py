@@ -234,6 +234,58 @@ one_use_links = Table(
     Column("expires_at", BigInteger, nullable=False),
 )
 
+bots = Table(
+    "bots",
+    metadata,
+    Column("service", Text, primary_key=True),
+    Column("token", Text, nullable=False),
+    Column("revision", Text, nullable=False),
+    Column("site", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("user_id", Text, nullable=False),
+    Column("problem", Text, nullable=False),
+    Column("holder", Text, nullable=False),  # the server that runs it, on PostgreSQL
+    Column("held_until", BigInteger, nullable=False),
+)
+
+chat_links = Table(
+    "chat_links",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("service", Text, nullable=False),
+    Column("chat", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("table_id", Text, nullable=False),
+    Column("scene", Text, nullable=False),
+    Column("language", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("problem", Text, nullable=False),
+    Column("seq", BigInteger, nullable=False),
+    Column("heard", BigInteger, nullable=False),
+    Index("chat_links_by_chat", "service", "chat", unique=True),
+)
+
+chat_copies = Table(
+    "chat_copies",
+    metadata,
+    Column("link", Text, primary_key=True),
+    Column("account_id", Text, primary_key=True),  # empty, unless it is in a private chat
+    Column("post_id", Text, primary_key=True),
+    Column("message", BigInteger, primary_key=True, autoincrement=False),
+    Column("table_id", Text, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("place", BigInteger, nullable=False),  # among the posts of its message
+    Index("chat_copies_by_message", "link", "account_id", "message"),
+)
+
+private_chats = Table(
+    "private_chats",
+    metadata,
+    Column("account_id", Text, primary_key=True),
+    Column("service", Text, primary_key=True),
+    Column("heard", BigInteger, nullable=False),
+)
+
 rate_limits = Table(
     "rate_limits",
     metadata,

@@ -8,7 +8,14 @@ from sqlalchemy import Connection, Row, delete, select, update
 from tirada.language import Language, Refusal, fold
 from tirada.store.db import scrubbing
 from tirada.store.db.engines import upsert
-from tirada.store.db.schema import accounts, contacts, notice_choices, one_use_links
+from tirada.store.db.schema import (
+    accounts,
+    chat_copies,
+    contacts,
+    notice_choices,
+    one_use_links,
+    private_chats,
+)
 from tirada.store.people import outbox
 
 
@@ -80,7 +87,7 @@ def rename(connection: Connection, account_id: str, name: str) -> None:
 
 def erase(connection: Connection, account_id: str) -> None:
     connection.execute(delete(accounts).where(accounts.c.id == account_id))
-    for table in (contacts, notice_choices, one_use_links):
+    for table in (contacts, notice_choices, one_use_links, private_chats, chat_copies):
         connection.execute(delete(table).where(table.c.account_id == account_id))
     outbox.cancel_digest(connection, account_id)
     scrubbing.require(connection, search_too=False)

@@ -1,4 +1,4 @@
-"""Where and when one is told of things, and the owner's set-up of mail."""
+"""Where and when one is told of things, and the owner's set-up of mail and bots."""
 
 from datetime import time
 from typing import Annotated, Literal
@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Request, Response
 
 from tirada.language import Label, Refusal, phrase
-from tirada.server.accounts.logins import require_session
+from tirada.server.accounts.logins import require_owner, require_session
 from tirada.server.common import paths
 from tirada.server.common.refusals import status_of
 from tirada.server.http.requests import address_of, link_to, login_of, services_of
@@ -14,6 +14,7 @@ from tirada.server.notices.choices import KINDS, Choices, time_zones
 from tirada.server.outside.mail import MailServer
 from tirada.server.page.access import LoggedIn, Typed
 from tirada.server.page.responses import page, redirect
+from tirada.store.db import bots
 from tirada.store.people import contacts
 from tirada.store.people.credentials import Login
 
@@ -25,7 +26,11 @@ Several = Annotated[list[str] | None, Form()]
 
 
 async def notices_page(
-    request: Request, login: Login, done: Done = None, refusal: Refusal | None = None
+    request: Request,
+    login: Login,
+    done: Done = None,
+    refusal: Refusal | None = None,
+    codes: dict[str, str] | None = None,
 ) -> Response:
     require_session(login)
     services, id = services_of(request), login.account.id
@@ -39,6 +44,8 @@ async def notices_page(
         reachable=dict.fromkeys(each.channel for each in await services.channels.destinations(id)),
         addresses=await services.database.read(contacts.of_account, id),
         choices=await services.channels.choices_of(id),
+        bots=await services.bot_setup.working(),
+        codes=codes or {},
         kinds=KINDS,
         zones=time_zones(),
     )
@@ -96,6 +103,12 @@ async def give_address(
     except Refusal as refusal:
         return await notices_page(request, login, refusal=refusal)
     return redirect(f"{paths.NOTICES}?done=mailed")
+
+
+@router.post(f"{paths.NOTICES}/code")
+async def code_for_bot(request: Request, login: LoggedIn, channel: Typed = "") -> Response:
+    code = await services_of(request).bot_setup.account_code(login, channel)
+    return await notices_page(request, login, codes={channel: code})
 
 
 @router.post(f"{paths.NOTICES}/remove")
@@ -165,6 +178,8 @@ async def _server_page(
         status_of(refusal) if refusal else 200,
         problem=refusal and refusal.phrase,
         done=done and phrase(f"page.notices.done.{done}"),
+        services=bots.SERVICES,
+        bots=await services.bot_setup.bots(),
         is_saved=saved is not None,
         mail=typed or saved or MailServer("", 587, "starttls", "", link_to(request, "")),
         has_public_url=services.options.public_url is not None,
@@ -201,6 +216,38 @@ async def set_mail(
 async def test_mail(request: Request, login: LoggedIn, address: Typed = "") -> Response:
     try:
         await services_of(request).mail_setup.send_test(login, address)
+    except Refusal as refusal:
+        return await _server_page(request, login, refusal=refusal)
+    return redirect("/server?done=tested")
+
+
+@router.post("/server/bots")
+async def set_bot(
+    request: Request,
+    login: LoggedIn,
+    service: Typed = "",
+    token: Typed = "",
+    remove: Annotated[bool, Form()] = False,
+) -> Response:
+    setup = services_of(request).bot_setup
+    try:
+        if remove:
+            await setup.remove(login, service)
+        else:
+            await setup.save(login, service, token, link_to(request, ""))
+    except Refusal as refusal:
+        return await _server_page(request, login, refusal=refusal)
+    return redirect("/server?done=removed" if remove else f"/server#{service}")
+
+
+@router.post("/server/bots/test")
+async def test_bot(request: Request, login: LoggedIn, service: Typed = "") -> Response:
+    require_owner(login)
+    services = services_of(request)
+    try:
+        if service not in await services.database.read(contacts.of_account, login.account.id):
+            raise Refusal("bots.link_first")
+        await services.channels.send_test(login, service)
     except Refusal as refusal:
         return await _server_page(request, login, refusal=refusal)
     return redirect("/server?done=tested")

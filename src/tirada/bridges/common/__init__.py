@@ -1,0 +1,1 @@
+"""What a service must do and tell, and how a message is made."""

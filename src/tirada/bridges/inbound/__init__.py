@@ -1,0 +1,1 @@
+"""From the chats to the table."""

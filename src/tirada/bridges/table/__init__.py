@@ -1,0 +1,1 @@
+"""A linked scene as each person sees it: posts, buttons and suggestions."""
