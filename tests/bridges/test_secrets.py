@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from tests.support.chats.service import GROUP, until
+from tests.support.chats.service import BOT, GROUP, until
 from tests.support.chats.tables import ANA, KERR, MARTA, STRANGER
 from tests.support.chats.telegram import Telegram
 from tests.support.groups import ADDRESS, PASSWORD, say
@@ -28,6 +28,9 @@ async def test_secrets_go_in_private_and_leave_the_chat(table, chat):
     await chat.say(ANA, "/prob 3d10 dif 12")
     await chat.say(MARTA, "/pnj SECRETO: oculto, Pelea 3")
     await chat.say(MARTA, "/como SECRETO: Un ruido")
+    await chat.say(MARTA, "/como SECRETO: Ataca [[Pelea]]")
+    await chat.say(MARTA, "Cruje [[1d6]]")
+    await chat.say(ANA, "Salto [[1d8]]")
     await chat.say(STRANGER, "/susurro Ana: SECRETO cinco")
     await chat.say(ANA, "SECRETO seis", ANA)
     await chat.say(ANA, "/susurro máster: SECRETO siete", ANA)
@@ -39,6 +42,9 @@ async def test_secrets_go_in_private_and_leave_the_chat(table, chat):
     assert "Un ruido" in chat.text_in() and "CIEGA" not in everything_in(chat, ANA)
     for words in ("SECRETO", "CIEGA", "%"):
         assert words not in everything_in(chat) + everything_in(chat, KERR)
+    typed = [it.text for it in chat.messages.values() if it.author != BOT and "[[" in it.text]
+    assert typed == ["Salto [[1d8]]"] and "Salto" not in chat.text_in()
+    assert "1d8" in chat.text_in() and "Pelea" not in chat.text_in()
     kept = [it for it in await table.texts() if "SECRETO" in it]
     assert kept == ["SECRETO uno", "SECRETO dos", "SECRETO siete"]
 

@@ -27,6 +27,7 @@ from tirada.table.engine import dispatch
 from tirada.table.model.posts import Picture, Post, Prose
 from tirada.table.model.records import Member
 from tirada.table.model.state import State
+from tirada.table.syntax import inline
 from tirada.table.system.game import game_of
 
 _SECRET_COMMANDS = {"whisper", "private", "blind"}
@@ -63,7 +64,9 @@ class Messages:
         if dispatch.is_heavy(seat.session.state, message.text):  # it changes nothing, and is slow
             await self._bot.delete(link.chat, message.origin.id)
             self._background.start(self._query(message))
-        elif lines.commands_in(message.text):
+        elif lines.commands_in(message.text) or (
+            seat.session.member.is_gm and inline.rolls_in(message.text)  # the post may hide them
+        ):
             await self._commands(seat, message)
         else:
             await self._prose(seat, message)
@@ -112,6 +115,8 @@ class Messages:
         except StorageFailed:
             raise
         except Refusal as refusal:
+            if inline.rolls_in(message.text):  # one may have been meant as secret
+                await self._bot.delete(origin.chat, origin.id)
             # The chat should not show as said what the table did not take.
             said = phrase("bridge.not_posted"), message.text
             pieces = await self._requests.refusal(origin, refusal, *said)

@@ -53,7 +53,7 @@ def _news_for(connection: Connection, link: Link, up_to: int) -> _News:
             elif made := source_of(link, copies.command_that_made(connection, link.table_id, id)):
                 news.originals[id] = made[1]
             order[id] = None
-            if is_typed_there and isinstance(card, Prose | Picture) and not any(card.rolls()):
+            if is_typed_there and isinstance(card, Prose | Picture):
                 news.echoes.add(id)
             else:
                 news.echoes.discard(id)
