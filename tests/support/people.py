@@ -80,11 +80,11 @@ class Person:
         if message.type == "error" and not _FROM_THE_NETWORK.search(message.text):
             self.errors.append(message.text)
 
-    def sign(self, link):
+    def sign(self, link, password=PASSWORD):
         """Fill in the form of an owner's link, an invitation or the login."""
         self.page.goto(link)
         self.page.locator("[name=name]").fill(self.name)
-        self.page.locator("[name=password]").fill(PASSWORD)
+        self.page.locator("[name=password]").fill(password)
         with self.page.expect_navigation():
             self.page.locator("main button").click()
         return self

@@ -95,7 +95,7 @@ async def test_bad_requests_get_a_reason(api, table):
         (ana.post(commands, content=rb'{"id":"b","text":"\ud800"}', headers=as_json), 400, ""),
         (ana.post(commands, json={"id": "b", "text": "a" * 20_001}), 400, "20"),
         (ana.post(commands, json={"id": "b", "text": "a" * 300_000}), 413, "256 kB"),
-        (ana.post(f"{table}/pictures?name=a.png", content=bytes(6 << 20)), 413, "a.png"),
+        (ana.post(f"{table}/pictures?name=a.png", content=bytes(26 << 20)), 413, "a.png"),
         (ana.get(f"{table}/events?cursor=nowhere"), 404, "cursor"),
         (ana.get(f"{table}/events?wait=nan"), 400, "wait"),
         (ana.get(f"{table}/archive"), 403, "GM"),

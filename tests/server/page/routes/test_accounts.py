@@ -11,7 +11,7 @@ def test_links_stop_working_and_a_player_comes_back_from_another_device(server, 
     [marta] = table("generic")
     link = marta.invitation()
     ana = person("Ana").join(link)
-    namesake = person("ana").sign(link)
+    namesake = person("ana").sign(link, "a password of her own")
     expect(namesake.page.get_by_role("alert")).to_contain_text("ana", ignore_case=True)
     expect(namesake.page.get_by_label("Your name")).to_have_value("ana")
 
