@@ -86,6 +86,7 @@ ROUTES = {
     f"GET {T}/chronicle": MEMBERS,
     f"GET {T}/import": PLAYERS,
     f"POST {T}/import": PLAYERS,
+    f"POST {T}/draft": MEMBERS,
     f"GET {T}/game": GM,
     f"POST {T}/game": GM,
     f"GET {T}/game.toml": GM,
@@ -130,7 +131,7 @@ _CALL_OUTSIDE = {
 _CHANGE_WHO_IS_WHO = list(ROUTES)[-7:]
 
 FOR_SPECTATORS = {"odds", "ooc", "whisper", "as", "edit", "scene", "rule", "sheet", "help"}
-FOR_SPECTATORS |= {"remove", "reply"}
+FOR_SPECTATORS |= {"remove", "reply", "map"}
 FOR_THE_GM = {
     *("creature", "defined.initiative"),
     *("ask", "turns", "parallel", "cast", "story", "episode", "deadline", "npc", "hide"),

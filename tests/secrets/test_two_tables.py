@@ -53,6 +53,13 @@ ANYWHERE = """
 /usar Chispa en {a}
 /aprobar {a}
 /absorber {n}
+Miro [[Fuerza contra {a}: Fuerza]] de reojo
+/mapa img:plan
+/mapa escala 100
+/marcador {a}: {n}00 {n}0
+/mapa
+/preparar /atacar {a}
+/ausente 3 días: Bruno
 /combate {a} contra {b}
 /combate fin
 --- ({a}, {b})

@@ -28,17 +28,19 @@ from tirada.table.cards.fight import fighters
 from tirada.table.characters.membership import LONGEST_TABLE_NAME, MOST_CHARACTERS
 from tirada.table.commands.scenes import MOST_SCENES
 from tirada.table.drafting.view import View
+from tirada.table.engine import timekeeping
 from tirada.table.model import codec
 from tirada.table.model.events import Amendment, Entry, Posted, Put, Removed, Revised
+from tirada.table.model.pictures import held
 from tirada.table.model.posts import Post
-from tirada.table.model.records import TABLE, Campaign, Character, Member, Portrait, Role, Scene
+from tirada.table.model.records import TABLE, Campaign, Character, Member, Role, Scene
 from tirada.table.model.state import State, evolve
 from tirada.table.model.values import AnyRecord
 from tirada.table.panels import gm, order, rules, sheets, status
 from tirada.table.secrecy import audiences, gate
 from tirada.table.syntax.words import valid_name
 from tirada.table.system.game import Game, combat_of
-from tirada.table.turns import deadlines, waiting
+from tirada.table.turns import waiting
 from tirada.table.turns.deadlines import Deadline
 from tirada.worker_limits import keep_out_of_the_way
 
@@ -108,7 +110,7 @@ class _Inspection:
                 self._pictures_used.pop(event.post, None)
             elif isinstance(event, Put):
                 self._record(event.record)
-        deadlines.due_at(self._state)  # which storing any entry asks for
+        timekeeping.due_at(self._state)  # which storing any entry asks for
 
     def picture(self, picture: StoredPicture) -> None:
         _claim(self._pictures, picture.id)
@@ -170,8 +172,7 @@ class _Inspection:
         main = state.get(Scene, self._campaign().scene)
         _require(main is not None and not main.hidden, "its current scene is missing or hidden")
         _require(any(member.is_gm for member in state.all(Member).values()), "it has no GM")
-        portraits = {portrait.picture for portrait in state.all(Portrait).values()}
-        needed = portraits.union(*self._pictures_used.values())
+        needed = held(state).union(*self._pictures_used.values())
         _require(needed <= self._pictures, "a picture is missing")
         _require(len(state.all(Member)) <= _MOST_MEMBERS, "it has too many members")
         _require(len(state.all(Scene)) <= MOST_SCENES, "it has too many scenes")
@@ -182,8 +183,8 @@ class _Inspection:
         """A reminder and then its deadline, which the server will fire with nobody there."""
         state = self._state
         for _ in range(2):
-            due = deadlines.due_at(state)
-            if due is not None and (entry := deadlines.tick(state, replace(sources(), now=due))):
+            due = timekeeping.due_at(state)
+            if due is not None and (entry := timekeeping.tick(state, replace(sources(), now=due))):
                 state = evolve(state, entry)
 
 

@@ -18,7 +18,7 @@ from tirada.server.live.room import Room
 from tirada.server.live.submission import Answer
 from tirada.server.queries.pool import Queries
 from tirada.store.people.credentials import Login
-from tirada.store.posts import catch_up, history, search
+from tirada.store.posts import catch_up, drafts, history, search
 from tirada.store.posts.catch_up import Changes
 from tirada.store.posts.history import Page, Placed
 from tirada.store.posts.read_scope import ReadScope
@@ -232,6 +232,20 @@ class MemberSession:
         await self.settle_marks()
         scope = self._scope_up_to(before.seq) if before else self.scope
         return await self._database.read(history.unread_counts, scope)
+
+    async def missed(self) -> list[Post]:
+        """The latest of what they have not read, in any scene, oldest first."""
+        await self.settle_marks()
+        return await self._database.read(history.latest_unread, self.scope)
+
+    async def swap_draft(self, scene: str, base: str, data: str) -> str:
+        """Gives the draft that is kept: this one, or another device's if it changed meanwhile."""
+        self._require_scene(scene)
+        await self.take_turn()
+        whose = self.table_id, self._actor_id(), scene
+        if data == base:
+            return await self._database.read(drafts.load, *whose)
+        return await self.write(lambda connection: drafts.swap(connection, *whose, base, data))
 
     def mark_read(self, post_id: str) -> None:
         """Up to that post, in its scene. A borrowed view marks nothing."""

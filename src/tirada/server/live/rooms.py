@@ -18,7 +18,7 @@ from tirada.store import StorageFailed
 from tirada.store.log import table_log
 from tirada.store.log.appends import VersionedState
 from tirada.store.people import credentials
-from tirada.table.turns import deadlines
+from tirada.table.engine import timekeeping
 
 IDLE_SECONDS = 60
 _QUIET_SECONDS = 10
@@ -112,7 +112,7 @@ class Rooms:
             try:
                 room = await self.open(table_id)
                 for _ in range(_DEADLINES_IN_A_ROW):
-                    if not await room.record(lambda state: deadlines.tick(state, sources())):
+                    if not await room.record(lambda state: timekeeping.tick(state, sources())):
                         break
             except StorageFailed:
                 return

@@ -17,10 +17,11 @@ from tirada.store.posts import pictures
 from tirada.store.posts.catch_up import seen_by
 from tirada.table.engine import dispatch, work
 from tirada.table.engine.dispatch import Decision, Line
-from tirada.table.model.events import Entry, PostChange, Posted, Put
+from tirada.table.model.events import Entry, PostChange
 from tirada.table.model.layout import Blocks, Text
-from tirada.table.model.posts import Picture, Post
-from tirada.table.model.records import Member, Portrait
+from tirada.table.model.pictures import held, placed_by
+from tirada.table.model.posts import Post
+from tirada.table.model.records import Member
 from tirada.table.model.state import State
 
 _COMMAND_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -89,15 +90,10 @@ async def _decide(batch: Batch, line: Line) -> Decision:
 
 def _pictures_placed(state: State, entry: Entry) -> set[str]:
     """Those that its sender must have uploaded."""
-    placed = set()
-    for event in entry.events:
-        if isinstance(event, Posted) and isinstance(event.post.card, Picture):
-            placed.add(event.post.card.picture)
-        elif isinstance(event, Put) and isinstance(event.record, Portrait):
-            placed.add(event.record.picture)
+    placed = placed_by(entry)
     if placed and state.all(Member)[entry.member or ""].is_gm:
-        # A copy of a character keeps its portrait, whoever uploaded it.
-        placed -= {portrait.picture for portrait in state.all(Portrait).values()}
+        # A copy of a character keeps its portrait, and a map its picture, whoever uploaded it.
+        placed -= held(state)
     return placed
 
 

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from tirada.games.defined import DefinedGame
 from tirada.language import Refusal
 from tirada.server.page.regions import Region, Setting, palette_of
+from tirada.server.page.responses import fragment
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Blocks
-from tirada.table.model.records import Character
-from tirada.table.panels import builder, episode, gm, macros, order, rules, sheets
+from tirada.table.model.records import Character, SceneMap
+from tirada.table.panels import absences, builder, episode, gm, macros, maps, order, rules, sheets
 from tirada.table.system.game import game_of
 
 _PLAIN_PANELS: dict[str, Callable[[View], Blocks]] = {
@@ -17,11 +18,12 @@ _PLAIN_PANELS: dict[str, Callable[[View], Blocks]] = {
     "episode": episode.episode_end,
     "rules": rules.house_rules,
     "macros": macros.editor,
+    "absence": absences.editor,
 }
 
 
 def panel_named(name: str) -> Region:
-    """One of the plain panels, `characters`, `sheet:ID`, or `sheet` for the member's own."""
+    """One of the plain panels, `characters`, `map`, `sheet:ID`, or `sheet` for the member's own."""
     kind, _, character = name.partition(":")
     if name in _PLAIN_PANELS:
         return lambda view, setting: setting.draw(
@@ -35,6 +37,8 @@ def panel_named(name: str) -> Region:
         )
     if name == "characters":
         return _characters
+    if name == "map":
+        return _map
     if kind == "sheet":
         return lambda view, setting: _sheet(view, setting, character)
     raise Refusal("socket.no_such_panel")
@@ -44,6 +48,15 @@ def _characters(view: View, setting: Setting) -> str:
     own = next(iter(view.own_characters()), None) if not view.member.is_gm else None
     form = builder.builder(view, own.id if own else None) if view.member.is_gm or own else ()
     return setting.draw("characters", sheets.roster(view), form, setting.table_id, palette_of(view))
+
+
+def _map(view: View, setting: Setting) -> str:
+    chart = view.here(SceneMap)
+    parts = (
+        (maps.pins(view), maps.in_words(view), maps.controls(view, chart)) if chart else ((),) * 3
+    )
+    context = view.member.is_gm, palette_of(view), setting.table_id
+    return fragment("map.html", "panel", setting.language, chart, *parts, *context)
 
 
 def _sheet(view: View, setting: Setting, id: str) -> str:

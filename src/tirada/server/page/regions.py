@@ -12,8 +12,8 @@ from tirada.server.common import paths
 from tirada.server.page.responses import fragment
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Meter
-from tirada.table.model.records import Member, Scene
-from tirada.table.panels import macros, order, status, vocabulary
+from tirada.table.model.records import Member, Scene, SceneMap
+from tirada.table.panels import absences, macros, order, status, vocabulary
 from tirada.table.secrecy import audiences
 from tirada.table.turns import waiting
 
@@ -70,7 +70,11 @@ def _scenes(view: View, setting: Setting) -> str:
 def _people(view: View, setting: Setting) -> str:
     characters = [each for each in view.characters() if not each.vehicle]
     members = [
-        (member, tuple(each.name for each in characters if each.owner == member.id))
+        (
+            member,
+            tuple(it.name for it in characters if it.owner == member.id),
+            absences.note(view, member),
+        )
         for member in view.all(Member).values()
     ]
     link = setting.scene_link(view.scene)
@@ -100,6 +104,10 @@ def _recipients(view: View, setting: Setting) -> str:
 def _tasks(view: View, setting: Setting) -> str:
     meters = [block for block in order.task_bars(view) if isinstance(block, Meter)]
     return setting.draw("blocks", meters) if meters else ""
+
+
+def _to_map(view: View, setting: Setting) -> str:
+    return setting.draw("to_map") if view.here(SceneMap) else ""
 
 
 def _macros(view: View, setting: Setting) -> str:
@@ -137,4 +145,5 @@ ALWAYS_SHOWN: dict[str, Region] = {
     "recipients": _recipients,
     "tasks": _tasks,
     "macros": _macros,
+    "to-map": _to_map,
 }

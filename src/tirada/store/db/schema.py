@@ -154,6 +154,15 @@ posts = Table(
     Index("posts_in_order", "table_id", "scene", "position"),
 )
 
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("table_id", Text, primary_key=True),
+    Column("member_id", Text, primary_key=True),
+    Column("scene", Text, primary_key=True),
+    Column("data", Text, nullable=False),
+)
+
 read_marks = Table(
     "read_marks",
     metadata,

@@ -22,10 +22,11 @@ from tirada.store.db.schema import (
     search_words,
 )
 from tirada.table.model import codec
-from tirada.table.model.erasure import without_name, without_words
+from tirada.table.model.erasure import without_name, without_plan, without_words
 from tirada.table.model.events import Anonymised, Entry, Posted, Put
+from tirada.table.model.pictures import held
 from tirada.table.model.posts import Picture, Post
-from tirada.table.model.records import Member, Portrait
+from tirada.table.model.records import Member
 from tirada.table.model.state import State
 
 ENTRIES_AT_ONCE = 100
@@ -53,6 +54,14 @@ def erase_posts(connection: Connection, table_id: str, post_ids: Set[str], state
     scrubbing.require(connection, search_too=indexed)
 
 
+def erase_plan(connection: Connection, table_id: str, id: str, ended_at: int) -> None:
+    """The words of a prepared action that is over, which would outlive the removal of its post."""
+    earlier = entries.c.table_id == table_id, entries.c.seq < ended_at
+    made = select(entries.c.seq).where(*earlier, entries.c.data.contains(id, autoescape=True))
+    if seq := connection.scalar(made.order_by(entries.c.seq.desc()).limit(1)):
+        _rewrite(connection, table_id, seq, lambda it: without_plan(it, id))
+
+
 def pictures_posted(entry: Entry, post_ids: Set[str] | None = None) -> set[str]:
     """By those of its posts, or by any."""
     made = (event.post for event in entry.events if isinstance(event, Posted))
@@ -63,9 +72,9 @@ def pictures_posted(entry: Entry, post_ids: Set[str] | None = None) -> set[str]:
 def erase_unused_pictures(
     connection: Connection, table_id: str, picture_ids: Iterable[str], state: State
 ) -> None:
-    """Those among them that are in no post and are nobody's portrait."""
+    """Those among them that are in no post, portrait or map."""
     uses = picture_uses.c
-    for id in set(picture_ids) - {portrait.picture for portrait in state.all(Portrait).values()}:
+    for id in set(picture_ids) - held(state):
         is_used = select(uses.post_id).where(uses.table_id == table_id, uses.picture_id == id)
         that = pictures.c.table_id == table_id, pictures.c.id == id, ~is_used.exists()
         if connection.execute(delete(pictures).where(*that)).rowcount:

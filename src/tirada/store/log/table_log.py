@@ -23,12 +23,12 @@ from tirada.store.log.appends import (
     prepare,
 )
 from tirada.store.people import outbox, revocation
+from tirada.table.engine.timekeeping import due_at
 from tirada.table.model import codec
 from tirada.table.model.events import Entry, changed_posts
 from tirada.table.model.posts import Post
-from tirada.table.model.records import Member
+from tirada.table.model.records import Member, Prepared
 from tirada.table.model.state import State, evolve
-from tirada.table.turns.deadlines import due_at
 
 SNAPSHOT_EVERY = 200
 ENTRIES_AT_ONCE = 50  # one can be large: an edit carries its post's earlier versions
@@ -117,7 +117,10 @@ def _project_state(connection: Connection, it: Append) -> None:
         connection.execute(update(tables).where(tables.c.id == it.table_id).values(due_at=due))
     if it.after.all(Member) is not it.before.all(Member):
         revocation.settle(connection, it.table_id, it.before, it.after, it.logged.entry.member)
-    if it.logged.seq % SNAPSHOT_EVERY == 0:
+    ended = it.before.all(Prepared).keys() - it.after.all(Prepared).keys()
+    for id in ended:
+        erasure.erase_plan(connection, it.table_id, id, it.logged.seq)
+    if ended or it.logged.seq % SNAPSHOT_EVERY == 0:  # the last one may hold those words
         save_snapshot(connection, it.table_id, it.logged.seq, it.after)
 
 

@@ -5,7 +5,7 @@ from secrets import token_urlsafe
 from sqlalchemy import Connection, delete, select, update
 
 from tirada.store.db.locks import hold_table
-from tirada.store.db.schema import invitations, read_marks
+from tirada.store.db.schema import drafts, invitations, read_marks
 from tirada.store.people import past_seats
 from tirada.store.people.past_seats import Departure, PastSeat
 from tirada.table.model.records import Member, Role
@@ -24,7 +24,7 @@ def settle(
             if not after.all(Member):
                 departure = Departure.TABLE_DELETED
             past_seats.vacate(connection, PastSeat(table_id, was.id, departure))
-            for table in (invitations, read_marks):
+            for table in (invitations, read_marks, drafts):
                 theirs = table.c.table_id == table_id, table.c.member_id == was.id
                 connection.execute(delete(table).where(*theirs))
         role = now.role if now else None

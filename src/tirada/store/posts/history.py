@@ -6,7 +6,8 @@ post that the reader may not see.
 
 from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
-from itertools import islice
+from heapq import merge
+from itertools import islice, takewhile
 from typing import TypeAlias
 
 from sqlalchemy import Connection, bindparam, select
@@ -23,6 +24,7 @@ PAGE_SIZE = 50
 MANY_UNREAD = 100
 """Counting stops here."""
 
+MOST_RECAPPED = 1_000
 _LEAD_IN = 5  # posts shown above the one that a page opens at
 
 Marks: TypeAlias = dict[tuple[str, str, str], int]
@@ -146,6 +148,23 @@ def unread_counts(connection: Connection, scope: ReadScope) -> dict[str, int]:
         scene: sum(1 for _ in islice(_unread(connection, scope, scene, mark), MANY_UNREAD))
         for scene, mark in _marks(connection, scope).items()
     }
+
+
+def latest_unread(connection: Connection, scope: ReadScope) -> list[Post]:
+    """Up to `MOST_RECAPPED`, from the scenes in which there is any, oldest first."""
+
+    def backwards(scene: str, mark: int) -> Iterator[Placed]:
+        found = walk(connection, scope, scene, scope.horizon + 1, forwards=False)
+        return takewhile(lambda it: it.position > mark, found)
+
+    behind = (
+        it
+        for it in _marks(connection, scope).items()
+        if any(islice(_unread(connection, scope, *it), 1))
+    )
+    latest = merge(*(backwards(*it) for it in behind), key=lambda it: -it.position)
+    posts = (it.post for it in latest if it.post.author != scope.reader.id and not it.post.removed)
+    return list(islice(posts, MOST_RECAPPED))[::-1]
 
 
 def _unread(connection: Connection, scope: ReadScope, scene: str, mark: int) -> Iterator[Placed]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, insert, select
 from tirada.store.db.schema import picture_uses, pictures
 from tirada.store.log import table_log
 from tirada.store.posts.read_scope import ReadScope
-from tirada.table.model.records import Portrait
+from tirada.table.model.pictures import held
 from tirada.table.secrecy.gate import picture_ids, state_for
 
 
@@ -51,10 +51,9 @@ def uploaded_all(
 
 
 def shown(connection: Connection, scope: ReadScope, picture_id: str) -> StoredPicture | None:
-    """The picture, if the reader uploaded it or sees a portrait or a post that holds it."""
-    portraits = state_for(scope.state, scope.reader).all(Portrait)
+    """The picture, if the reader uploaded it or sees a portrait, a map or a post that holds it."""
     may_see = (
-        any(each.picture == picture_id for each in portraits.values())
+        picture_id in held(state_for(scope.state, scope.reader))
         or uploaded_all(connection, scope.table_id, scope.reader.id, [picture_id])
         or _in_a_visible_post(connection, scope, picture_id)
     )

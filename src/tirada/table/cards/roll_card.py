@@ -176,7 +176,8 @@ class Asks(Record, frozen=True, tag="asks"):
     def shown_to(self, reader: Reader) -> Self | None:
         character, pending = reader.characters[self.id], []
         for ask in filter(lambda each: each.scene in reader.scenes, self.pending):
-            if character.owner == reader.member.id:
+            stands_in = not ask.secrecy and reader.stand_in_for(character) == reader.member.id
+            if stands_in or character.owner == reader.member.id:
                 rival = ask.attempt.rival
                 is_known = rival is None or reader.knows_of(rival.character or self.id)
                 pending.append(

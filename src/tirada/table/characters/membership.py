@@ -12,7 +12,16 @@ from tirada.table.drafting.draft import Draft, Sources
 from tirada.table.drafting.view import View
 from tirada.table.model.events import Entry
 from tirada.table.model.posts import GM_ONLY, Notice
-from tirada.table.model.records import TABLE, Campaign, Character, Member, Role, Scene
+from tirada.table.model.records import (
+    TABLE,
+    Absence,
+    Campaign,
+    Character,
+    Member,
+    Prepared,
+    Role,
+    Scene,
+)
 from tirada.table.model.state import State
 from tirada.table.syntax.words import LONGEST_NAME, spelling_of, valid_name
 from tirada.table.system.game import sheets_of
@@ -133,8 +142,11 @@ def unseat(draft: Draft, member: Member) -> None:
     if member == creator(draft):
         draft.put(replace(draft.need(Campaign, TABLE), has_creator=False))
     draft.drop(Member, member.id)
+    draft.drop(Absence, member.id)
     for macro in [each for each in draft.all(Macro).values() if each.owner == member.id]:
         draft.drop(Macro, macro.id)
+    for plan in [each for each in draft.all(Prepared).values() if each.member == member.id]:
+        draft.drop(Prepared, plan.id)
     if member.id == draft.member.id:
         draft.tell("member.left", name=member.name)
     else:

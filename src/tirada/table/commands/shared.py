@@ -1,6 +1,7 @@
 """The groups of commands that a game picks from."""
 
 from tirada.table.commands import (
+    absences,
     characters,
     combat,
     conditions,
@@ -12,6 +13,7 @@ from tirada.table.commands import (
     help,
     library,
     macros,
+    maps,
     odds,
     order,
     powers,
@@ -33,6 +35,8 @@ EVERY_GAME = (
     *characters.COMMANDS,
     *running.COMMANDS,
     *macros.COMMANDS,
+    *maps.COMMANDS,
+    *absences.COMMANDS,
     *help.COMMANDS,
     *characters.SHEET_COMMANDS,
     growth.give,

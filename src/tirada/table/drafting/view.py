@@ -47,7 +47,7 @@ class View(Lookup):
         return not self.is_hidden(character) or self.controls(character)
 
     def controls(self, character: Character) -> bool:
-        return self.member.is_gm or character.owner == self.member.id
+        return self.member.is_gm or self.is_played_by(character, self.member)
 
     def knows(self, character: Character) -> bool:
         """Whether this member may see its statistics."""
@@ -63,12 +63,15 @@ class View(Lookup):
         return [character for id in ids if (character := self.get(Character, id))]
 
     def own_characters(self) -> list[Character]:
-        """Those that this member plays in this scene."""
-        owner, cast = self.member.id, self.scene.cast
+        """Those that this member plays in this scene, their own before an absent player's."""
+        member, cast = self.member, self.scene.cast
+        return sorted(self._played(member, cast), key=lambda each: each.owner != member.id)
+
+    def _played(self, member: Member, cast: tuple[str, ...] | None) -> list[Character]:
         return [
             character
             for character in self.all(Character).values()
-            if character.owner == owner
+            if self.is_played_by(character, member)
             and not character.vehicle
             and (cast is None or character.id in cast)
         ]

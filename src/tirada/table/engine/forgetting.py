@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from tirada.table.drafting.draft import Sources
 from tirada.table.engine import dispatch
 from tirada.table.model.events import FORMAT, Anonymised, Dropped, Entry, Event, Removed
+from tirada.table.model.pictures import holders
 from tirada.table.model.posts import Picture, Post, Prose
-from tirada.table.model.records import Portrait
 from tirada.table.model.state import State, key_of
 from tirada.table.secrecy import gate
 
@@ -19,8 +19,8 @@ def remove_words(posts: Iterable[Post], sources: Sources) -> Entry | None:
 
 
 def anonymise(state: State, who: Anonymised, sources: Sources) -> Entry:
-    portraits = (each for each in state.all(Portrait).values() if each.picture in who.pictures)
-    return _entry((*(Dropped(key_of(each)) for each in portraits), who), sources)
+    theirs = (each for each in holders(state) if each.picture in who.pictures)
+    return _entry((*(Dropped(key_of(each)) for each in theirs), who), sources)
 
 
 def character_name(state: State, member_id: str) -> str | None:

@@ -11,7 +11,7 @@ from tirada.language import Refusal, nearest
 from tirada.table.characters import membership
 from tirada.table.drafting.draft import Sources
 from tirada.table.drafting.view import View
-from tirada.table.engine import dispatch
+from tirada.table.engine import dispatch, timekeeping
 from tirada.table.model.events import Entry, PostChange, changed_posts
 from tirada.table.model.layout import Blocks
 from tirada.table.model.posts import Post
@@ -106,6 +106,8 @@ class MemoryTable:
                 self.dice = GivenDice(faces)
             return Played(member, text, self.state, refusal)
         changes = self.commit(decision.entry) if decision.entry else ()
+        while prepared := timekeeping.play_prepared(self.state, self.sources):
+            changes += self.commit(prepared)
         if decision.go_to:
             self.whereabouts[member.id] = decision.go_to
         return Played(member, text, self.state, None, changes, decision.reply)

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from tirada.language import Phrase
 from tirada.table.model.events import Anonymised, Revised
 from tirada.table.model.posts import Post, Prose, Voice, Who
-from tirada.table.model.records import Floor, Member
+from tirada.table.model.records import Floor, Member, Prepared
 
 T = TypeVar("T")
 
@@ -31,6 +31,14 @@ def without_words(value: T, post_ids: Set[str]) -> T:
         if isinstance(part, Revised) and part.post in post_ids:
             return replace(part, card=_BLANK)
         return part
+
+    return cast("T", _throughout(value, blank))
+
+
+def without_plan(value: T, id: str) -> T:
+    def blank(part: Struct) -> Struct:
+        is_it = isinstance(part, Prepared) and part.id == id
+        return replace(part, text="", refused=None) if is_it else part
 
     return cast("T", _throughout(value, blank))
 

@@ -131,6 +131,7 @@ class Input(StrEnum):
     TEXT = "text"
     LINES = "lines"  # text with line breaks, which only the last field can hold
     NUMBER = "number"
+    DATE = "date"  # as 2027-01-31
     TOGGLE = "toggle"  # gives its pattern when on; any `value` means that it starts on
     CHOICE = "choice"  # one of `choices`
     SEVERAL = "several"  # any of `choices`, in the order ticked, joined by ", "

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tirada.table.model.events import Key
-from tirada.table.model.records import Character
+from tirada.table.model.records import Absence, Character, Member, Role
 from tirada.table.model.rule_book import Rule
 from tirada.table.model.state import R, State, tag_of
 from tirada.table.model.values import AnyRecord
@@ -46,6 +46,16 @@ class Lookup:
 
     def numbers(self, table: str) -> dict[str, int]:
         return {row: self.number(table, row) for row in self.game.rule_book.numbers[table].values}
+
+    def stand_in_for(self, character: Character) -> str | None:
+        """The player who has it while its own is away."""
+        absence = self.all(Absence).get(character.owner or "")
+        member = self.all(Member).get(absence.stand_in or "") if absence else None
+        is_known = not (character.hidden or character.home)
+        return member.id if member and member.role is Role.PLAYER and is_known else None
+
+    def is_played_by(self, character: Character, member: Member) -> bool:
+        return member.id in (character.owner, self.stand_in_for(character))
 
     def is_guarded(self, character: Character) -> bool:
         """Whether its dice and statistics are the GM's alone."""

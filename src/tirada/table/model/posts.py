@@ -59,6 +59,10 @@ class AnyCard:
         """Its rolls, in the order drawn."""
         return iter(())
 
+    def revelation(self) -> Label | None:
+        """What it makes known, for whoever was away."""
+        return None
+
     def characters(self) -> tuple[Who | None, ...]:
         """Those that it shows, besides its post's speaker."""
         return ()

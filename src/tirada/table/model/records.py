@@ -6,7 +6,7 @@ from typing import Protocol, Self
 
 from msgspec.structs import replace
 
-from tirada.language import Label, phrase
+from tirada.language import Label, Phrase, phrase
 from tirada.table.model.values import Record, Scope, Setting
 
 TABLE = "table"
@@ -16,6 +16,7 @@ TABLE = "table"
 class _Reader(Protocol):
     """As much of the gate's `Reader` as these records need."""
 
+    member: "Member"
     scenes: Set[str]
 
     def knows_of(self, character: str) -> bool: ...
@@ -59,6 +60,18 @@ class Portrait(Setting, frozen=True, tag="portrait"):
 
     scope = Scope.CHARACTER
     picture: str
+
+
+class SceneMap(Setting, frozen=True, tag="scene_map"):
+    """By scene."""
+
+    scope = Scope.SCENE
+    picture: str
+    metres: int = 0  # across the picture, once it has a scale
+    hidden: bool = False
+
+    def shown_to(self, reader: _Reader) -> Self | None:
+        return None if self.hidden else self
 
 
 class SheetLock(Setting, frozen=True, tag="sheet_lock"):
@@ -142,3 +155,27 @@ class Unveiled(Setting, frozen=True, tag="unveiled"):
     """By post: a secret roll that was revealed, and with it whatever it did."""
 
     scope = Scope.TABLE
+
+
+class Absence(Setting, frozen=True, tag="absence"):
+    """By member. The GMs play their characters meanwhile, unless another member does."""
+
+    scope = Scope.TABLE
+    until: int  # milliseconds since 1970
+    date: tuple[int, int, int]  # as they gave it: year, month and day
+    stand_in: str | None = None
+
+
+class Prepared(Setting, frozen=True, tag="prepared"):
+    """A message that waits for its character's turn. Each version has a new id."""
+
+    scope = Scope.TABLE
+    versioned = False
+    member: str
+    character: str
+    scene: str
+    text: str
+    refused: Phrase | None = None  # why it was given back
+
+    def shown_to(self, reader: _Reader) -> Self | None:
+        return self if self.member == reader.member.id else None

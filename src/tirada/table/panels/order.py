@@ -19,7 +19,9 @@ def tracker(view: View) -> Blocks:
     if fight := view.here(Fight):
         current = view.need(Turns, view.scene.id).current
         for each in view.characters_of(fight.sides):
-            mine = each.owner == view.member.id or (view.member.is_gm and each.id == current)
+            mine = view.is_played_by(each, view.member) or (
+                view.member.is_gm and each.id == current
+            )
             if mine and (actions := combat_of(view).actions(view, each)):
                 actions += powers.in_a_fight(view, each)
                 if each.id == current and not view.member.is_gm:

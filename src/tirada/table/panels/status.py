@@ -10,7 +10,7 @@ from tirada.table.drafting.command import Access
 from tirada.table.drafting.view import View, acting
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Tone
 from tirada.table.model.records import Character, Floor, Turns
-from tirada.table.panels import powers
+from tirada.table.panels import absences, powers
 from tirada.table.rolls import odds
 from tirada.table.rolls.last_rolls import second_try
 from tirada.table.rolls.odds_layout import main_figure
@@ -29,6 +29,7 @@ class Status:
     round: int | None
     ends: int | None  # the deadline, in milliseconds since 1970
     prompt: Blocks  # buttons for what this member is expected to do
+    may_prepare: bool
 
 
 def status(view: View) -> Status:
@@ -45,6 +46,7 @@ def status(view: View) -> Status:
         turns.round if turns and view.here(Fight) else None,
         deadlines.ends_for(view),
         () if view.scene.closed else tuple(_prompt(view)),
+        absences.may_prepare(view),
     )
 
 
@@ -55,13 +57,14 @@ def _is_barred(view: View, access: Access, speaking: bool = False) -> bool:
 
 def _prompt(view: View) -> list[Block]:
     blocks = list(combat_of(view).prompt(view)) if view.here(Fight) else []
+    blocks += absences.prepared(view)
     blocks += powers.requests(view) if view.member.is_gm else ()
     buttons = [
         _ask_button(
             view, character, ask, phrase("ask.button", roll=summary(view, ask.attempt)), line
         )
         for character, ask, line in _asks(view)
-        if character.owner == view.member.id
+        if view.is_played_by(character, view.member)
     ]
     turns = view.here(Turns)
     if turns and view.controls(view.need(Character, turns.current)):

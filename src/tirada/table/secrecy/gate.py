@@ -18,7 +18,7 @@ _BLIND = Notice(phrase("post.blind"))
 ANYONE = Member("", "", Role.SPECTATOR)
 
 _SKILL = "skill"
-_GROUNDS = frozenset(("character", "scene", "unseen", "unveiled", "rule"))
+_GROUNDS = frozenset(("character", "scene", "unseen", "unveiled", "rule", "absence", "member"))
 """The tags that settle whom and what a reader knows of."""
 
 

@@ -53,8 +53,9 @@ class Reader(Lookup):
         character = self.characters.get(id)
         if character is None:
             return False
-        owner = character.owner
-        return owner == self.member.id if owner else not self.is_guarded(character)
+        if character.owner:
+            return self.is_played_by(character, self.member)
+        return not self.is_guarded(character)
 
     def is_within(self, scope: Scope, id: str) -> bool:
         match scope:

@@ -74,12 +74,12 @@ def _of_talk(state: State, post: Post, readers: Iterable[Member]) -> Iterator[Al
         shown = gate.post_for(state, reader, post)
         if shown is None or shown.removed or not isinstance(shown.card, Prose):
             continue
-        if kind := _concern(state, reader, shown, shown.card.text):
+        if kind := concern(state, reader, shown, shown.card.text):
             name = shown.speaker.label if shown.speaker else shown.author_name
             yield Alert(reader.id, post.scene, kind, phrase(f"alert.{kind}", name=name), post.id)
 
 
-def _concern(state: State, reader: Member, post: Post, text: str) -> str | None:
+def concern(state: State, reader: Member, post: Post, text: str) -> str | None:
     if post.audience and post.recipients:
         for_gm = reader.is_gm and set(post.audience.members) <= {post.author}
         if for_gm or reader.id in post.audience.members:

@@ -3,7 +3,7 @@
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table.cards.roll_card import Asks
 from tirada.table.drafting.view import View
-from tirada.table.model.records import Character, Floor, Member, Role, Scene, Turns
+from tirada.table.model.records import Absence, Character, Floor, Member, Role, Scene, Turns
 from tirada.table.model.state import State
 from tirada.table.secrecy import audiences
 from tirada.table.turns.sides import Wait, fight_waits
@@ -37,12 +37,27 @@ def pending(view: View) -> list[Wait]:
     return found
 
 
+def is_called(view: View, character: Character) -> bool:
+    """Whether the scene waits for it to act, by its turn or by the spotlight."""
+    calls = (wait.character for wait in pending(view) if wait.reason in ("turn", "spotlight"))
+    return any(each and each.id == character.id for each in calls)
+
+
 def is_owed_by(view: View, wait: Wait, member: Member) -> bool:
     """The GM answers for any character whose player is not at the table."""
-    player = view.get(Member, wait.character.owner or "") if wait.character else None
+    character = wait.character
+    player = view.get(Member, character.owner or "") if character else None
+    if character and player and view.get(Absence, player.id):
+        player = view.get(Member, view.stand_in_for(character) or "")
+        if wait.reason == "secret" or not (player and _is_here(view, player)):
+            return member.is_gm
     if player and player.role is not Role.SPECTATOR:
         return player.id == member.id
     return member.is_gm
+
+
+def _is_here(view: View, player: Member) -> bool:
+    return audiences.sees_scene(view.state, player, view.scene)
 
 
 def describe(view: View, wait: Wait) -> Phrase | None:

@@ -80,7 +80,7 @@ def _range_fields(weapons: list[Weapon]) -> list[Field]:
     if not ranged:
         return []
     bands: list[tuple[Label, Label]] = [(phrase("ct.range.usual"), "")]
-    bands += [(phrase(f"ct.range.{each}"), each) for each in RANGES if each != "medium"]
+    bands += [(phrase(f"ct.range.{each}"), each) for each in RANGES]
     fields = [choice_field(phrase("ct.part.range"), " range {}", bands)]
     if any(each.ranges for each in ranged):
         fields.append(rare(number_field(phrase("ct.fight.metres"), " range {} m")))

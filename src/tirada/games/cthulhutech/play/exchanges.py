@@ -70,7 +70,7 @@ class Blow(Exchange, frozen=True, tag="ct.blow"):
 
 
 def attack(draft: Draft, attacker: Character, defender: Character, words: Words) -> None:
-    aim = blows.read_aim(draft, attacker, words)
+    aim = blows.read_aim(draft, attacker, defender, words)
     require_target(draft, defender)
     framewerk.require_leave(draft, aim.attempt, unskilled=False)
     blows.attack_check(draft, attacker, defender, aim)

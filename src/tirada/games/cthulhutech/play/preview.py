@@ -29,7 +29,7 @@ def preview(view: View, attacker: Character, words: Words) -> Blocks:
     if attacker.vehicle:
         raise Refusal("fight.cannot_act", name=attacker.name)
     defender = target_of(view, attacker, words)
-    aim = blows.read_aim(view, attacker, words)
+    aim = blows.read_aim(view, attacker, defender, words)
     known = view.knows(defender)
     if not stance.actions_left(view, attacker):
         raise Refusal("fight.no_actions", name=attacker.name)

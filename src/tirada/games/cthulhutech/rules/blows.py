@@ -29,6 +29,7 @@ from tirada.table.cards.effects import (
     Occasion,
     RollKind,
 )
+from tirada.table.characters import markers
 from tirada.table.drafting.view import View
 from tirada.table.effects import sums
 from tirada.table.model.records import Character
@@ -72,7 +73,7 @@ def working(body: Person | Mech) -> list[Weapon]:
     return [weapon for weapon in arsenal(body) if weapon.name not in down]
 
 
-def read_aim(view: View, attacker: Character, words: Words) -> Aim:
+def read_aim(view: View, attacker: Character, defender: Character, words: Words) -> Aim:
     """`[con WEAPON]` and then, in any order, `[alcance RANGE|METRES] [sorpresa] [±N] [OPTIONS]`."""
     weapon = _read_weapon(view, body_of(view, attacker), words)
     words, bonus = without_damage_bonus(words)
@@ -98,6 +99,9 @@ def read_aim(view: View, attacker: Character, words: Words) -> Aim:
     attempt = read_own_options(
         view, Words(others), Attempt(Pool((weapon.skill,), modifier)), EFFORT
     )
+    if weapon.ranges and not (band or weapon.is_close):
+        metres = markers.distance(view, attacker, defender)
+        band = None if metres is None else _band_at(weapon, metres)
     return Aim(weapon, attempt, band or "medium", surprise, bonus)
 
 
@@ -132,6 +136,10 @@ def _read_range(weapon: Weapon, words: Words) -> str:
     words.take("m|metros|metres|meters")
     if not weapon.ranges:
         raise Refusal("ct.weapon.no_metres", name=weapon.name)
+    return _band_at(weapon, metres)
+
+
+def _band_at(weapon: Weapon, metres: int) -> str:
     for band, end in zip(RANGES, weapon.ranges, strict=True):
         if metres <= end:
             return band

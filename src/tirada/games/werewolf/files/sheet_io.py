@@ -60,6 +60,7 @@ class StorytellerSheetIO(SheetIO):
                 each.adds_strength,
                 each.silver,
                 each.automatic,
+                each.range,
             )
             for each in sheet.weapons
         ]

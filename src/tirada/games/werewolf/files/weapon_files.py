@@ -17,6 +17,7 @@ class FiledWeapon(msgspec.Struct, forbid_unknown_fields=True):
     adds_strength: bool = False
     silver: bool | None = None  # unless the file says, its name decides, and the preview shows it
     automatic: bool = False
+    range: int = 0
 
 
 def weapon_claim(fields: Fields, source: Label, value: object) -> Claim:
@@ -31,6 +32,8 @@ def weapon_claim(fields: Fields, source: Label, value: object) -> Claim:
         terms.append(phrase("ww.file.silver"))
     elif says_silver(weapon.name):
         terms.append(phrase("ww.file.not_silver"))
+    if weapon.range:
+        terms.append(f"range {weapon.range}")
     if weapon.automatic:
         terms.append(phrase("ww.file.automatic"))
     return gear(source, "weapon", weapon.name, terms)

@@ -11,7 +11,7 @@ from tirada.table.drafting.view import View
 from tirada.table.model.layout import Block, Button, Buttons, Form, Group
 from tirada.table.model.records import Character
 from tirada.table.panels.combat import gear, gear_form
-from tirada.table.panels.fields import choice_field, folded, number_field, toggle
+from tirada.table.panels.fields import choice_field, folded, number_field, rare, toggle
 from tirada.table.syntax.words import quoted
 
 HARMS = [(harm.label, harm.value) for harm in Harm]
@@ -48,6 +48,7 @@ def weapon_form(view: View, start: str, weapon: Weapon) -> Form:
         ),
         number_field(phrase("roll.dice"), " {},", weapon.dice, required=True),
         choice_field(phrase("ww.sheet.harm"), " {},", HARMS, weapon.harm),
+        rare(number_field(phrase("map.range"), " range {},", weapon.range or None)),
         silver,
         toggle(phrase("ww.sheet.automatic"), " automatic", weapon.automatic),
     )

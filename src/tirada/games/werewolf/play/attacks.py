@@ -15,6 +15,7 @@ from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.cards.effects import (
     RollKind,
 )
+from tirada.table.characters import markers
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Character
 from tirada.table.rolls.roll_options import (
@@ -39,6 +40,7 @@ _ALIASES = {
     "puños": "punch",
     "puño": "punch",
 }
+_POINT_BLANK = 2  # metres
 _CLAWED = ("crinos", "hispo")
 
 
@@ -106,7 +108,18 @@ def _read_weapon(view: View, attacker: Character, words: Words) -> Weapon | None
     return natural(view, chosen, sheet) if isinstance(chosen, str) else chosen
 
 
-def read_attack(view: View, attacker: Character, words: Words) -> Attack:
+def _for_the_distance(view: View, weapon: Weapon, metres: int | None) -> list[Manoeuvre]:
+    """Past a weapon's range it is a long shot, up to twice as far."""
+    if metres is not None and metres <= _POINT_BLANK:
+        return [manoeuvres.table(view)["point_blank"]]
+    if metres is None or not weapon.range or metres <= weapon.range:
+        return []
+    if metres > 2 * weapon.range:
+        raise Refusal("map.too_far", metres=metres, weapon=weapon.name, most=2 * weapon.range)
+    return [manoeuvres.table(view)["long_range"]]
+
+
+def read_attack(view: View, attacker: Character, defender: Character, words: Words) -> Attack:
     """`[con WEAPON] [MANOEUVRES] [±N] [dif N] [daño ±N] [voluntad] [especialidad]`."""
     named = _read_weapon(view, attacker, words)
     words, chosen = reading.take_out(view, attacker, words)
@@ -119,6 +132,8 @@ def read_attack(view: View, attacker: Character, words: Words) -> Attack:
     for each in chosen:
         if not reading.suits(each, weapon):
             raise Refusal(f"ww.manoeuvre.not_{each.needs}", name=each.name, weapon=weapon.name)
+    if reading.is_ranged(weapon) and not any(each.group == "range" for each in chosen):
+        chosen += _for_the_distance(view, weapon, markers.distance(view, attacker, defender))
     words, bonus = without_damage_bonus(words)
     pool = Pool(sheet_of(view, attacker).rolls("dexterity", weapon.ability), read_modifier(words))
     attempt = read_options(view, words, Attempt(pool, difficulty=weapon.difficulty))

@@ -67,7 +67,7 @@ class Strike(Exchange, frozen=True, tag="ww.strike"):
 
 
 def attack(draft: Draft, attacker: Character, defender: Character, words: Words) -> None:
-    weapon, attempt, bonus, chosen = read_attack(draft, attacker, words)
+    weapon, attempt, bonus, chosen = read_attack(draft, attacker, defender, words)
     umbra.require_reach(draft, attacker, defender)
     if sheet_of(draft, defender).dead:
         raise Refusal("character.dead", name=defender.name)

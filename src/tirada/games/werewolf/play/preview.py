@@ -29,7 +29,7 @@ _MOST_SHOWN = 4
 def preview(view: View, attacker: Character, words: Words) -> Blocks:
     """Against a target that the member may not read, nothing is dodged or soaked."""
     defender = target_of(view, attacker, words)
-    attack = read_attack(view, attacker, words)
+    attack = read_attack(view, attacker, defender, words)
     umbra.require_reach(view, attacker, defender)
     attempt = attack.attempt
     if attempt.guarded:

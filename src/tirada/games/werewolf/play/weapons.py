@@ -26,6 +26,7 @@ TERMS = keywords(
     "silver|plata|de plata",
     "not silver|sin plata|no plata|no silver",
     "automatic|automática|automático",
+    "range|alcance",
 )
 
 
@@ -57,6 +58,9 @@ def read(view: View, name: str, words: Words) -> Weapon:
             bare_bonus = words.since(first) if is_signed and not new.adds_strength else ""
         elif term in ("silver", "not silver"):
             new, term = replace(new, silver=term == "silver"), "silver"
+        elif term == "range":
+            new = replace(new, range=words.count(phrase("map.range"), 0, 99_999))
+            words.take("m|metros|metres|meters")
         elif term == "automatic":
             new = replace(new, automatic=True)
         elif term in tuple(Harm):
@@ -105,5 +109,6 @@ def summary(view: View, weapon: Weapon) -> Label:
         weapon.harm.label,
         *([phrase("ww.sheet.silver")] if weapon.silver else []),
         *([phrase("ww.sheet.automatic")] if weapon.automatic else []),
+        *([phrase("map.reaches", metres=weapon.range)] if weapon.range else []),
     )
     return phrase("list.terms", terms=terms)

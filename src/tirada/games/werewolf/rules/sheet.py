@@ -39,6 +39,7 @@ class Weapon(Value, frozen=True):
     adds_strength: bool = False
     silver: bool = False
     automatic: bool = False
+    range: int = 0  # in metres, if it is known
 
 
 class Armour(Value, frozen=True):

@@ -9,7 +9,9 @@ from tirada.language import Refusal
 from tirada.render import search_hits
 from tirada.render.markdown import prose_html
 from tirada.server.common import paths
+from tirada.server.common.sources import now
 from tirada.server.http.requests import language_of, services_of
+from tirada.server.live.member_session import MemberSession
 from tirada.server.page import assets
 from tirada.server.page.access import Reading, Typed, Visiting
 from tirada.server.page.responses import fragment, post_drawer, redirect, table_page
@@ -19,9 +21,12 @@ from tirada.store.posts.search import words_in
 from tirada.table.engine import dispatch
 from tirada.table.model.posts import Picture, Prose
 from tirada.table.model.records import Member
+from tirada.table.panels.recap import Recap, recap
 from tirada.table.secrecy import audiences
 
 router = APIRouter(prefix="/t/{table_id}")
+
+_LONGEST_DRAFT = 2 * dispatch.LONGEST_MESSAGE
 
 
 @router.get("")
@@ -77,11 +82,26 @@ async def table(
         scene_name=opened.label,
         history=history,
         mark=partial(search_hits.marked, sought=words_in(words)),
+        recap=None if borrowed or post else await _recap(session),
         alone=len(session.state.all(Member)) == 1,
         regions=Screen(session, opened.id, language).changed_regions(),
     )
     opening.remember(response, session, opened)
     return response
+
+
+async def _recap(session: MemberSession) -> Recap | None:
+    unread = await session.missed()
+    known = [each for each in unread if session.scope.show(each)]  # the table may have moved on
+    return recap(session.state, session.reader, known, now())
+
+
+@router.post("/draft")
+async def draft(session: Visiting, scene: str, base: Typed = "", data: Typed = "") -> Response:
+    """The page's own JSON. It gets back the one that is kept."""
+    if len(data) > _LONGEST_DRAFT or "\0" in data:
+        raise Refusal("message.too_long", length=len(data), limit=_LONGEST_DRAFT)
+    return PlainTextResponse(await session.swap_draft(scene, base, data))
 
 
 @router.get("/posts")

@@ -1,9 +1,10 @@
 /** The table's page: starts its parts, moves them from scene to scene, and follows the story. */
 
 import * as forms from "./commands/forms.js";
+import "./commands/map.js";
 import * as outbox from "./commands/outbox.js";
 import { hasUploads } from "./commands/pictures.js";
-import { all, byId, find } from "./common/dom.js";
+import { all, byId, delegate, find } from "./common/dom.js";
 import { morph } from "./common/morph.js";
 import { say } from "./common/texts.js";
 import { showDeadlines } from "./common/times.js";
@@ -22,7 +23,7 @@ import * as views from "./shell/views.js";
 
 // Besides the log, what table.html draws differently for each scene.
 const OF_THE_SCENE =
-  ".titles, #menu > :is(a, form), .rail, #tasks, #status, .borrowed, #speakers, .voices";
+  ".titles, #menu > :is(a, form), .rail, #tasks, #to-map, #status, .borrowed, #speakers, .voices";
 
 const sequel = () => all("#status .sequel", HTMLAnchorElement).at(0);
 
@@ -75,6 +76,14 @@ function enterScene() {
   composer.openScene();
   announce(say("browser.now_in", { scene }));
 }
+
+delegate("click", "#recap button", HTMLElement, () => byId("recap").remove());
+
+delegate("click", "#recap a", HTMLElement, ({ dataset: { scene = "", post = "" } }, event) => {
+  event.preventDefault();
+  find("#recap details", HTMLDetailsElement).open = false;
+  navigation.goToPost(scene, post);
+});
 
 onRedrawn((element) => element.id === "status" && showDeadlines());
 

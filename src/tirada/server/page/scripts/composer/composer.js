@@ -19,6 +19,7 @@ import { show } from "../shell/views.js";
 import { isUploading, onAttaching, takeUpload } from "./attachment.js";
 import { suggest } from "./autocomplete.js";
 import { drawRecent } from "./shortcuts.js";
+import * as sharing from "./shared-drafts.js";
 import * as unsent from "./unsent.js";
 import { commandNamed, lastCommand, onVocabulary } from "./vocabulary.js";
 
@@ -46,6 +47,7 @@ function change(changes) {
 /** Only after a change made here: an idle tab would overwrite what another is writing. */
 function save() {
   drafts.keepDraft(setup.scene, drafts.currentDraft());
+  sharing.noteChange();
   refresh();
 }
 
@@ -234,6 +236,13 @@ delegate("mousedown", "#composer :is(.entry button, .voices)", HTMLElement, (_, 
   event.preventDefault();
 });
 
+delegate("click", "#prepare", HTMLElement, () => {
+  const draft = drafts.currentDraft();
+  clear();
+  post(draft, { line: `/prepare ${drafts.messageOf(draft)}` });
+  if (!drafts.messageOf(draft)) text.focus();
+});
+
 delegate("click", "#show-extras", HTMLElement, () => showExtras(Boolean(extras.hidden)));
 delegate("click", "#whispering button", HTMLElement, () => change({ recipients: [] }));
 delegate("click", "#replying button", HTMLElement, () => change({ replyTo: "" }));
@@ -341,6 +350,7 @@ export function openScene() {
 
 export function start() {
   unsent.start({ send: post, edit: resume });
+  sharing.start((draft) => (draft ? load(draft) : clear()));
   openDraft({}); // they may have begun to write before the scripts came
   outbox.start(giveBack);
   onRedrawn((region) => region.id === "scenes" && markScenesWithDrafts());

@@ -37,6 +37,12 @@ export function goToScene(scene) {
   if (scene !== pending?.scene) visit(scene);
 }
 
+/**
+ * @param {string} scene
+ * @param {string} post empty for the first that is unread
+ */
+export const goToPost = (scene, post) => visit(scene, post ? { place: { post } } : {});
+
 /** @param {{post: string} | {latest: "true"}} place one that the log has not loaded */
 export function goWithinScene(place) {
   if (!isLeaving()) visit(setup.scene, { place });

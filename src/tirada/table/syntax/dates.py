@@ -1,0 +1,80 @@
+"""Reading a day that is to come, as people write one."""
+
+import re
+from calendar import monthrange, timegm
+from itertools import count
+from typing import TypeAlias
+
+from tirada.language import Label, Refusal, fold, phrase
+from tirada.table.syntax.words import spellings
+
+Date: TypeAlias = tuple[int, int, int]
+"""Year, month and day."""
+
+DAY = 86_400_000
+_SPANS = {"d": 1, "s": 7, "w": 7}
+_SPAN = re.compile(r"(\d{1,3}) ?(d|dias?|days?|semanas?|weeks?)")
+_ISO = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
+_NUMBERS = re.compile(r"(\d\d?)[-/.](\d\d?)(?:[-/.](\d\d|\d{4}))?")
+_DAY_FIRST = re.compile(
+    r"(\d\d?)(?:st|nd|rd|th)? ?(?:de |of )?([a-z]{3,})\.?,?(?: (?:del? )?(\d{4}))?"
+)
+_MONTH_FIRST = re.compile(r"([a-z]{3,})\.? (\d\d?)(?:st|nd|rd|th)?,?(?: (\d{4}))?")
+
+
+def noon_of(date: Date) -> int:
+    """In UTC, which is that day nearly everywhere."""
+    return timegm((*date, 12, 0, 0)) * 1000
+
+
+def in_words(date: Date) -> Label:
+    return phrase("day.of_month", day=date[2], month=phrase(f"date.month.{date[1]}"))
+
+
+def date_at(time: int) -> Date:
+    def has_begun(year: int, month: int) -> bool:
+        return timegm((year, month, 1, 0, 0, 0)) * 1000 <= time
+
+    year = next(it for it in count(1970 + time // (366 * DAY)) if not has_begun(it + 1, 1))
+    month = max(it for it in range(1, 13) if has_begun(year, it))
+    return year, month, 1 + (time - timegm((year, month, 1, 0, 0, 0)) * 1000) // DAY
+
+
+def read_date(typed: str, now: int) -> Date:
+    """With no year, the next time that it comes."""
+    text = " ".join(fold(typed).split())
+    if span := _SPAN.fullmatch(text):
+        return date_at(now + int(span[1]) * _SPANS[span[2][0]] * DAY)
+    readings: list[tuple[str | None, int, int]] = []
+    if found := _ISO.fullmatch(text):
+        readings = [(found[1], int(found[2]), int(found[3]))]
+    elif found := _NUMBERS.fullmatch(text):
+        first, second = int(found[1]), int(found[2])
+        readings = [(found[3], second, first), (found[3], first, second)]
+    elif found := _DAY_FIRST.fullmatch(text):
+        readings = [(found[3], _month(found[2]), int(found[1]))]
+    elif found := _MONTH_FIRST.fullmatch(text):
+        readings = [(found[3], _month(found[1]), int(found[2]))]
+    dates = list(dict.fromkeys(filter(None, (_to_come(*each, now) for each in readings))))
+    if not dates:
+        raise Refusal("day.unreadable", text=typed[:40])
+    if dates[1:]:
+        both = tuple(map(in_words, dates))
+        raise Refusal("day.ambiguous", text=typed, one=both[0], other=both[1]).offering(
+            typed, *both
+        )
+    return dates[0]
+
+
+def _month(word: str) -> int:
+    names = ((it, name) for it in range(1, 13) for name in spellings(phrase(f"date.month.{it}")))
+    return next((number for number, name in names if fold(name).startswith(word)), 0)
+
+
+def _to_come(year: str | None, month: int, day: int, now: int) -> Date | None:
+    this_year = date_at(now)[0]
+    for each in [int(year) + 2000 * (len(year) == 2)] if year else (this_year, this_year + 1):
+        exists = each >= this_year and 1 <= month <= 12 and 1 <= day <= monthrange(each, month)[1]
+        if exists and noon_of((each, month, day)) > now:
+            return each, month, day
+    return None

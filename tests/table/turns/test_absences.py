@@ -1,0 +1,75 @@
+"""Being away: its date, who stands in, and its end."""
+
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.tabletop import Table, shown
+from tirada import Refusal
+from tirada.table.engine import timekeeping
+from tirada.table.syntax import dates
+from tirada.table.turns import waiting
+
+NOW = dates.noon_of((2026, 12, 30))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("2027-01-15", "15/1", "15-01-2027", "15.1.27", "1/15/2027", "15 de enero", "15 ENE"),
+        *("15 de enero de 2027", "January 15th", "15th of Jan.", "16 días", "16d"),
+    ],
+)
+def test_a_date_however_it_is_written(text):
+    assert dates.read_date(text, NOW) == (2027, 1, 15)
+
+
+@pytest.mark.parametrize("text", ["3/4", "31/2", "2020-01-01", "pronto", "0/0/0000", "9 xyz"])
+def test_a_date_that_is_in_doubt_or_none_is_refused(text):
+    with pytest.raises(Refusal):
+        dates.read_date(text, NOW)
+
+
+@given(st.integers(0, 5 * 10**12))
+def test_the_date_of_a_time_is_the_calendars(time):
+    assert dates.date_at(time) == datetime.fromtimestamp(time // 1000, UTC).timetuple()[:3]
+
+
+def test_a_stand_in_plays_the_character_until_that_day_and_gets_no_secret():
+    table = Table("generic", "Ana", "Bruno", "Eva")
+    table.now = NOW
+    table.say("Ana", "/ficha Fuerza 3")
+    table.say("Ana", "/ausente hasta el 15 de enero: Bruno")
+    table.say("Marta", "/pedir Ana: 1d6 + Fuerza")
+
+    def owes(name):
+        return bool(waiting.owes(table.state, table.member(name)))
+
+    assert (owes("Bruno"), owes("Ana"), owes("Marta")) == (True, False, False)
+    assert table.attempt("Eva", "/como Ana: /responder").refusal
+    played = table.say("Bruno", "/como Ana: /responder", dice=[2])
+    assert [roll.total for roll in played.rolls(played.member)] == [5]
+    assert table.say("Bruno", "Hola").changes[0].post.speaker.name == "Bruno"
+    for secret in ("/susurro Ana: El oro", "/pedir Ana: secreta 1d6 (el oro)"):
+        assert "oro" not in shown(table.say("Marta", secret), table.member("Bruno"))
+    assert (owes("Bruno"), owes("Marta")) == (False, True)
+
+    table.now = timekeeping.due_at(table.state)
+    assert dates.date_at(table.now) == (2027, 1, 15)
+    table.commit(timekeeping.tick(table.state, table.sources))
+    assert table.attempt("Bruno", "/como Ana: Hola").refusal
+    assert not table.view_of("Bruno").knows(table.character("Ana")) and owes("Ana")
+
+
+def test_a_prepared_action_comes_back_when_its_scene_ends_and_cannot_play_for_ever():
+    table = Table("generic", "Ana")
+    table.say("Ana", "/macro Bucle: Otra vez\n/siguiente\n/preparar /m Bucle")
+    table.say("Marta", "/pnj Lobo\n/turnos Lobo, Ana")
+    table.say("Ana", "/preparar /m Bucle")
+    ana = table.member("Ana")
+    assert "given back" in shown(table.say("Marta", "/siguiente"), ana)
+    table.say("Marta", "/siguiente")
+    table.say("Ana", "/preparar Corro")
+    assert "given back" in shown(table.say("Marta", "/escena El puente"), ana)
