@@ -58,7 +58,7 @@ Miro [[Fuerza contra {a}: Fuerza]] de reojo
 /mapa escala 100
 /marcador {a}: {n}00 {n}0
 /mapa
-/preparar /atacar {a}
+/reservar /atacar {a}
 /ausente 3 días: Bruno
 /combate {a} contra {b}
 /combate fin
@@ -108,6 +108,9 @@ BEHIND_THE_SCREEN = """
 <Marta> /biblioteca guardar {enemy}
 <Marta> /biblioteca guardar {enemy}: arma Sable
 <Marta> /notas {enemy}: Teme al fuego
+<Marta> /marcador {hidden}: {n}00 500
+<Marta> /marcador Trampa {n}: oculto
+<Ana> /macro Truco: 1d{n}
 <Marta> /poder biblioteca: oculto "Chispa", nivel 1
 <Marta> /poder {enemy}: Coraza, efecto +2 dados a absorción, dura siempre
 <Ana> /susurro máster: /usar Chispa
@@ -126,6 +129,9 @@ BEHIND_THE_SCREEN = """
 PRYING = """
 /renombrar {a}
 /renombrar {new}
+/mapa
+/marcador {a}
+/m Truco
 /susurro {a}: hola
 /escena {new}
 /escena Cripta

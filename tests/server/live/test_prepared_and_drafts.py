@@ -21,7 +21,7 @@ async def test_a_prepared_action_whose_post_is_removed_is_nowhere(database_url, 
         group = await gather(services, "generic", players=("Ana", "Kerr"))
         gm, ana = group["Marta"], group["Ana"]
         await say(gm, "/turnos Kerr, Ana")
-        await say(ana, "/preparar Zarzamora")
+        await say(ana, "/reservar Zarzamora")
         await say(gm, "/siguiente")
         await gm.record(lambda state: timekeeping.tick(state, sources()))
         [post] = (await gm.search("zarzamora")).posts

@@ -65,11 +65,11 @@ def test_a_stand_in_plays_the_character_until_that_day_and_gets_no_secret():
 
 def test_a_prepared_action_comes_back_when_its_scene_ends_and_cannot_play_for_ever():
     table = Table("generic", "Ana")
-    table.say("Ana", "/macro Bucle: Otra vez\n/siguiente\n/preparar /m Bucle")
+    table.say("Ana", "/macro Bucle: Otra vez\n/siguiente\n/reservar /m Bucle")
     table.say("Marta", "/pnj Lobo\n/turnos Lobo, Ana")
-    table.say("Ana", "/preparar /m Bucle")
+    table.say("Ana", "/reservar /m Bucle")
     ana = table.member("Ana")
     assert "given back" in shown(table.say("Marta", "/siguiente"), ana)
     table.say("Marta", "/siguiente")
-    table.say("Ana", "/preparar Corro")
+    table.say("Ana", "/reservar Corro")
     assert "given back" in shown(table.say("Marta", "/escena El puente"), ana)

@@ -38,8 +38,7 @@ async def upload_picture(
 ) -> shapes.Picture:
     """A JPEG, PNG, WebP, GIF, HEIC or AVIF of up to 25 MB. Only you see it until you post it."""
     chunks = _body(request, pictures.MOST_BYTES, pictures.too_large(name))
-    data = b"".join([chunk async for chunk in chunks])
-    picture_id = await services_of(request).pictures.upload(session, name, data)
+    picture_id = await services_of(request).pictures.receive(session, name, chunks)
     return shapes.Picture(id=picture_id, url=paths.picture(session.table_id, picture_id))
 
 

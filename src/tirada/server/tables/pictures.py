@@ -4,8 +4,10 @@ import asyncio
 import logging
 import subprocess
 import sys
+from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
+from tempfile import TemporaryFile
 
 from PIL import Image
 
@@ -33,6 +35,18 @@ logger = logging.getLogger("tirada.server")
 class Pictures:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._in_memory = asyncio.Semaphore(2)
+
+    async def receive(
+        self, session: MemberSession, file_name: str, chunks: AsyncIterator[bytes]
+    ) -> str:
+        """As `upload`. It waits for its turn on disk, since many may come at once."""
+        with TemporaryFile() as file:
+            async for chunk in chunks:
+                file.write(chunk)
+            file.seek(0)
+            async with self._in_memory:
+                return await self.upload(session, file_name, await asyncio.to_thread(file.read))
 
     async def upload(self, session: MemberSession, file_name: str, data: bytes) -> str:
         """Returns the id by which a line can use it."""

@@ -48,7 +48,7 @@ def _stand_in(draft: Draft, words: Words) -> Member | None:
     return None if chosen.is_gm else chosen
 
 
-@command("prepare", "preparar", "prepare", Access.FREE, undoable=False, verbatim=True)
+@command("prepare", "reservar", "prepare", Access.FREE, undoable=False, verbatim=True)
 def prepare(draft: Draft, words: Words) -> None:
     text = words.rest().strip()
     theirs = [each for each in draft.all(Prepared).values() if each.member == draft.member.id]
