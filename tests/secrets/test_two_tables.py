@@ -178,6 +178,7 @@ HIDDEN_ONLY = {
 """,
 }
 _RECASTING = "/retirar", "/personaje", "/mostrar Sombra"
+_FOR_ALL_TO_KNOW = "/regla", "/luna", "/bloquear", "/retirar Sombra", "/ausente"
 _TABLE_WIDE = "/regla", "/luna", "/deshacer", "/episodio", "/copiar"
 
 
@@ -330,7 +331,10 @@ class Game:
             own = lines(IN_A_HIDDEN_SCENE, HIDDEN_ONLY[self.game])
             line = self.fill(self.choice.choice(self.choice.choice([self.usual, own])), names)
             line = self.as_anyone(name, line, names)
-        if any(word in line for word in ("/regla", "/luna", "/bloquear", "/retirar Sombra")):
+        if any(word in line for word in _FOR_ALL_TO_KNOW):
+            return
+        opened = (it.name for it in table.state.all(Character).values() if it.open)
+        if not scene and any(each in line for each in opened):  # its sheet is no secret
             return
         shade = table.state.get(Character, self.shade)
         is_hidden = shade and shade.hidden and shade.name == "Sombra"
