@@ -22,6 +22,7 @@ from tirada.table.rolls.roll_text import read_attempt
         ("d20", "+0 dif 30 ataque", [20], 20, "critical"),
         ("d20", "+9 dif 5 ataque", [1], 10, "fumble"),
         ("d20", "+0 dif 30", [20], 20, "failure"),
+        ("d20", "1d20+1d4+3 ventaja", [5, 9, 2], 14, None),
         ("d20", "2d6+3", [1, 2], 6, None),
         ("percentile", "60", [10, 1], 1, "critical"),
         ("percentile", "60", [1, 2], 12, "extreme"),

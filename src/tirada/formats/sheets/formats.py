@@ -8,7 +8,7 @@ from tirada.formats.sheets import documents, office
 from tirada.formats.sheets.encodings import decode
 from tirada.formats.sheets.limits import MOST_FINDINGS
 from tirada.formats.sheets.office.contents import Contents, Kind
-from tirada.formats.sheets.written import page_layout
+from tirada.formats.sheets.written import free_form, page_layout
 from tirada.formats.sheets.written.labels import Labels
 from tirada.formats.sheets.written.plain_text import PlainText
 from tirada.language import Refusal, phrase
@@ -43,6 +43,9 @@ def _read_text(contents: Contents, kind: Kind | None, view: View, character: Cha
     transfer = sheets_of(view).sheet_io()
     labels = Labels(transfer, transfer.fields(view, character))
     parts = contents.parts or (page_layout.text_of(page, labels) for page in contents.pages)
+    if transfer.is_free_form:
+        name, found = free_form.read(parts, labels.fields)
+        return name, _within_limit(iter(found))
     reader = PlainText(transfer, labels, kind, signed=character.vehicle)
     findings = _within_limit(reader.read(parts))
     return reader.name, findings

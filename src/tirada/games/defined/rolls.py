@@ -12,7 +12,7 @@ from tirada.games.defined.definition import Definition, Number, RollRule
 from tirada.games.defined.effects import DefinedEffects
 from tirada.games.defined.sheet import Sheet, base_values, sheet_of, values_now, worked_out
 from tirada.games.defined.source import LARGEST_NUMBER
-from tirada.language import Label, Language, Phrase, Refusal, phrase, say
+from tirada.language import Label, Language, Phrase, Refusal, fold, phrase, say
 from tirada.table.cards.attempt import SUM, Attempt, Option, Pool
 from tirada.table.cards.effects import Aspect, Occasion, RollKind
 from tirada.table.cards.roll_card import LastRoll
@@ -23,6 +23,7 @@ from tirada.table.effects import conditions, modifiers
 from tirada.table.model.layout import Blocks, Field, Input
 from tirada.table.model.records import Character
 from tirada.table.panels.fields import choice_field, number_field, toggle
+from tirada.table.rolls.roll_options import EDGES
 from tirada.table.syntax.words import quoted, within
 from tirada.table.system.game import sheets_of
 from tirada.table.system.rolls import Chances, Result, RollRules, Thrown
@@ -72,7 +73,7 @@ class DefinedRolls(RollRules):
             dice = [(sign, term) for sign, term in terms if not isinstance(term, int)]
             number = sum(sign * term for sign, term in terms if isinstance(term, int))
             if parsed.target or (dice and (count := _as_typed(rule, dice)) is None):
-                return attempt
+                return self._as_plain(attempt)
             if dice and rule.number is Number.DICE:
                 if number:
                     raise _pool_or_sum(attempt, count or 0, number)
@@ -88,6 +89,16 @@ class DefinedRolls(RollRules):
         if attempt.difficulty is not None and "difficulty" not in rule.names:
             raise Refusal("defined.no_difficulty", roll=rule.name)
         return replace(attempt, pool=pool)
+
+    def _as_plain(self, attempt: Attempt) -> Attempt:
+        """`1d20+1d4 ventaja` keeps its advantage, though the file has an option of that name."""
+        same = {
+            own.key: edge.key
+            for own in self.options
+            for edge in EDGES
+            if set(fold(own.names).split("|")) & set(edge.names.split("|"))
+        }
+        return replace(attempt, options={same.get(it, it): n for it, n in attempt.options.items()})
 
     def spell(self, pool: Pool) -> str:
         return str(self._usual.typed or 0) if pool.dice is None else str(pool.dice)

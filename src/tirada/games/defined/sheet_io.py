@@ -42,11 +42,12 @@ class DefinedSheetIO(SheetIO):
             titles=spellings(game.name) if game.name else (), unkept=(), of_gear=""
         )
         self.worded = tuple(game.texts)
+        self.is_free_form = not game.traits
         self.derived = tuple(game.derived)
 
     def fields(self, view: View, character: Character) -> Fields:
         labels = {**self._game.labels, **sheet_of(view, character.id).own, "xp": phrase("sheet.xp")}
-        return (Fields if self._game.traits else _FreeFields)(labels, [("px", "xp")])
+        return (_FreeFields if self.is_free_form else Fields)(labels, [("px", "xp")])
 
     def details(self, view: View, character: Character) -> dict[str, Any]:
         written = sheet_of(view, character.id).numbers

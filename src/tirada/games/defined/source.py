@@ -25,7 +25,7 @@ def text_of(data: bytes) -> str:
     if len(data) > LARGEST_FILE:
         raise Refusal("defined.too_large", kilobytes=LARGEST_FILE // 1024)
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n")
+        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         raise _on_line(data.count(b"\n", 0, error.start) + 1, Refusal("defined.not_utf8")) from None
 

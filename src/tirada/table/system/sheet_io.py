@@ -206,6 +206,8 @@ class SheetIO(ABC):
     derived: tuple[str, ...] = ()
     """The traits that follow from others unless they are written down."""
     has_vehicles: bool = False
+    is_free_form: bool = False
+    """Whether any name makes a field."""
 
     @abstractmethod
     def fields(self, view: View, character: Character) -> Fields: ...
