@@ -55,6 +55,9 @@ async def play(group, game, clock):
     await say(group["Kerr"], "/oculta 1d6")
     picture = await group.services.pictures.upload(ana, "mapa.png", picture_file())
     await say(ana, f"/retrato img:{picture}\n/imagen img:{picture} El mapa")
+    plan = await group.services.pictures.upload(gm, "plano.png", picture_file())
+    await say(gm, f"/mapa img:{plan}\n/mapa escala 30\n/marcador Pozo: 500 200 oculto")
+    await say(ana, "/marcador Ana: 100 100")
     first, second = (await say(ana, "Borrador.\n/ooc Esto sobra.")).posts
     await say(ana, f"/editar #{first.id} En limpio.")
     await say(gm, f"/borrar #{second.id}")

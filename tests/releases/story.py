@@ -19,6 +19,11 @@ _EVERY_GAME = """
 /retirar Figurante
 /pedir Kerr: oculta 1d6
 /regla personajes del máster reservados
+Cruje una tabla [[1d6]].
+/macro mesa Suerte: ?{Dados|2}d6
+/poder Ana: Corazonada, nivel 1
+/estado Kerr: Empapado, dura episodio
+/notas Ana: Zurda.
 /episodio fin
 /plazo 365 d
 """
