@@ -14,7 +14,15 @@ from tirada.render.markup import fill, joined
 SOURCES = sorted(Path(render.__file__).parent.glob("*.py"))
 # These write the dice, icons and times, which hold no text of a user's, the Markdown, and marks in
 # what is HTML already.
-MAY_VOUCH = {"markup.py", "drawings.py", "inline_rolls.py", "markdown.py", "search_hits.py"}
+MAY_VOUCH = {
+    "markup.py",
+    "drawings.py",
+    "inline_rolls.py",
+    "links.py",
+    "pages.py",
+    "markdown.py",
+    "search_hits.py",
+}
 
 
 @given(st.text("a<>&\"'{}%é"))

@@ -137,7 +137,7 @@ FOR_THE_GM = {
     *("ask", "turns", "parallel", "cast", "story", "episode", "deadline", "npc", "hide"),
     *("show", "character", "retire", "undo", "role", "kick", "task", "copy", "lock"),
     *("unlock", "xp", "damage", "heal", "combat", "forecast", "overrule", "stress"),
-    *("condition", "approve", "rest"),
+    *("condition", "approve", "rest", "clock", "counter"),
     *("ct.dramatic", "ct.strike", "ct.mech", "ct.skill", "ct.fear", "ct.insanity"),
     *("ww.moon", "ww.restore", "ww.death", "ww.skill"),
     *("ww.renown", "ww.pack", "ww.gauntlet", "ww.delirium", "ww.manoeuvre"),

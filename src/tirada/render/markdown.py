@@ -24,8 +24,12 @@ def is_too_tangled(text: str) -> bool:
     return (
         text.count("[") > _MOST_BRACKETS
         or len(_MARK.findall(text)) > _MOST_MARKS
-        or _DEEPLY_NESTED.search(text) is not None
+        or is_too_deep(text)
     )
+
+
+def is_too_deep(text: str) -> bool:
+    return _DEEPLY_NESTED.search(text) is not None
 
 
 @cache

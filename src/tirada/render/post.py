@@ -9,8 +9,10 @@ from tirada.render.blocks import blocks_html
 from tirada.render.colours import Palette
 from tirada.render.drawings import avatar, icon, moment
 from tirada.render.inline_rolls import prose_with_rolls
+from tirada.render.links import Links
 from tirada.render.markdown import prose_html
 from tirada.render.markup import NOTHING, fill, joined
+from tirada.table.model.pages import PageShared
 from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice
 
 PictureAddress = Callable[[str], str]
@@ -20,20 +22,27 @@ _NO_MEMBERS = Palette()
 
 
 def post_html(
-    post: Post, language: Language, address_of: PictureAddress, palette: Palette = _NO_MEMBERS
+    post: Post,
+    language: Language,
+    address_of: PictureAddress,
+    palette: Palette = _NO_MEMBERS,
+    links: Links | None = None,
 ) -> Markup:
-    """A post that came out of the gate. It holds nothing that depends on who reads it."""
+    """A post that came out of the gate. Only its links to pages depend on who reads it."""
     card, speaker = post.card, post.speaker
     name = (speaker.name or say(speaker.label, language)) if speaker else post.author_name
     look: str
     if isinstance(card, Prose):
         look, content = card.voice, _prose(card, language)
+        content = links.within(content) if links else content
     elif isinstance(card, Notice):
         look, content = "heading" if card.heading else "notice", _notice(post, card, name, language)
     elif isinstance(card, Picture):
         look, content = "picture", _picture(card, name, language, address_of)
     else:
         blocks = blocks_html(card.layout(), language)
+        if links and isinstance(card, PageShared) and (page := links.notebook.pages.get(card.page)):
+            blocks += fill("<p>{}</p>", links.to(page, say(phrase("notebook.read"), language)))
         look, content = "card", fill('<div class="content blocks">{}</div>', blocks)
     is_edited = isinstance(card, Prose | Picture) and card.edited
     is_marked = post.audience or post.struck or post.revealed or post.removed or is_edited

@@ -12,6 +12,9 @@ from PIL import Image, ImageOps
 from tirada.render.chronicle.outline import Chapter
 from tirada.render.chronicle.writer import Pictures, Writer, day
 from tirada.render.html import environment, post_html, stylesheet
+from tirada.render.links import Links
+from tirada.render.pages import page_html
+from tirada.table.model.pages import Page, PageText
 from tirada.table.model.posts import Picture, Post, Prose
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -33,7 +36,7 @@ class HtmlWriter(Writer):
         ]
         own = (_TEMPLATES / "chronicle.css").read_text("utf-8")
         styles = Markup("\n".join([stylesheet(), own, *rules]))
-        return self._draw("opening", self.cover, self.outline.chapters, self.dates, styles)
+        return self._draw("opening", self.cover, self.outline, self.dates, styles)
 
     def heading(self, chapter: Chapter) -> str:
         return self._draw("heading", chapter, day(chapter.began))
@@ -42,8 +45,22 @@ class HtmlWriter(Writer):
         def address_of(id: str) -> str:
             return _address(pictures[id]) if id in pictures else f"{_BLANK}#{_mark(id)}"
 
-        language, palette = self.language, self.cover.palette
-        return "".join(post_html(_as_it_stands(it), language, address_of, palette) for it in posts)
+        how = self.language, address_of, self.cover.palette, self._links
+        return "".join(post_html(_as_it_stands(it), *how) for it in posts)
+
+    def appendix(self) -> str:
+        return self._draw("appendix", self.outline.notebook.in_order)
+
+    def page(self, page: Page, text: PageText, pictures: Pictures) -> str:
+        def address_of(id: str) -> str:
+            return _address(left.pop(id)) if id in left else _BLANK
+
+        left = dict(pictures)  # each goes in once, however often the page shows it
+        return self._draw("page", page, page_html(text, self.language, self._links, address_of, 4))
+
+    @property
+    def _links(self) -> Links:
+        return Links(self.outline.notebook, lambda page: f"#page-{page.id}")
 
     def closing(self) -> str:
         return self._draw("closing")

@@ -15,7 +15,9 @@ from tirada.render import text
 from tirada.render.chronicle.outline import Chapter
 from tirada.render.chronicle.writer import Pictures, Writer, day
 from tirada.render.markdown import is_too_tangled, parser
+from tirada.render.pages import stretches
 from tirada.table.model.layout import Block, Group, Throw
+from tirada.table.model.pages import PICTURE, Page, PageText
 from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
@@ -40,6 +42,26 @@ class MarkdownWriter(Writer):
 
     def posts(self, posts: Sequence[Post], pictures: Pictures) -> str:
         return "".join(f"{part}\n\n" for post in posts for part in self._parts(post) if part)
+
+    def appendix(self) -> str:
+        return f"## {self._say(phrase('notebook.title'))}\n\n"
+
+    def page(self, page: Page, text: PageText, pictures: Pictures) -> str:
+        def picture(found: re.Match[str]) -> str:
+            return say(phrase("plain.picture", caption=found[1]), self.language)
+
+        parts = [
+            f"### {self._say(page.title)}",
+            f"*{self._say(phrase(f'notebook.kind.{page.kind}'))}*",
+        ]
+        for is_secret, writing in stretches(text):
+            parts += [f"**{self._say(phrase('notebook.passage'))}**"] if is_secret else []
+            paragraphs = PICTURE.sub(picture, writing).split("\n\n")
+            parts.append(
+                "\n>\n".join("\n".join(_quotation(_parsed(it))) for it in paragraphs if it)
+            )
+            parts += ["---"] if is_secret else []
+        return "".join(f"{part}\n\n" for part in parts if part)
 
     def closing(self) -> str:
         return ""

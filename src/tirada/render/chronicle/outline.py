@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from tirada.language import Label, Phrase, phrase
 from tirada.table.model.posts import Notice, Post, Prose, Voice
 from tirada.table.model.records import Scene
+from tirada.table.secrecy.pages import Notebook
 
 # Notices about running the table, as against what happens in the story.
 _BOOKKEEPING = frozenset(
@@ -22,6 +23,10 @@ class Selection:
     story: str | None = None
     off_topic: bool = False
     bookkeeping: bool = False
+
+    @property
+    def is_whole(self) -> bool:
+        return (self.scene, self.episode, self.story) == (None, None, None)
 
     def keeps(self, post: Post, scene: Scene) -> bool:
         card = post.card
@@ -75,6 +80,7 @@ class Outline:
 
     scenes: Mapping[str, Scene]
     chapters: list[Chapter] = field(default_factory=list)
+    notebook: Notebook = field(default_factory=lambda: Notebook({}))  # the appendix
     portraits: set[str] = field(default_factory=set)
     ended: int = 0
     _latest: dict[str, Chapter] = field(default_factory=dict)

@@ -9,6 +9,7 @@ from typing import ClassVar
 from tirada.language import Label, Language, Phrase, phrase
 from tirada.render.chronicle.outline import Chapter, Outline
 from tirada.render.colours import Palette
+from tirada.table.model.pages import Page, PageText
 from tirada.table.model.posts import Post
 
 Pictures = Mapping[str, bytes]
@@ -47,6 +48,13 @@ class Writer(ABC):
 
     @abstractmethod
     def posts(self, posts: Sequence[Post], pictures: Pictures) -> str: ...
+
+    @abstractmethod
+    def appendix(self) -> str:
+        """What stands before the notebook's pages."""
+
+    @abstractmethod
+    def page(self, page: Page, text: PageText, pictures: Pictures) -> str: ...
 
     @abstractmethod
     def closing(self) -> str: ...

@@ -25,17 +25,20 @@ from tirada.server.common.sources import sources
 from tirada.server.tables import pictures
 from tirada.store.posts.pictures import StoredPicture
 from tirada.table.cards.fight import fighters
+from tirada.table.cards.random_tables import RandomTable
 from tirada.table.characters.membership import LONGEST_TABLE_NAME, MOST_CHARACTERS
 from tirada.table.commands.scenes import MOST_SCENES
 from tirada.table.drafting.view import View
 from tirada.table.engine import timekeeping
 from tirada.table.model import codec
 from tirada.table.model.events import Amendment, Entry, Posted, Put, Removed, Revised
+from tirada.table.model.pages import SHELF, Page, PageText
 from tirada.table.model.pictures import held
 from tirada.table.model.posts import Post
 from tirada.table.model.records import TABLE, Campaign, Character, Member, Role, Scene
 from tirada.table.model.state import State, evolve
 from tirada.table.model.values import AnyRecord
+from tirada.table.notebook.editing import LONGEST_PAGE
 from tirada.table.panels import gm, order, rules, sheets, status
 from tirada.table.secrecy import audiences, gate
 from tirada.table.syntax.words import valid_name
@@ -47,6 +50,7 @@ from tirada.worker_limits import keep_out_of_the_way
 SECONDS_A_STEP = 5  # of processor time, for one line or one panel
 _MOST_STATE_BYTES = 64 * 1024 * 1024
 _MOST_MEMBERS = 10_000
+_LONGEST_VERSION = 2 * LONGEST_PAGE  # a player's edit is measured without the GM's passages
 _SHORTEST_DEADLINE = 1000
 _LAST_MILLISECOND = 250_000_000_000_000  # short of the year 10000
 _ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -89,6 +93,7 @@ class _Inspection:
         self._entries: set[str] = set()
         self._posts: set[str] = set()
         self._pictures: set[str] = set()
+        self._shelves: set[str] = set()
         self._pictures_used: dict[str, set[str]] = {}  # by post
 
     def entry(self, entry: Entry) -> None:
@@ -137,14 +142,17 @@ class _Inspection:
         return self._state.all(Campaign)[TABLE]
 
     def _record(self, record: AnyRecord) -> None:
-        if isinstance(record, Member | Scene | Character):
+        if isinstance(record, Member | Scene | Character | Page):
             _claim(set(), record.id)
+            _require(not record.id.startswith(SHELF), "an id is reserved")
         match record:
             case Member():
                 valid_name(record.name)
             case Campaign():
                 is_name = 0 < len(record.name) <= LONGEST_TABLE_NAME and record.name.isprintable()
                 _require(is_name, "the table's name is not valid")
+            case RandomTable():
+                _require(bool(record.rows), "a random table is empty")
             case Deadline():
                 is_sound = record.allowed >= _SHORTEST_DEADLINE
                 _require(
@@ -156,7 +164,12 @@ class _Inspection:
                     _require_time(clock.since + record.allowed)
 
     def _show(self, post: Post) -> None:
-        _require(post.scene in self._state.all(Scene), "a post is in no scene")
+        is_version = post.scene.startswith(SHELF)
+        _require(is_version or post.scene in self._state.all(Scene), "a post is in no scene")
+        if isinstance(post.card, PageText):
+            is_sound = is_version and len(post.card.all_text) <= _LONGEST_VERSION
+            _require(is_sound, "a page's text is out of place, or too long")
+            self._shelves.add(post.scene)
         _require_time(post.at)
         if shown := gate.picture_ids(post):
             self._pictures_used.setdefault(post.id, set()).update(shown)
@@ -174,6 +187,10 @@ class _Inspection:
         _require(any(member.is_gm for member in state.all(Member).values()), "it has no GM")
         needed = held(state).union(*self._pictures_used.values())
         _require(needed <= self._pictures, "a picture is missing")
+        for page in state.all(Page).values():
+            _require(page.shelf in self._shelves, "a page has no text")
+            for name in page.names:
+                valid_name(name, forbidden="")
         _require(len(state.all(Member)) <= _MOST_MEMBERS, "it has too many members")
         _require(len(state.all(Scene)) <= MOST_SCENES, "it has too many scenes")
         _require(len(state.all(Character)) <= MOST_CHARACTERS, "it has too many characters")

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
+from functools import cached_property
 
 from tirada.language import Label, phrase
 from tirada.render.chronicle.outline import Outline, Selection
@@ -10,11 +11,14 @@ from tirada.render.chronicle.writer import Cover, Writer
 from tirada.render.colours import Palette
 from tirada.server.common.refusals import NotFound
 from tirada.server.live.member_session import MemberSession
+from tirada.server.notebook import reading
 from tirada.server.tables.directory import name_of
 from tirada.server.tables.pictures import Pictures
+from tirada.store.posts.pages import Written
 from tirada.table.model.posts import Picture, Post
 from tirada.table.model.records import Member, Role
 from tirada.table.secrecy import audiences, gate
+from tirada.table.secrecy.pages import Notebook, notebook_for
 
 _POSTS_AT_ONCE = 50
 _EVERYONE = Member("everyone", "", Role.SPECTATOR)
@@ -44,8 +48,21 @@ class Source:
             ):
                 yield seen
 
+    @cached_property
+    def notebook(self) -> Notebook:
+        """A chronicle of the whole table has it as an appendix."""
+        if not self.selection.is_whole:
+            return Notebook({})
+        return notebook_for(self._state, self.reader, self.session.scope.borrowed)
+
+    async def pages(self) -> AsyncIterator[Written]:
+        """By title, each as the viewer may see it."""
+        async for page, text in reading.every(self.session, self.notebook.in_order):
+            if page.readers.admit(self.reader):
+                yield Written(page, text.shown_to(self.reader))
+
     async def outline(self) -> Outline:
-        outline = Outline(self.scenes)
+        outline = Outline(self.scenes, notebook=self.notebook)
         if self.selection.scene in (None, *self.scenes):
             async for post in self.posts(self.selection.scene):
                 outline.add(post)
@@ -86,6 +103,10 @@ async def write(writer: Writer, source: Source, pictures: Pictures) -> AsyncIter
                 post.card.picture for post in posts if isinstance(post.card, Picture)
             )
             yield await asyncio.to_thread(writer.posts, posts, shown)
+    if source.notebook.pages:
+        yield await asyncio.to_thread(writer.appendix)
+    async for page, text in source.pages():
+        yield await asyncio.to_thread(writer.page, page, text, await load(text.pictures()))
     yield writer.closing()
 
 

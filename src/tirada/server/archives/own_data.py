@@ -18,11 +18,13 @@ from tirada.store import Database
 from tirada.store.log.table_log import NewerTable
 from tirada.store.people import contacts, credentials, past_seats, seats
 from tirada.store.people.credentials import Login
-from tirada.store.posts import history, pictures
+from tirada.store.posts import history, pages, pictures
 from tirada.table.engine import dispatch
+from tirada.table.model.pages import PageText
 from tirada.table.model.posts import Picture, Post, Prose
 from tirada.table.model.records import Character, Member, Scene
 from tirada.table.model.state import State
+from tirada.table.notebook.passages import source_of
 from tirada.table.secrecy import gate
 
 _BYTES_AT_ONCE = 256 * 1024
@@ -63,6 +65,8 @@ class OwnData:
             table = _seat(state, member_id)
             table["posts"] = await self._posts(table_id, state, member_id, account.language)
             yield f"tables/{table_id}/table.json", await asyncio.to_thread(_encoded, table)
+            async for id, text in self._versions(table_id, state, member_id):
+                yield f"tables/{table_id}/pages/{id}.md", text.encode()
             for id in await read(pictures.uploaded_by, table_id, member_id):
                 if picture := await read(pictures.load, table_id, id):
                     yield f"tables/{table_id}/pictures/{id}.webp", picture.data
@@ -77,6 +81,17 @@ class OwnData:
             "tables_that_need_an_upgrade": too_new,
         }
         yield "account.json", _encoded(about)
+
+    async def _versions(
+        self, table_id: str, state: State, member_id: str
+    ) -> AsyncIterator[tuple[str, str]]:
+        """Each version of a page that they saved. Its passages are a GM's to have."""
+        reader, after = state.get(Member, member_id) or gate.ANYONE, 0
+        while some := await self._database.read(pages.written_by, table_id, member_id, after):
+            after = some[-1][0]
+            for _, post in some:
+                if isinstance(card := post.card, PageText):
+                    yield post.id, f"# {card.title}\n\n{source_of(card.shown_to(reader))}\n"
 
     async def _posts(
         self, table_id: str, state: State, member_id: str, language: Language

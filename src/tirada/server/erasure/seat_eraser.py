@@ -11,6 +11,7 @@ from tirada.server.common.refusals import NotFound
 from tirada.server.common.sources import sources
 from tirada.server.live.room import Room
 from tirada.server.live.rooms import Rooms
+from tirada.server.notebook import erasing
 from tirada.server.tables.directory import erase_table, heirs_of
 from tirada.store import Database
 from tirada.store.log import erasure, table_log
@@ -59,6 +60,7 @@ class SeatEraser:
         if seat.with_posts:
             for scene in room.current.state.all(Scene):
                 await self._remove_words(room, seat.member_id, scene)
+        await erasing.forget(room, seat.member_id, seat.with_posts)
         await self._anonymise(room, seat)
 
     async def _heir(self, room: Room, seat: SeatToErase) -> str | None:

@@ -1,7 +1,7 @@
 """One member at one table. Every post that leaves here has been through the gate."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from heapq import heapify, heappop, heappush
 from typing import Self, TypeVar
@@ -13,6 +13,7 @@ from tirada.server.common import limits
 from tirada.server.common.refusals import Forbidden, NotFound, fault_at
 from tirada.server.common.sources import sources
 from tirada.server.live import submission
+from tirada.server.live.batch import Batch
 from tirada.server.live.feeds import Feed
 from tirada.server.live.room import Room
 from tirada.server.live.submission import Answer
@@ -88,6 +89,20 @@ class MemberSession:
     async def write(self, work: Callable[[Connection], T]) -> T:
         """Rows of the table that are outside its log."""
         return await self._room.write(work)
+
+    async def read(self, work: Callable[..., T], *args: object) -> T:
+        """`work` is given a connection and this member's scope, and must use the gate."""
+        return await self._database.read(work, self.scope, *args)
+
+    async def take(self, decide: Callable[[Batch], Awaitable[T]]) -> T:
+        """Entries that no line makes, which are stored all or none."""
+        self._actor_id()
+        return await self._room.take(decide)
+
+    def spend(self, lines: int) -> None:
+        """From the allowance that their lines use, for work that is worth so many."""
+        self._room.commands.require(self._actor_id())
+        self._room.commands.charge(self._member_id, lines - 1)
 
     def seen_as(self, member_id: str) -> Self:
         """For a GM: the table as that member sees it, to read only."""
@@ -222,10 +237,13 @@ class MemberSession:
         """Newest first."""
         self._room.lookups.require(self.member.id)
         position = None if before is None else (await self._find(before)).position
-        while await self.write(lambda connection: search.index_some(connection, self.table_id)):
-            pass
+        await self.update_index()
         language = self.login.account.language
         return await self._database.read(search.search, self.scope, language, words, position)
+
+    async def update_index(self) -> None:
+        while await self.write(lambda connection: search.index_some(connection, self.table_id)):
+            pass
 
     async def unread(self, before: Feed | None = None) -> dict[str, int]:
         """By scene. With a feed, it leaves out the posts that the feed brings."""
@@ -256,7 +274,8 @@ class MemberSession:
         await self._room.read_marks.settle(self.table_id, self._reader_id)
 
     def _scope_up_to(self, seq: int) -> ReadScope:
-        return ReadScope(self.table_id, seq, self.state, self.reader)
+        borrowed = self._reader_id != self._member_id
+        return ReadScope(self.table_id, seq, self.state, self.reader, borrowed)
 
     def _actor_id(self) -> str:
         if self._reader_id != self._member_id:

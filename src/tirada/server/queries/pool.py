@@ -16,7 +16,8 @@ from tirada.server.queries import worker as worker_program
 from tirada.server.queries.worker import LENGTH_BYTES, Report, framed
 from tirada.table.engine.dispatch import Line
 from tirada.table.model.layout import Blocks
-from tirada.table.model.state import State
+from tirada.table.model.pages import Page
+from tirada.table.model.state import State, tag_of
 
 ASKED_SECONDS = 120
 PREVIEW_SECONDS = 5
@@ -66,7 +67,9 @@ class Queries:
         self, lane: _Lane, account_id: str, state: State, line: Line, on_progress: OnProgress | None
     ) -> Blocks:
         async with lane.turn_of(account_id), lane.places:
-            question = framed((State(state.game, state.records), line))  # undo's steps stay behind
+            # Undo's steps and the notebook stay behind.
+            records = {tag: it for tag, it in state.records.items() if tag != tag_of(Page)}
+            question = framed((State(state.game, records), line))
             work = asyncio.create_task(self._consult(question, on_progress))
             try:
                 await asyncio.wait([work], timeout=lane.seconds)

@@ -22,8 +22,9 @@ from tirada.store.db.schema import (
     search_words,
 )
 from tirada.table.model import codec
-from tirada.table.model.erasure import without_name, without_plan, without_words
+from tirada.table.model.erasure import without_name, without_plan, without_titles, without_words
 from tirada.table.model.events import Anonymised, Entry, Posted, Put
+from tirada.table.model.pages import PageText
 from tirada.table.model.pictures import held
 from tirada.table.model.posts import Picture, Post
 from tirada.table.model.records import Member
@@ -62,11 +63,21 @@ def erase_plan(connection: Connection, table_id: str, id: str, ended_at: int) ->
         _rewrite(connection, table_id, seq, lambda it: without_plan(it, id))
 
 
+def erase_title(connection: Connection, table_id: str, page_id: str) -> None:
+    """Of a page that is removed. Its versions go as any post does."""
+    its = entries.c.data.contains(f'"type":"page","id":"{page_id}"', autoescape=True)
+    for seq in connection.scalars(
+        select(entries.c.seq).where(entries.c.table_id == table_id, its)
+    ).all():
+        _rewrite(connection, table_id, seq, lambda it: without_titles(it, {page_id}))
+
+
 def pictures_posted(entry: Entry, post_ids: Set[str] | None = None) -> set[str]:
     """By those of its posts, or by any."""
     made = (event.post for event in entry.events if isinstance(event, Posted))
-    cards = (post.card for post in made if post_ids is None or post.id in post_ids)
-    return {card.picture for card in cards if isinstance(card, Picture)}
+    cards = [post.card for post in made if post_ids is None or post.id in post_ids]
+    in_pages = {id for card in cards if isinstance(card, PageText) for id in card.pictures()}
+    return in_pages | {card.picture for card in cards if isinstance(card, Picture)}
 
 
 def erase_unused_pictures(

@@ -25,10 +25,11 @@ from tirada.store.log.appends import (
 from tirada.store.people import outbox, revocation
 from tirada.table.engine.timekeeping import due_at
 from tirada.table.model import codec
-from tirada.table.model.events import Entry, changed_posts
+from tirada.table.model.events import Dropped, Entry, changed_posts
+from tirada.table.model.pages import Page
 from tirada.table.model.posts import Post
 from tirada.table.model.records import Member, Prepared
-from tirada.table.model.state import State, evolve
+from tirada.table.model.state import State, evolve, tag_of
 
 SNAPSHOT_EVERY = 200
 ENTRIES_AT_ONCE = 50  # one can be large: an edit carries its post's earlier versions
@@ -120,7 +121,11 @@ def _project_state(connection: Connection, it: Append) -> None:
     ended = it.before.all(Prepared).keys() - it.after.all(Prepared).keys()
     for id in ended:
         erasure.erase_plan(connection, it.table_id, id, it.logged.seq)
-    if ended or it.logged.seq % SNAPSHOT_EVERY == 0:  # the last one may hold those words
+    dropped = (each.key for each in it.logged.entry.events if isinstance(each, Dropped))
+    pages = [id for tag, id in dropped if tag == tag_of(Page)]
+    for id in pages:
+        erasure.erase_title(connection, it.table_id, id)
+    if ended or pages or it.logged.seq % SNAPSHOT_EVERY == 0:  # the last one may hold those words
         save_snapshot(connection, it.table_id, it.logged.seq, it.after)
 
 

@@ -7,7 +7,9 @@ from sqlalchemy import Connection, insert, select
 
 from tirada.store.db.schema import picture_uses, pictures
 from tirada.store.log import table_log
+from tirada.store.posts import pages
 from tirada.store.posts.read_scope import ReadScope
+from tirada.table.model.pages import SHELF
 from tirada.table.model.pictures import held
 from tirada.table.secrecy.gate import picture_ids, state_for
 
@@ -51,7 +53,7 @@ def uploaded_all(
 
 
 def shown(connection: Connection, scope: ReadScope, picture_id: str) -> StoredPicture | None:
-    """The picture, if the reader uploaded it or sees a portrait, a map or a post that holds it."""
+    """The picture, if the reader uploaded it or sees a portrait, map, page or post with it."""
     may_see = (
         picture_id in held(state_for(scope.state, scope.reader))
         or uploaded_all(connection, scope.table_id, scope.reader.id, [picture_id])
@@ -64,11 +66,13 @@ def _in_a_visible_post(connection: Connection, scope: ReadScope, picture_id: str
     uses = select(picture_uses.c.post_id).where(
         picture_uses.c.table_id == scope.table_id, picture_uses.c.picture_id == picture_id
     )
-    post_ids = connection.scalars(uses).all()
+    post_ids, shelves = connection.scalars(uses).all(), set()
     for start in range(0, len(post_ids), 20):
         for post in table_log.load_posts(
             connection, scope.table_id, post_ids[start : start + 20]
         ).values():
             if (seen := scope.show(post)) and picture_id in picture_ids(seen):
                 return True
-    return False
+            if post.scene.startswith(SHELF):
+                shelves.add(post.scene)
+    return any(pages.shows_picture(connection, scope, shelf, picture_id) for shelf in shelves)

@@ -4,8 +4,11 @@ from math import dist
 from typing import Self
 
 from tirada.table.drafting.view import View
+from tirada.table.model.lookup import Lookup
+from tirada.table.model.pages import Page
 from tirada.table.model.records import Character, SceneMap
 from tirada.table.model.values import Scope, Setting
+from tirada.table.secrecy.pages import A_GM, notebook_for
 from tirada.table.secrecy.reader import Reader
 from tirada.table.system.game import game_of
 
@@ -29,12 +32,19 @@ class Marker(Setting, frozen=True, tag="marker"):
         if chart is None or chart.hidden or self.scene not in reader.scenes:
             return None
         if self.character is None:
-            return None if self.hidden else self
+            pages = pages_named(reader, self.name)
+            is_known = not pages or any(page.readers.admit(reader.member) for page in pages)
+            return self if is_known and not self.hidden else None
         character = reader.characters.get(self.character)
         if character and character.owner == reader.member.id:
             return self
         is_here = character and character.home in (None, self.scene)
         return self if is_here and not self.hidden else None
+
+
+def pages_named(lookup: Lookup, name: str) -> list[Page]:
+    """Those that a marker of that name stands for. A member's private one does not count."""
+    return notebook_for(lookup.state, A_GM).named(name) if lookup.all(Page) else []
 
 
 def markers_here(view: View) -> dict[str, Marker]:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tirada.dice import notation
 from tirada.language import Refusal, phrase
 from tirada.table.cards.attempt import Attempt
+from tirada.table.cards.random_tables import TableRoll
 from tirada.table.cards.roll_card import Ask, Asks, RollCard, Secrets
 from tirada.table.characters.players import addressees
 from tirada.table.commands.talk import named_post
@@ -124,7 +125,7 @@ def reveal(draft: Draft, words: Words) -> None:
     else:
         post, leftover = named_post(draft, words)
         Words(leftover).finish()
-        if post.audience is None or not isinstance(post.card, RollCard):
+        if post.audience is None or not isinstance(post.card, RollCard | TableRoll):
             raise Refusal("reveal.not_secret")
         if not draft.member.is_gm and (post.audience.blind or post.author != draft.member.id):
             raise Refusal("access.gm_only")

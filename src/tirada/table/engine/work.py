@@ -6,12 +6,14 @@ from tirada.dice.limits import MAX_DICE, MAX_ROLLS
 from tirada.dice.source import Dice
 from tirada.language import Refusal
 from tirada.table.model.events import Entry, Event, Posted, Revised
+from tirada.table.model.pages import PageText
 from tirada.table.model.posts import Prose
 
 # Each is about as much work to store, draw and send as one usual line.
 _POSTS_A_LINE = 4
 _DICE_A_LINE = 100
 _LETTERS_A_LINE = 2000
+_PAGE_DISCOUNT = 5  # a page is stored, but neither drawn nor sent
 
 
 class LimitedDice:
@@ -46,6 +48,8 @@ def extra_lines(entry: Entry) -> int:
             posts += 1
             if isinstance(card, Prose):
                 letters += len(card.text) + sum(map(len, card.earlier))
+            elif isinstance(card, PageText):
+                letters += len(card.all_text) // _PAGE_DISCOUNT
             else:
                 dice += sum([len(roll.hand) for roll in card.rolls()])
     return posts // _POSTS_A_LINE + dice // _DICE_A_LINE + letters // _LETTERS_A_LINE

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from tirada.language import Phrase
 from tirada.table.model.events import Anonymised, Revised
+from tirada.table.model.pages import Page
 from tirada.table.model.posts import Post, Prose, Voice, Who
 from tirada.table.model.records import Floor, Member, Prepared
 
@@ -39,6 +40,14 @@ def without_plan(value: T, id: str) -> T:
     def blank(part: Struct) -> Struct:
         is_it = isinstance(part, Prepared) and part.id == id
         return replace(part, text="", refused=None) if is_it else part
+
+    return cast("T", _throughout(value, blank))
+
+
+def without_titles(value: T, page_ids: Set[str]) -> T:
+    def blank(part: Struct) -> Struct:
+        is_gone = isinstance(part, Page) and part.id in page_ids
+        return replace(part, title="", aliases=()) if is_gone else part
 
     return cast("T", _throughout(value, blank))
 

@@ -17,7 +17,7 @@ from tirada.table.model.layout import (
     Tone,
 )
 from tirada.table.model.records import Floor, Member, Role, Stress
-from tirada.table.panels import episode, library, powers
+from tirada.table.panels import counters, episode, library, powers
 from tirada.table.panels.builder import roll_fields
 from tirada.table.panels.fields import (
     choice_field,
@@ -48,6 +48,7 @@ def desk(view: View) -> Blocks:
         *powers.hazards(view),
         *episode.resting(view),
         library.desk(view),
+        *counters.desk(view),
         *sheets_of(view).gm_tools(view),
     )
     return (*groups, _scenes(view), _deadline(view), _members(view))

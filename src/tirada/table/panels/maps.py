@@ -4,9 +4,16 @@ from math import atan2, tau
 from typing import NamedTuple
 
 from tirada.language import Label, phrase
-from tirada.table.characters.markers import ACROSS, Marker, markers_here, metres_between
+from tirada.table.characters.markers import (
+    ACROSS,
+    Marker,
+    markers_here,
+    metres_between,
+    pages_named,
+)
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Grid, Group, Tone
+from tirada.table.model.pages import Page
 from tirada.table.model.posts import Who
 from tirada.table.model.records import Character, Member, Role, SceneMap
 from tirada.table.panels.fields import choice_field, folded, name_field, number_field, toggle
@@ -23,6 +30,7 @@ class Pin(NamedTuple):
     player: str | None
     move: str | None  # the line that moves it, before its coordinates
     is_secret: bool
+    page: Page | None  # the one of its name
 
 
 def pins(view: View) -> list[Pin]:
@@ -34,7 +42,9 @@ def pins(view: View) -> list[Pin]:
         is_theirs = view.member.is_gm or (character and view.controls(character))
         move = f"/marker {quoted(name)}:" if can_act and is_theirs else None
         is_secret = marker.hidden or bool(who and who.hidden)
-        found.append(Pin(name, marker, who, player.name if player else None, move, is_secret))
+        page = next(iter(pages_named(view, name)), None)
+        is_secret |= bool(page and not (who or page.readers.everyone))
+        found.append(Pin(name, marker, who, player.name if player else None, move, is_secret, page))
     return found
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tirada.dice.result import Roll
 from tirada.language import phrase
+from tirada.table.model.pages import PageText
 from tirada.table.model.posts import Notice, Picture, Post, Who
 from tirada.table.model.records import Member, Role
 from tirada.table.model.state import Records, State, tag_of
@@ -17,7 +18,7 @@ from tirada.table.secrecy.reader import NOBODY_KNOWN, Reader
 _BLIND = Notice(phrase("post.blind"))
 ANYONE = Member("", "", Role.SPECTATOR)
 
-_SKILL = "skill"
+_SKILL, _PAGE = "skill", "page"
 _GROUNDS = frozenset(("character", "scene", "unseen", "unveiled", "rule", "absence", "member"))
 """The tags that settle whom and what a reader knows of."""
 
@@ -62,6 +63,8 @@ def roll_for(reader: Member, roller: Who | None, roll: Roll) -> Roll:
 
 def picture_ids(post: Post) -> tuple[str, ...]:
     """The pictures that a post shows. Give it what `post_for` returned."""
+    if isinstance(post.card, PageText):
+        return post.card.pictures()
     portraits = (post.speaker.portrait,) if post.speaker and post.speaker.portrait else ()
     return (post.card.picture, *portraits) if isinstance(post.card, Picture) else portraits
 
@@ -90,13 +93,15 @@ def state_for(state: State, member: Member) -> State:
             records[tag] = valid.known.records[tag]
         else:
             records[tag] = _shown(reader, tag, valid) | unknown.get(tag, {})
+    if _PAGE in sources:  # there may be thousands, and they depend on nothing but the member
+        sources[_PAGE] = set()
     if sources.pop(_SKILL, None):  # they depend on every other record, so none is reused
         records[_SKILL] = {**records[_SKILL], **_skills_in_use(state, records)}
     for tag, earlier in last.known.records.items():
         now = records.get(tag, {})
         if now is not earlier and list(now.items()) == list(earlier.items()):
             records[tag] = earlier
-    known = State(state.game, records, known_to=member.id)
+    known = State(state.game, records, known_to=member.id, memo=last.known.memo)
     state.memo[member.id] = _Filtered(member, state.records, known, sources)
     return known
 
@@ -121,5 +126,6 @@ def _unknown(state: State) -> dict[str, dict[str, AnyRecord]]:
 def _skills_in_use(state: State, known: Records) -> dict[str, AnyRecord]:
     """A secret skill is known to whoever has it on a sheet, or is asked to roll it."""
     secret = {id: it for id, it in state.records[_SKILL].items() if id not in known[_SKILL]}
-    records = (record for each in known.values() for record in each.values()) if secret else ()
+    kinds = [each for tag, each in known.items() if tag != _PAGE] if secret else []
+    records = (record for each in kinds for record in each.values())
     return {key: secret[key] for each in records for key in each.traits_used() if key in secret}
