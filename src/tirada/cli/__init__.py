@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tirada.cli import admin, dice, games, play, serve, sheet
+from tirada.cli import admin, dice, games, log, play, serve, sheet
 from tirada.cli.manual import word_help
 from tirada.cli.options import language, preselect_language
 from tirada.language import Refusal
@@ -25,6 +25,7 @@ app.command(context_settings=_ROLLS)(dice.odds)
 app.command()(play.play)
 app.command()(play.forecast)
 app.command()(sheet.sheet)
+app.command()(log.log)
 app.command()(games.games)
 app.command()(admin.reset_password)
 app.command()(admin.backup)

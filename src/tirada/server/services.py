@@ -26,6 +26,7 @@ from tirada.server.notices.mail_setup import MailSetup
 from tirada.server.notices.push import Push
 from tirada.server.notices.scene_links import SceneLinks
 from tirada.server.notices.sender import Sender
+from tirada.server.old_logs.importer import OldLogs
 from tirada.server.outside.mail import Mail
 from tirada.server.queries.pool import Queries
 from tirada.server.tables.directory import Tables
@@ -61,6 +62,7 @@ class Services:
     rooms: Rooms
     bot_setup: BotSetup
     scene_links: SceneLinks
+    old_logs: OldLogs
 
 
 @asynccontextmanager
@@ -109,6 +111,7 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
             rooms,
             bot_setup,
             SceneLinks(database, bot_setup),
+            OldLogs(database, rooms, background, options.folder),
         )
     finally:
         with suppress(StorageFailed):  # the store has logged it

@@ -45,7 +45,7 @@ def _news_for(connection: Connection, link: Link, up_to: int) -> _News:
     for each in logged:
         source = source_of(link, commands[each.seq])
         is_typed_there = source is not None and source[0] is not Source.COMMANDS
-        for change in each.changes:
+        for change in (it for it in each.changes if not it.post.imported):
             id, card = change.post.id, change.post.card
             if change.fresh:
                 news.fresh.add(id)

@@ -68,6 +68,8 @@ class Chapter:
 
     @property
     def setting(self) -> Phrase:
+        if self.scene.imported:
+            return phrase("chronicle.imported")
         episode = phrase("chronicle.episode", number=self.episode)
         return (
             phrase("chronicle.within", story=self.story, episode=episode) if self.story else episode
@@ -96,3 +98,9 @@ class Outline:
         self.ended = max(self.ended, post.at)
         if post.speaker and post.speaker.portrait:
             self.portraits.add(post.speaker.portrait)
+
+    def put_the_past_first(self) -> None:
+        """Once all posts are in. An old log comes into the table after what it led up to."""
+        self.chapters.sort(key=lambda it: (0, it.began) if it.scene.imported else (1, it.number))
+        for number, chapter in enumerate(self.chapters, 1):
+            chapter.number = number

@@ -1,18 +1,16 @@
 """Pictures and table archives, which travel as the raw body of a request or an answer."""
 
-from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
-from tirada.language import Refusal
 from tirada.server.api import shapes
 from tirada.server.api.access import Asker, Seat
 from tirada.server.archives import whole_tables
 from tirada.server.common import paths
 from tirada.server.common.refusals import TooLarge
 from tirada.server.http.downloads import Download, attachment
-from tirada.server.http.guards import OWN_BODY_LIMIT
+from tirada.server.http.guards import body_within
 from tirada.server.http.requests import services_of
 from tirada.server.tables import pictures
 from tirada.server.tables.directory import name_of
@@ -37,7 +35,7 @@ async def upload_picture(
     name: Annotated[str, Query(description="The file's name, for error messages.")] = "?",
 ) -> shapes.Picture:
     """A JPEG, PNG, WebP, GIF, HEIC or AVIF of up to 25 MB. Only you see it until you post it."""
-    chunks = _body(request, pictures.MOST_BYTES, pictures.too_large(name))
+    chunks = body_within(request, pictures.MOST_BYTES, pictures.too_large(name))
     picture_id = await services_of(request).pictures.receive(session, name, chunks)
     return shapes.Picture(id=picture_id, url=paths.picture(session.table_id, picture_id))
 
@@ -66,17 +64,5 @@ async def export_table(request: Request, session: Seat) -> Response:
 async def import_table(request: Request, login: Asker) -> shapes.Imported:
     """A new table from an archive of up to 500 MB. You take its first GM's seat."""
     too_large = TooLarge("archive.too_large", megabytes=whole_tables.MOST_MEGABYTES)
-    chunks = _body(request, whole_tables.MOST_MEGABYTES * 1024 * 1024, too_large)
+    chunks = body_within(request, whole_tables.MOST_MEGABYTES * 1024 * 1024, too_large)
     return shapes.Imported(id=await services_of(request).archives.import_table(login, chunks))
-
-
-async def _body(request: Request, most: int, too_large: Refusal) -> AsyncIterator[bytes]:
-    if int(request.headers.get("content-length", 0)) > most:
-        raise too_large
-    request.scope[OWN_BODY_LIMIT] = True
-    received = 0
-    async for chunk in request.stream():
-        received += len(chunk)
-        if received > most:
-            raise too_large
-        yield chunk

@@ -164,6 +164,8 @@ class _Inspection:
                     _require_time(clock.since + record.allowed)
 
     def _show(self, post: Post) -> None:
+        if post.imported:  # its scene comes after it
+            post = replace(post, scene=self._campaign().scene)
         is_version = post.scene.startswith(SHELF)
         _require(is_version or post.scene in self._state.all(Scene), "a post is in no scene")
         if isinstance(post.card, PageText):

@@ -66,6 +66,7 @@ class Source:
         if self.selection.scene in (None, *self.scenes):
             async for post in self.posts(self.selection.scene):
                 outline.add(post)
+        outline.put_the_past_first()
         return outline
 
 

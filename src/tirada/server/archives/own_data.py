@@ -125,7 +125,7 @@ def _post(
     state: State, member: Member | None, post: Post, language: Language
 ) -> dict[str, Any] | None:
     """One's own words are no secret. What the table made of one's lines may be."""
-    if isinstance(post.card, Prose | Picture):
+    if isinstance(post.card, Prose | Picture) and not (post.audience and post.audience.blind):
         return post_json(post, language) | {"earlier": post.card.earlier}
     seen = member and gate.post_for(state, member, post)
     return post_json(seen, language) if seen else None

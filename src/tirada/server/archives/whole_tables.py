@@ -21,7 +21,7 @@ from tirada.server.common.sources import new_id, new_secret, now
 from tirada.server.live.member_session import MemberSession
 from tirada.server.tables.directory import Tables
 from tirada.store import Database, StorageFailed
-from tirada.store.log import erasure, imports, table_log
+from tirada.store.log import erasure, imports, old_logs, table_log
 from tirada.store.log.appends import Logged
 from tirada.store.people import accounts, seats
 from tirada.store.people.credentials import Login
@@ -29,6 +29,7 @@ from tirada.store.people.seats import Invitation
 from tirada.store.posts import pictures, search
 from tirada.store.posts.pictures import StoredPicture
 from tirada.table.model.events import Entry
+from tirada.table.model.old_logs import OldLog, Stage
 from tirada.table.model.records import Member
 from tirada.table.model.state import State
 
@@ -177,6 +178,9 @@ def _open_for_play(
     accounts.require_standing(connection, account_id)
     imports.finish(connection, table_id, began)
     table_log.create_table(connection, table_id, state)
+    for log in state.all(OldLog).values():
+        if log.stage is not Stage.KEPT:  # the archive was made while it came or went
+            old_logs.note_unsettled(connection, table_id, log.id)
     members = state.all(Member).values()
     first_gm = next(member for member in members if member.is_gm)
     seats.seat(connection, table_id, first_gm.id, account_id, seq)

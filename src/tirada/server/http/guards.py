@@ -3,11 +3,12 @@
 import asyncio
 import logging
 import time
+from collections.abc import AsyncIterator
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.requests import HTTPConnection
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -154,6 +155,19 @@ def _limited(connection: HTTPConnection, receive: Receive) -> Receive:
         return message
 
     return receive_within_limit
+
+
+async def body_within(request: Request, most: int, too_large: Refusal) -> AsyncIterator[bytes]:
+    """For a route that takes a file as its whole body, with a limit of its own."""
+    if int(request.headers.get("content-length", 0)) > most:
+        raise too_large
+    request.scope[OWN_BODY_LIMIT] = True
+    received = 0
+    async for chunk in request.stream():
+        received += len(chunk)
+        if received > most:
+            raise too_large
+        yield chunk
 
 
 def _log(connection: HTTPConnection, status: int, began: float) -> None:

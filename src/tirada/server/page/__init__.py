@@ -17,6 +17,7 @@ from tirada.server.page.routes import (
     library,
     login,
     notices,
+    old_logs,
     people,
     returning,
     seats,
@@ -29,7 +30,7 @@ from tirada.server.page.socket import connection
 def install(app: FastAPI) -> None:
     app.router.add_websocket_route("/t/{table_id}/socket", connection.attend)
     of_the_site = assets, login, returning, home, account, account_removal, notices, people
-    of_a_table = table, seats, bridges, sheet_import, library, game_file, chronicle
+    of_a_table = table, seats, bridges, sheet_import, library, game_file, chronicle, old_logs
     for routes in (*of_the_site, *of_a_table):
         app.include_router(routes.router)
     for kind in (Refusal, RequestValidationError, HTTPException):

@@ -62,7 +62,7 @@ def _scenes(view: View, setting: Setting) -> str:
 
     listed = [
         (each, each.label, setting.scene_link(each), awaited(each))
-        for each in sorted(view.scenes(), key=lambda scene: scene.off_topic)
+        for each in sorted(view.scenes(), key=lambda scene: (scene.off_topic, not scene.imported))
     ]
     return setting.draw("scenes", listed, view.scene.id)
 

@@ -24,7 +24,7 @@ from tirada.store.log.appends import (
 )
 from tirada.store.people import outbox, revocation
 from tirada.table.engine.timekeeping import due_at
-from tirada.table.model import codec
+from tirada.table.model import codec, old_logs
 from tirada.table.model.events import Dropped, Entry, changed_posts
 from tirada.table.model.pages import Page
 from tirada.table.model.posts import Post
@@ -160,7 +160,9 @@ _LOGGED = select(entries.c.seq, entries.c.data, entries.c.earlier).where(
 _AFTER = (
     _LOGGED.where(entries.c.seq > bindparam("seq")).order_by(entries.c.seq).limit(bindparam("most"))
 )
-_UP_TO = _LOGGED.where(entries.c.seq <= bindparam("seq")).order_by(entries.c.seq.desc()).limit(20)
+_NEWS = entries.c.seq <= bindparam("last"), ~entries.c.id.startswith(old_logs.ID_PREFIX)
+_NEWS_AFTER = _AFTER.where(*_NEWS)
+_NEWS_UP_TO = _LOGGED.where(*_NEWS).order_by(entries.c.seq.desc()).limit(20)
 
 
 def entries_after(
@@ -170,9 +172,15 @@ def entries_after(
     return [_logged(row) for row in rows.all()]
 
 
-def entries_back_from(connection: Connection, table_id: str, seq: int) -> list[Logged]:
-    """A few entries, from that one towards the first."""
-    rows = connection.execute(_UP_TO, {"table_id": table_id, "seq": seq})
+def news_after(connection: Connection, table_id: str, seq: int, last: int) -> list[Logged]:
+    """The next few entries, without the thousands that may hold an imported log."""
+    bounds = {"table_id": table_id, "seq": seq, "last": last, "most": ENTRIES_AT_ONCE}
+    return [_logged(row) for row in connection.execute(_NEWS_AFTER, bounds).all()]
+
+
+def news_back_from(connection: Connection, table_id: str, last: int) -> list[Logged]:
+    """The same, from that entry towards the first."""
+    rows = connection.execute(_NEWS_UP_TO, {"table_id": table_id, "last": last})
     return [_logged(row) for row in rows.all()]
 
 

@@ -38,6 +38,8 @@ def seen_by(state: State, reader: Member, changes: Iterable[PostChange]) -> tupl
     """The changes that make a difference to this reader."""
     seen = []
     for change in changes:
+        if change.post.imported and not change.before:
+            continue
         post = post_for(state, reader, change.post)
         if post and not (change.before and post == post_for(state, reader, change.before)):
             seen.append(Seen(post, change.fresh))
@@ -46,7 +48,7 @@ def seen_by(state: State, reader: Member, changes: Iterable[PostChange]) -> tupl
 
 def cursor_now(connection: Connection, scope: ReadScope) -> str:
     seq = scope.seq
-    while some := table_log.entries_back_from(connection, scope.table_id, seq):
+    while some := table_log.news_back_from(connection, scope.table_id, seq):
         for logged in some:
             if seen_by(scope.state, scope.reader, logged.changes):
                 return logged.entry.id
@@ -61,9 +63,7 @@ def changes_since(connection: Connection, scope: ReadScope, cursor: str) -> Chan
         return None
     fresh: dict[str, bool] = {}
     more = False
-    while not more and seq < scope.seq:
-        most = min(scope.seq - seq, table_log.ENTRIES_AT_ONCE)
-        some = table_log.entries_after(connection, scope.table_id, seq, most)
+    while not more and (some := table_log.news_after(connection, scope.table_id, seq, scope.seq)):
         for logged in some:
             seen = seen_by(scope.state, scope.reader, logged.changes)
             if more := bool(seen) and len(fresh) >= MOST_CHANGES:

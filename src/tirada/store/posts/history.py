@@ -186,6 +186,7 @@ def _marks(connection: Connection, scope: ReadScope) -> dict[str, int]:
     return {
         scene.id: max(marks.get(scene.id, 0), since or 0)
         for scene in scenes_for(scope.state, scope.reader)
+        if not scene.imported
     }
 
 

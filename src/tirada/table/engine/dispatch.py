@@ -18,6 +18,7 @@ from tirada.table.engine import trial, work
 from tirada.table.engine.speech import speak
 from tirada.table.model.events import Entry
 from tirada.table.model.layout import Blocks
+from tirada.table.model.old_logs import require_past_untouched
 from tirada.table.model.posts import Post
 from tirada.table.model.records import TABLE, Campaign, Character, Member, Scene
 from tirada.table.model.state import State
@@ -100,7 +101,9 @@ def _decision(draft: Draft) -> Decision:
     floor.note_answers(draft)
     turn_order.announce_victory(draft)
     deadlines.keep_time(draft)
-    return Decision(draft.entry(), tuple(draft.reply), draft.go_to)
+    if entry := draft.entry():
+        require_past_untouched(draft.state, entry)
+    return Decision(entry, tuple(draft.reply), draft.go_to)
 
 
 def is_heavy(state: State, text: str) -> bool:

@@ -132,3 +132,4 @@ class Post(Value, frozen=True):
     revealed: bool = False
     removed: bool = False
     reply_to: str | None = None  # a post of this scene that all of this one's readers know of
+    imported: bool = False  # from another program's log: it is news to nobody

@@ -101,6 +101,7 @@ class Scene(Setting, frozen=True, tag="scene"):
     off_topic: bool = False
     closed: bool = False
     successor: str | None = None  # where play went when it closed
+    imported: bool = False  # it holds another program's log, and nothing else
 
     @property
     def label(self) -> Label:

@@ -30,7 +30,7 @@ def alerts(before: State, after: State, entry: Entry) -> list[Alert]:
     """At most one of each kind for each member, and none for the entry's author."""
     raised: list[Alert] = []
     for event in entry.events:
-        if isinstance(event, Posted):
+        if isinstance(event, Posted) and not event.post.imported:
             post, card = event.post, event.post.card
             if isinstance(card, Prose):
                 if post.recipients or "@" in card.text:

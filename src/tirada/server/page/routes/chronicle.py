@@ -78,6 +78,7 @@ async def _form(
         "episodes": {
             f"episode:{each.episode}": phrase("chronicle.episode", number=each.episode)
             for each in chapters
+            if not each.scene.imported
         },
         "stories": {f"story:{each.story}": each.story for each in chapters if each.story},
     }
