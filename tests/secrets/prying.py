@@ -21,7 +21,7 @@ WITH_A_MISSPELT_NAME = (
     "/tiro 3d10 contra {}: Percepción",
 )
 ODDS = "/prob Percepción contra Guardia: Percepción", "/prob atacar Guardia con puñetazo"
-_UNUSED_PARAMETERS = "wait", "next", "deleted", "changed"
+_UNUSED_PARAMETERS = "wait", "next", "deleted", "changed", "added"
 _ALWAYS_GIVEN = "part", "off_topic", "bookkeeping"
 _VARYING_HEADERS = "date", "content-length"
 

@@ -12,6 +12,7 @@ SLOW = (
     "tests/server/accounts/test_sent_forms.py",
     "tests/server/hosting/",
     "tests/server/http/test_proxy.py",
+    "tests/server/old_logs/",
     "tests/server/page/routes/test_chronicle.py",
     "tests/server/queries/",
     "tests/server/test_running.py",

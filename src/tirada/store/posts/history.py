@@ -18,6 +18,7 @@ from tirada.store.db.schema import posts, read_marks, seats
 from tirada.store.posts.read_scope import ReadScope
 from tirada.table.model import codec
 from tirada.table.model.posts import Post
+from tirada.table.model.records import Scene
 from tirada.table.secrecy.audiences import scenes_for
 
 PAGE_SIZE = 50
@@ -136,7 +137,8 @@ def page_around(connection: Connection, scope: ReadScope, placed: Placed) -> Pag
 
 
 def page_from_unread(connection: Connection, scope: ReadScope, scene: str) -> Page:
-    first = next(_unread(connection, scope, scene, _marks(connection, scope).get(scene, 0)), None)
+    marks = _marks(connection, scope, scope.state.all(Scene)[scene].imported)
+    first = next(_unread(connection, scope, scene, marks.get(scene, 0)), None)
     if first is None:
         return page_before(connection, scope, scene, None)
     return replace(page_around(connection, scope, first), first_unread=first.post.id)
@@ -173,7 +175,8 @@ def _unread(connection: Connection, scope: ReadScope, scene: str, mark: int) -> 
             yield placed
 
 
-def _marks(connection: Connection, scope: ReadScope) -> dict[str, int]:
+def _marks(connection: Connection, scope: ReadScope, imported: bool = False) -> dict[str, int]:
+    """In an imported scene, a mark only keeps the reader's place."""
     since = connection.scalar(
         select(seats.c.since).where(
             seats.c.table_id == scope.table_id, seats.c.member_id == scope.reader.id
@@ -184,9 +187,9 @@ def _marks(connection: Connection, scope: ReadScope) -> dict[str, int]:
     )
     marks = {row.scene: row.position for row in connection.execute(marked)}
     return {
-        scene.id: max(marks.get(scene.id, 0), since or 0)
+        scene.id: max(marks.get(scene.id, 0), 0 if imported else since or 0)
         for scene in scenes_for(scope.state, scope.reader)
-        if not scene.imported
+        if scene.imported is imported
     }
 
 

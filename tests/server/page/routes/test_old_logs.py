@@ -33,16 +33,13 @@ def test_a_log_is_seen_imported_read_and_taken_out(table):
     expect(page.locator("#omitted")).to_contain_text("Título")
     assert findings(gm) == []
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    page.screenshot(path="/tmp/lg-preview.png", full_page=True)
     button(page, "Import").click()
     expect(page.locator("#about")).to_contain_text("Messages imported: 2")
-    page.screenshot(path="/tmp/lg-done.png", full_page=True)
 
     expect(ana.page.locator("#scenes")).to_contain_text("El faro · 2021-04-03")
     ana.page.goto(page.get_by_role("link", name="Read").evaluate("link => link.href"))
     expect(ana.connected().post("La <b>niebla</b>")).to_be_visible()
     expect(ana.post("/tiro 3d6")).to_contain_text("Ana")
-    ana.page.screenshot(path="/tmp/lg-scene.png")
 
     button(page, "Take it out").click()
     page.locator("#confirm [value=yes]").click()
