@@ -84,9 +84,10 @@ async def test_an_imported_scene_is_only_read(group):
     await bring(group, samples.FOUNDRY_TEXT, for_gms=True)
     assert await past(group["Ana"]) == []
     scene = group["Marta"].state.get(Scene, (await past(group["Marta"]))[0].scene)
-    for line, where in (("/ooc Hola", scene.id), (f'/escena "{scene.name}"', None)):
+    assert (await say(group["Marta"], f'/escena "{scene.name}"')).go_to == scene.id
+    for line in ("/ooc Hola", "/reparto abierta todos"):
         with pytest.raises(Refusal, match="imported log"):
-            await say(group["Marta"], line, where)
+            await say(group["Marta"], line, scene.id)
 
 
 async def test_a_log_comes_in_once_and_goes_out_whole(group):

@@ -83,7 +83,7 @@ def scene(draft: Draft, words: Words) -> None:
     name = words.until()
     known = _scene_names(draft).get(name)
     intent.check(name, exists=known is not None)
-    if known and not (known.closed and draft.member.is_gm):
+    if known and (known.imported or not (known.closed and draft.member.is_gm)):
         draft.go_to = known.id
     elif not draft.member.is_gm:
         raise Refusal("access.gm_only")

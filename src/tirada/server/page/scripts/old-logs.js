@@ -4,6 +4,13 @@ import { all, byId, find, parse } from "./common/dom.js";
 import { Refusal, reportTo } from "./common/http.js";
 import { say } from "./common/texts.js";
 
+/** @type {Record<string, string>} */
+const STAGES = {
+  sending: say("browser.log.sending"),
+  reading: say("browser.log.reading"),
+  storing: say("browser.log.storing"),
+};
+
 const chooser = find("#log-file", HTMLInputElement);
 const form = find("#log-preview", HTMLFormElement);
 const progress = byId("log-progress");
@@ -12,7 +19,7 @@ const chats = () => all("[data-chat]", HTMLSelectElement, form);
 /** @param {{stage: string, done: number, total: number}} news */
 function showProgress({ stage, done, total }) {
   const label = find("span", HTMLElement, progress);
-  const words = say(`browser.log.${stage}`);
+  const words = STAGES[stage] ?? "";
   if (label.textContent !== words) label.textContent = words;
   find("progress", HTMLProgressElement, progress).value = done / (total || 1);
 }
