@@ -9,10 +9,11 @@ from zipfile import ZipFile
 
 from tirada.server.common import paths
 from tirada.table.cards.tasks import Task
+from tirada.table.model.pages import Page
 from tirada.table.model.records import Character, Member, Scene
 
 PANELS = "turns", "desk", "episode", "rules", "characters", "sheet"
-QUESTIONS = "/ayuda", "/escena", "/regla", "/ficha", "/episodio"
+QUESTIONS = "/ayuda", "/escena", "/regla", "/ficha", "/episodio", "/tabla"
 # Each is refused with the nearest matches.
 WITH_A_MISSPELT_NAME = (
     "/como {}: hola",
@@ -21,7 +22,7 @@ WITH_A_MISSPELT_NAME = (
     "/tiro 3d10 contra {}: Percepción",
 )
 ODDS = "/prob Percepción contra Guardia: Percepción", "/prob atacar Guardia con puñetazo"
-_UNUSED_PARAMETERS = "wait", "next", "deleted", "changed", "added"
+_UNUSED_PARAMETERS = "wait", "next", "deleted", "changed", "added", "start", "clashed"
 _ALWAYS_GIVEN = "part", "off_topic", "bookkeeping"
 _VARYING_HEADERS = "date", "content-length"
 
@@ -32,7 +33,7 @@ def text_of(response):
     body = gzip.decompress(body) if body.startswith(b"\x1f\x8b") else body
     if body.startswith(b"PK"):
         with ZipFile(BytesIO(body)) as bundle:
-            body = b"".join(map(bundle.read, bundle.namelist()))
+            body = b"".join(name.encode() + bundle.read(name) for name in bundle.namelist())
     headers = [each for each in response.headers.items() if each[0] not in _VARYING_HEADERS]
     return f"{response.status_code} {headers}\n{body.decode(errors='replace')}"
 
@@ -77,6 +78,8 @@ class Clues:
             "part": ["table", "", "episode:1", *(f"scene:{id}" for id in self.scenes)],
             **dict.fromkeys(("latest", "off_topic", "bookkeeping"), ("true",)),
             **dict.fromkeys(("token", "account_id"), ("none",)),
+            "page": list(state.all(Page)) or ["none"],
+            "typed": ["", *words],
             "version": ["1"],
             "done": ["saved"],
             "name": ["none"],

@@ -5,6 +5,7 @@ from base64 import b64encode
 from dataclasses import dataclass
 from string import ascii_lowercase
 
+from tests.support.notebooks import Pages
 from tests.support.samples import picture_file
 from tirada.table.model.records import Character, Scene
 
@@ -15,6 +16,7 @@ HISTORY, EVENTS, SEARCH = "/t/*/posts", "/api/v1/tables/*/events", "/t/*/search"
 PICTURES = "/api/v1/tables/*/pictures/*"
 STORED = "catch-up", "/t/*", HISTORY, EVENTS
 CHRONICLE, SHEET_FILE = "/t/*/chronicle", "/t/*/sheets/*.json"
+PAGES = "/t/*/notebook/*", "/api/v1/tables/*/pages/*", "/api/v1/tables/*/notebook"
 WRITTEN = *STORED, SEARCH, CHRONICLE
 
 _WEAPONS = {
@@ -31,6 +33,7 @@ class Secret:
     channels: tuple  # where each of its readers must find it
     saw_it: tuple = ()  # who could see it for a while, and so got it live
     wrote_it: str = ""  # who finds it among their own data
+    is_archived: bool = False  # a GM gets it only inside the whole table's archive
 
 
 class Story:
@@ -51,6 +54,7 @@ class Story:
             self._sheets,
             self._second_thoughts,
             self._pictures,
+            self._notebook,
         ]
         for act in self._random.sample(acts, len(acts)):
             act(*self._random.sample(PLAYERS, 2))
@@ -162,6 +166,35 @@ class Story:
         picture = self._picture("a whispered picture", one, (one, other))
         caption = self._plant("its caption", (one, other), WRITTEN)
         self._post(one, f"/susurro {other}: /imagen img:{picture} {caption}")
+
+    def _notebook(self, one, other):
+        gm, read = Pages(self.table, "Marta"), (*PAGES, SEARCH, CHRONICLE)
+        title = self._plant("a secret page's title", (), ("/api/v1/tables/*/page-names", *read))
+        self._plant(
+            "its id", (), ["/t/*/notebook"], gm.create(title, self._plant("its text", (), read))
+        )
+        draft = self._plant(
+            "a version from before a reveal", (), ["/api/v1/tables/*/pages/*/versions"]
+        )
+        shared = gm.create(self._plant("a handout's title", [one], ("live", *read)), draft)
+        passage = self._plant("a GM's passage", (), read)
+        picture = self._picture("a picture in a passage", "Marta", ())
+        text = self._plant("a handout", [one], read)
+        gm.rewrite(shared, draft, f"{text}\n:::gm\n{passage} ![](img:{picture})\n:::")
+        gm.change(shared, audience="some", members=[one])
+        diary = self._plant("a private page", (), read)
+        self.secrets[-1].readers = {other}
+        self.secrets[-1].is_archived = True
+        Pages(self.table, other).create("Diario", diary)
+        gm.create("Abierta", audience="everyone")
+        clipped = self._plant("a clipped whisper", [one], ("/t/*/notebook", "/t/*/notebook/*"))
+        whisper = self._post("Marta", f"/susurro {one}: {clipped} @Abierta")["id"]
+        self.say(one, f"/fijar #{whisper}")
+        self.say(one, f"/recortar #{whisper} Abierta")
+        self.say(
+            "Marta", f"/reloj {self._plant('a hidden clock', (), ('panels', *STORED))} 4 oculto"
+        )
+        self.say("Marta", f"/tabla Azar: {self._plant('a random table', (), ['panels'])}; b")
 
     def _ambush(self):
         """It is still under way when the prying starts."""

@@ -8,6 +8,7 @@ from starlette.routing import Mount
 
 from tests.secrets.prying import text_of
 from tests.support.groups import PASSWORD
+from tests.support.notebooks import Pages, zipped
 from tests.support.samples import picture_file
 from tests.support.site import Person, Table
 from tests.support.tabletop import DEMO_GAMES
@@ -84,6 +85,23 @@ ROUTES = {
     f"POST {T}/preview": MEMBERS,
     f"GET {T}/search": MEMBERS,
     f"GET {T}/chronicle": MEMBERS,
+    f"GET {T}/notebook": MEMBERS,
+    f"GET {T}/notebook/new": PLAYERS,
+    f"POST {T}/notebook/preview": PLAYERS,
+    f"GET {T}/notebook/{{page}}": MEMBERS,
+    f"GET {T}/notebook/{{page}}/preview": MEMBERS,
+    f"GET {T}/notebook/{{page}}/edit": PLAYERS,
+    f"GET {T}/notebook/{{page}}/versions": MEMBERS,
+    f"GET {API}/pages": MEMBERS,
+    f"GET {API}/page-names": MEMBERS,
+    f"POST {API}/pages": PLAYERS,
+    f"GET {API}/pages/{{page}}": MEMBERS,
+    f"PATCH {API}/pages/{{page}}": PLAYERS,
+    f"DELETE {API}/pages/{{page}}": PLAYERS,
+    f"GET {API}/pages/{{page}}/versions": MEMBERS,
+    f"DELETE {API}/pages/{{page}}/versions": PLAYERS,
+    f"GET {API}/notebook": MEMBERS,
+    f"POST {API}/notebook": PLAYERS,
     f"GET {T}/import": PLAYERS,
     f"POST {T}/import": PLAYERS,
     f"POST {T}/draft": MEMBERS,
@@ -215,6 +233,9 @@ class Walk:
         body = {
             f"POST {API}/commands": {"json": {"id": "walk", "text": "/ooc hola"}},
             f"POST {API}/pictures": {"content": picture_file()},
+            f"POST {API}/pages": {"json": {"title": new_id()}},
+            f"PATCH {API}/pages/{{page}}": {"json": {"kind": "clue"}},
+            f"POST {API}/notebook": {"content": zipped({f"{new_id()}.md": "Pista"})},
             "POST /api/v1/archives": {"content": self._archive},
         }.get(route, {"data": form} if method == "POST" else {})
         return person.http.request(method, pattern.format(**self._in_path), params=query, **body)
@@ -225,6 +246,8 @@ class Walk:
     def admits(self, route, person):
         if route.startswith("SOCKET"):
             return bool(self.table.connect(person).greeting())
+        if "{page}" in route:
+            self._in_path["page"] = Pages(self.table, "Ana").create(new_id(), audience="everyone")
         before = self.table.state
         response = self.request(route, person)
         to_login = response.headers.get("location", "").startswith("/login")

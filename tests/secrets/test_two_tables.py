@@ -18,8 +18,9 @@ from tirada.table.drafting.draft import Sources
 from tirada.table.model.posts import Notice
 from tirada.table.model.records import TABLE, Campaign, Character, Scene, Turns
 from tirada.table.model.state import Memo
-from tirada.table.panels import sheets, status, vocabulary
+from tirada.table.panels import counters, sheets, status, vocabulary
 from tirada.table.secrecy import gate
+from tirada.table.secrecy.pages import notebook_for
 from tirada.table.system.game import combat_of
 from tirada.table.turns import waiting
 from tirada.table.turns.alerts import alerts
@@ -56,6 +57,8 @@ ANYWHERE = """
 Miro [[Fuerza contra {a}: Fuerza]] de reojo
 /mapa img:plan
 /mapa escala 100
+/página Pista {n}: Algo
+/tabla Azar
 /marcador {a}: {n}00 {n}0
 /mapa
 /reservar /atacar {a}
@@ -84,6 +87,7 @@ IN_A_HIDDEN_SCENE = """
 /criatura biblioteca: Sabueso, Fuerza 3; arma: Cola, Pelea, daño 1
 /criatura Sabueso
 /notas {a}: Zurda
+/reloj Rito {n}: 1/6
 /tarea "{task}": fin
 /escena {new}
 /deshacer
@@ -108,6 +112,12 @@ BEHIND_THE_SCREEN = """
 <Marta> /biblioteca guardar {enemy}
 <Marta> /biblioteca guardar {enemy}: arma Sable
 <Marta> /notas {enemy}: Teme al fuego
+<Marta> /página Plan {n}: Traición
+<Ana> /página Plan {n}: Huir
+<Marta> /compartir Plan {n}: Ana
+<Marta> /reloj Alarma: {n}/20 oculto
+<Marta> /tabla Azar: Oro; Nada
+<Marta> /tabla Azar
 <Marta> /marcador {hidden}: {n}00 500
 <Marta> /marcador Trampa {n}: oculto
 <Ana> /macro Truco: 1d{n}
@@ -148,6 +158,11 @@ PRYING = """
 /arma Bruno: Sable
 /biblioteca
 /notas Bruno: Debo dinero
+/página Plan {n}
+/compartir Plan {n}
+/compartir Plam {n}
+/tabla
+/tabla Azar
 /prob usar Chispa
 /tiro Alquimi
 /atacar {a}\n/atacar {a}
@@ -237,6 +252,8 @@ class Twin(Table):
             "completions": vocabulary.completions(view),
             "sheets": table_json(view),
             "scenes": view.scenes(),
+            "counters": (counters.gauges(view), counters.for_players(view)),
+            "pages": notebook_for(self.state, view.member).in_order,
             "owed": waiting.owes(self.state, view.member),
         }
 
@@ -333,7 +350,8 @@ class Game:
             line = self.as_anyone(name, line, names)
         if any(word in line for word in _FOR_ALL_TO_KNOW):
             return
-        opened = (it.name for it in table.state.all(Character).values() if it.open)
+        cast, enemy = table.state.all(Character).values(), WORDS[self.game]["enemy"]
+        opened = (it.name for it in cast if it.open or (it.owner and it.name == enemy))
         if not scene and any(each in line for each in opened):  # its sheet is no secret
             return
         shade = table.state.get(Character, self.shade)

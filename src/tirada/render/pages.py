@@ -17,8 +17,10 @@ from tirada.render.links import Links
 from tirada.render.markdown import is_too_deep, is_too_tangled
 from tirada.render.markup import fill, joined
 from tirada.table.model.pages import PICTURE, PageText, Passage
+from tirada.table.notebook.passages import text_of
 
 _MOST_BLOCKS = 20_000
+_LONGEST_OPENING = 2_000
 
 
 def page_html(
@@ -38,6 +40,21 @@ def page_html(
             html = fill('<div class="passage">{}{}</div>', caption, html)
         drawn.append(html)
     return fill('<div class="prose page-text">{}</div>', joined(drawn))
+
+
+def opening_of(text: PageText) -> PageText:
+    """As much as a preview shows."""
+    if len(text.all_text) <= _LONGEST_OPENING:
+        return text
+    parts: list[str | Passage] = []
+    left = _LONGEST_OPENING
+    for part in text.parts():
+        words = part.text if isinstance(part, Passage) else part
+        cut = words if len(words) <= left else f"{words[:left].rpartition(' ')[0]} …"
+        parts.append(Passage(0, cut) if isinstance(part, Passage) else cut)
+        if (left := left - len(words) - 1) <= 0:
+            break
+    return text_of(text.title, parts)
 
 
 def stretches(text: PageText) -> Iterator[tuple[bool, str]]:

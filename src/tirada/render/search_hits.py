@@ -1,7 +1,7 @@
 """A post as a search shows it: cut down to where the words are, and with those words marked."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from markupsafe import Markup
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tirada.language import fold
 from tirada.render.markdown import prose_html
 from tirada.render.markup import fill, joined
+from tirada.table.model.pages import PICTURE, Page, PageText
 from tirada.table.model.posts import Picture, Post, Prose
 
 _LONGEST_WHOLE = 400
@@ -16,6 +17,8 @@ _AROUND = 10  # words on each side of one that was found
 _WORD = re.compile(r"([^\W_]+)")
 # Our own HTML has `<` and `>` only in tags. A drawing has no place for a mark.
 _NOT_TEXT = re.compile(r"(<svg.*?</svg>|<time.*?</time>|<[^>]*>|&#?\w+;)", re.DOTALL)
+_MOST_SCANNED = 20_000
+_MARKDOWN = re.compile(r"[*_`#>|]+")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 
@@ -29,6 +32,17 @@ def excerpt(post: Post, sought: Collection[str]) -> Post:
         text = " ".join(_passages(prose_html(card.text).striptags().split(), sought))
         card = replace(card, text=_PUNCTUATION.sub(r"\\\g<0>", text))  # it is Markdown no more
     return replace(post, card=card, reply_to=None)
+
+
+def of_pages(
+    found: Iterable[tuple[Page, PageText]], sought: Collection[str]
+) -> list[tuple[Page, Markup]]:
+    """Each with the words around its first matches, if those come early enough to look for."""
+    hits = []
+    for page, text in found:
+        words = _MARKDOWN.sub(" ", PICTURE.sub("", text.all_text[:_MOST_SCANNED])).split()
+        hits.append((page, marked(fill("{}", " ".join(_passages(words, sought))), sought)))
+    return hits
 
 
 def _passages(words: list[str], sought: Collection[str]) -> Iterator[str]:

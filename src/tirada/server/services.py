@@ -20,6 +20,7 @@ from tirada.server.live.peers import Appended, Peers
 from tirada.server.live.read_marks import ReadMarks
 from tirada.server.live.room import Utilities
 from tirada.server.live.rooms import Rooms
+from tirada.server.notebook.folders import Folders
 from tirada.server.notices.bot_setup import BotSetup
 from tirada.server.notices.channels import Channels
 from tirada.server.notices.mail_setup import MailSetup
@@ -50,6 +51,7 @@ class Services:
     tables: Tables
     invitations: Invitations
     pictures: Pictures
+    folders: Folders
     archives: Archives
     push: Push
     channels: Channels
@@ -98,7 +100,8 @@ async def running_services(options: Options) -> AsyncIterator[Services]:
             accounts,
             tables,
             Invitations(database, rooms),
-            Pictures(database),
+            pictures := Pictures(database),
+            Folders(database, pictures, options.folder),
             Archives(database, tables, options.folder),
             push,
             channels,

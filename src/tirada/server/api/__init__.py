@@ -6,7 +6,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from tirada.language import Refusal
-from tirada.server.api import files, play, reference
+from tirada.server.api import files, pages, play, reference
 from tirada.server.api.shapes import Problem
 from tirada.server.common import paths
 from tirada.server.common.refusals import NotFound
@@ -26,7 +26,7 @@ def install(app: FastAPI) -> None:
         redoc_url=None,
     )
     api.state = app.state
-    for router in (play.router, files.router, reference.router):
+    for router in (play.router, files.router, pages.router, reference.router):
         api.include_router(router)
     for kind in (Refusal, RequestValidationError, HTTPException, ClientDisconnect):
         api.add_exception_handler(kind, _refuse)

@@ -1,11 +1,12 @@
 """Pictures and table archives, which travel as the raw body of a request or an answer."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
 from tirada.server.api import shapes
 from tirada.server.api.access import Asker, Seat
+from tirada.server.api.bodies import gives, takes
 from tirada.server.archives import whole_tables
 from tirada.server.common import paths
 from tirada.server.common.refusals import TooLarge
@@ -20,15 +21,7 @@ router = APIRouter()
 _GZIP = "application/gzip"
 
 
-def _takes(media_type: str) -> dict[str, Any]:
-    return {"requestBody": {"required": True, "content": {media_type: {}}}}
-
-
-def _gives(media_type: str) -> dict[int | str, dict[str, Any]]:
-    return {200: {"content": {media_type: {}}}}
-
-
-@router.post("/tables/{table}/pictures", status_code=201, openapi_extra=_takes("image/*"))
+@router.post("/tables/{table}/pictures", status_code=201, openapi_extra=takes("image/*"))
 async def upload_picture(
     request: Request,
     session: Seat,
@@ -43,7 +36,7 @@ async def upload_picture(
 @router.get(
     "/tables/{table}/pictures/{picture}",
     response_class=Response,
-    responses=_gives(pictures.MEDIA_TYPE),
+    responses=gives(pictures.MEDIA_TYPE),
 )
 async def read_picture(request: Request, session: Seat, picture: str) -> Response:
     """For its uploader, and for those who may see a post or a portrait that holds it."""
@@ -52,7 +45,7 @@ async def read_picture(request: Request, session: Seat, picture: str) -> Respons
     return Response(stored.data, media_type=stored.media_type, headers=cached)
 
 
-@router.get("/tables/{table}/archive", response_class=Response, responses=_gives(_GZIP))
+@router.get("/tables/{table}/archive", response_class=Response, responses=gives(_GZIP))
 async def export_table(request: Request, session: Seat) -> Response:
     """The whole table, secrets and pictures included. For a GM."""
     chunks = services_of(request).archives.export(session)
@@ -60,7 +53,7 @@ async def export_table(request: Request, session: Seat) -> Response:
     return Download(chunks, media_type=_GZIP, headers=headers)
 
 
-@router.post("/archives", status_code=201, openapi_extra=_takes(_GZIP))
+@router.post("/archives", status_code=201, openapi_extra=takes(_GZIP))
 async def import_table(request: Request, login: Asker) -> shapes.Imported:
     """A new table from an archive of up to 500 MB. You take its first GM's seat."""
     too_large = TooLarge("archive.too_large", megabytes=whole_tables.MOST_MEGABYTES)

@@ -1,6 +1,6 @@
 """The JSON that the API takes and gives."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -80,3 +80,53 @@ class Picture(BaseModel):
 
 class Imported(BaseModel):
     id: str = Field(description="The new table's.")
+
+
+Audience = Literal["gm", "some", "everyone", "author"]
+PageKind = Literal["person", "place", "clue", "handout", "lore"]
+
+
+class PageSummary(BaseModel):
+    id: str
+    title: str
+    kind: PageKind
+    aliases: list[str] = Field(description="Other names that link to it after an `@`.")
+    audience: Audience
+    members: list[str] = Field(description="By name, for the audience `some`.")
+    locked: bool = Field(description="Only its author and the GMs write in it.")
+
+
+class Page(PageSummary):
+    text: str = Field(description="Markdown.")
+
+
+class Saved(Page):
+    clashed: bool = Field(description="Someone else had rewritten the same lines. Both are kept.")
+
+
+class PageEdit(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    title: str | None = None
+    text: str | None = None
+    base: str | None = Field(None, description="The text that you read before you changed it.")
+    kind: PageKind | None = None
+    aliases: list[str] | None = None
+    audience: Audience | None = None
+    members: list[str] = Field([], max_length=1000, description="By name, for `some`.")
+    locked: bool | None = None
+    scene: str | None = Field(None, description="Where its new readers are told of it.")
+
+
+class Version(BaseModel):
+    id: str
+    at: int = Field(description="Milliseconds since 1970, UTC.")
+    author: str
+    title: str
+    text: str
+
+
+class NotesImported(BaseModel):
+    added: int
+    updated: int
+    left_out: dict[str, str] = Field(description="The reason, by each file's path.")

@@ -16,6 +16,7 @@ from tirada.server.page.routes import (
     home,
     library,
     login,
+    notebook,
     notices,
     old_logs,
     people,
@@ -30,8 +31,8 @@ from tirada.server.page.socket import connection
 def install(app: FastAPI) -> None:
     app.router.add_websocket_route("/t/{table_id}/socket", connection.attend)
     of_the_site = assets, login, returning, home, account, account_removal, notices, people
-    of_a_table = table, seats, bridges, sheet_import, library, game_file, chronicle, old_logs
-    for routes in (*of_the_site, *of_a_table):
+    of_a_table = table, seats, bridges, sheet_import, library, game_file, chronicle
+    for routes in (*of_the_site, *of_a_table, old_logs, notebook):
         app.include_router(routes.router)
     for kind in (Refusal, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, error_page)

@@ -10,7 +10,7 @@ from tirada.render.html import stylesheet
 from tirada.server.common.refusals import NotFound
 
 _HERE = Path(__file__).parent
-_STYLES = "controls", "site", "table", "dock", "panels"
+_STYLES = "controls", "site", "table", "dock", "panels", "notebook"
 _TYPES = {
     ".css": "text/css",
     ".js": "text/javascript",

@@ -1,19 +1,32 @@
 """The regions that a member opens beside the story: sheets, the tracker and the GM's desk."""
 
 from collections.abc import Callable
+from functools import partial
 
 from tirada.games.defined import DefinedGame
 from tirada.language import Refusal
+from tirada.server.common import paths
 from tirada.server.page.regions import Region, Setting, palette_of
 from tirada.server.page.responses import fragment
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Blocks
 from tirada.table.model.records import Character, SceneMap
-from tirada.table.panels import absences, builder, episode, gm, macros, maps, order, rules, sheets
+from tirada.table.panels import (
+    absences,
+    builder,
+    counters,
+    episode,
+    gm,
+    macros,
+    maps,
+    order,
+    rules,
+    sheets,
+)
 from tirada.table.system.game import game_of
 
 _PLAIN_PANELS: dict[str, Callable[[View], Blocks]] = {
-    "turns": lambda view: order.tracker(view) + order.task_bars(view),
+    "turns": lambda view: order.tracker(view) + order.task_bars(view) + counters.for_players(view),
     "desk": gm.desk,
     "episode": episode.episode_end,
     "rules": rules.house_rules,
@@ -55,7 +68,8 @@ def _map(view: View, setting: Setting) -> str:
     parts = (
         (maps.pins(view), maps.in_words(view), maps.controls(view, chart)) if chart else ((),) * 3
     )
-    context = view.member.is_gm, palette_of(view), setting.table_id
+    link = partial(paths.notebook, setting.table_id, scene=view.scene.id, borrowed=setting.borrowed)
+    context = view.member.is_gm, palette_of(view), setting.table_id, link
     return fragment("map.html", "panel", setting.language, chart, *parts, *context)
 
 

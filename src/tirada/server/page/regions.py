@@ -13,7 +13,7 @@ from tirada.server.page.responses import fragment
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Meter
 from tirada.table.model.records import Member, Scene, SceneMap
-from tirada.table.panels import absences, macros, order, status, vocabulary
+from tirada.table.panels import absences, counters, macros, order, status, vocabulary
 from tirada.table.secrecy import audiences
 from tirada.table.turns import waiting
 
@@ -103,7 +103,8 @@ def _recipients(view: View, setting: Setting) -> str:
 
 def _tasks(view: View, setting: Setting) -> str:
     meters = [block for block in order.task_bars(view) if isinstance(block, Meter)]
-    return setting.draw("blocks", meters) if meters else ""
+    shown = (*meters, *counters.gauges(view))
+    return setting.draw("blocks", shown) if shown else ""
 
 
 def _to_map(view: View, setting: Setting) -> str:

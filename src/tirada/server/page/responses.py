@@ -18,6 +18,7 @@ from tirada.language import Language, Refusal, phrase
 from tirada.language.catalog import wordings
 from tirada.render.colours import Palette
 from tirada.render.html import environment, post_html
+from tirada.render.links import Links, may_link
 from tirada.server.common import paths
 from tirada.server.common.refusals import NotLoggedIn, Unseated, status_of
 from tirada.server.common.sources import new_secret
@@ -103,10 +104,27 @@ def table_page(
 
 
 def post_drawer(session: MemberSession, language: Language) -> Callable[[Post], Markup]:
-    """With that table's pictures and colours."""
+    """With that table's pictures and colours, and links to the pages that its reader knows of."""
     address_of = partial(paths.picture, session.table_id)
     palette = Palette.of(session.state.all(Member).values())
-    return partial(post_html, language=language, address_of=address_of, palette=palette)
+
+    def draw(post: Post) -> Markup:
+        links = links_for(session, post.scene) if may_link(post) else None
+        return post_html(post, language, address_of, palette, links)
+
+    return draw
+
+
+def links_for(session: MemberSession, scene: str) -> Links:
+    how = scene, borrowed_in(session)
+    return Links(
+        session.scope.notebook, lambda it: paths.notebook(session.table_id, f"/{it.id}", *how)
+    )
+
+
+def borrowed_in(session: MemberSession) -> str:
+    """The member whose view a GM has borrowed, or empty."""
+    return "" if session.reader.id == session.member.id else session.reader.id
 
 
 def scene_of(request: Request) -> str:

@@ -55,11 +55,15 @@ class Pictures:
         if len(data) > MOST_BYTES:
             raise too_large(file_name)
         await limits.require(self._database, {f"uploads of {session.member.id}": limits.UPLOADS})
-        loop = asyncio.get_running_loop()
-        redrawn = await loop.run_in_executor(_thread, _redraw_apart, file_name, data)
+        redrawn = await self.redrawn(file_name, data)
         picture = StoredPicture(new_id(), session.member.id, MEDIA_TYPE, redrawn)
         await session.write(lambda connection: pictures.save(connection, session.table_id, picture))
         return picture.id
+
+    async def redrawn(self, file_name: str, data: bytes) -> bytes:
+        """As it would be kept."""
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(_thread, _redraw_apart, file_name, data)
 
     async def shown(self, session: MemberSession, picture_id: str) -> StoredPicture:
         picture = await self._database.read(pictures.shown, session.scope, picture_id)

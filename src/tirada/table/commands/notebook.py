@@ -61,9 +61,7 @@ def _members(draft: Draft, words: Words) -> list[Member]:
 
 
 def _say_who_reads(draft: Draft, page: Page) -> None:
-    circle, members = sharing.circle_of(page, draft.member), draft.all(Member)
-    names = tuple(members[id].name for id in page.readers.members if id in members)
-    readers = phrase(f"notebook.read_by.{circle}", **({"names": names} if circle == "some" else {}))
+    readers = sharing.in_words(page, draft.member, draft.all(Member))
     draft.reply.append(Text(phrase("notebook.is_for", title=page.title, readers=readers)))
 
 

@@ -56,10 +56,10 @@ def require_room(draft: Draft, more: int) -> None:
         raise Refusal("notebook.full", limit=MOST_PAGES)
 
 
-def new_page(draft: Draft, edit: Edit) -> Page:
-    """For its author's usual readers, under names that the caller knows to be free."""
+def new_page(draft: Draft, edit: Edit, readers: Readers | None = None) -> Page:
+    """Under names that the caller knows to be free. Nobody is told of it."""
     author = draft.member
-    blank = Page(draft.sources.new_id(), "", author.id, sharing.usual_readers(author))
+    blank = Page(draft.sources.new_id(), "", author.id, readers or sharing.usual_readers(author))
     page = _described(blank, replace(edit, title=edit.title or ""))
     card = _within_limits(text_of(page.title, typed(author, edit.text or "")))
     draft.put(page)

@@ -74,9 +74,9 @@ def changes(old: Sequence[T], new: Sequence[T]) -> list[Change]:
 
 
 def _anchors(old: Sequence[T], new: Sequence[T]) -> list[tuple[int, int]]:
-    """The longest run, in the same order in both, of the lines that each has only once."""
+    """The longest run, in the same order in both, of the written lines that each has only once."""
     in_old, in_new = Counter(old), Counter(new)
-    places = {line: at for at, line in enumerate(new) if in_new[line] == 1 == in_old[line]}
+    places = {line: at for at, line in enumerate(new) if line and in_new[line] == 1 == in_old[line]}
     ends: list[int] = []  # the lowest that a run of each length can end at
     before: dict[int, int | None] = {}
     for line in old:

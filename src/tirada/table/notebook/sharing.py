@@ -1,11 +1,11 @@
 """Who reads a page, who may change it, and telling its new readers."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from msgspec.structs import replace
 
-from tirada.language import Refusal
+from tirada.language import Phrase, Refusal, phrase
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.pages import Page, PageShared, Readers
 from tirada.table.model.posts import Audience
@@ -52,6 +52,14 @@ def circle_of(page: Page, viewer: Member) -> Circle:
     if not page.readers.gms:
         return "author"
     return "some" if set(page.readers.members) - {viewer.id} else "gm"
+
+
+def in_words(page: Page, viewer: Member, members: Mapping[str, Member]) -> Phrase:
+    circle = circle_of(page, viewer)
+    names = tuple(members[id].name for id in page.readers.members if id in members)
+    if page.readers.gms and names:
+        return phrase("notebook.read_by.some", names=names)
+    return phrase(f"notebook.read_by.{'gm' if circle == 'some' else circle}")
 
 
 def share(draft: Draft, page: Page, readers: Readers) -> Page:

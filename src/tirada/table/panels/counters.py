@@ -35,6 +35,11 @@ def _gauge(counter: Counter) -> Block:
     return Meter(name, counter.value, counter.size, tone=tone)
 
 
+def for_players(view: View) -> Blocks:
+    """The GM has them on the desk."""
+    return () if view.member.is_gm else random_tables(view)
+
+
 def desk(view: View) -> Blocks:
     rows = [block for each in counters_here(view) for block in (_gauge(each), _moves(each))]
     hidden = toggle(phrase("counter.is_hidden"), " hidden")

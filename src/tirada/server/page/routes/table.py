@@ -12,6 +12,7 @@ from tirada.server.common import paths
 from tirada.server.common.sources import now
 from tirada.server.http.requests import language_of, services_of
 from tirada.server.live.member_session import MemberSession
+from tirada.server.notebook import reading
 from tirada.server.page import assets
 from tirada.server.page.access import Reading, Typed, Visiting
 from tirada.server.page.responses import fragment, post_drawer, redirect, table_page
@@ -158,6 +159,9 @@ async def search(
         words=words,
         found=found,
         scenes=scenes,
+        hits=search_hits.of_pages(await reading.found(session, words), sought)
+        if found and not before
+        else [],
         excerpt=partial(search_hits.excerpt, sought=sought),
         mark=partial(search_hits.marked, sought=sought),
     )

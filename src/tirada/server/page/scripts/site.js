@@ -3,6 +3,7 @@
 import { confirmed } from "./common/confirm.js";
 import { all, byId, delegate, find } from "./common/dom.js";
 import { reportTo, request } from "./common/http.js";
+import "./common/pages.js";
 import { forgetAll } from "./common/storage.js";
 import { say } from "./common/texts.js";
 import { localiseTimes } from "./common/times.js";

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from tirada.language import Refusal, say
+from tirada.render.links import may_link
 from tirada.server.live import feeds
 from tirada.server.page.responses import post_drawer
 from tirada.server.page.screen import Screen
@@ -50,7 +51,9 @@ class Outbound:
         return frames.Typing(news.member) if news.scene == self._channel.scene else None
 
     def _update(self, news: feeds.Update) -> frames.Update | None:
-        scene, language = standpoint = self._channel.scene, self._channel.language
+        scene, language, feed = self._channel.scene, self._channel.language, self._feed
+        is_own = any(may_link(it.post) for it in news.seen)  # each knows of different pages
+        standpoint = scene, language, is_own and (feed.member_id, feed.reader_id)
         regions, offers = self._screen.changes() if news.changed else ({}, {})
         if standpoint not in news.drawn:
             news.drawn[standpoint] = self._drawn(news.seen)

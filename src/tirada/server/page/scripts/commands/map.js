@@ -2,6 +2,7 @@
 
 import { all, byId, delegate, find } from "../common/dom.js";
 import { reportTo } from "../common/http.js";
+import { previewPage } from "../common/pages.js";
 import { showTrouble } from "../shell/feedback.js";
 import { onRedrawn } from "../shell/regions.js";
 import { setup } from "../shell/setup.js";
@@ -27,6 +28,8 @@ let dragged = null;
 /** @type {Map<HTMLElement, number>} */
 const timers = new Map();
 let zoom = 1;
+/** Where the last press began. @type {Point} */
+let pressedAt = { x: 0, y: 0 };
 
 const frame = () => find(".map", HTMLElement, panel);
 const ground = () => find(".ground", HTMLElement, panel).getBoundingClientRect();
@@ -101,6 +104,7 @@ function abandonDrag() {
 delegate("pointerdown", ".map", HTMLElement, (_, event) => {
   if (event.button) return;
   if (event.isPrimary) fingers.clear();
+  pressedAt = pointOf(event);
   fingers.set(event.pointerId, pointOf(event));
   const marker = event.target instanceof Element && event.target.closest("[data-move]");
   if (fingers.size > 1) abandonDrag();
@@ -145,6 +149,12 @@ delegate("keydown", "[data-move]", HTMLElement, (marker, event) => {
   marker.scrollIntoView({ block: "nearest", inline: "nearest" });
   clearTimeout(timers.get(marker));
   timers.set(marker, setTimeout(tellTable, KEY_PAUSE, marker, setup.scene));
+});
+
+// A drag ends in a click too. The keyboard's has no place.
+delegate("click", ".marker[data-page]", HTMLElement, (marker, event) => {
+  const isTap = !event.detail || apart(pointOf(event), pressedAt) <= LEAST_DRAG;
+  if (isTap) previewPage(marker.dataset.page ?? "");
 });
 
 delegate("click", "[data-zoom]", HTMLElement, (button) => {

@@ -2,7 +2,9 @@
 
 import { text } from "../commands/draft.js";
 import { byId, create, delegate, isComposing } from "../common/dom.js";
-import { fold } from "../common/texts.js";
+import { nameBegunIn, pageNames } from "../common/pages.js";
+import { fold, say } from "../common/texts.js";
+import { setup } from "../shell/setup.js";
 import { commandNamed, lastCommand, vocabulary } from "./vocabulary.js";
 
 /** @typedef {{typed: string, insert: string, label: string, about?: string}} Suggestion */
@@ -87,9 +89,24 @@ function accept({ typed, insert }) {
   text.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+const lineSoFar = () => text.value.slice(0, text.selectionEnd).split("\n").at(-1) ?? "";
+
+/** There may be thousands, so the server is asked. @param {string} line */
+async function addPages(line) {
+  const typed = nameBegunIn(line);
+  if (typed === undefined || document.activeElement !== text) return;
+  const names = (await pageNames(setup.table, typed)) ?? [];
+  const others = names.filter((name) => name !== typed && !offered.some((it) => it.insert === name));
+  if (!others.length || lineSoFar() !== line || document.activeElement !== text) return;
+  const [about, chosen] = [say("browser.notebook"), active];
+  offer([...offered, ...others.map((name) => ({ typed, insert: name, label: name, about }))]);
+  highlight(chosen);
+}
+
 export function suggest() {
-  const line = text.value.slice(0, text.selectionEnd).split("\n").at(-1) ?? "";
+  const line = lineSoFar();
   offer(document.activeElement === text ? suggestionsFor(line) : []);
+  addPages(line);
   const { name = "", argument } = lastCommand(line) ?? {};
   byId("usage").textContent = (argument === "" && commandNamed(name)?.usage) || "";
 }

@@ -3,6 +3,7 @@
 import { press } from "../commands/buttons.js";
 import { all, byId, delegate, find } from "../common/dom.js";
 import { setup } from "../shell/setup.js";
+import { clip } from "./clipping.js";
 import { edit } from "./editor.js";
 
 const PROSE = ".speech, .action, .narration, .off_topic";
@@ -23,11 +24,14 @@ export const idOf = (post) => post.id.slice("post-".length);
 /** @param {HTMLElement} post */
 function actionsOn(post) {
   const mine = post.dataset.author === setup.member;
+  const canBeKept = !post.matches(setup.isGm ? ".removed, .heading" : ".heading, .notice");
   const allowed = {
     reply: post.matches(`${PROSE}, .picture, .card`),
     edit: mine && post.matches(`${PROSE}, .picture`),
+    pin: canBeKept,
+    clip: canBeKept,
     reveal:
-      post.matches(".card:is(.secret, .whispered)") &&
+      post.matches(".card:is(.secret, .whispered):has(.throw)") &&
       (setup.isGm || (mine && !post.matches(".blind"))),
     undo: setup.isGm && post.matches(":is(.card, .notice):not(.struck)"),
     remove: (mine || setup.isGm) && post.matches(`${PROSE}, .picture`),
@@ -61,6 +65,7 @@ delegate("click", "#post-menu button", HTMLElement, (button) => {
   const post = byId(`post-${chosen}`);
   menu.hidePopover();
   if (action === "edit") edit(chosen, post.matches(".picture"));
+  else if (action === "clip") clip(chosen);
   else if (action === "reply") replyTo(chosen, readersOf(post));
   else press(button, `/${action} #${chosen}`);
 });

@@ -1,0 +1,1 @@
+"""The notebook as a folder of Markdown files, the way Obsidian keeps one."""
