@@ -193,7 +193,8 @@ def test_an_obsidian_vault_comes_in_with_its_secrets_kept(table):
     gm, ana, _ = people(table)
     note = (
         "---\r\naliases:\r\n  - Lucía\r\ntags: [asesina]\r\n---\r\n"
-        "Vive en [[Faro|su casa]]. %%finge%%\r\n\r\n> [!secret]- Ojo\r\n> veneno\r\narsénico\r\n\r\n"
+        "Vive en [[Faro|su casa]]. %%finge%%\r\n\r\n"
+        "> [!secret]- Ojo\r\n> veneno\r\narsénico\r\n\r\n"
         "![[foto.png|300]] ![](https://example.com/a.png) ![[rota.png]] [el faro](../Faro.md)"
     )
     files = {

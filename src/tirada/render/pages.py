@@ -20,6 +20,7 @@ from tirada.table.model.pages import PICTURE, PageText, Passage
 from tirada.table.notebook.passages import text_of
 
 _MOST_BLOCKS = 20_000
+_MOST_EFFORT = 100_000
 _LONGEST_OPENING = 2_000
 
 
@@ -32,8 +33,9 @@ def page_html(
 ) -> Markup:
     """A text that came out of the gate. `level` is that of its own first headings."""
     drawn = []
+    env = {"address_of": picture_address, "level": level, "effort": 0}
     for is_secret, writing in stretches(text):
-        html = links.within(_html(writing, {"address_of": picture_address, "level": level}))
+        html = links.within(_html(writing, env))
         if is_secret:
             label = say(phrase("notebook.passage"), language)
             caption = fill('<p class="caption">{} {}</p>', icon("lock"), label)
@@ -91,7 +93,9 @@ def _inline(state: StateCore) -> None:
         if token.type != "inline":
             continue
         token.children = []
-        if is_too_tangled(token.content):
+        # Each bracket is tried against those after it, so a whole page has an allowance.
+        state.env["effort"] += (effort := token.content.count("[") ** 2)
+        if is_too_tangled(token.content) or (effort > 9 and state.env["effort"] > _MOST_EFFORT):
             token.children.append(Token("text", "", 0, content=token.content))
         else:
             state.md.inline.parse(token.content, state.md, state.env, token.children)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import yaml
 
@@ -33,6 +34,7 @@ def kind_called(name: str) -> PageKind | None:
     return _KINDS.get(fold(name))
 
 
+@lru_cache(maxsize=256)  # most pages have the same
 def written(properties: Properties) -> str:
     ours = {
         "title": properties.title,

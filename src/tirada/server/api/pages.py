@@ -114,10 +114,9 @@ async def erase_versions(session: Seat, page: str) -> None:
 @router.get("/notebook", response_class=Response, responses=gives(_ZIP))
 async def export_notebook(request: Request, session: Seat) -> Response:
     """The pages that you may read, as Markdown files that Obsidian opens."""
-    await session.take_turn()
     language = language_of(request)
     headers = attachment(say(phrase("notebook.title"), language), "zip")
-    chunks = services_of(request).folders.export(session, language)
+    chunks = await services_of(request).folders.export(session, language)
     return Download(chunks, media_type=_ZIP, headers=headers)
 
 

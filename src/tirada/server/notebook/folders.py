@@ -22,6 +22,7 @@ from tirada.server.notebook import reading, writing
 from tirada.server.tables import pictures as uploads
 from tirada.store.db.database import Database
 from tirada.store.posts import pictures
+from tirada.store.posts.pages import Written
 from tirada.store.posts.pictures import StoredPicture
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.pages import PICTURE, Page, Readers
@@ -52,14 +53,22 @@ class Folders:
         self._one_at_a_time = asyncio.Lock()  # which bounds the memory
 
     async def export(self, session: MemberSession, language: Language) -> AsyncIterator[bytes]:
+        await limits.require(self._database, {f"notebook of {session.member.id}": limits.OWN_DATA})
+        return self._packed(session, language)
+
+    async def _packed(self, session: MemberSession, language: Language) -> AsyncIterator[bytes]:
         notebook, shown = session.scope.notebook, set[str]()
         writer = VaultWriter(notebook, session.reader, session.state.all(Member), language)
         with TemporaryFile(dir=self._folder) as file:
             with ZipFile(file, "w", ZIP_DEFLATED) as bundle:
-                async for page, text in reading.every(session, notebook.in_order):
-                    note = await asyncio.to_thread(writer.note, page, text)
-                    await asyncio.to_thread(bundle.writestr, *note)
-                    shown.update(text.pictures())
+
+                def pack(some: list[Written]) -> None:
+                    for page, text in some:
+                        bundle.writestr(*writer.note(page, text))
+                        shown.update(text.pictures())
+
+                async for some in reading.in_batches(session, notebook.in_order):
+                    await asyncio.to_thread(pack, some)
                 for id in sorted(shown):
                     with suppress(NotFound):  # its page was removed a moment ago
                         data = (await self._pictures.shown(session, id)).data

@@ -14,7 +14,7 @@ from tirada.table.model.pages import Page
 from tirada.table.model.posts import Post
 from tirada.table.notebook.clips import Clip
 
-_AT_ONCE = 10
+_AT_ONCE = 25
 
 
 def page_at(session: MemberSession, id: str) -> Page:
@@ -30,10 +30,17 @@ async def written(session: MemberSession, id: str) -> Written:
     return found
 
 
-async def every(session: MemberSession, wanted: Sequence[Page]) -> AsyncIterator[Written]:
-    """A few at a time. A slow reader gets only those that they may still see."""
+async def in_batches(
+    session: MemberSession, wanted: Sequence[Page]
+) -> AsyncIterator[list[Written]]:
+    """A slow reader gets only those that they may still see."""
     for start in range(0, len(wanted), _AT_ONCE):
-        for each in await session.read(pages.several, wanted[start : start + _AT_ONCE]):
+        yield await session.read(pages.several, wanted[start : start + _AT_ONCE])
+
+
+async def every(session: MemberSession, wanted: Sequence[Page]) -> AsyncIterator[Written]:
+    async for some in in_batches(session, wanted):
+        for each in some:
             yield each
 
 

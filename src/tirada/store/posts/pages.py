@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from tirada.store.db.schema import posts
 from tirada.store.posts.read_scope import ReadScope
@@ -15,6 +15,16 @@ from tirada.table.secrecy.pages import versions_for
 
 _AT_ONCE = 5
 _NO_HORIZON = 2**62
+_VERSIONS = (
+    select(posts.c.position, posts.c.data)
+    .where(
+        posts.c.table_id == bindparam("table_id"),
+        posts.c.scene == bindparam("shelf"),
+        posts.c.position < bindparam("before"),
+    )
+    .order_by(posts.c.position.desc())
+    .limit(bindparam("most"))
+)
 
 
 class Written(NamedTuple):
@@ -28,13 +38,9 @@ def stored(
     connection: Connection, table_id: str, page: Page, horizon: int = _NO_HORIZON
 ) -> Iterator[Post]:
     """Its versions, newest first. They have not been through the gate."""
-    its = select(posts.c.position, posts.c.data).where(
-        posts.c.table_id == table_id, posts.c.scene == page.shelf
-    )
+    its: dict[str, object] = {"table_id": table_id, "shelf": page.shelf}
     before, most = horizon + 1, 1
-    while rows := connection.execute(
-        its.where(posts.c.position < before).order_by(posts.c.position.desc()).limit(most)
-    ).all():
+    while rows := connection.execute(_VERSIONS, its | {"before": before, "most": most}).all():
         before, most = rows[-1].position, _AT_ONCE
         yield from (codec.decode_post(row.data) for row in rows)
 
