@@ -119,7 +119,8 @@ def pry(table, person, clues):
         for values in clues.requests(parameters):
             query = {name: it for name, it in values.items() if f"{{{name}}}" not in route}
             response = person.http.get(route.format(**values), params=query)
-            note(re.sub(r"\{\w+\}", "*", route), tuple(values.values()), text_of(response))
+            channel = re.sub(r"\{\w+\}", "*", route) + ".epub" * (values.get("format") == "epub")
+            note(channel, tuple(values.values()), text_of(response))
     for scene in clues.scenes:
         socket = table.connect(person, scene=scene, cursor="")
         note("catch-up", (scene,), frames_text(socket.greeting()))

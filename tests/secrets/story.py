@@ -16,8 +16,9 @@ HISTORY, EVENTS, SEARCH = "/t/*/posts", "/api/v1/tables/*/events", "/t/*/search"
 PICTURES = "/api/v1/tables/*/pictures/*"
 STORED = "catch-up", "/t/*", HISTORY, EVENTS
 CHRONICLE, SHEET_FILE = "/t/*/chronicle", "/t/*/sheets/*.json"
+BOOK = f"{CHRONICLE}.epub"
+WRITTEN = *STORED, SEARCH, CHRONICLE, BOOK
 PAGES = "/t/*/notebook/*", "/api/v1/tables/*/pages/*", "/api/v1/tables/*/notebook"
-WRITTEN = *STORED, SEARCH, CHRONICLE
 
 _WEAPONS = {
     "cthulhutech": "Puntería, daño 1, proyectil, vitalidad",

@@ -1,1 +1,1 @@
-"""A part of a table's log as one document, in HTML or Markdown. Its posts come from the gate."""
+"""A part of a table's log as one document, in HTML, Markdown or EPUB."""

@@ -22,7 +22,7 @@ _PORTRAIT_SIDE = 128
 _BLANK = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAAAAACH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 
 
-class HtmlWriter(Writer):
+class HtmlWriter(Writer[str]):
     """A portrait is in the file once, as the background of a blank picture in each of its posts."""
 
     extension = "html"

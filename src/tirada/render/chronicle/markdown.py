@@ -13,12 +13,12 @@ from markdown_it.token import Token
 from tirada.language import Label, phrase, say
 from tirada.render import text
 from tirada.render.chronicle.outline import Chapter
-from tirada.render.chronicle.writer import Pictures, Writer, day
+from tirada.render.chronicle.writer import Pictures, Writer, day, notes_on
 from tirada.render.markdown import is_too_tangled, parser
 from tirada.render.pages import stretches
 from tirada.table.model.layout import Block, Group, Throw
 from tirada.table.model.pages import PICTURE, Page, PageText
-from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice
+from tirada.table.model.posts import Notice, Picture, Post, Prose
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _SPECIAL = re.compile(r"[&<>\\`*_\[\]#|~${}]")
@@ -26,7 +26,7 @@ _STARTS_A_BLOCK = re.compile(r"\A(?:[0-9]+(?=[.)])|(?=[-+=:]|\*[ *]*\Z|\* |~~~))
 _MARKS = {"em": "*", "strong": "**", "s": "~~"}
 
 
-class MarkdownWriter(Writer):
+class MarkdownWriter(Writer[str]):
     extension = "md"
     media_type = "text/markdown"
     shows_pictures = False
@@ -69,7 +69,7 @@ class MarkdownWriter(Writer):
     def _parts(self, post: Post) -> Iterator[str]:
         card = post.card
         name = self._say(post.speaker.label if post.speaker else post.author_name)
-        notes = ", ".join(map(self._say, _notes(post)))
+        notes = ", ".join(map(self._say, notes_on(post)))
         aside = f" ({notes})" if notes else ""
         if isinstance(card, Notice):
             yield f"*{f'{name} · ' if post.speaker else ''}{self._say(card.phrase)}*{aside}"
@@ -119,20 +119,6 @@ def escaped(words: str) -> str:
 def _as_paragraph(line: str) -> str:
     """A line that starts no list, rule or fence."""
     return _STARTS_A_BLOCK.sub(r"\g<0>\\", line)
-
-
-def _notes(post: Post) -> Iterator[Label]:
-    voice = post.card.voice if isinstance(post.card, Prose) else None
-    if voice in (Voice.ACTION, Voice.NARRATION):
-        yield phrase(f"chronicle.voice.{voice}")
-    elif voice is Voice.OFF_TOPIC:
-        yield phrase("plain.off_topic")
-    if post.recipients:
-        yield phrase("plain.whisper", names=post.recipients)
-    elif post.audience:
-        yield phrase("plain.secret")
-    if post.struck:
-        yield phrase("plain.struck")
 
 
 def _parsed(text: str) -> list[Token]:

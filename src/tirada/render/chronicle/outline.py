@@ -84,6 +84,7 @@ class Outline:
     chapters: list[Chapter] = field(default_factory=list)
     notebook: Notebook = field(default_factory=lambda: Notebook({}))  # the appendix
     portraits: set[str] = field(default_factory=set)
+    characters: set[str] = field(default_factory=set)
     ended: int = 0
     _latest: dict[str, Chapter] = field(default_factory=dict)
 
@@ -96,6 +97,7 @@ class Outline:
             self._latest[post.scene] = chapter
         chapter.length += 1
         self.ended = max(self.ended, post.at)
+        self.characters.update(it.id for it in (post.speaker, *post.card.characters()) if it)
         if post.speaker and post.speaker.portrait:
             self.portraits.add(post.speaker.portrait)
 

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from tirada.language import Label, phrase
 from tirada.render.chronicle.outline import Outline, Selection
-from tirada.render.chronicle.writer import Cover, Writer
+from tirada.render.chronicle.results import with_results
+from tirada.render.chronicle.writer import Cover, Part, Piece, Writer
 from tirada.render.colours import Palette
 from tirada.server.common.refusals import NotFound
 from tirada.server.live.member_session import MemberSession
@@ -15,8 +16,9 @@ from tirada.server.notebook import reading
 from tirada.server.tables.directory import name_of
 from tirada.server.tables.pictures import Pictures
 from tirada.store.posts.pages import Written
-from tirada.table.model.posts import Picture, Post
-from tirada.table.model.records import Member, Role
+from tirada.table.model.posts import Picture, Post, Prose
+from tirada.table.model.records import Character, Member, Portrait, Role
+from tirada.table.model.state import State
 from tirada.table.secrecy import audiences, gate
 from tirada.table.secrecy.pages import Notebook, notebook_for
 
@@ -70,7 +72,7 @@ class Source:
         return outline
 
 
-def cover_of(source: Source) -> Cover:
+def cover_of(source: Source, outline: Outline) -> Cover:
     selection, state = source.selection, source.session.state
     title: Label = selection.story or name_of(state)
     if selection.scene:
@@ -80,12 +82,29 @@ def cover_of(source: Source) -> Cover:
     viewer = phrase("chronicle.seen_by", name=source.reader.name)
     if source.reader is _EVERYONE:
         viewer = phrase("chronicle.seen_by_all")
-    return Cover(
-        title, name_of(state), state.game.id, viewer, Palette.of(state.all(Member).values())
-    )
+    members = state.all(Member).values()
+    gms = tuple(each.name for each in members if each.is_gm)
+    cast = _cast(gate.state_for(state, source.reader), outline, selection.is_whole)
+    return Cover(title, name_of(state), state.game.id, viewer, Palette.of(members), gms, cast)
 
 
-async def write(writer: Writer, source: Source, pictures: Pictures) -> AsyncIterator[str]:
+def _cast(known: State, outline: Outline, with_all_players: bool) -> tuple[Part, ...]:
+    """The players' characters, and then the others who appear."""
+    cast = []
+    for each in sorted(known.all(Character).values(), key=lambda it: not it.owner):
+        if each.name and (each.id in outline.characters or (with_all_players and each.owner)):
+            player, portrait = known.get(Member, each.owner or ""), known.get(Portrait, each.id)
+            cast.append(
+                Part(
+                    each.name,
+                    player.name if player else None,
+                    portrait.picture if portrait else None,
+                )
+            )
+    return tuple(cast)
+
+
+async def write(writer: Writer[Piece], source: Source, pictures: Pictures) -> AsyncIterator[Piece]:
     """A second reading of the log, scene by scene. The drawing is done off the event loop."""
 
     async def load(ids: Iterable[str]) -> dict[str, bytes]:
@@ -95,29 +114,39 @@ async def write(writer: Writer, source: Source, pictures: Pictures) -> AsyncIter
                 found[id] = (await pictures.shown(source.session, id)).data
         return found
 
-    yield await asyncio.to_thread(writer.opening, await load(sorted(writer.outline.portraits)))
+    yield await asyncio.to_thread(writer.opening, await load(sorted(writer.portraits)))
     scenes = {id: source.posts(id) for id in source.scenes}
     for chapter in writer.outline.chapters:
-        yield writer.heading(chapter)
+        yield await asyncio.to_thread(writer.heading, chapter)
         async for posts in _batches(scenes[chapter.scene.id], chapter.length):
             shown = await load(
                 post.card.picture for post in posts if isinstance(post.card, Picture)
             )
-            yield await asyncio.to_thread(writer.posts, posts, shown)
+            yield await asyncio.to_thread(writer.posts, with_results(posts, writer.language), shown)
     if source.notebook.pages:
         yield await asyncio.to_thread(writer.appendix)
     async for page, text in source.pages():
         yield await asyncio.to_thread(writer.page, page, text, await load(text.pictures()))
-    yield writer.closing()
+    yield await asyncio.to_thread(writer.closing)
 
 
 async def _batches(posts: AsyncIterator[Post], count: int) -> AsyncIterator[list[Post]]:
-    """The next `count` posts. A picture ends its batch, so that only one is in memory."""
+    """The next `count` posts. A picture ends its batch, so that only one is in memory.
+
+    The cards of a post's rolls stay in its batch.
+    """
     batch: list[Post] = []
+    awaited: set[str] = set()
     while count and (post := await anext(posts, None)):
         count -= 1
         batch.append(post)
-        if len(batch) == _POSTS_AT_ONCE or isinstance(post.card, Picture):
+        if isinstance(post.card, Prose):
+            awaited = {id for ids in post.card.inline for id in ids}
+        elif post.id in awaited:
+            awaited.remove(post.id)
+        else:
+            awaited.clear()
+        if len(batch) >= _POSTS_AT_ONCE * (3 if awaited else 1) or isinstance(post.card, Picture):
             yield batch
             batch = []
     yield batch

@@ -11,6 +11,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.secrets.prying import text_of
 from tests.server.page.test_accessibility import findings
 from tests.support.groups import PASSWORD, gather, say, services_on
 from tests.support.people import DESKTOP, button
@@ -79,7 +80,7 @@ def campaign(tmp_path_factory):
     assert "Traceback" not in server.log, server.log
 
 
-@pytest.mark.parametrize("format", ["html", "md"])
+@pytest.mark.parametrize("format", ["html", "md", "epub"])
 @pytest.mark.parametrize(
     ("asker", "viewer", "expected"),
     [
@@ -93,9 +94,11 @@ def campaign(tmp_path_factory):
     ],
 )
 def test_it_holds_only_what_its_viewer_may_see(campaign, format, asker, viewer, expected):
-    text = campaign.get(asker, viewer, part="table", format=format, bookkeeping=True).text
+    text = text_of(campaign.get(asker, viewer, part="table", format=format, bookkeeping=True))
     assert {words for words in FOR_THE_GM if words in text} == expected
     assert not re.search("regret|tpyo|<script|<i>/", text)
+    if format == "epub":  # the map and Ana's portrait, and what Kerr was shown
+        assert text.count('<item id="picture-') == 2 + ("Behind you" in expected)
     if format == "html":
         assert campaign.pictures["open"].text in text
         assert (campaign.pictures["whispered"].text in text) == ("Behind you" in expected)

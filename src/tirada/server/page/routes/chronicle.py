@@ -1,10 +1,11 @@
 """Choosing a part of the log, and downloading it as a chronicle."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
 from tirada.language import Label, Refusal, phrase, say
+from tirada.render.chronicle.book.writer import EpubWriter
 from tirada.render.chronicle.html import HtmlWriter
 from tirada.render.chronicle.markdown import MarkdownWriter
 from tirada.render.chronicle.outline import Selection
@@ -20,7 +21,11 @@ from tirada.table.model.records import Member
 
 router = APIRouter()
 
-_WRITERS: dict[str, type[Writer]] = {"html": HtmlWriter, "md": MarkdownWriter}
+_WRITERS: dict[str, type[Writer[Any]]] = {
+    "html": HtmlWriter,
+    "md": MarkdownWriter,
+    "epub": EpubWriter,
+}
 
 
 @router.get("/t/{table_id}/chronicle")
@@ -29,7 +34,7 @@ async def chronicle(
     session: Visiting,
     part: str = "",
     viewer: Annotated[str, Query(alias="as")] = "",
-    format: Literal["html", "md"] = "html",
+    format: Literal["html", "md", "epub"] = "html",
     off_topic: bool = False,
     bookkeeping: bool = False,
 ) -> Response:
@@ -45,7 +50,7 @@ async def chronicle(
             raise NotFound("exporting.nothing")
     except (Forbidden, NotFound) as refusal:
         return await _form(request, session, refusal)
-    language, cover = language_of(request), chronicles.cover_of(source)
+    language, cover = language_of(request), chronicles.cover_of(source, outline)
     writer = _WRITERS[format](cover, outline, language)
     title = " ".join(dict.fromkeys((cover.table, say(cover.title, language))))
     return Download(

@@ -1,0 +1,1 @@
+"""A chronicle as an EPUB 3."""
