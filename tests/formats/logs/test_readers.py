@@ -85,6 +85,13 @@ def test_each_format_is_read(name, encoding):
     assert said(getattr(samples, name).encode(encoding)) == EXPECTED[name]
 
 
+@pytest.mark.parametrize("name", ["ROLL20", "ROLL20_DRAWN"])
+def test_a_page_reads_the_same_wherever_its_pieces_end(name):
+    for padding in range(source.CHUNK - 1_000, source.CHUNK, 37):
+        page = getattr(samples, name).replace("<body>", "<body>" + " " * padding)
+        assert said(page) == EXPECTED[name]
+
+
 def test_a_survey_tells_what_to_ask():
     survey, _ = read(samples.DISCORD)
     assert (survey.skipped, survey.omitted, survey.needs_zone) == (1, 1, False)
@@ -109,7 +116,7 @@ def test_a_survey_tells_what_to_ask():
     ],
 )
 def test_a_phone_writes_its_dates_in_many_ways(header):
-    assert said(f"{header}Ana: hola\n") == [(0, "Ana", "hola", False)]
+    assert said(f"{header}Ana:\u00a0hola \n") == [(0, "Ana", "hola", False)]
 
 
 def test_the_order_of_dates_is_never_guessed():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+from lxml import etree
 from msgspec import Struct, field
 
 from tirada.formats.logs import clocks, markup
@@ -26,7 +27,7 @@ SEPARATOR = "-" * 27
 HEADER = re.compile(rf"^\[{clocks.WRITTEN}\] ?(?P<rest>.*)", re.MULTILINE)
 _VOICES: dict[object, Voice] = {1: Voice.OFF_TOPIC, 3: Voice.ACTION}
 _OLD_WHISPER = 4
-_FOR_THE_GM = (
+_FOR_THE_GM = etree.XPath(
     "//*[contains(concat(' ', @class, ' '), ' secret ') and not(contains(@class, 'revealed'))"
     " or contains(@class, 'gm-only') or @data-visibility='gm' or @data-visibility='owner']"
 )
@@ -143,7 +144,7 @@ def _words(html: str | int | None) -> tuple[str, bool]:
     if "<" not in text and "&" not in text:
         return text, False
     tree = markup.parsed(text)
-    return markup.text_of(tree), bool(tree.xpath(_FOR_THE_GM))
+    return markup.text_of(tree), bool(_FOR_THE_GM(tree))
 
 
 def _roll(value: Any) -> str:

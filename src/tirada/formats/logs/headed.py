@@ -24,7 +24,7 @@ def sections(
             if line.strip():
                 yield Unreadable(line)
         elif length <= 2 * LONGEST_TEXT:  # it will be turned down anyway
-            below.append(line)
+            below.append(line.rstrip())
             length += len(line) + 1
     if found:
         yield found, below

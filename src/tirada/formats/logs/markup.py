@@ -1,6 +1,5 @@
 """The words of a message that was written as HTML."""
 
-import re
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -41,4 +40,4 @@ def _pieces(element: Element, without: frozenset[str]) -> Iterator[str]:
 
 
 def _in_one_line(text: str | None) -> str:
-    return re.sub(r"\s+", " ", text) if text else ""
+    return text.replace("\n", " ") if text else ""

@@ -28,6 +28,10 @@ _LONGEST_EXCERPT = 120
 _SPEAKERS_LISTED = 40  # of each chat
 _PLAUSIBLE = range(631_152_000_000, 4_102_444_800_000)  # from 1990 to 2100
 _CONTROLS = re.compile("[\0-\b\v-\x1f\ud800-\udfff]")
+_COUNT_REPEAT = (
+    "INSERT INTO repeats VALUES (?, ?, 1)"
+    " ON CONFLICT DO UPDATE SET count = count + 1 RETURNING count"
+)
 _decoder = msgspec.msgpack.Decoder(Message)
 
 
@@ -96,6 +100,7 @@ def opened(
 class Log:
     def __init__(self, spool: sqlite3.Connection) -> None:
         spool.execute("CREATE TABLE said (chat, key, at, data, UNIQUE (chat, key))")
+        spool.execute("CREATE TABLE repeats (day, digest, count, UNIQUE (day, digest))")
         self._spool = spool
         self._format = ""
         self._chats: list[Chat] = []
@@ -233,12 +238,12 @@ class Log:
     def _in_order(self, chats: Collection[int] | None) -> Iterator[Dated]:
         # A phone writes in order, and its clock goes back in the autumn and on a journey.
         by = "rowid" if self._format == "whatsapp" else "at, rowid"
-        repeats: Counter[bytes] = Counter()
+        self._spool.execute("DELETE FROM repeats")
         query = f"SELECT chat, at, data FROM said ORDER BY chat, {by}"
         for chat, at, data in self._spool.execute(query):
             if chats is None or chat in chats:
                 message = _decoder.decode(data)
-                id = self._id_of(chat, message, repeats)
+                id = self._id_of(chat, message)
                 if not message.author:  # Foundry names only some of a user's messages
                     message.author = self.name_of(message.speaker)
                 yield Dated(id, chat, at, message)
@@ -247,19 +252,20 @@ class Log:
         names = self._names.get(speaker)
         return names.most_common(1)[0][0] if names else "?"
 
-    def _id_of(self, chat: int, message: Message, repeats: Counter[bytes]) -> str:
+    def _id_of(self, chat: int, message: Message) -> str:
         """It starts with its day, so that an index takes a run of them in one page."""
         at = message.at
         day = (
             at // 86_400_000 if isinstance(at, int) else at.year * 1024 + at.first * 32 + at.second
         )
+        where = self._chats[chat].key or self._chats[chat].title
         # A name is as the exporting phone had it, so it is no part of a message.
         what = message.key or (at, message.text)
-        identity = msgspec.msgpack.encode((self._format, self._chats[chat].key, what))
+        identity = msgspec.msgpack.encode((self._format, where, what))
         digest = blake2b(identity, digest_size=9).digest()
         if not message.key:
-            repeats[digest] += 1
-            digest = blake2b(digest + b"%d" % repeats[digest], digest_size=9).digest()
+            [count] = self._spool.execute(_COUNT_REPEAT, (day, digest)).fetchall()
+            digest = blake2b(digest + b"%d" % count, digest_size=9).digest()
         return f"{day:06x}{digest.hex()}"
 
 

@@ -4,6 +4,7 @@ import re
 from base64 import b64decode
 from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
 from html import unescape
 from typing import Any
 
@@ -21,7 +22,7 @@ from tirada.language import Refusal
 from tirada.table.model.posts import Voice
 
 _DATA = re.compile(r"""msgdata\s{0,9}=\s{0,9}["'](?=W[13]|e[y3])""")
-_TITLE = re.compile(r"<title>\s*Chat Log for ([^<]{1,200})</title>")
+_TITLE = re.compile(r"<title>\s*Chat\sLog\sfor\s([^<]{1,200})</title>")
 _ID_DIGITS = "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
 _PLAUSIBLE = range(1_325_376_000_000, 4_102_444_800_000)  # from 2012 to 2100
 _WIDEST_OFFSET = 15 * 3_600_000
@@ -29,6 +30,9 @@ _VOICES = {"emote": Voice.ACTION, "desc": Voice.NARRATION}
 _OPEN = {"general", "emote", "desc", "rollresult", "direct", "newroll"}
 _OWN_AVATAR = "/users/avatar/"
 _FRAME = frozenset(("tstamp", "by", "avatar", "spacer", "backing", "flyout"))
+_MESSAGE_START = re.compile(r"<div\b[^<>]*data-messageid")
+_MESSAGES = etree.XPath("//div[@data-messageid]")
+_LONGEST_DRAWN = 4_000_000
 _WHISPER = re.compile(r"\((To|From|Para|De) (.+)\)")
 _FIELD = re.compile(r"\{\{([^{}=]*)=?([^{}]*)\}\}")
 
@@ -172,21 +176,21 @@ def _drawn(source: Source) -> Found:
 
 
 def _message_elements(source: Source) -> Iterator[Element]:
-    parser = etree.HTMLPullParser(events=["end"], tag="div")
+    """The page is cut between messages, since a parser would keep all that it was fed."""
     source.rewound()
-    end = ""
-    while text := source.text(CHUNK):
-        parser.feed(text)
-        end = (end + text)[-CHUNK:]
-        for _, element in parser.read_events():
-            if "message" in classes_of(element) and element.get("data-messageid") is not None:
-                yield element
-                element.clear()
-                while element.getprevious() is not None:
-                    del element.getparent()[0]
-    closing = "</html>" if "<html" in source.head.lower() else "</div>"
-    if closing not in end.lower():
+    waiting = ""
+    while more := source.text(CHUNK):
+        waiting += more
+        starts = [found.start() for found in _MESSAGE_START.finditer(waiting)]
+        if not starts:
+            waiting = waiting[-CHUNK:]
+            continue
+        yield from _MESSAGES(markup.parsed(waiting[starts[0] : starts[-1]]))
+        if len(waiting := waiting[starts[-1] :]) > _LONGEST_DRAWN:
+            raise Refusal("log_file.long_line", limit=_LONGEST_DRAWN)
+    if ("</html>" if "<html" in source.head.lower() else "</div>") not in waiting.lower():
         raise Refusal("log_file.cut")
+    yield from _MESSAGES(markup.parsed(waiting))
 
 
 def _from_element(element: Element, classes: list[str], last: Message | None) -> Message | None:
@@ -215,14 +219,21 @@ def _time_of(id: str, stamp: Element | None, last: Message | None) -> int | Wall
     """The id's is exact and needs no zone, so it wins unless the page says otherwise."""
     shown = last.at if last else None
     if stamp is not None:
-        try:
-            shown = clocks.of(datetime.strptime(text_of(stamp), "%B %d, %Y %I:%M%p"))
-        except ValueError:  # today's have only the hour
+        if (dated := _stamped(text_of(stamp))) is None:  # today's have only the hour
             return _time_in(id) or shown
+        shown = dated
     exact = _time_in(id)
     if exact and isinstance(shown, WallClock):
         return exact if abs(exact - (shown.read(DateOrder.MDY) or 0)) < _WIDEST_OFFSET else shown
     return exact or shown
+
+
+@lru_cache(maxsize=16)
+def _stamped(text: str) -> int | WallClock | None:
+    try:
+        return clocks.of(datetime.strptime(text, "%B %d, %Y %I:%M%p"))
+    except ValueError:
+        return None
 
 
 def _drawn_text(element: Element, parts: dict[str, Element]) -> str:

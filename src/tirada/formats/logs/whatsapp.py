@@ -14,7 +14,7 @@ STYLES = (
     re.compile(rf"{_START}{clocks.WRITTEN}\s[-–]\s(?P<rest>.*)", re.MULTILINE),
     re.compile(rf"{_START}\[{clocks.WRITTEN}\]\s(?P<rest>.*)", re.MULTILINE),
 )
-_SAID = re.compile(r'([^"“«]{1,100}?|[^"“«:]{0,40}["“«][^:"”»]{1,40}["”»][^:"“«]{0,40}):(?: |$)')
+_SAID = re.compile(r'([^"“«]{1,100}?|[^"“«:]{0,40}["“«][^:"”»]{1,40}["”»][^:"“«]{0,40}):(?:\s|$)')
 _SENT = re.compile(
     r"omit|attached|adjunt|location|ubicaci|poll|encuesta|deleted|elimin", re.IGNORECASE
 )
@@ -32,7 +32,7 @@ def _message(header: re.Match[str], more: list[str]) -> Message | Skipped:
     said = _SAID.match(header["rest"])
     if said is None:
         return Skipped()
-    text = header["rest"][said.end() :]
+    text = header["rest"][said.end() :].rstrip()
     if text.startswith(_OWN_WORDS) and not _SENT.search(text):
         return Skipped()
     text = _EDITED.sub("", _UNSEEN.sub("", "\n".join([text, *more])).rstrip())

@@ -156,7 +156,7 @@ class _Arrival:
         known = await room.database.read(
             old_logs.already_there, room.table_id, [it.id for it in messages]
         )
-        if not (new := [it for it in messages if it.id not in known]):
+        if not (new := list({it.id: it for it in messages if it.id not in known}.values())):
             return
         if not self._has_begun:
             await room.record(self._begin, self._note(old_logs.note_unsettled))

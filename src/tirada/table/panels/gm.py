@@ -34,7 +34,7 @@ from tirada.table.turns.deadlines import Deadline, duration
 
 
 def desk(view: View) -> Blocks:
-    if not view.member.is_gm:
+    if not view.member.is_gm or view.scene.imported:
         return ()
     if view.scene.closed:
         reopen = Button(
