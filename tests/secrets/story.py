@@ -169,7 +169,7 @@ class Story:
         self._post(one, f"/susurro {other}: /imagen img:{picture} {caption}")
 
     def _notebook(self, one, other):
-        gm, read = Pages(self.table, "Marta"), (*PAGES, SEARCH, CHRONICLE)
+        gm, read = Pages(self.table, "Marta"), (*PAGES, SEARCH, CHRONICLE, BOOK)
         title = self._plant("a secret page's title", (), ("/api/v1/tables/*/page-names", *read))
         self._plant(
             "its id", (), ["/t/*/notebook"], gm.create(title, self._plant("its text", (), read))
