@@ -112,14 +112,17 @@ def test_a_picture_is_seen_with_the_text_that_shows_it(table):
 
 
 def test_a_marker_stays_secret_when_its_page_is_renamed_or_removed(table):
-    gm, _, _ = people(table)
+    gm, ana, _ = people(table)
     id = gm.create("Guarida")
     table.say("Marta", f"/mapa img:{table.upload('Marta', picture_file())}\n/marcador Guarida")
 
     def seen(name):
         return table.attempt(table[name], "/mapa").json()["reply"]
 
-    gm.change(id, title="Cubil")
+    guess = ana.create("Guarida", audience="everyone")
+    assert seen("Ana") == ""
+    ana.change(guess, title="Otra cosa")
+    gm.change(id, title="Cubil", audience="author")
     assert ("Cubil" in seen("Marta"), seen("Ana")) == (True, "")
     gm.remove(id)
     assert ("Cubil" in seen("Marta"), seen("Ana")) == (True, "")
@@ -193,8 +196,8 @@ def test_an_obsidian_vault_comes_in_with_its_secrets_kept(table):
     gm, ana, _ = people(table)
     note = (
         "---\r\naliases:\r\n  - Lucía\r\ntags: [asesina]\r\n---\r\n"
-        "Vive en [[Faro|su casa]]. %%finge%%\r\n\r\n"
-        "> [!secret]- Ojo\r\n> veneno\r\narsénico\r\n\r\n"
+        "Vive en [[Faro|su casa]]. %%finge\r\n> [!gm]\r\n\r\nmiente%%\r\n\r\n"
+        "> [!secret]- Ojo\r\n> veneno %%y%% más\r\narsénico\r\n\r\n"
         "![[foto.png|300]] ![](https://example.com/a.png) ![[rota.png]] [el faro](../Faro.md)"
     )
     files = {

@@ -72,7 +72,7 @@ async def test_every_described_route_needs_a_login_and_a_seat(server, api, table
     described = (await nobody.get("/openapi.json")).json()["paths"]
     reference = (await nobody.get("/docs")).text
 
-    assert len(described) == 8
+    assert len(described) == 13
     assert "//" not in reference
     for pattern, methods in described.items():
         path = pattern.replace("/tables/{table}", table)

@@ -17,7 +17,7 @@ _LINKS = re.compile(
 )
 _COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
 _SECRET_CALLOUT = re.compile(
-    r"[> \t]*+\[!(?:gm|dm|dj|m[aá]ster|secret[oa]?|spoiler|private|privado)[^]]*][-+]?\s*(.*)",
+    r"[-*> \t]*+\[!(?:gm|dm|dj|m[aá]ster|secret[oa]?|spoiler|private|privado)[^]]*][-+]?\s*(.*)",
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r"\A\s*> ?")
@@ -76,8 +76,17 @@ def from_note(
             return f"@{words}"
         return f"{words} (@{names[0]})" if words else f"@{names[0]}{heading and f' ({heading})'}"
 
-    hidden = _COMMENT.sub(lambda it: f":::gm\n{it[1] or it[2] or ''}\n:::", note)
-    return _LINKS.sub(converted, "\n".join(_with_fences(hidden.split("\n"))))
+    def fenced(comment: re.Match[str]) -> str:
+        """On one line until the callouts are found, so that neither can end the other."""
+        words = without_fences(comment[1] or comment[2] or "")
+        return f":::gm\n{words}\n:::".replace("\n", "\r")
+
+    lines = _with_fences(_COMMENT.sub(fenced, note).split("\n"))
+    return _LINKS.sub(converted, "\n".join(lines).replace("\r", "\n"))
+
+
+def without_fences(text: str) -> str:
+    return text.replace(":::gm", "").replace(":::", "")
 
 
 def _with_fences(lines: list[str]) -> Iterator[str]:
@@ -86,11 +95,11 @@ def _with_fences(lines: list[str]) -> Iterator[str]:
     for line in lines:
         if opening := _SECRET_CALLOUT.fullmatch(line):
             is_secret = True
-            yield from (":::gm", opening[1]) if opening[1] else (":::gm",)
+            yield from (":::gm", without_fences(opening[1])) if opening[1] else (":::gm",)
         elif is_secret and not line.strip():
             is_secret = False
             yield from (":::", "")
         elif is_secret:  # a comment inside must not end it
-            yield _QUOTED.sub("", line).replace(":::gm", "").replace(":::", "")
+            yield without_fences(_QUOTED.sub("", line))
         else:
             yield line

@@ -20,11 +20,11 @@ from tirada.table.drafting.draft import Draft
 from tirada.table.model.events import Posted, Removed
 from tirada.table.model.pages import SHELF, Page, PageText, Readers
 from tirada.table.model.posts import Post
-from tirada.table.model.records import TABLE, Campaign, Scene
+from tirada.table.model.records import TABLE, Campaign, Member, Role, Scene
 from tirada.table.notebook import editing, sharing
-from tirada.table.secrecy.pages import A_GM
 
 _AT_ONCE = 20
+_NOBODY = Member("", "", Role.GM)
 
 
 async def erase(session: MemberSession, id: str, only_earlier: bool = False) -> None:
@@ -82,7 +82,7 @@ async def _forget_some(id: str, member_id: str, batch: Batch) -> bool:
     state = batch.state
     if (page := state.get(Page, id)) is None:
         return False
-    draft = Draft(state, A_GM, state.all(Scene)[state.all(Campaign)[TABLE].scene], sources())
+    draft = Draft(state, _NOBODY, state.all(Scene)[state.all(Campaign)[TABLE].scene], sources())
     *above, kept = await _standing(batch, page, from_the_top)
     if kept.author == member_id or page.readers == Readers((member_id,), gms=False):
         return await _erase_some(batch, draft, page, only_earlier=False)

@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from sqlalchemy import Connection
 
+from tirada.formats.vault.markup import without_fences
 from tirada.formats.vault.reading import Note, Vault, VaultReader
 from tirada.formats.vault.writing import VaultWriter
 from tirada.language import Language, Phrase, Refusal, fold
@@ -162,7 +163,7 @@ class _Import:
 
     def _text(self, member: Member, note: Note) -> str:
         text = PICTURE.sub(lambda it: it[0] if it[2] in self.pictures else it[1], note.text)
-        return text if member.is_gm else text.replace(":::gm", "").replace(":::", "")
+        return text if member.is_gm else without_fences(text)
 
     async def _keep(self, batch: Batch, draft: Draft, saved: set[str]) -> None:
         if entry := draft.entry():

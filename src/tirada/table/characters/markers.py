@@ -6,9 +6,9 @@ from typing import Self
 from tirada.table.drafting.view import View
 from tirada.table.model.lookup import Lookup
 from tirada.table.model.pages import Page
-from tirada.table.model.records import Character, SceneMap
+from tirada.table.model.records import Character, Member, SceneMap
 from tirada.table.model.values import Scope, Setting
-from tirada.table.secrecy.pages import A_GM, notebook_for
+from tirada.table.secrecy.pages import notebook_for
 from tirada.table.secrecy.reader import Reader
 from tirada.table.system.game import game_of
 
@@ -33,7 +33,7 @@ class Marker(Setting, frozen=True, tag="marker"):
             return None
         if self.character is None:
             pages = pages_named(reader, self.name)
-            is_known = not pages or any(page.readers.admit(reader.member) for page in pages)
+            is_known = all(page.readers.admit(reader.member) for page in pages)
             return self if is_known and not self.hidden else None
         character = reader.characters.get(self.character)
         if character and character.owner == reader.member.id:
@@ -43,8 +43,10 @@ class Marker(Setting, frozen=True, tag="marker"):
 
 
 def pages_named(lookup: Lookup, name: str) -> list[Page]:
-    """Those that a marker of that name stands for. A member's private one does not count."""
-    return notebook_for(lookup.state, A_GM).named(name) if lookup.all(Page) else []
+    """Those that a marker of that name stands for: any that a GM reads."""
+    gms = [it for it in lookup.all(Member).values() if it.is_gm] if lookup.all(Page) else []
+    named = (page for gm in gms for page in notebook_for(lookup.state, gm).named(name))
+    return list(dict.fromkeys(named))
 
 
 def markers_here(view: View) -> dict[str, Marker]:

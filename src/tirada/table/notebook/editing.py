@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tirada.language import Refusal, fold
 from tirada.language.spelling import normalized
-from tirada.table.characters.markers import Marker
+from tirada.table.characters.markers import Marker, pages_named
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.events import Posted
 from tirada.table.model.pages import Page, PageKind, PageText, Passage, Readers
@@ -173,8 +173,9 @@ def _hides(old: PageText, new: PageText) -> bool:
 
 
 def _markers_of(draft: Draft, page: Page) -> list[Marker]:
-    names = {fold(name) for name in page.names} if page.readers.gms else set()
-    return [each for each in draft.all(Marker).values() if fold(each.name) in names]
+    """Not those that another page has a say in, or a player's could bring a GM's into view."""
+    markers = (each for each in draft.all(Marker).values() if each.name)
+    return [each for each in markers if pages_named(draft, each.name) == [page]]
 
 
 def _rename_markers(draft: Draft, old: Page, new: Page) -> None:

@@ -42,7 +42,7 @@ def pins(view: View) -> list[Pin]:
         is_theirs = view.member.is_gm or (character and view.controls(character))
         move = f"/marker {quoted(name)}:" if can_act and is_theirs else None
         is_secret = marker.hidden or bool(who and who.hidden)
-        page = next(iter(pages_named(view, name)), None)
+        page = next((it for it in pages_named(view, name) if it.readers.admit(view.member)), None)
         is_secret |= bool(page and not (who or page.readers.everyone))
         found.append(Pin(name, marker, who, player.name if player else None, move, is_secret, page))
     return found

@@ -10,13 +10,12 @@ from msgspec.structs import replace
 from tirada.language import fold
 from tirada.table.model.pages import Page, PageText, Readers
 from tirada.table.model.posts import Post
-from tirada.table.model.records import Member, Role
+from tirada.table.model.records import Member
 from tirada.table.model.state import State
 from tirada.table.syntax.words import LONGEST_NAME
 
 MOST_LINKS = 2_000
 """Of one text. Later mentions stay plain."""
-A_GM = Member("", "", Role.GM)
 
 _MENTION = re.compile(r"(?<![\w@])@(?=\S)")
 _NAME_ENDS = re.compile(r"(?<=\S)(?![^\W_])")
