@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy import select
 
+from tests.support import old_logs
 from tests.support.chats.service import BOT, GROUP, until
 from tests.support.chats.tables import ANA, KERR, MARTA, STRANGER
 from tests.support.chats.telegram import Telegram
@@ -130,3 +131,11 @@ async def test_deleting_an_account_and_a_table_removes_their_rows(table, chat):
     assert table.group.table_id in await rows()
     await services.tables.delete(table.group["Marta"], "La cripta")
     assert table.group.table_id not in await rows()
+
+
+async def test_an_imported_log_stays_out_of_every_chat(table, chat):
+    await old_logs.bring(table.group, old_logs.FOUNDRY, old_logs.FOUNDRY_USERS)
+    await table.settled()
+    assert "Es una trampa" in await table.texts()
+    for words in ("niebla", "trampa", "Subo"):
+        assert not any(words in it.text for it in chat.messages.values())

@@ -6,6 +6,8 @@ from datetime import UTC, datetime, timedelta
 from io import BytesIO
 from zipfile import ZipFile
 
+from tirada.server.old_logs.filing import Choices
+
 EVENING = datetime(2021, 3, 14, 20, 5, tzinfo=UTC)
 AT = int(EVENING.timestamp() * 1000)
 _ID_DIGITS = "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
@@ -216,3 +218,15 @@ FOUNDRY = "\n".join(
         "",
     ]
 )
+FOUNDRY_USERS = {0: "Marta", 1: "Ana", 2: "Kerr"}
+
+
+async def once(data):
+    yield data
+
+
+async def bring(group, text, speakers=None, for_gms=False, on_progress=lambda *_: None):
+    members = {place: group[name].member.id for place, name in (speakers or {}).items()}
+    logs, choices = group.services.old_logs, Choices("Faro", {0: for_gms}, members)
+    with await logs.receive(once(text.encode())) as file:
+        return await logs.keep(group["Marta"], file, choices, on_progress)

@@ -7,29 +7,16 @@ from sqlalchemy import select
 
 from tests.support import old_logs as samples
 from tests.support.groups import ADDRESS, PASSWORD, prose, say
+from tests.support.old_logs import FOUNDRY_USERS, bring, once
 from tirada.language import Refusal
 from tirada.server.erasure.account_removal import Wishes
 from tirada.server.old_logs import importer
-from tirada.server.old_logs.filing import Choices
 from tirada.store.db import schema
 from tirada.store.log import old_logs
 from tirada.table.model.old_logs import OldLog
 from tirada.table.model.records import Scene
 
 pytestmark = pytest.mark.anyio
-
-FOUNDRY_USERS = {0: "Marta", 1: "Ana", 2: "Kerr"}
-
-
-async def once(data):
-    yield data
-
-
-async def bring(group, text, speakers=None, for_gms=False, on_progress=lambda *_: None):
-    members = {place: group[name].member.id for place, name in (speakers or {}).items()}
-    logs, choices = group.services.old_logs, Choices("Faro", {0: for_gms}, members)
-    with await logs.receive(once(text.encode())) as file:
-        return await logs.keep(group["Marta"], file, choices, on_progress)
 
 
 def long_log(count):
