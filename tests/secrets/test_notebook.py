@@ -239,3 +239,19 @@ def test_a_page_at_the_limit_is_saved_and_one_past_it_is_refused(table):
     )
     assert "200000" in answer.json()["error"]["message"]
     assert gm.http.get(f"{table.path}/notebook/{id}").text.count("ñ") >= 200_000
+
+
+@pytest.mark.parametrize("format", ["html", "md"])
+def test_the_whole_games_chronicle_ends_with_the_pages_that_its_viewer_reads(table, format):
+    gm, _, _ = people(table)
+    gm.create("El faro", f"{LIGHTHOUSE} <script>", audience="everyone")
+    gm.create("La guarida", "Bajo tierra.")
+    table.say("Marta", "Veis @El faro")
+
+    def found(**query):
+        text = table.gm.http.get(f"{table.path}/chronicle", params={"format": format, **query}).text
+        return [it in text for it in ("una puerta", "cadáver", "guarida", "<script>")]
+
+    assert found(part="table") == [True, True, True, False]
+    assert found(part="table", **{"as": "everyone"}) == [True, False, False, False]
+    assert found(part="episode:1") == [False] * 4
