@@ -36,7 +36,7 @@ class Marker(Setting, frozen=True, tag="marker"):
             is_known = all(page.readers.admit(reader.member) for page in pages)
             return self if is_known and not self.hidden else None
         character = reader.characters.get(self.character)
-        if character and character.owner == reader.member.id:
+        if character and reader.is_played_by(character, reader.member):
             return self
         is_here = character and character.home in (None, self.scene)
         return self if is_here and not self.hidden else None

@@ -20,6 +20,9 @@ _WIDEST = 10_000_000
 _PICTURE = re.compile(r"img:([A-Za-z0-9_-]{1,64})(.*)", re.DOTALL)
 _HIDDEN, _SHOWN = "hidden|oculto|oculta|ocultar|hide", "shown|visible|mostrar|show"
 _REMOVE = "remove|quitar"
+_NO_COLON = re.compile(
+    rf"(.+?) ((?:\d+(?:, ?| )\d+,? ?)?(?:{_HIDDEN}|{_SHOWN}|{_REMOVE})?)", re.IGNORECASE
+)
 
 
 @command("map", "mapa", "map", Access.ANYONE, undoable=False)
@@ -62,7 +65,8 @@ def _chart(draft: Draft) -> SceneMap:
 def _scale(draft: Draft, words: Words) -> int:
     """Consume the picture's width, or `A, B:` and the distance between those two markers."""
     span, names = float(ACROSS), Vocabulary(markers_here(draft).items())
-    if ":" in words.text:
+    words.take(":")
+    if ":" in words.text[words.position :]:
         one = words.choose(names, "marker")
         words.take(",|y|and")
         other = words.choose(names, "marker")
@@ -70,7 +74,7 @@ def _scale(draft: Draft, words: Words) -> int:
         if not (span := dist((one.x, one.y), (other.x, other.y))):
             raise Refusal("map.same_place")
     metres = words.count(phrase("map.metres"), 0, _WIDEST)
-    metres *= 1_000 if words.take("km") else 1
+    metres *= 1_000 if words.take("km|kilómetros|kilometres|kilometers") else 1
     words.take("m|metros|metres|meters")
     return min(round(metres * ACROSS / span), _WIDEST)
 
@@ -79,7 +83,9 @@ def _scale(draft: Draft, words: Words) -> int:
 def marker(draft: Draft, words: Words) -> None:
     """`NAME[: X Y] [oculto | visible | quitar]`. A player moves only their own characters'."""
     _chart(draft)
-    here, name = markers_here(draft), valid_name(words.until(":"), forbidden="")
+    here = markers_here(draft)
+    words = _with_colon(draft, words)
+    name = valid_name(words.until(":"), forbidden="")
     old = Vocabulary(here.items()).get(name)
     character = draft.get(Character, (old.character if old else draft.names().get(name)) or "")
     if not (draft.member.is_gm or (character and draft.controls(character))):
@@ -96,6 +102,16 @@ def marker(draft: Draft, words: Words) -> None:
         raise Refusal("sheet.too_many", limit=MOST_MARKERS)
     public = len(markers_here(View(draft.sequel().state, gate.ANYONE, draft.scene)))
     draft.put(_changed(draft, old or _new(draft, character, name, public), words))
+    words.finish()
+
+
+def _with_colon(draft: Draft, words: Words) -> Words:
+    """Or `Trampa oculto` would be a marker of that name, in plain sight."""
+    typed = words.rest()
+    plain = " ".join(typed.split())
+    is_known = draft.names().get(plain) or Vocabulary(markers_here(draft).items()).get(plain)
+    found = None if ":" in plain or is_known else _NO_COLON.fullmatch(plain)
+    return Words(f"{found[1].rstrip(',')}: {found[2]}" if found else typed)
 
 
 def _new(draft: Draft, character: Character | None, name: str, others: int) -> Marker:
