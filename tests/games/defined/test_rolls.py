@@ -7,6 +7,7 @@ from tests.support.enumeration import chances, every_roll
 from tests.support.tabletop import Table, check_transcript, shown
 from tirada import library
 from tirada.games.defined import BUNDLED, DefinedGame, editing
+from tirada.language import Refusal
 from tirada.table.drafting.draft import Draft
 from tirada.table.rolls.roll_text import read_attempt
 
@@ -178,3 +179,27 @@ def test_a_generic_sheet_is_free_form():
 <Ana> /tiro 1d20 + Fuerza dif 12
 #> rolls: 12 success
 """)
+
+
+@pytest.mark.parametrize(
+    ("key", "reason"), [("wits", "defined.no_such_field"), ("gear", "defined.option_gone")]
+)
+def test_an_asked_roll_does_not_use_what_the_file_has_lost(cinders, key, reason):
+    table = Table("generic", "Ana")
+    play_by(table, cinders)
+    table.say("Ana", "/ficha Ingenio 4")
+    table.say("Marta", "/pedir Ana: Ingenio equipo 2")
+    play_by(table, cinders.replace(key, "other"))
+    assert table.attempt("Ana", "/tiro").refusal.phrase.key == reason
+    play_by(table, cinders)
+    played = table.say("Ana", "/tiro", dice=[6] * 6)
+    assert [each.total for each in played.rolls(played.member)] == [6]
+
+
+def test_the_track_that_a_power_heals_stays_though_the_power_does_not_name_it(cinders):
+    table, harmless = Table("generic", "Ana"), cinders.replace(", takes_damage = true", "")
+    play_by(table, cinders)
+    table.say("Ana", "/poder Ana: Venda, efecto cura 2")
+    with pytest.raises(Refusal) as refused:
+        play_by(table, harmless)
+    assert refused.value.phrase.args == {"key": "health", "power": "Venda"}

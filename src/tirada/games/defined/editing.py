@@ -66,9 +66,11 @@ def save(draft: Draft, text: str, version: str) -> Entry | None:
     if before.rolls and not after.definition.rolls:
         raise Refusal("game_file.needs_a_roll")
     for power in _powers(draft):
-        kinds = (it.subject for it in power.effects if it.aspect in (Aspect.DAMAGE, Aspect.HEALING))
+        kinds = [it.subject for it in power.effects if it.aspect in (Aspect.DAMAGE, Aspect.HEALING)]
         lost = [key for key in power.costs if key not in after.effects.pools]
         lost += [key for key in kinds if key and key not in after.effects.harms]
+        if kinds and not after.effects.harms:
+            lost += [key for key, each in before.tracks.items() if each.takes_damage]
         if lost:
             raise Refusal("game_file.track_in_use", key=lost[0], power=power.name)
     draft.put(GameFile(TABLE, text))

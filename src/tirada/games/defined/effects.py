@@ -73,7 +73,9 @@ class DefinedEffects(EffectRules):
         return max(1, roll.given.get(SUCCESSES, 1)) if roll.succeeded else 0
 
     def _hurt(self, draft: Draft, character: Character, amount: int, kind: str) -> int:
-        key = kind or next(iter(self.harms))
+        key = kind or next(iter(self.harms), "")
+        if key not in self.harms:  # the file has changed since this was asked for
+            raise Refusal("defined.no_harm")
         before = self.points(draft, character, key)
         moved = self._move(
             draft, character, key, amount if self._game.tracks[key].fills else -amount

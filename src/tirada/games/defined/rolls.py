@@ -83,9 +83,8 @@ class DefinedRolls(RollRules):
             else:
                 pool = Pool(dice=number)
         within(phrase("attempt.modifier"), pool.dice or pool.modifier, *self.difficulties)
-        for key in attempt.options:
-            if key.startswith(_OPTION) and key.removeprefix(_OPTION) not in rule.options:
-                raise Refusal("attempt.not_here")
+        if _has_other_options(rule, attempt):
+            raise Refusal("attempt.not_here")
         if attempt.difficulty is not None and "difficulty" not in rule.names:
             raise Refusal("defined.no_difficulty", roll=rule.name)
         return replace(attempt, pool=pool)
@@ -110,6 +109,8 @@ class DefinedRolls(RollRules):
         game, rule, pool = self._game, self._rule_for(attempt), attempt.pool
         if pool.traits and character is None:
             raise Refusal("attempt.needs_sheet")
+        if _has_other_options(rule, attempt):
+            raise Refusal("defined.option_gone")
         kind = next((it for it in RollKind if it == rule.key), RollKind.ACTION)
         groups = (key for key, (_, keys) in game.sections.items() if set(keys) & set(pool.traits))
         occasion = Occasion(kind, pool.traits, tuple(groups))
@@ -224,6 +225,11 @@ def _typed(name: Label) -> str:
 
 def _effect(aspect: Aspect, amount: int) -> Phrase:
     return phrase(f"effect.{aspect}", amount=f"{amount:+}".replace("-", "−"))
+
+
+def _has_other_options(rule: RollRule, attempt: Attempt) -> bool:
+    typed = (key.removeprefix(_OPTION) for key in attempt.options if key.startswith(_OPTION))
+    return not set(typed) <= set(rule.options)
 
 
 def _needs_difficulty(rule: RollRule) -> bool:

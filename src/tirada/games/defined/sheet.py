@@ -53,7 +53,8 @@ def worked_out(formula: Formula, values: Values) -> int:
 
 def base_values(game: Definition, sheet: Sheet) -> dict[str, int]:
     """Traits as they are written or derived, and tracks as they stand."""
-    values = {key: each.start for key, each in game.traits.items()} | sheet.numbers
+    values = {key: sheet.numbers.get(key, each.start) for key, each in game.traits.items()}
+    values |= {key: sheet.numbers[key] for key in sheet.own if key in sheet.numbers}
     for key in game.derived:
         if key not in sheet.numbers and (formula := game.traits[key].derived):
             values[key] = worked_out(formula, values)
