@@ -47,3 +47,21 @@ def test_a_roll_is_drawn_once_as_text_and_never_inside_a_tag():
     post = table.say("Ana", text, dice=[2, 3]).changes[0].post
     html = post_html(post, ENGLISH, str)
     assert html.count("inline-roll") == 1 and "&lt;b&gt;" in html
+
+
+@pytest.mark.parametrize(
+    ("line", "dice"),
+    [
+        ("3 lobos salen del bosque", 0),
+        ("Fuerza, compañeros", 0),
+        ("3", 3),
+        ("5 dif 7 garras", 5),
+        ("Fuerza + 1 empujón", 2),
+        ("4d10 garras", 4),
+    ],
+)
+def test_a_macros_sentence_is_not_rolled_for_starting_as_a_roll_does(line, dice):
+    table = Table("werewolf", "Ana")
+    table.say("Ana", f"/macro Prueba: {line}")
+    played = table.say("Ana", "/m Prueba")
+    assert sum(len(each.hand) for each in played.rolls(played.member)) == dice

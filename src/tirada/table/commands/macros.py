@@ -1,5 +1,7 @@
 """Saving lines under a name, and running them. They are read as if their user had typed them."""
 
+import re
+
 from tirada.language import Refusal, phrase
 from tirada.table.cards.macros import Macro, macros_for
 from tirada.table.drafting.command import Access, command
@@ -12,6 +14,7 @@ from tirada.table.syntax.words import Vocabulary, Words, quoted, spelling_of, va
 MOST_MACROS = 50
 LONGEST_MACRO = 4_000
 MOST_BLANKS = 10
+_MORE_THAN_A_WORD = re.compile(r"\dd|\bd\d|[+-]| \d", re.IGNORECASE)
 
 
 @command("macro", "macro macros", "macro macros", Access.FREE, undoable=False, verbatim=True)
@@ -57,9 +60,9 @@ def _text(draft: Draft, words: Words) -> str:
         raise Refusal("message.empty")
     for place, line in enumerate(lines):
         sample = Macro("", "", line)
-        if is_a_roll(
-            draft, sample.filled({it: usual or "6" for it, usual in sample.blanks.items()})
-        ):
+        filled = sample.filled({it: usual or "6" for it, usual in sample.blanks.items()})
+        # `3 lobos salen del bosque` is a sentence, and not a pool with a label.
+        if is_a_roll(draft, filled, bare_label=bool(_MORE_THAN_A_WORD.search(filled))):
             lines[place] = f"/r {line.strip()}"
     return "\n".join(lines)
 
