@@ -8,6 +8,7 @@ from tirada.table.commands.characters import member_names
 from tirada.table.commands.talk import named_post
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
+from tirada.table.engine import timekeeping
 from tirada.table.engine import undo as undoing
 from tirada.table.engine.undo_summary import summary
 from tirada.table.model.layout import Text, Tone
@@ -29,6 +30,7 @@ def undo(draft: Draft, words: Words) -> None:
         if post.scene != draft.scene.id:
             raise Refusal("undo.other_scene")
     step = undoing.undo(draft, post.id if post else None)
+    timekeeping.give_back_after_undo(draft)
     draft.reply.append(Text(summary(draft.state, step), Tone.QUIET))
 
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tirada.language import Refusal, phrase
+from tirada.language import Phrase, Refusal, phrase
 from tirada.language.catalog import spelt_out
 from tirada.table.drafting.draft import Draft, Sources
 from tirada.table.drafting.view import View
@@ -72,10 +72,24 @@ def _played(state: State, plan: Prepared, sources: Sources) -> Entry:
 
 def _given_back(state: State, plan: Prepared, refusal: Refusal, sources: Sources) -> Entry | None:
     draft = _by_the_table(state, sources)
-    draft.drop(Prepared, plan.id)
-    draft.put(replace(plan, id=sources.new_id(), refused=spelt_out(refusal.phrase)))
-    draft.post(Notice(phrase("prepared.not_played")), audience=Audience((plan.member,)))
+    _give_back(draft, plan, refusal.phrase)
     return draft.entry()
+
+
+def give_back_after_undo(draft: Draft) -> None:
+    """A turn that an undo brings back is not the one that an action was left for."""
+    after = View(draft.sequel().state, waiting.TIMEKEEPER, draft.scene)
+    for plan in after.all(Prepared).values():
+        character = after.get(Character, plan.character)
+        is_here = plan.refused is None and plan.scene == draft.scene.id
+        if is_here and character and waiting.is_called(after, character):
+            _give_back(draft, plan, phrase("prepared.undone"))
+
+
+def _give_back(draft: Draft, plan: Prepared, reason: Phrase) -> None:
+    draft.drop(Prepared, plan.id)
+    draft.put(replace(plan, id=draft.sources.new_id(), refused=spelt_out(reason)))
+    draft.post(Notice(phrase("prepared.not_played")), audience=Audience((plan.member,)))
 
 
 def _end_absence(state: State, sources: Sources) -> Entry | None:
