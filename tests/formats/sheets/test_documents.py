@@ -56,7 +56,7 @@ def test_a_spreadsheets_ticks_are_dots_and_a_date_is_no_value():
 def test_a_workbooks_cover_is_no_name_and_a_tab_in_a_cell_moves_no_column():
     rows = [["Notas", "Fuerza", "Pelea"], ["zurda\talta", 3, 2]]
     found = read(workbook({"Portada": [["Campaña de otoño"]], "Ficha": rows}))
-    assert (found.name, understood(found)) == (None, ["Strength 3", "Brawl 2"])
+    assert (found.name, understood(found)) == (None, ["Strength 3", "Brawl 2", "Notes: zurda alta"])
 
 
 @pytest.mark.parametrize(

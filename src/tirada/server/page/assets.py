@@ -1,5 +1,6 @@
 """Styles and scripts, served from memory under an address that changes when they do."""
 
+import re
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -18,19 +19,26 @@ _TYPES = {
     ".webmanifest": "application/manifest+json",
 }
 
+_UNREAD = re.compile(rb"^ *(?:/\*(?:(?!\*/)[\s\S])*\*/|//.*)\n|^ +", re.MULTILINE)
+
 router = APIRouter()
+
+
+def _lightened(source: bytes) -> bytes:
+    """Without indentation, or the comments that have lines of their own: a phone is spared both."""
+    return _UNREAD.sub(b"", source)
 
 
 @cache
 def _files() -> dict[str, bytes]:
     files = {
-        path.relative_to(folder).as_posix(): path.read_bytes()
+        path.relative_to(folder).as_posix(): _lightened(path.read_bytes())
         for folder in (_HERE / "scripts", _HERE / "static")
         for path in sorted(folder.rglob("*"))
         if path.suffix in _TYPES
     }
     own = ((_HERE / "styles" / f"{name}.css").read_text("utf-8") for name in _STYLES)
-    return files | {"tirada.css": "\n".join([stylesheet(), *own]).encode()}
+    return files | {"tirada.css": _lightened("\n".join([stylesheet(), *own]).encode())}
 
 
 @cache

@@ -23,7 +23,7 @@ def test_a_member_gives_an_address_is_told_and_gets_back_in(server, table, perso
         page.get_by_label("Port").fill(str(box.port))
         page.get_by_label("Encryption").select_option("none")
         page.get_by_label("Sender's address").fill("mesa@example.org")
-        button(page, "Save").click()
+        button(page.locator("form", has_text="SMTP server"), "Save").click()
         page.get_by_label("Send a test to").fill("marta@example.org")
         button(page, "Send a test").click()
         expect(page.get_by_role("status")).to_have_text("The test was sent.")

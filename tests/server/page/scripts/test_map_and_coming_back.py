@@ -24,7 +24,8 @@ def touch(person, *steps):
 
 def test_markers_move_by_touch_and_by_keyboard_and_a_hidden_one_stays_with_the_gm(table):
     gm, ana = table("generic", "Ana")
-    button(gm.open("desk"), "Map").click()
+    with gm.page.expect_response("**/map.js"):
+        button(gm.open("desk"), "Map").click()
     gm.panel.locator("#map-picture").set_input_files(a_map())
     form = gm.panel.locator("form", has_text="Or a place")
     form.locator("input").first.fill("Trap")
@@ -68,13 +69,17 @@ def test_whoever_comes_back_is_told_the_gist_and_goes_to_it(table):
     expect(ana.log.locator(".sought")).to_contain_text("a letter comes")
 
 
+def keeps(words):
+    return lambda answer: "/draft" in answer.url and words in answer.text()
+
+
 def test_a_draft_follows_its_writer_and_two_at_once_are_both_kept(table, regulars, person):
     _, phone = table("generic", "Ana")
-    with phone.page.expect_response("**/draft*"):
+    with phone.page.expect_response(keeps("Once upon")):
         phone.text.fill("Once upon")
     laptop = regulars.seat(person("Ana"))
     expect(laptop.text).to_have_value("Once upon")
-    with laptop.page.expect_response("**/draft*"):
+    with laptop.page.expect_response(keeps("a time")):
         laptop.text.fill("Once upon a time")
     phone.text.fill("Once, twice")
     expect(phone.page.locator("#unsent")).to_contain_text("Once upon a time")

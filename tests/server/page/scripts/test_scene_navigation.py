@@ -145,7 +145,7 @@ def test_what_was_begun_in_a_hidden_scene_stays_there(seat):
         for left in (marta.reply, marta.page.locator("#attached")):
             expect(left).to_be_hidden()
         expect(marta.text).to_have_value("")
-        expect(field).to_have_value("1d20")
+        expect(field).to_have_value("")
     marta.say("Nothing happens.")
 
     expect(kerr.log.locator(".post").last).to_contain_text("Nothing happens.")

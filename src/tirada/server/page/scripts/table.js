@@ -1,7 +1,6 @@
 /** The table's page: starts its parts, moves them from scene to scene, and follows the story. */
 
 import * as forms from "./commands/forms.js";
-import "./commands/map.js";
 import * as outbox from "./commands/outbox.js";
 import { hasUploads } from "./commands/pictures.js";
 import { all, byId, delegate, find } from "./common/dom.js";
@@ -85,6 +84,8 @@ delegate("click", "#recap a", HTMLElement, ({ dataset: { scene = "", post = "" }
   navigation.goToPost(scene, post);
 });
 
+// Most scenes have no map, so its script waits until one is opened.
+onRedrawn((element) => element.querySelector("[data-key=map]") && import("./map.js"));
 onRedrawn((element) => element.id === "status" && showDeadlines());
 
 // A page that the browser brings back from its cache has a stale log and outbox.

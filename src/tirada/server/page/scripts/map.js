@@ -1,13 +1,13 @@
 /** A scene's map: dragging markers, moving them by keyboard, panning and zooming. */
 
-import { all, byId, delegate, find } from "../common/dom.js";
-import { reportTo } from "../common/http.js";
-import { previewPage } from "../common/pages.js";
-import { showTrouble } from "../shell/feedback.js";
-import { onRedrawn } from "../shell/regions.js";
-import { setup } from "../shell/setup.js";
-import { command } from "./buttons.js";
-import { upload } from "./pictures.js";
+import { all, byId, delegate, find } from "./common/dom.js";
+import { reportTo } from "./common/http.js";
+import { previewPage } from "./common/pages.js";
+import { showTrouble } from "./shell/feedback.js";
+import { onRedrawn } from "./shell/regions.js";
+import { setup } from "./shell/setup.js";
+import { command } from "./commands/buttons.js";
+import { upload } from "./commands/pictures.js";
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -187,3 +187,4 @@ delegate("change", "#map-picture", HTMLInputElement, async (input) => {
 });
 
 onRedrawn((region) => region === panel && placeMarkers());
+placeMarkers();
