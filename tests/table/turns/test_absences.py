@@ -32,6 +32,11 @@ def test_a_date_that_is_in_doubt_or_none_is_refused(text):
         dates.read_date(text, NOW)
 
 
+def test_tomorrow_and_a_week():
+    found = [dates.read_date(each, NOW) for each in ("Mañana", "una semana", "1 de setiembre")]
+    assert found == [(2026, 12, 31), (2027, 1, 6), (2027, 9, 1)]
+
+
 @given(st.integers(0, 5 * 10**12))
 def test_the_date_of_a_time_is_the_calendars(time):
     assert dates.date_at(time) == datetime.fromtimestamp(time // 1000, UTC).timetuple()[:3]

@@ -224,7 +224,8 @@ def _typed(name: Label) -> str:
 
 
 def _effect(aspect: Aspect, amount: int) -> Phrase:
-    return phrase(f"effect.{aspect}", amount=f"{amount:+}".replace("-", "−"))
+    key = "one_die" if aspect is Aspect.DICE and abs(amount) == 1 else aspect
+    return phrase(f"effect.{key}", amount=f"{amount:+}".replace("-", "−"))
 
 
 def _has_other_options(rule: RollRule, attempt: Attempt) -> bool:

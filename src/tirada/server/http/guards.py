@@ -40,6 +40,8 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+# A browser ignores these on a module, and the table's page has dozens.
+_OF_A_PAGE = "Content-Security-Policy", "Cross-Origin-Opener-Policy"
 
 logger = logging.getLogger("tirada.access")
 
@@ -108,8 +110,12 @@ class Guards:
             if message["type"] == "http.response.start":
                 answered = True
                 headers = MutableHeaders(scope=message)
+                is_module = scope["path"].startswith("/static/") and "javascript" in headers.get(
+                    "content-type", ""
+                )
                 for name, value in _HEADERS.items():
-                    headers.setdefault(name, value)
+                    if not (is_module and name in _OF_A_PAGE):
+                        headers.setdefault(name, value)
                 _log(connection, message["status"], began)
             await send(message)
 

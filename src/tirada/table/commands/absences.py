@@ -2,7 +2,9 @@
 
 import re
 
+from tirada.dice.limits import MAX_LENGTH
 from tirada.language import Refusal, phrase
+from tirada.table.commands.macros import with_rolls_marked
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.engine import dispatch
@@ -67,6 +69,8 @@ def prepare(draft: Draft, words: Words) -> None:
     if dispatch.is_heavy(draft.state, text) or "img:" in text:
         raise Refusal("prepared.not_that")
     character = draft.actor
+    if "\n" not in text and len(text) <= MAX_LENGTH:
+        text = with_rolls_marked(draft, text)
     if waiting.is_called(draft, character):
         raise Refusal("prepared.is_now", name=character.name)
     for plan in theirs:

@@ -43,7 +43,12 @@ def save(draft: Draft, words: Words) -> None:
     if old is None and len(theirs) >= MOST_MACROS:
         raise Refusal("sheet.too_many", limit=MOST_MACROS)
     macro = draft.put(
-        Macro(old.id if old else draft.sources.new_id(), name, _text(draft, words), owner)
+        Macro(
+            old.id if old else draft.sources.new_id(),
+            name,
+            with_rolls_marked(draft, words.rest()),
+            owner,
+        )
     )
     if len(macro.blanks) > MOST_BLANKS:
         raise Refusal("macro.too_many_blanks", limit=MOST_BLANKS)
@@ -53,9 +58,9 @@ def save(draft: Draft, words: Words) -> None:
         draft.reply.append(Text(phrase("macro.saved", name=name)))
 
 
-def _text(draft: Draft, words: Words) -> str:
+def with_rolls_marked(draft: Draft, text: str) -> str:
     """A line that is nothing but a roll is meant to be rolled."""
-    lines = _within_limit(words.rest()).strip().splitlines()
+    lines = _within_limit(text).strip().splitlines()
     if not lines:
         raise Refusal("message.empty")
     for place, line in enumerate(lines):

@@ -45,7 +45,8 @@ def effect(view: View, it: Effect, typed: bool = False) -> Label:
                     "effect.of_kind", effect=text, kind=rules.harms.get(it.subject, it.subject)
                 )
             return phrase("effect.soakable", effect=text) if it.soakable else text
-    text = phrase(f"effect.{it.aspect}", amount=amount(it))
+    is_one_die = it.aspect is Aspect.DICE and abs(it.amount) == 1 and not it.times
+    text = phrase("effect.one_die" if is_one_die else f"effect.{it.aspect}", amount=amount(it))
     if it.subject:
         return phrase("effect.to", effect=text, subject=subject(view, it.subject, typed))
     return text

@@ -13,6 +13,7 @@ Date: TypeAlias = tuple[int, int, int]
 
 DAY = 86_400_000
 _SPANS = {"d": 1, "s": 7, "w": 7}
+_IN_WORDS = {"manana": "1d", "tomorrow": "1d", "una semana": "7d", "a week": "7d"}
 _SPAN = re.compile(r"(\d{1,3}) ?(d|dias?|days?|semanas?|weeks?)")
 _ISO = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 _NUMBERS = re.compile(r"(\d\d?)[-/.](\d\d?)(?:[-/.](\d\d|\d{4}))?")
@@ -43,6 +44,7 @@ def date_at(time: int) -> Date:
 def read_date(typed: str, now: int) -> Date:
     """With no year, the next time that it comes."""
     text = " ".join(fold(typed).split())
+    text = _IN_WORDS.get(text, text).replace("setiembre", "septiembre")
     if span := _SPAN.fullmatch(text):
         return date_at(now + int(span[1]) * _SPANS[span[2][0]] * DAY)
     readings: list[tuple[str | None, int, int]] = []
