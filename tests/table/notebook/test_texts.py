@@ -88,3 +88,29 @@ def test_a_random_table_is_read_as_people_paste_it(typed):
         ("4", "Lluvia"),
         ("5-6", "Niebla"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "second", "third"),
+    [
+        ("1: Nada\n2: -2 a Fuerza\n3. -[[1d4]] PV", "-2 a Fuerza", "-[[1d4]] PV"),
+        ("| 1 | Nada |\n| 2 | -2 a Fuerza |\n| 3 | +1 PV |", "-2 a Fuerza", "+1 PV"),
+        ("1\tNada\n2\t-2 a Fuerza\n3\t-1 PV", "-2 a Fuerza", "-1 PV"),
+        ("1 - Nada\n2 - Un lobo\n3 - 10 monedas", "Un lobo", "10 monedas"),
+        ("1-Nada\n2-5 lobos\n3-1 oso", "5 lobos", "1 oso"),
+        ("Nada; 1 lobo; 2 lobos", "1 lobo", "2 lobos"),
+    ],
+)
+def test_a_number_that_starts_a_rows_text_stays_in_it(typed, second, third):
+    dice, rows = read_table(typed)
+    assert dice == "1d3"
+    assert [(it.span, it.text) for it in rows] == [("1", "Nada"), ("2", second), ("3", third)]
+
+
+def test_a_range_among_dashed_rows_is_still_a_range():
+    _, rows = read_table("1 - Nada\n2-5 - Lobos\n6 - 10 monedas")
+    assert [(it.span, it.text) for it in rows] == [
+        ("1", "Nada"),
+        ("2-5", "Lobos"),
+        ("6", "10 monedas"),
+    ]

@@ -1,6 +1,7 @@
 """Reading a random table as people paste one: a plain list, or rows with their numbers."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 
 from tirada.dice import notation
@@ -12,7 +13,12 @@ MOST_ROWS = 200
 LONGEST_TABLE = 10_000
 
 _DICE = re.compile(r"(\d{0,2}d(?:\d{1,4}|%)(?: ?[-+] ?\d{1,3})?)(?:\s*[|\t].*)?:?", re.IGNORECASE)
-_NUMBERED = re.compile(r"(\d{1,4})(?: ?(?:[-–—]|a|to) ?(\d{1,4}))?\+?[\s.):|=–—-]+(\S.*)")
+# A dash between a gap and a number is the sign of "-2 to hit", and belongs to the row's text.
+_NUMBERED = re.compile(
+    r"(\d{1,4})(?: ?(?:[-–—]|a|to) ?(\d{1,4}))?\+?"
+    r"((?:(?!(?<=[\s:|])[-–][\d\[])[\s.):|=–—-])+)(\S.*)"
+)
+_DASHED = re.compile(r"(\d{1,4}) ?[-–—] ?(\S.*)")
 _BULLET = re.compile(r"\A[-*•]\s+")
 _RULE = re.compile(r"[-|:\s]*")
 
@@ -21,17 +27,18 @@ def read_table(text: str) -> tuple[str, tuple[Row, ...]]:
     """Its dice, which may come first, and its rows. On one line, semicolons part them."""
     if len(text) > LONGEST_TABLE:
         raise Refusal("random_table.too_long", limit=LONGEST_TABLE)
-    typed = text.strip().splitlines() if "\n" in text.strip() else text.split(";")
+    is_pasted = "\n" in text.strip()
+    typed = text.strip().splitlines() if is_pasted else text.split(";")
     lines = [_BULLET.sub("", it.strip(" \t|")) for it in typed if not _RULE.fullmatch(it)]
     dice = _DICE.fullmatch(lines[0]) if lines else None
     is_header = not dice and _are_numbered(lines[1:]) and not _NUMBERED.fullmatch(lines[0])
-    lines = lines[1:] if dice or is_header else lines
+    lines = lines[1:] if dice or (is_header and is_pasted) else lines
     if not 2 <= len(lines) <= MOST_ROWS:
         raise Refusal("random_table.rows", limit=MOST_ROWS)
     for roll in inline.rolls_in("\n".join(lines)):
         notation.parse(roll)
     if _are_numbered(lines):
-        rows = sorted(map(_numbered, lines), key=lambda row: row.low)
+        rows = sorted(_numbered_rows(lines), key=lambda row: row.low)
     else:
         first = _reach(dice[1])[0] if dice else 1
         rows = [Row(number, number, line) for number, line in enumerate(lines, first)]
@@ -51,8 +58,19 @@ def _are_numbered(lines: list[str]) -> bool:
     return len(lines) > 1 and all(map(_NUMBERED.fullmatch, lines))
 
 
-def _numbered(line: str) -> Row:
-    [(first, last, text)] = _NUMBERED.findall(line)
+def _numbered_rows(lines: list[str]) -> Iterator[Row]:
+    """Where a dash follows every row's number, "3 - 10 coins" is row 3 and no range."""
+    found = [_NUMBERED.findall(line)[0] for line in lines]
+    singles = [gap.strip() for _, last, gap, _ in found if not last]
+    has_dashes = bool(singles) and set(singles) <= set("-–—")
+    for line, (first, last, gap, text) in zip(lines, found, strict=True):
+        if has_dashes and last and gap == " " and (dashed := _DASHED.fullmatch(line)):
+            yield _row(first, "", dashed[2])
+        else:
+            yield _row(first, last, text)
+
+
+def _row(first: str, last: str, text: str) -> Row:
     low, high = (100 if each == "00" else int(each) for each in (first, last or first))
     if high < low:
         raise Refusal("random_table.gap", row=first, following=last)
