@@ -255,3 +255,12 @@ def test_the_whole_games_chronicle_ends_with_the_pages_that_its_viewer_reads(tab
     assert found(part="table") == [True, True, True, False]
     assert found(part="table", **{"as": "everyone"}) == [True, False, False, False]
     assert found(part="episode:1") == [False] * 4
+
+
+def test_a_page_of_several_lines_is_started_from_the_table(table):
+    gm, ana, _ = people(table)
+    table.say("Marta", f"/página El faro: {LIGHTHOUSE}")
+    table.say("Marta", "/compartir El faro")
+    id = gm.listed()["El faro"]["id"]
+    assert gm.text(id) == LIGHTHOUSE
+    assert ana.text(id) == "Está apagado.\n\nTiene una puerta."

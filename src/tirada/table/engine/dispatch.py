@@ -229,7 +229,8 @@ def _read_part(draft: Draft, message: str, line: str, lines: list[str]) -> None:
         floor.draw_rule_line(draft, line)
     elif match := _COMMAND.match(line):
         command = _command(draft, match[1])
-        if command.alone and (lines or _leading(draft.state, message) is not command):
+        has_company = bool(lines) and not command.verbatim  # or those lines are its text
+        if command.alone and (has_company or _leading(draft.state, message) is not command):
             raise Refusal("message.alone", name=match[1])
         try:
             _run(draft, command, _argument(draft, command, match[2], lines))
