@@ -31,10 +31,13 @@ _HIDDEN, _SHOWN = (
 )
 _REMOVE = "remove|quitar|fin|end"
 _FLAGS = keywords(_HIDDEN, _SHOWN, _REMOVE)
+_LAST_FLAG = f"(?:{_HIDDEN}|{_SHOWN}|{_REMOVE})?$"
 # What follows a new name that has no colon after it.
 _SETTING = re.compile(
-    rf"\s(?:(?:de |of )?[-+−=]? ?\d+(?: ?/ ?\d+)?[ ,]*)?(?:{_HIDDEN}|{_SHOWN}|{_REMOVE})?$",
-    re.IGNORECASE,
+    rf"\s(?:(?:de |of )?[-+−=]? ?\d+(?:(?: ?/ ?|[.,])\d+)?[ ,]*)?{_LAST_FLAG}", re.IGNORECASE
+)
+_THOUSANDS = re.compile(
+    rf"(?<![\w.,])[1-9]\d{{0,2}}(?:[.,]\d{{3}}){{1,3}}(?=[ ,]*{_LAST_FLAG})", re.IGNORECASE
 )
 
 
@@ -50,12 +53,12 @@ def counter(draft: Draft, words: Words) -> None:
 
 
 def _set(draft: Draft, words: Words, is_clock: bool) -> None:
+    if _THOUSANDS.search(words.text):
+        words = Words(_THOUSANDS.sub(lambda it: re.sub("[.,]", "", it[0]), words.rest()))
     intent, name = read_intent(words), ""
     known = Vocabulary((each.name, each) for each in counters_here(draft))
     start, old = words.at, words.match(known)
-    if old is None or not (
-        words.peek() == ":" or _SETTING.fullmatch(f" {words.text[words.position :]}")
-    ):
+    if old is None or not _ends_the_name(words):
         words.at = start
         name, words = _new_name(words)
         old = known.get(name)
@@ -75,6 +78,13 @@ def _set(draft: Draft, words: Words, is_clock: bool) -> None:
         draft.reply.append(Text(phrase("counter.removed", name=new.name)))
     else:
         _show(draft, old, draft.put(replace(new, hidden=flag == "hidden") if flag else new))
+
+
+def _ends_the_name(words: Words) -> bool:
+    """Or a known name is only the start of a new one. In "Oro -5 por la cena", it is not."""
+    if words.peek() == ":" or (words.is_at_change and words.text[words.position - 1] == " "):
+        return True
+    return bool(_SETTING.fullmatch(f" {words.text[words.position :]}"))
 
 
 def _new_name(words: Words) -> tuple[str, Words]:
