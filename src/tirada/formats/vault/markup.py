@@ -15,7 +15,12 @@ _LINKS = re.compile(
     r"|\[(?P<words>[^][\n]{0,300})]\((?P<path><[^<>\n]{1,500}>|[^()\n]{1,500})\))",
     re.DOTALL | re.MULTILINE,
 )
-_COMMENT = re.compile(r"%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)", re.DOTALL)
+# Only what is surely code hides a comment's signs: a block that is closed.
+_COMMENT = re.compile(
+    r"^```[^`\n]*+\n(?:(?!```)[^\n]*+\n)*+```[ \t]*$|`[^`\n]*+`"
+    r"|%%(.*?)(?:%%|\Z)|<!--(.*?)(?:-->|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
 _SECRET_CALLOUT = re.compile(
     r"[-*> \t]*+\[!(?:gm|dm|dj|m[aá]ster|secret[oa]?|spoiler|private|privado)[^]]*][-+]?\s*(.*)",
     re.IGNORECASE,
@@ -78,6 +83,8 @@ def from_note(
 
     def fenced(comment: re.Match[str]) -> str:
         """On one line until the callouts are found, so that neither can end the other."""
+        if not comment.lastindex:  # code, where those signs start no comment
+            return comment[0]
         words = without_fences(comment[1] or comment[2] or "")
         return f":::gm\n{words}\n:::".replace("\n", "\r")
 

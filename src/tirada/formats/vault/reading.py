@@ -139,6 +139,7 @@ def _note(path: str, data: bytes | None, taken: set[str]) -> Note:
     kinds = (properties.kind_called(each) for each in reversed(file.parent.parts))
     kind = found.kind or next(filter(None, kinds), None)
     # A reader of the note never saw its properties, which may say who the murderer is.
+    others = [re.sub("%{2,}", "%", each) for each in others]  # or it would end their comment
     kept = "\n".join(["%%", *others, "%%", rest]) if others else rest
     return Note(path, replace(found, title=title, kind=kind, aliases=tuple(aliases)), kept)
 
