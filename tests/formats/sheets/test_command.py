@@ -27,14 +27,19 @@ def test_its_json_can_be_read_again(tmp_path):
     assert run_tirada("sheet", file, "--game", "werewolf", "--json").stdout == first
 
 
+def test_a_generic_sheet_takes_the_traits_that_it_names(tmp_path):
+    (file := tmp_path / "sheet").write_text("Fuerza 3")
+    sheet = json.loads(run_tirada("sheet", file, "--game", "generic", "--json").stdout)
+    assert (sheet["traits"], sheet["not_understood"]) == ({"Fuerza": 3}, [])
+
+
 @pytest.mark.parametrize(
     ("content", "game", "reason"),
     [
         ("{", "werewolf", "malformed"),
-        ("Fuerza 3", "generic", "sheet"),
         ("Fuerza 3\n" * 600_000, "werewolf", "5 MB"),
     ],
-    ids=["malformed", "no sheets", "too large"],
+    ids=["malformed", "too large"],
 )
 def test_bad_input_exits_with_one_message(tmp_path, content, game, reason):
     (file := tmp_path / "sheet").write_text(content)
