@@ -9,26 +9,31 @@ signed   = {"+" | "-"} (number | name | "(" either ")" | function "(" either {",
            | reading "(" pool [("=" | "<=" | ">=") sum] ["," sum] ")")
 
 What holds is 1, and what does not is 0. A formula is compiled to functions, and never to code.
+It works out a roll from numbers, and the odds from columns of them.
 """
 
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial, reduce
 from math import floor
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
-from tirada.dice.limits import MAX_DEPTH
+from tirada.dice.columns import Column, applied, checked, chosen, combined
+from tirada.dice.limits import MAX_DEPTH, check_number
 from tirada.dice.readings import READINGS, Reading
 from tirada.dice.tokens import END, Tokens
-from tirada.dice.tree import FUNCTIONS, Condition, Number, operate
+from tirada.dice.tree import FUNCTIONS, Condition, Number
 from tirada.language import Refusal
 
 Values: TypeAlias = Mapping[str, int]
-_Evaluate: TypeAlias = Callable[[Values], Number]
+_Evaluate: TypeAlias = Callable[[Mapping[str, Column]], Column]
+_Operation: TypeAlias = Callable[[Number, Number], Number]
 
 _TOKEN = re.compile(r"[0-9]+|[a-z][a-z0-9_]*|[<>!=]=|\S")
-_COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
+_COMPARISONS: dict[str, _Operation] = {
     "=": operator.eq,
     "==": operator.eq,
     "!=": operator.ne,
@@ -37,7 +42,9 @@ _COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_EXTREMES = {"max": max, "min": min}
+_ADDING: dict[str, _Operation] = {"+": operator.add, "-": operator.sub}
+_MULTIPLYING: dict[str, _Operation] = {"*": operator.mul, "/": operator.floordiv}
+_EXTREMES: dict[str, _Operation] = {"max": max, "min": min}
 RESERVED = frozenset(("and", "or", "if", "all", *FUNCTIONS, *_EXTREMES, *READINGS))
 
 
@@ -59,8 +66,8 @@ class Read:
         return self.key.startswith("?")
 
     def settled(self, values: Values) -> Reading:
-        among = Condition(self.comparison, floor(self.bound(values))) if self.comparison else None
-        return Reading(self.function, self.pool, among, max(0, floor(self.kept(values))))
+        among = Condition(self.comparison, _one_of(self.bound, values)) if self.comparison else None
+        return Reading(self.function, self.pool, among, max(0, _one_of(self.kept, values)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +78,26 @@ class Formula:
     size: int
 
     def __call__(self, values: Values) -> int:
-        return floor(self.evaluate(values))
+        return _one_of(self.evaluate, values)
+
+
+def first_that_holds(conditions: Sequence[Formula], values: Mapping[str, Column]) -> Column:
+    """Its place, or one past the last."""
+    first: Column = len(conditions)
+    undecided = []
+    for place, each in enumerate(conditions):
+        if isinstance(holds := each.evaluate(values), list):
+            undecided.append((place, holds))
+        elif holds:
+            first = place
+            break
+    for place, holds in reversed(undecided):
+        first = chosen(holds, place, first)
+    return first
+
+
+def _one_of(evaluate: _Evaluate, values: Values) -> int:
+    return floor(cast(Number, evaluate(values)))
 
 
 def parse(text: str) -> Formula:
@@ -94,38 +120,49 @@ class _Parser(Tokens):
         self.is_exact = self.is_question = False
 
     def either(self) -> _Evaluate:
-        return self._joined("or", any, lambda: self._joined("and", all, self.compared))
+        return self._joined("or", lambda: self._joined("and", self.compared))
 
-    def _joined(
-        self, word: str, holds: Callable[..., bool], read: Callable[[], _Evaluate]
-    ) -> _Evaluate:
+    def _joined(self, word: str, read: Callable[[], _Evaluate]) -> _Evaluate:
         parts = [read()]
         while self.next == word and self.take():
             parts.append(read())
-        return (lambda it: int(holds(each(it) for each in parts))) if parts[1:] else parts[0]
+        settles, join = (True, operator.or_) if word == "or" else (False, operator.and_)
+
+        def evaluate(values: Mapping[str, Column]) -> Column:
+            holds: Column = not settles
+            for each in parts:
+                if (holds := combined(join, holds, applied(bool, each(values)))) is settles:
+                    break
+            return holds
+
+        return evaluate if parts[1:] else parts[0]
 
     def compared(self) -> _Evaluate:
         left = self.sum()
         if self.next not in _COMPARISONS:
             return left
         holds, right = _COMPARISONS[self.take()], self.sum()
-        return lambda it: int(holds(left(it), right(it)))
+        return lambda it: combined(holds, left(it), right(it))
 
     def sum(self) -> _Evaluate:
-        return self._chain({"+": "+", "-": "−"}, self.product)
+        return self._chain(_ADDING, self.product)
 
     def product(self) -> _Evaluate:
-        return self._chain({"*": "×", "/": "÷" if self.is_exact else "/"}, self.signed)
+        return self._chain(_MULTIPLYING, self.signed)
 
-    def _chain(self, operators: dict[str, str], read: Callable[[], _Evaluate]) -> _Evaluate:
+    def _chain(self, operations: dict[str, _Operation], read: Callable[[], _Evaluate]) -> _Evaluate:
         first, rest = read(), []
-        while self.next in operators:
-            rest.append((operators[self.take()], read()))
+        while (sign := self.next) in operations and self.take():
+            operation = partial(_exactly, sign) if self.is_exact else operations[sign]
+            rest.append((operation, read()))
 
-        def evaluate(values: Values) -> Number:
+        def evaluate(values: Mapping[str, Column]) -> Column:
             value = first(values)
-            for sign, operand in rest:
-                value = operate(value, sign, operand(values))
+            try:
+                for operation, operand in rest:
+                    value = checked(combined(operation, value, operand(values)))
+            except ZeroDivisionError:
+                raise Refusal("dice.division_by_zero") from None
             return value
 
         return evaluate if rest else first
@@ -135,7 +172,7 @@ class _Parser(Tokens):
         while self.next in ("+", "-"):
             negative ^= self.take() == "-"
         term = self.term()
-        return (lambda it: -term(it)) if negative else term
+        return (lambda it: applied(operator.neg, term(it))) if negative else term
 
     def term(self) -> _Evaluate:
         start, word = self.index, self.next
@@ -152,16 +189,15 @@ class _Parser(Tokens):
         if word in READINGS:
             return self._reading(start, word)
         if word == "if":
-            question, then, otherwise = self._arguments(start, 3, 3, asks_first=True)
-            return lambda it: then(it) if question(it) else otherwise(it)
+            return _either_way(*self._arguments(start, 3, 3, asks_first=True))
         if word in _EXTREMES:
-            pick, among = _EXTREMES[word], self._arguments(start, 2, 20)
-            return lambda it: pick([each(it) for each in among])
+            pick, among = partial(combined, _EXTREMES[word]), self._arguments(start, 2, 20)
+            return lambda it: reduce(pick, [each(it) for each in among])
         if word not in FUNCTIONS:
             raise self.refusal("formula.no_function", start)
         was_exact, self.is_exact = self.is_exact, self.is_exact or word != "abs"
         [operand], self.is_exact = self._arguments(start, 1, 1), was_exact
-        return lambda it: FUNCTIONS[word](operand(it))
+        return lambda it: applied(FUNCTIONS[word], operand(it))
 
     def _open(self) -> None:
         self.depth += 1
@@ -211,5 +247,21 @@ class _Parser(Tokens):
         return operator.itemgetter(key)
 
 
-def _one(_: Values) -> int:
+def _either_way(question: _Evaluate, then: _Evaluate, otherwise: _Evaluate) -> _Evaluate:
+    def evaluate(values: Mapping[str, Column]) -> Column:
+        if isinstance(answer := question(values), list):
+            return chosen(answer, then(values), otherwise(values))
+        return then(values) if answer else otherwise(values)
+
+    return evaluate
+
+
+def _exactly(sign: str, left: Number, right: Number) -> Number:
+    """Inside `floor`, `ceil` and `round`, a division keeps its fraction."""
+    value = Fraction(left, right) if sign == "/" else (_ADDING | _MULTIPLYING)[sign](left, right)
+    check_number(value.denominator)
+    return value
+
+
+def _one(_: object) -> int:
     return 1

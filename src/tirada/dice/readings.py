@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import reduce
 from itertools import groupby
 from operator import add
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ def _longest_run(values: Sequence[int]) -> int:
 
 _OF_KEPT_DICE: dict[str, Callable[[Sequence[int]], int]] = {
     "highest": sum,
-    "lowest": sum,
+    "lowest": lambda negated: -sum(negated),
     "pairs": lambda values: sum(times // 2 for times in Counter(values).values()),
     "alike": lambda values: max(Counter(values).values(), default=0),
     "run": _longest_run,
@@ -44,7 +45,7 @@ class Reading(NamedTuple):
         if not self.sees(pool, value):
             return self.nothing
         if self.function in _OF_KEPT_DICE:
-            return self.join()((), (value,))
+            return (-value if self.function == "lowest" else value,)[: self.kept]
         return value if self.function == "sum" else 1
 
     def join(self) -> Callable[[Any, Any], Any]:
@@ -52,18 +53,15 @@ class Reading(NamedTuple):
         if self.function not in _OF_KEPT_DICE:
             return add
         kept = self.kept if self.function in ("highest", "lowest") else None
-        downwards = self.function == "highest"
-        return lambda some, more: tuple(sorted(some + more, reverse=downwards)[:kept])
+        return max if kept == 1 else lambda some, more: tuple(sorted(some + more)[::-1][:kept])
 
-    def finish(self, remembered: Any) -> int:
-        read = _OF_KEPT_DICE.get(self.function)
-        return read(remembered) if read else int(remembered)
+    def finish(self) -> Callable[[Any], int]:
+        """Its result, from what it remembers of the whole hand."""
+        return _OF_KEPT_DICE.get(self.function, int)
 
     def of_hand(self, hand: Sequence[tuple[str, int]]) -> int:
-        remembered, join = self.nothing, self.join()
-        for pool, value in hand:
-            remembered = join(remembered, self.of_die(pool, value))
-        return self.finish(remembered)
+        dice = (self.of_die(pool, value) for pool, value in hand)
+        return self.finish()(reduce(self.join(), dice, self.nothing))
 
     def picks(self, hand: Sequence[tuple[str, int]]) -> list[int]:
         """The places of the dice that it counts, for a card to light up."""

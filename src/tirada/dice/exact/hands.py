@@ -1,8 +1,8 @@
 """The joint odds of some readings of a hand of several pools."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
+from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias
 
 from tirada.dice.odds import NEGLIGIBLE
@@ -12,12 +12,14 @@ from tirada.language import Refusal
 
 Remembered: TypeAlias = tuple[Any, ...]
 """By each reading."""
+_Ways: TypeAlias = dict[Remembered, int]
 
 
 class Hands(NamedTuple):
-    """Where dice explode, the weights add up to a little less than `hands`."""
+    """A row for each kind of hand. Where dice explode, the weights fall a little short."""
 
-    by_readings: dict[tuple[int, ...], int]
+    columns: dict[Reading, list[int]]
+    weights: list[int]
     hands: int
 
 
@@ -35,6 +37,8 @@ class Budget:
 
 def joint(pools: Mapping[str, Pool], readings: Sequence[Reading], budget: Budget) -> Hands:
     """Die by die, holding only what the readings remember."""
+    if not readings:
+        return Hands({}, [1], 1)
     counter = _Counter(readings, budget)
     held, hands = {counter.nothing: 1}, 1
     dice = sum(pool.count for pool in pools.values())
@@ -43,62 +47,68 @@ def joint(pools: Mapping[str, Pool], readings: Sequence[Reading], budget: Budget
             die, weight = counter.one_die(name, pool, dice)
             for _ in range(pool.count):
                 held, hands = counter.together(held, die, hands), hands * weight
-    found = Counter[tuple[int, ...]]()
-    for remembered, weight in held.items():
-        found[tuple(map(Reading.finish, readings, remembered))] += weight
-    return Hands(found, hands)
+    remembered = zip(readings, zip(*held, strict=True), strict=True)
+    columns = {each: list(map(each.finish(), column)) for each, column in remembered}
+    return Hands(columns, list(held.values()), hands)
 
 
 class _Counter:
     def __init__(self, readings: Sequence[Reading], budget: Budget) -> None:
-        self.nothing = tuple(each.nothing for each in readings)
+        self.nothing = tuple([each.nothing for each in readings])
         self._readings = readings
         self._joins = [each.join() for each in readings]
         self._budget = budget
 
-    def together(
-        self, first: Mapping[Remembered, int], second: Mapping[Remembered, int], hands: int
-    ) -> dict[Remembered, int]:
-        found: dict[Remembered, int] = {}
-        longest = max(
-            (len(it) for it in next(reversed(list(first))) if type(it) is tuple), default=0
-        )
+    def together(self, first: _Ways, second: _Ways, hands: int) -> _Ways:
+        """Each hand of the one with each of the other. The longer goes a column at a time."""
+        many, few = (first, second) if len(first) > len(second) else (second, first)
+        if not few or few == {self.nothing: 1}:
+            return many if few else few
+        longest = max([len(it) for it in next(reversed(many)) if type(it) is tuple], default=0)
         size = 1 + len(self._joins) + hands.bit_length() // 500 + longest // 4
-        self._budget.spend(len(first) * len(second) * size)
-        for some, ways in first.items():
-            for more, weight in second.items():
-                both = tuple(
-                    [join(*pair) for join, *pair in zip(self._joins, some, more, strict=True)]
-                )
-                found[both] = found.get(both, 0) + ways * weight
+        self._budget.spend(len(many) * len(few) * size)
+        found: _Ways = defaultdict(int)
+        columns = list(zip(*many, strict=True))
+        for more, weight in few.items():
+            joined = [
+                map(join, column, repeat(one)) if one else column
+                for join, column, one in zip(self._joins, columns, more, strict=True)
+            ]
+            for both, ways in zip(zip(*joined, strict=True), many.values(), strict=True):
+                found[both] += ways * weight
         return found
 
-    def one_die(self, name: str, pool: Pool, dice: int) -> tuple[dict[Remembered, int], int]:
+    def one_die(self, name: str, pool: Pool, dice: int) -> tuple[_Ways, int]:
         """With its explosions, as far as they are not negligible. Gives its whole weight too."""
         faces, rerolled = faces_of(pool.sides), pool.matching(pool.reroll)
         exploding = pool.matching(pool.explode)
-        weights = {face: int(face not in rerolled) for face in faces}
+        weights = {face: 1 for face in faces if face not in rerolled}
         if pool.reroll_once:
-            weights = {face: it * len(faces) + len(rerolled) for face, it in weights.items()}
-        each = sum(weights.values())
-        found, whole = Counter[Remembered](), 1
-        rolling: dict[tuple[Remembered, int], int] = {(self.nothing, 0): 1}  # and what compounds
-        while rolling and Fraction(sum(rolling.values()) * dice, whole) > NEGLIGIBLE:
-            self._budget.spend((len(rolling) * len(faces) + len(found)) * (2 + len(self._joins)))
-            toll, following = pool.penetrates and whole > 1, Counter[tuple[Remembered, int]]()
-            found, whole = Counter({it: ways * each for it, ways in found.items()}), whole * each
-            for (remembered, carried), ways in rolling.items():
-                for face in filter(weights.__getitem__, faces):
-                    value = carried + pool.clamped(face) - toll
-                    if face not in exploding:
-                        found[self._plus(remembered, name, value)] += ways * weights[face]
-                    elif pool.compounds:
-                        following[remembered, value] += ways * weights[face]
-                    else:
-                        following[self._plus(remembered, name, value), 0] += ways * weights[face]
-            rolling = following
+            weights = {face: weights.get(face, 0) * len(faces) + len(rerolled) for face in faces}
+        each, again = sum(weights.values()), sum([weights.get(face, 0) for face in exploding])
+        found: _Ways = {}
+        earlier, carried = {self.nothing: 1}, {0: 1}  # dice of their own, or one that compounds
+        whole = unfinished = 1
+        while unfinished * dice * NEGLIGIBLE.denominator > whole:
+            self._budget.spend((len(carried) * len(faces) + len(found)) * (2 + len(self._joins)))
+            toll = pool.penetrates and whole > 1
+            settled, exploded = defaultdict[int, int](int), defaultdict[int, int](int)
+            for so_far, ways in carried.items():
+                for face, weight in weights.items():
+                    values = exploded if face in exploding else settled
+                    values[so_far + pool.clamped(face) - toll] += ways * weight
+            shorter, found = found, dict(self.together(earlier, self._seen(name, settled), whole))
+            for remembered, ways in shorter.items():
+                found[remembered] = found.get(remembered, 0) + ways * each
+            if pool.compounds:
+                carried = exploded
+            elif exploded:
+                earlier = self.together(earlier, self._seen(name, exploded), whole)
+            whole, unfinished = whole * each, unfinished * again
         return found, whole
 
-    def _plus(self, remembered: Remembered, pool: str, value: int) -> Remembered:
-        steps = zip(self._joins, remembered, self._readings, strict=True)
-        return tuple([join(some, reading.of_die(pool, value)) for join, some, reading in steps])
+    def _seen(self, pool: str, values: Mapping[int, int]) -> _Ways:
+        found: _Ways = defaultdict(int)
+        for value, ways in values.items():
+            found[tuple([each.of_die(pool, value) for each in self._readings])] += ways
+        return found

@@ -89,7 +89,7 @@ class RollRule:
     bands: tuple[BandRule, ...]
     rerolls: dict[str, Reroll]
     names: frozenset[str]  # all that its formulas use
-    reads: tuple[Read, ...]
+    reads: dict[str, Read]
     after_difficulty: frozenset[str]  # the values that need one
     size: int
 

@@ -3,17 +3,20 @@
 Rolling and the odds both end in `judge`, so they cannot disagree.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import inf
-from typing import NamedTuple
+from operator import add
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from tirada.dice.columns import combined, each_of
 from tirada.dice.exact import hands
-from tirada.dice.exact.hands import Budget
+from tirada.dice.exact.hands import Budget, Hands
+from tirada.dice.formulas import first_that_holds
 from tirada.dice.limits import check_dice
 from tirada.dice.readings import Reading
 from tirada.dice.result import Die, Kind, Mark, Outcome, Roll
@@ -21,6 +24,7 @@ from tirada.dice.rolling import throw_pool
 from tirada.dice.source import Dice
 from tirada.dice.tree import Pool
 from tirada.games.defined.definition import BandRule, Definition, Number, RollRule
+from tirada.language import Refusal
 from tirada.table.system.rolls import Chances, Result
 
 SUCCESSES = "@successes"
@@ -39,31 +43,27 @@ class Thrown(NamedTuple):
     places: list[int]  # in the hand
 
 
-class _Values(dict[str, int]):
-    """What a roll was given and what was read off its dice. Its own values follow on demand."""
+class _Values(dict[str, Any]):
+    """What a roll was given. Its own values, and what is read off its dice, follow on demand."""
 
-    def __init__(self, rule: RollRule, *known: Mapping[str, int]) -> None:
-        super().__init__()
-        self._rule = rule
-        for each in known:
-            self.update(each)
+    def __init__(
+        self,
+        rule: RollRule,
+        given: Mapping[str, int],
+        read: Callable[[Reading], Any] = lambda _: [],
+    ) -> None:
+        super().__init__(given)
+        self._rule, self._read = rule, read
+        self.readings: dict[str, Reading] = {}  # that were asked for
 
-    def __missing__(self, key: str) -> int:
-        self[key] = value = self._rule.values[key](self) + (self.get(ADDED, 0) * (key == "total"))
+    def __missing__(self, key: str) -> Any:
+        if key in self._rule.reads:
+            self.readings[key] = reading = self._rule.reads[key].settled(self)
+            value = self._read(reading)
+        else:
+            value = self._rule.values[key].evaluate(self)
+        self[key] = value = combined(add, value, self.get(ADDED, 0)) if key == "total" else value
         return value
-
-
-class _Watched(_Values):
-    """Notes the readings that are asked for."""
-
-    def __init__(self, rule: RollRule, given: Mapping[str, int], read: Mapping[str, int]) -> None:
-        super().__init__(rule, given)
-        self._read = read
-
-    def __missing__(self, key: str) -> int:
-        return (
-            self.setdefault(key, self._read[key]) if key in self._read else super().__missing__(key)
-        )
 
 
 def pools_of(rule: RollRule, given: Mapping[str, int]) -> dict[str, Pool]:
@@ -73,11 +73,6 @@ def pools_of(rule: RollRule, given: Mapping[str, int]) -> dict[str, Pool]:
     return pools
 
 
-def _readings(rule: RollRule, given: Mapping[str, int]) -> dict[str, Reading]:
-    values = _Values(rule, given)
-    return {each.key: each.settled(values) for each in rule.reads}
-
-
 def _bands(rule: RollRule, given: Mapping[str, int]) -> Sequence[BandRule]:
     """With no difficulty, only those that do not depend on one."""
     if "difficulty" in given or not any(each.needs_difficulty for each in rule.bands):
@@ -85,9 +80,9 @@ def _bands(rule: RollRule, given: Mapping[str, int]) -> Sequence[BandRule]:
     return [each for each in rule.bands if each.when and not each.needs_difficulty]
 
 
-def judge(bands: Iterable[BandRule], values: _Values) -> tuple[int, BandRule | None]:
-    total = values["total"]
-    return total, next((it for it in bands if it.when is None or it.when(values)), None)
+def judge(bands: Sequence[BandRule], values: _Values) -> tuple[Any, Any]:
+    """The total and the place of its band: numbers for one hand, and columns for many."""
+    return values["total"], first_that_holds([it.when for it in bands if it.when], values)
 
 
 def throw(rule: RollRule, given: Mapping[str, int], dice: Dice) -> tuple[list[Die], list[Thrown]]:
@@ -108,21 +103,21 @@ def scored(
     rule: RollRule, given: Mapping[str, int], hand: Sequence[Die], thrown: Sequence[Thrown]
 ) -> tuple[Roll, dict[str, int]]:
     """The roll, and the values that its card shows."""
-    dice, readings = [(each.pool, each.value) for each in thrown], _readings(rule, given)
-    values = _Watched(rule, given, {key: each.of_hand(dice) for key, each in readings.items()})
+    dice, bands = [(each.pool, each.value) for each in thrown], _bands(rule, given)
+    values = _Values(rule, given, lambda reading: reading.of_hand(dice))
     total = values["total"]
-    used = (readings[it.key] for it in rule.reads if it.key in values and not it.is_a_question)
+    used = (it for key, it in values.readings.items() if not rule.reads[key].is_a_question)
     counted, marks = {at for each in used for at in each.picks(dice)}, dict[int, Mark]()
     for at, each in enumerate(thrown):
         mark = Mark.COUNTED if at in counted else Mark.IDLE
         is_bad = each.value in rule.dice[each.pool].bad
         marks |= dict.fromkeys(each.places, Mark.AGAINST if is_bad else mark)
-    _, found = judge(_bands(rule, given), values)
+    found = (*bands, None)[judge(bands, values)[1]]
     known = [
         key for key in rule.values if "difficulty" in given or key not in rule.after_difficulty
     ]
     successes = total if _kind(rule) is Kind.COUNT else 1
-    successes = values["successes"] if "successes" in known else successes
+    successes = int(values["successes"]) if "successes" in known else successes
     roll = Roll(
         _kind(rule),
         tuple(replace(die, mark=marks.get(at, Mark.DROPPED)) for at, die in enumerate(hand)),
@@ -133,7 +128,7 @@ def scored(
         band=found.band if found else None,
         given={**given, SUCCESSES: successes},
     )
-    return roll, {key: values[key] for key in rule.shown if key in known}
+    return roll, {key: int(values[key]) for key in rule.shown if key in known}
 
 
 def chances(rule: RollRule, given: Mapping[str, int], steps: int = STEPS) -> Chances:
@@ -146,26 +141,46 @@ def _chances(rule: RollRule, told: tuple[tuple[str, int], ...], steps: int) -> C
 
 
 def counted_chances(rule: RollRule, given: Mapping[str, int], steps: int = STEPS) -> Chances:
-    budget = Budget(steps)
-    readings, bands = _readings(rule, given), _bands(rule, given)
-    distinct = list(dict.fromkeys(readings.values()))
-    places = [(key, distinct.index(each)) for key, each in readings.items()]
-    joint = hands.joint(pools_of(rule, given), distinct, budget)
-    budget.spend(len(joint.by_readings) * (rule.size // 4 + len(given) // 20))
-    results, by_band = Counter[Result](), Counter[str]()
-    for read, weight in joint.by_readings.items():
-        total, found = judge(bands, _Values(rule, given, {key: read[at] for key, at in places}))
-        results[total, found.outcome if found else None] += weight
-        by_band[found.band.key if found else ""] += weight
+    budget, bands = Budget(steps), _bands(rule, given)
+    joint = hands.joint(pools_of(rule, given), _needed(rule, given, bands), budget)
+    budget.spend(len(joint.weights) * (rule.size // 4 + len(given) // 20))
+    outcomes = [*(each.outcome for each in bands), None]
+    results, by_band = defaultdict[Result, int](int), [0] * len(outcomes)
+    judged = _judge_each(rule, given, bands, joint)
+    for weight, (total, place) in zip(joint.weights, judged, strict=False):
+        results[total, outcomes[place]] += weight
+        by_band[place] += weight
     return Chances(
         _kind(rule),
         {result: Fraction(weight, joint.hands) for result, weight in results.items()},
         tuple(each.outcome for each in bands),
         _goal(rule, given),
-        Fraction(joint.hands - results.total(), joint.hands),
-        tuple((each.band, Fraction(by_band[each.band.key], joint.hands)) for each in bands),
+        Fraction(joint.hands - sum(by_band), joint.hands),
+        tuple((each.band, Fraction(by_band[at], joint.hands)) for at, each in enumerate(bands)),
         _comparison(rule),
     )
+
+
+def _needed(rule: RollRule, given: Mapping[str, int], bands: Sequence[BandRule]) -> list[Reading]:
+    """Those that judging no hands at all asks for, which leaves out options that were not taken."""
+    values = _Values(rule, given)
+    try:
+        judge(bands, values)
+    except Refusal:
+        return list({each.settled(values): None for each in rule.reads.values()})
+    return list(dict.fromkeys(values.readings.values()))
+
+
+def _judge_each(
+    rule: RollRule, given: Mapping[str, int], bands: Sequence[BandRule], joint: Hands
+) -> Iterable[tuple[Any, Any]]:
+    try:
+        totals, places = judge(bands, _Values(rule, given, joint.columns.__getitem__))
+    except Refusal:  # columns go down both branches of an `if`, even one that divides by zero
+        rows = zip(*joint.columns.values(), strict=True) if joint.columns else [()]
+        reads = (dict(zip(joint.columns, row, strict=True)) for row in rows)
+        return [judge(bands, _Values(rule, given, each.__getitem__)) for each in reads]
+    return zip(each_of(totals), each_of(places), strict=False)
 
 
 def standing(game: Definition, result: Result) -> float:

@@ -71,7 +71,7 @@ def read_roll(section: Section, game: Definition, words: Names) -> RollRule:
         tuple(bands),
         {it.key: _reroll(it, game, dice) for it in section.sections("rerolls", _MOST_POOLS)},
         frozenset(name for each in formulas for name in each.names),
-        tuple(reads.values()),
+        reads,
         frozenset(after_difficulty),
         sum(each.size for each in formulas),
     )

@@ -235,7 +235,9 @@ def _has_other_options(rule: RollRule, attempt: Attempt) -> bool:
 
 def _needs_difficulty(rule: RollRule) -> bool:
     """To be rolled at all, and not only to be judged."""
-    used = [each.count.names for each in rule.dice.values()] + [it.names for it in rule.reads]
+    used = [each.count.names for each in rule.dice.values()] + [
+        it.names for it in rule.reads.values()
+    ]
     return any(names & rule.after_difficulty for names in (frozenset(["total"]), *used))
 
 
