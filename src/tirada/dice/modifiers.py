@@ -15,7 +15,7 @@ from tirada.dice.tree import Condition, Pool, Selection, faces_of
 from tirada.language import Refusal
 
 _COMPARISONS = {">=": ">=", "≥": ">=", "<=": "<=", "≤": "<=", "=": "="}
-_SELECTIONS = ("kh", "kl", "dh", "dl")
+_SELECTIONS = {"kh": "kh", "kl": "kl", "dh": "dh", "dl": "dl", "ph": "dh", "pl": "dl"}
 _AMBIGUOUS = {
     "r": ("dice.bare_reroll", "ro", "rr"),
     "k": ("dice.bare_keep", "kh", "kl"),
@@ -45,7 +45,7 @@ def selection(tokens: Tokens) -> Selection | None:
         raise _ambiguous_letter(tokens)
     if tokens.next not in _SELECTIONS:
         return None
-    rule, count = tokens.take(), tokens.number()
+    rule, count = _SELECTIONS[tokens.take()], tokens.number()
     return Selection(rule, 1 if count is None else count)
 
 

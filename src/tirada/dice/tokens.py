@@ -10,7 +10,7 @@ END = ""
 
 _TOKEN = re.compile(
     r"[0-9]+|(?:min|max|abs|floor|ceil|round)(?=[ (0-9])|m[ia](?=[0-9])|ie(?=[0-9<>])"
-    r"|[kd][hl]|r[or]|[<>]=|!!?p?|\[[^][]*]|\S"
+    r"|[kdp][hl]|r[or]|[<>]=|!!?p?|\[[^][]*]|\S"
 )
 # One character for another, so that positions hold.
 _SPELLING = str.maketrans(string.ascii_uppercase + "−–—×÷", string.ascii_lowercase + "---*/")

@@ -1,5 +1,6 @@
 """The rolls of a game's file at the table: reading them, and what each is given."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ from tirada.table.system.rolls import Chances, Result, RollRules, Thrown
 
 _ROLL, _OPTION = "roll ", "option "
 """What the keys of its options start with, which keeps them apart from every game's."""
+_PERCENT = re.compile(r"(?<![dD])%\Z")
 
 
 class _Setup(NamedTuple):
@@ -68,11 +70,15 @@ class DefinedRolls(RollRules):
         """A number is its roll, and so are the dice that the file says it is typed as."""
         rule, pool = self._rule_for(attempt), attempt.pool
         if pool.notation is not None:
-            parsed = notation.parse(pool.notation)
+            is_target = rule.number is Number.TARGET
+            parsed = notation.parse(_PERCENT.sub("", pool.notation) if is_target else pool.notation)
             terms = tree.signed_terms(parsed.root)
             dice = [(sign, term) for sign, term in terms if not isinstance(term, int)]
             number = sum(sign * term for sign, term in terms if isinstance(term, int))
-            if parsed.target or (dice and (count := _as_typed(rule, dice)) is None):
+            count, under = _as_typed(rule, dice), _rolled_under(rule, attempt, parsed.target)
+            if count and under is not None and not (number or pool.traits):
+                attempt, number = replace(attempt, difficulty=None), under
+            elif parsed.target or (dice and (count is None or is_target)):
                 return self._as_plain(attempt)
             if dice and rule.number is Number.DICE:
                 if number:
@@ -235,9 +241,8 @@ def _has_other_options(rule: RollRule, attempt: Attempt) -> bool:
 
 def _needs_difficulty(rule: RollRule) -> bool:
     """To be rolled at all, and not only to be judged."""
-    used = [each.count.names for each in rule.dice.values()] + [
-        it.names for it in rule.reads.values()
-    ]
+    used = [each.count.names for each in rule.dice.values()]
+    used += [each.names for each in rule.reads.values()]
     return any(names & rule.after_difficulty for names in (frozenset(["total"]), *used))
 
 
@@ -250,6 +255,15 @@ def _as_typed(rule: RollRule, dice: Sequence[tuple[int, tree.Node]]) -> int | No
     count = sum(each.count for each in pools)
     is_same = all(each == replace(typed, count=each.count) for each in pools)
     return count if is_same and (rule.number is Number.DICE or count == typed.count) else None
+
+
+def _rolled_under(rule: RollRule, attempt: Attempt, target: tree.Condition | None) -> int | None:
+    """The 60 of `1d100<=60` and of `1d100 vs 60`, which plain dice would have to roll over."""
+    if rule.number is not Number.TARGET:
+        return None
+    if target is None:
+        return attempt.difficulty
+    return target.face if target.comparison == "<=" and attempt.difficulty is None else None
 
 
 def _pool_or_sum(attempt: Attempt, count: int, number: int) -> Refusal:

@@ -1,5 +1,6 @@
 """A label with no brackets, as in `1d20+5 ataque`. Whatever could be more than a label is none."""
 
+import re
 from typing import Any
 
 from tirada.language import Refusal
@@ -13,12 +14,17 @@ _OPERATIONS = keywords(
     "|penalizador|plus|minus|times|twice|double|half|dice|die|explode|explodes|exploding"
     "|reroll|keep|drop|best|worst|highest|lowest|max|min|crit|critical|penalty|sort|unique"
 )
+_DENIALS = ("sin", "no", "ni", "without", "not")
+_WITH = re.compile(r"\b(?:con|with)\s*\Z", re.IGNORECASE)
 _SHORTEST = 3
 _NEAR = 0.75
 
 
-def take_label(words: Words, endings: Vocabulary[str], *meanings: Vocabulary[Any]) -> str:
+def take_label(
+    words: Words, endings: Vocabulary[str], options: Vocabulary[str], *others: Vocabulary[Any]
+) -> str:
     """Consume it, up to the end or to one of those `endings`."""
+    meanings, split = (options, *others), None
     first, is_glued = words.at, not words.text[: words.position][-1:].isspace()
     if is_quoted(words.peek()) and not words.peek(1):
         return words.until()
@@ -30,6 +36,8 @@ def take_label(words: Words, endings: Vocabulary[str], *meanings: Vocabulary[Any
         is_near = len(word) >= _SHORTEST and _is_near(word, names)
         if doubt is None and (is_known or is_near or not (word.isalpha() or word in ",.'¿?¡-")):
             doubt = words.text[words.position : words.tokens[words.at].end]
+            if words.at > first and words.sees(options) and words.peek(-1) not in _DENIALS:
+                split = words.position - words.tokens[first].start
         words.at += 1
     label = words.since(first)
     if doubt is None and any(len(each) >= _SHORTEST for each in label.split()):
@@ -37,8 +45,12 @@ def take_label(words: Words, endings: Vocabulary[str], *meanings: Vocabulary[Any
     doubt = doubt or label
     near = nearest(doubt, names, cutoff=_NEAR) if doubt.isalpha() else ()
     meant = [label.replace(doubt, each, 1) for each in near if label == doubt != each]
+    if split and (text := _WITH.sub("", label[:split]).rstrip(" ,")):
+        meant.append(f"{label[split:]} {text}")
     refusal = Refusal("attempt.word_or_label", word=doubt, label=f"({quoted(label)})")
-    raise refusal.offering(label, *meant, f"({quoted(label)})")
+    after = words.text[words.tokens[first].start + len(label) :].rstrip()  # a label goes last
+    as_label = f"{after} ({quoted(label)})".lstrip()
+    raise refusal.offering(label + after, *(each + after for each in meant), as_label)
 
 
 def _is_near(word: str, names: list[str]) -> bool:

@@ -28,7 +28,7 @@ OPERATORS = tuple("+-*/×−–—")
 _AGAINST = "against|contra|opuesta a|opuesta a la|opuesta al|opposed to"
 _RIVAL_DIFFICULTY = "rival dif|dif rival|dif del rival|dificultad del rival"
 _DICE_WORD = re.compile(r"(?:df?|k[hl]?|d[hl]|r[or]?|f|x)+")
-_GLUED_DICE_WORD = re.compile(r"(?:d[fhl]?|k[hl]?|r[or]?|i?e|m[ia]n?|max|[fxp])+")
+_GLUED_DICE_WORD = re.compile(r"(?:d[fhl]?|k[hl]?|r[or]?|i?e|m[ia]n?|max|p[hl]|[fxp])+")
 _FUNCTIONS = ("max", "min", "abs", "floor", "ceil", "round")
 
 EDGES = {
