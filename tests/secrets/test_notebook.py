@@ -5,11 +5,13 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import select
 
 from tests.support.groups import PASSWORD
 from tests.support.notebooks import Pages, unzipped, zipped
 from tests.support.samples import picture_file
 from tests.support.site import Table
+from tirada.store.db import schema
 from tirada.table.model.records import Member
 
 pytestmark = pytest.mark.parametrize(
@@ -30,6 +32,15 @@ def people(table):
 
 def archive_of(table):
     return table.gm.http.get(f"{table.api}/archive").content
+
+
+def log_of(table):
+    stored = select(schema.entries.c.data).where(schema.entries.c.table_id == table.id)
+
+    async def read():
+        return await table.site.services.database.read(lambda it: "".join(it.scalars(stored)))
+
+    return table.site.run(read())
 
 
 def test_edits_at_once_all_stay_and_so_does_the_gms_passage(table):
@@ -96,6 +107,45 @@ def test_a_name_links_only_for_those_who_know_its_page_and_the_page_says_where(t
     assert [it in his for it in ("cansada", "Notas", "vigila")] == [True, False, True]
 
 
+def links_in(table, name, path=""):
+    html = table[name].http.get(table.path + path).text
+    return re.findall(r'class="page-link" href="[^"]*/notebook/(\w+)[^>]*>(?!Read)([^<]*)', html)
+
+
+def test_a_renamed_page_keeps_its_links_even_when_another_takes_its_title(table):
+    gm, ana, _ = people(table)
+    first = gm.create("Faro", audience="everyone")
+    notes = ana.create("Notas", "Ir al @Faro.")
+    table.say("Ana", "Subo al @faro")
+    gm.change(first, title="Torre")
+    table.say("Ana", "Bajo de la @Torre")
+    gm.change(first, title="Ruina")
+
+    assert links_in(table, "Kerr") == [(first, "faro"), (first, "Torre")]
+    assert links_in(table, "Ana", f"/notebook/{notes}") == [(first, "Faro")]
+    page = ana.http.get(f"{table.path}/notebook/{first}").text
+    assert all(it in page for it in ("Subo al", "Bajo de la", "Notas"))
+    assert b"[[Ruina|Faro]]" in unzipped(ana.export())["Lore/Notas.md"]
+    second = gm.create("Faro", audience="everyone")
+    table.say("Ana", "Veo otro @Faro")
+    assert links_in(table, "Kerr") == [(first, "faro"), (first, "Torre"), (second, "Faro")]
+
+
+def test_a_title_from_before_a_reveal_links_the_gms_pages_and_cannot_be_guessed(table):
+    gm, ana, _ = people(table)
+    culprit = gm.create("El asesino")
+    gm.change(culprit, title="Jardinero")
+    gm.change(culprit, title="Tomás", audience="everyone")
+    house = gm.create("La casa", "La cuida el @Jardinero.", audience="everyone")
+    guess = ana.create("Sospechas", "@El asesino")
+    table.say("Ana", "¿Quién es @El asesino?")
+
+    assert links_in(table, "Ana", f"/notebook/{house}") == [(culprit, "Jardinero")]
+    assert links_in(table, "Ana") == links_in(table, "Ana", f"/notebook/{guess}") == []
+    assert "asesino" not in ana.http.get(f"{table.path}/notebook/{culprit}").text
+    assert list(ana.listed("asesino")) == ["Sospechas"]
+
+
 def test_a_picture_is_seen_with_the_text_that_shows_it(table):
     gm, ana, _ = people(table)
     shown, secret = (table.upload("Marta", picture_file()) for _ in range(2))
@@ -158,7 +208,7 @@ def test_a_deleted_account_takes_its_private_pages_and_with_its_posts_its_versio
     form = {"password": PASSWORD, "posts": posts}
     assert ana.http.post("/account/delete", data=form).status_code == 303
 
-    stored, keeps = gzip.decompress(archive_of(table)).decode(), posts == "keep"
+    stored, keeps = log_of(table), posts == "keep"
     words = "Diario", "intimidad", "conjetura", "embrujado"
     assert [it in stored for it in words] == [False, False, keeps, keeps]
     assert kerr.text(id).startswith("Está embrujado" if keeps else "Está apagado")

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from tirada.render.markup import fill, joined
 from tirada.table.model.pages import Page, PageShared
 from tirada.table.model.posts import Post, Prose
-from tirada.table.secrecy.pages import Notebook
+from tirada.table.secrecy.pages import Notebook, Origin
 
 # Our own HTML has `<` and `>` only in tags.
 _NOT_TEXT = re.compile(r"(<a .*?</a>|<code.*?</code>|<[^>]*>)", re.DOTALL)
@@ -29,18 +29,18 @@ class Links:
     def to(self, page: Page, words: str) -> Markup:
         return fill('<a class="page-link" href="{}">{}</a>', self.address_of(page), words)
 
-    def within(self, html: Markup) -> Markup:
+    def within(self, html: Markup, origin: Origin) -> Markup:
         if "@" not in html or not self.notebook.pages:
             return html
         pieces = enumerate(_NOT_TEXT.split(html))
         return joined(
-            Markup(piece) if place % 2 or "@" not in piece else self._linked(unescape(piece))
-            for place, piece in pieces
+            Markup(it) if place % 2 or "@" not in it else self._linked(unescape(it), origin)
+            for place, it in pieces
         )
 
-    def _linked(self, text: str) -> Markup:
+    def _linked(self, text: str, origin: Origin) -> Markup:
         pieces, done = [], 0
-        for start, end, page in self.notebook.mentions(text):
+        for start, end, page in self.notebook.mentions(text, origin):
             pieces += [text[done:start], self.to(page, text[start + 1 : end])]
             done = end
         return joined([*pieces, text[done:]])

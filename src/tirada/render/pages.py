@@ -18,6 +18,7 @@ from tirada.render.markdown import is_too_deep, is_too_tangled
 from tirada.render.markup import fill, joined
 from tirada.table.model.pages import PICTURE, PageText, Passage
 from tirada.table.notebook.passages import text_of
+from tirada.table.secrecy.pages import Origin
 
 _MOST_BLOCKS = 20_000
 _MOST_EFFORT = 100_000
@@ -26,6 +27,7 @@ _LONGEST_OPENING = 2_000
 
 def page_html(
     text: PageText,
+    origin: Origin,
     language: Language,
     links: Links,
     picture_address: Callable[[str], str],
@@ -35,7 +37,7 @@ def page_html(
     drawn = []
     env = {"address_of": picture_address, "level": level, "effort": 0}
     for is_secret, writing in stretches(text):
-        html = links.within(_html(writing, env))
+        html = links.within(_html(writing, env), origin)
         if is_secret:
             label = say(phrase("notebook.passage"), language)
             caption = fill('<p class="caption">{} {}</p>', icon("lock"), label)

@@ -14,6 +14,7 @@ from tirada.render.markdown import prose_html
 from tirada.render.markup import NOTHING, fill, joined
 from tirada.table.model.pages import PageShared
 from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice
+from tirada.table.secrecy.pages import Origin
 
 PictureAddress = Callable[[str], str]
 """Gives the `src` of a picture, by its id."""
@@ -34,7 +35,7 @@ def post_html(
     look: str
     if isinstance(card, Prose):
         look, content = card.voice, _prose(card, language)
-        content = links.within(content) if links else content
+        content = links.within(content, Origin.of(post)) if links else content
     elif isinstance(card, Notice):
         look, content = "heading" if card.heading else "notice", _notice(post, card, name, language)
     elif isinstance(card, Picture):

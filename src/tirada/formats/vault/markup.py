@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from tirada.language import fold
 from tirada.table.model.pages import PICTURE, Page, PageText, Passage
-from tirada.table.secrecy.pages import Notebook
+from tirada.table.secrecy.pages import Notebook, Origin
 
 _CODE = r"^```.*?(?:^```|\Z)|`[^`\n]*+`"
 _APART_FROM_CODE = re.compile(f"({_CODE})", re.DOTALL | re.MULTILINE)
@@ -30,6 +30,7 @@ _QUOTED = re.compile(r"\A\s*> ?")
 
 def to_note(
     text: PageText,
+    origin: Origin,
     notebook: Notebook,
     stem_of: Callable[[Page], str],
     path_of: Callable[[str], str],
@@ -42,14 +43,16 @@ def to_note(
         else:
             lines.append(part)
     pieces = _APART_FROM_CODE.split("\n".join(lines))
-    pieces[::2] = (_with_wikilinks(each, notebook, stem_of) for each in pieces[::2])
+    pieces[::2] = (_with_wikilinks(each, origin, notebook, stem_of) for each in pieces[::2])
     note = PICTURE.sub(lambda it: f"![{it[1]}]({path_of(it[2])})", "".join(pieces))
     return re.sub(r"\n{3,}", "\n\n", note).strip("\n") + "\n"
 
 
-def _with_wikilinks(text: str, notebook: Notebook, stem_of: Callable[[Page], str]) -> str:
+def _with_wikilinks(
+    text: str, origin: Origin, notebook: Notebook, stem_of: Callable[[Page], str]
+) -> str:
     pieces, done = [], 0
-    for start, end, page in notebook.mentions(text):
+    for start, end, page in notebook.mentions(text, origin):
         stem, words = stem_of(page), text[start + 1 : end]
         is_plain = stem == words or any(letter in words for letter in "[]|")
         pieces += [text[done:start], f"[[{stem}]]" if is_plain else f"[[{stem}|{words}]]"]

@@ -9,7 +9,7 @@ from tirada.language import Language, fold, phrase, say
 from tirada.table.model.pages import Page, PageText
 from tirada.table.model.records import Member
 from tirada.table.notebook.sharing import circle_of
-from tirada.table.secrecy.pages import Notebook
+from tirada.table.secrecy.pages import Notebook, Origin
 
 # What Windows or an Obsidian link cannot have in a file's name.
 _UNFIT = re.compile(r'[\\/:*?"<>|#^\[\]]')
@@ -43,6 +43,7 @@ class VaultWriter:
         front = Properties(title, page.kind, page.aliases, circle, names, page.locked)
         body = markup.to_note(
             text,
+            Origin.of(page),
             self._notebook,
             lambda it: self._stems[it.id],
             lambda id: f"../{self.picture_path(id)}",

@@ -16,6 +16,7 @@ from tirada.render.links import Links
 from tirada.render.pages import page_html
 from tirada.table.model.pages import Page, PageText
 from tirada.table.model.posts import Picture, Post, Prose
+from tirada.table.secrecy.pages import Origin
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _PORTRAIT_SIDE = 128
@@ -56,7 +57,8 @@ class HtmlWriter(Writer[str]):
             return _address(left.pop(id)) if id in left else _BLANK
 
         left = dict(pictures)  # each goes in once, however often the page shows it
-        return self._draw("page", page, page_html(text, self.language, self._links, address_of, 4))
+        drawn = page_html(text, Origin.of(page), self.language, self._links, address_of, 4)
+        return self._draw("page", page, drawn)
 
     @property
     def _links(self) -> Links:

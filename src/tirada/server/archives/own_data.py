@@ -19,10 +19,11 @@ from tirada.store.log.table_log import NewerTable
 from tirada.store.people import contacts, credentials, past_seats, seats
 from tirada.store.people.credentials import Login
 from tirada.store.posts import history, pages, pictures
+from tirada.table.cards.macros import Macro
 from tirada.table.engine import dispatch
-from tirada.table.model.pages import PageText
+from tirada.table.model.pages import Page, PageText
 from tirada.table.model.posts import Picture, Post, Prose
-from tirada.table.model.records import Character, Member, Scene
+from tirada.table.model.records import Character, Member, Prepared, Scene
 from tirada.table.model.state import State
 from tirada.table.notebook.passages import source_of
 from tirada.table.secrecy import gate
@@ -64,6 +65,7 @@ class OwnData:
                 continue
             table = _seat(state, member_id)
             table["posts"] = await self._posts(table_id, state, member_id, account.language)
+            table |= _kept_lines(state, member_id)
             yield f"tables/{table_id}/table.json", await asyncio.to_thread(_encoded, table)
             async for id, text in self._versions(table_id, state, member_id):
                 yield f"tables/{table_id}/pages/{id}.md", text.encode()
@@ -85,13 +87,23 @@ class OwnData:
     async def _versions(
         self, table_id: str, state: State, member_id: str
     ) -> AsyncIterator[tuple[str, str]]:
-        """Each version of a page that they saved. Its passages are a GM's to have."""
-        reader, after = state.get(Member, member_id) or gate.ANYONE, 0
-        while some := await self._database.read(pages.written_by, table_id, member_id, after):
+        """A page's passages are a GM's to have."""
+        reader = state.get(Member, member_id) or gate.ANYONE
+        async for post in self._theirs(table_id, state, member_id):
+            if isinstance(card := post.card, PageText):
+                yield post.id, f"# {card.title}\n\n{source_of(card.shown_to(reader))}\n"
+
+    async def _theirs(self, table_id: str, state: State, member_id: str) -> AsyncIterator[Post]:
+        """Each version that they saved, and the latest of each page that only they read."""
+        read, after = self._database.read, 0
+        while some := await read(pages.written_by, table_id, member_id, after):
             after = some[-1][0]
             for _, post in some:
-                if isinstance(card := post.card, PageText):
-                    yield post.id, f"# {card.title}\n\n{source_of(card.shown_to(reader))}\n"
+                yield post
+        for page in [it for it in state.all(Page).values() if it.keeper() == member_id]:
+            latest = await read(pages.latest, table_id, page)
+            if latest and latest.author != member_id:
+                yield latest
 
     async def _posts(
         self, table_id: str, state: State, member_id: str, language: Language
@@ -118,6 +130,14 @@ def _seat(state: State, member_id: str) -> dict[str, Any]:
         "name": member.name,
         "role": member.role.value,
         "sheets": {name: sheet for name, sheet in sheets.items() if name in own},
+    }
+
+
+def _kept_lines(state: State, member_id: str) -> dict[str, Any]:
+    macros, plans = state.all(Macro).values(), state.all(Prepared).values()
+    return {
+        "macros": {each.name: each.text for each in macros if each.owner == member_id},
+        "prepared": [each.text for each in plans if each.member == member_id],
     }
 
 

@@ -16,6 +16,7 @@ from sqlalchemy import Connection
 from tirada.language import Phrase, Refusal
 from tirada.server.archives import archive_check, archive_format
 from tirada.server.archives.archive_format import ArchiveReader
+from tirada.server.archives.sifting import Sieve
 from tirada.server.common.refusals import Fault, TooLarge
 from tirada.server.common.sources import new_id, new_secret, now
 from tirada.server.live.member_session import MemberSession
@@ -30,6 +31,7 @@ from tirada.store.posts import pictures, search
 from tirada.store.posts.pictures import StoredPicture
 from tirada.table.model.events import Entry
 from tirada.table.model.old_logs import OldLog, Stage
+from tirada.table.model.posts import Post
 from tirada.table.model.records import Member
 from tirada.table.model.state import State
 
@@ -50,7 +52,7 @@ class Archives:
         self._one_at_a_time = asyncio.Lock()
 
     def export(self, session: MemberSession) -> AsyncIterator[bytes]:
-        """The table as it is now, secrets and all."""
+        """The table as it is now, without what other members keep to themselves."""
         session.require_gm()
         return self._packed(session)
 
@@ -81,16 +83,22 @@ class Archives:
     async def _lines(self, session: MemberSession) -> AsyncIterator[bytes]:
         """It keeps up with the log, since a removal erases from what it has yet to send."""
         read, table_id = self._database.read, session.table_id
-        seq, sent = 0, set[str]()
+
+        async def load(id: str) -> Post | None:
+            return (await read(table_log.load_posts, table_id, [id])).get(id)
+
+        sieve, gm = Sieve(session.scope, load), session.member
+        seq, entries, sent = 0, 0, set[str]()
         yield archive_format.header_line(session.state.game)
-        while part := await read(_next_part, table_id, seq, sent):
+        while part := await read(_next_part, table_id, seq, gm.id, sieve.pictures, sent):
             if isinstance(part, StoredPicture):
                 sent.add(part.id)
                 yield archive_format.picture_line(part)
             else:
-                seq = part[-1].seq
-                yield b"".join(archive_format.entry_line(logged.entry) for logged in part)
-        yield archive_format.end_line(seq + len(sent))
+                kept = [entry for each in part if (entry := await sieve.sifted(each))]
+                seq, entries = part[-1].seq, entries + len(kept)
+                yield b"".join(map(archive_format.entry_line, kept))
+        yield archive_format.end_line(entries + len(sent))
 
     async def _keep(self, login: Login, file: IO[bytes]) -> str:
         """In short transactions, so that other tables play on. Only the last makes it exist."""
@@ -116,12 +124,15 @@ class Archives:
 
 
 def _next_part(
-    connection: Connection, table_id: str, seq: int, pictures_sent: Set[str]
+    connection: Connection, table_id: str, seq: int, gm_id: str, placed: Set[str], sent: Set[str]
 ) -> list[Logged] | StoredPicture | None:
+    """Another member's upload is theirs alone until something in the archive shows it."""
     if entries := table_log.entries_after(connection, table_id, seq):
         return entries
-    unsent = (id for id in pictures.ids_of(connection, table_id) if id not in pictures_sent)
-    return pictures.load(connection, table_id, next(unsent, ""))
+    own = set(pictures.uploaded_by(connection, table_id, gm_id))
+    unsent = (id for id in pictures.ids_of(connection, table_id) if id not in sent)
+    wanted = (id for id in unsent if id in placed or id in own)
+    return pictures.load(connection, table_id, next(wanted, ""))
 
 
 async def _check_apart(file: IO[bytes]) -> None:

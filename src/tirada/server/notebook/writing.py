@@ -91,9 +91,7 @@ async def latest(batch: Batch, page: Page) -> PageText:
     """Passages and all."""
     waiting = [it.post for each in batch.run for it in each.logged.changes if it.fresh]
     post = next((it for it in reversed(waiting) if it.scene == page.shelf), None)
-    post = post or await batch.database.read(
-        lambda connection: next(pages.stored(connection, batch.table_id, page), None)
-    )
+    post = post or await batch.database.read(pages.latest, batch.table_id, page)
     if post is None or not isinstance(post.card, PageText):
         raise NotFound("notebook.no_such_page")
     return post.card

@@ -86,4 +86,8 @@ class Screen:
             return blocks_html([Text(phrase("server.fault"), Tone.BAD)], self._setting.language)
 
     def _view(self) -> View:
-        return dispatch.view_of(self._session.state, self._session.reader, self._scene_id)
+        state, reader = self._session.state, self._session.reader
+        view = dispatch.view_of(state, reader, self._scene_id)
+        if reader.id == self._session.member.id:
+            return view
+        return View(gate.borrowed_state(state, reader), reader, view.scene)

@@ -45,12 +45,17 @@ def stored(
         yield from (codec.decode_post(row.data) for row in rows)
 
 
+def latest(connection: Connection, table_id: str, page: Page) -> Post | None:
+    """It has not been through the gate."""
+    return next(stored(connection, table_id, page), None)
+
+
 def written(connection: Connection, scope: ReadScope, page: Page) -> Written | None:
     """None if the reader does not know of it, or it was removed a moment ago."""
     if page.id in scope.notebook.pages:
-        latest = next(stored(connection, scope.table_id, page, scope.horizon), None)
-        if latest and isinstance(latest.card, PageText):
-            return Written(scope.notebook.pages[page.id], latest.card.shown_to(scope.reader))
+        last = next(stored(connection, scope.table_id, page, scope.horizon), None)
+        if last and isinstance(last.card, PageText):
+            return Written(scope.notebook.pages[page.id], last.card.shown_to(scope.reader))
     return None
 
 

@@ -26,6 +26,7 @@ from tirada.table.model.pages import SHELF, PageText
 from tirada.table.model.pages import Page as NotebookPage
 from tirada.table.model.posts import Notice, Picture, Post, Prose
 from tirada.table.secrecy import gate
+from tirada.table.secrecy.pages import Origin
 
 MOST_WORDS = 12
 _LETTERS_INDEXED = 60
@@ -110,18 +111,20 @@ def mentions(
 ) -> tuple[list[Post], list[NotebookPage]]:
     """The latest posts that link to a page, and the other pages that do."""
 
-    def links(writing: str) -> bool:
-        return any(each.id == page.id for _, _, each in scope.notebook.mentions(writing))
+    def links(writing: str, within: Post | NotebookPage) -> bool:
+        found = scope.notebook.mentions(writing, Origin.of(within))
+        return any(each.id == page.id for _, _, each in found)
 
     signed, end = posts.c.data.contains("@"), scope.horizon + 1
     said: dict[str, Post] = {}
     linking: dict[str, NotebookPage] = {}
-    for wanted in filter(None, map(words_in, page.names)):
+    names = dict.fromkeys((*page.names, *(each.title for each in page.former)))
+    for wanted in filter(None, map(words_in, names)):
         found = _posts_with(connection, scope, wanted, end, signed)
-        prose = (it for it in found if isinstance(it.card, Prose) and links(it.card.text))
+        prose = (it for it in found if isinstance(it.card, Prose) and links(it.card.text, it))
         said |= {it.id: it for it in islice(prose, PAGE_SIZE)}
         written = _pages_with(connection, scope, wanted, signed)
-        others = (it.page for it in written if it.page.id != page.id and links(it.text.all_text))
+        others = (it for it, text in written if it.id != page.id and links(text.all_text, it))
         linking |= {it.id: it for it in islice(others, PAGE_SIZE)}
     return sorted(said.values(), key=lambda it: -it.at)[:PAGE_SIZE], list(linking.values())
 

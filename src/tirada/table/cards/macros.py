@@ -20,6 +20,9 @@ class Macro(Setting, frozen=True, tag="macro"):
     def shown_to(self, reader: Reader) -> Self | None:
         return self if self.owner in (None, reader.member.id) else None
 
+    def keeper(self) -> str | None:
+        return self.owner
+
     @property
     def blanks(self) -> dict[str, str]:
         """Each `?{question|usual answer}`, once."""

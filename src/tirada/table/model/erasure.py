@@ -47,7 +47,7 @@ def without_plan(value: T, id: str) -> T:
 def without_titles(value: T, page_ids: Set[str]) -> T:
     def blank(part: Struct) -> Struct:
         is_gone = isinstance(part, Page) and part.id in page_ids
-        return replace(part, title="", aliases=()) if is_gone else part
+        return replace(part, title="", aliases=(), former=()) if is_gone else part
 
     return cast("T", _throughout(value, blank))
 

@@ -4,6 +4,8 @@ import re
 from enum import StrEnum
 from typing import Any, Self
 
+from msgspec.structs import replace
+
 from tirada.language import Label, phrase
 from tirada.table.model.layout import Blocks, Text, Tone
 from tirada.table.model.posts import Card
@@ -33,6 +35,14 @@ class PageKind(StrEnum):
     LORE = "lore"
 
 
+class FormerTitle(Value, frozen=True):
+    """It goes on linking, for what was written with it."""
+
+    title: str
+    until: int  # milliseconds since 1970
+    known_to: Readers
+
+
 class Page(Setting, frozen=True, tag="page"):
     scope = Scope.TABLE
     versioned = False
@@ -42,6 +52,7 @@ class Page(Setting, frozen=True, tag="page"):
     kind: PageKind = PageKind.LORE
     aliases: tuple[str, ...] = ()  # other names that link to it
     locked: bool = False  # only its author and the GMs write in it
+    former: tuple[FormerTitle, ...] = ()  # oldest first
 
     @property
     def shelf(self) -> str:
@@ -52,7 +63,15 @@ class Page(Setting, frozen=True, tag="page"):
         return self.title, *self.aliases
 
     def shown_to(self, reader: Any) -> Self | None:
-        return self if self.readers.admit(reader.member) else None
+        return self.known_to(reader.member) if self.readers.admit(reader.member) else None
+
+    def known_to(self, member: Member) -> Self:
+        """Without the titles that it had while they could not read it."""
+        former = tuple(each for each in self.former if each.known_to.admit(member))
+        return self if former == self.former else replace(self, former=former)
+
+    def keeper(self) -> str | None:
+        return None if self.readers.gms else self.author
 
 
 class Passage(Value, frozen=True):

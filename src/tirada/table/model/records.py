@@ -180,3 +180,6 @@ class Prepared(Setting, frozen=True, tag="prepared"):
 
     def shown_to(self, reader: _Reader) -> Self | None:
         return self if self.member == reader.member.id else None
+
+    def keeper(self) -> str:
+        return self.member

@@ -33,6 +33,10 @@ class AnyRecord:
         """What someone within its scope may know of it. The gate gives it a `Reader`."""
         return self
 
+    def keeper(self) -> str | None:
+        """The member who keeps it to themselves, even from the GMs."""
+        return None
+
     def with_posts(self, change: Callable[[Any], Any]) -> Self:
         """The same, with each post that it holds put through that function."""
         return self

@@ -11,7 +11,7 @@ from tirada.language.spelling import normalized
 from tirada.table.characters.markers import Marker, pages_named
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.events import Posted
-from tirada.table.model.pages import Page, PageKind, PageText, Passage, Readers
+from tirada.table.model.pages import FormerTitle, Page, PageKind, PageText, Passage, Readers
 from tirada.table.model.posts import Post
 from tirada.table.model.records import Member, Role
 from tirada.table.notebook import merging, sharing
@@ -24,6 +24,7 @@ MOST_PAGES = 10_000
 LONGEST_PAGE = 200_000
 MOST_ALIASES = 5
 MOST_PICTURES = 100
+MOST_FORMER_TITLES = 20
 
 _MOST_COMPARED = 200
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
@@ -76,7 +77,7 @@ def save(draft: Draft, page: Page, current: PageText, edit: Edit) -> bool:
         sharing.require_manager(member, page)
         _require_free(draft, page, set(after.names) - set(page.names))
         _rename_markers(draft, page, after)
-        draft.put(after)
+        after = draft.put(_with_former_title(page, after, draft.sources.now))
     card, clashed = _merged(member, current, edit)
     if (after.title, card.text, card.passages) != (current.title, current.text, current.passages):
         earlier_for = Readers() if page.readers.gms and _hides(current, card) else page.readers
@@ -125,6 +126,13 @@ def _described(page: Page, edit: Edit) -> Page:
         kind=edit.kind or page.kind,
         locked=page.locked if edit.locked is None else edit.locked,
     )
+
+
+def _with_former_title(old: Page, new: Page, now: int) -> Page:
+    if fold(old.title) == fold(new.title):
+        return new
+    former = (*old.former, FormerTitle(old.title, now, old.readers))
+    return replace(new, former=former[-MOST_FORMER_TITLES:])
 
 
 def _name(name: str) -> str:

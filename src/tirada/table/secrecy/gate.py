@@ -10,7 +10,7 @@ from tirada.language import phrase
 from tirada.table.model.pages import PageText
 from tirada.table.model.posts import Notice, Picture, Post, Who
 from tirada.table.model.records import Member, Role
-from tirada.table.model.state import Records, State, tag_of
+from tirada.table.model.state import Memo, Records, State, tag_of
 from tirada.table.model.values import AnyRecord
 from tirada.table.secrecy.audiences import knows_of, scenes_for, shows_result
 from tirada.table.secrecy.reader import NOBODY_KNOWN, Reader
@@ -104,6 +104,17 @@ def state_for(state: State, member: Member) -> State:
     known = State(state.game, records, known_to=member.id, memo=last.known.memo)
     state.memo[member.id] = _Filtered(member, state.records, known, sources)
     return known
+
+
+def borrowed_state(state: State, member: Member) -> State:
+    """For a GM who looks at the table as that member: not what the member keeps to themselves."""
+    known = state_for(state, member)
+    trimmed = {
+        tag: {id: each for id, each in records.items() if not each.keeper()}
+        for tag, records in known.records.items()
+        if any(each.keeper() for each in records.values())
+    }
+    return replace(known, records={**known.records, **trimmed}, memo=Memo()) if trimmed else known
 
 
 def _shown(reader: Reader, tag: str, last: _Filtered | None) -> dict[str, AnyRecord]:

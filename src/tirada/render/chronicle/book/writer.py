@@ -18,6 +18,7 @@ from tirada.render.pages import page_html
 from tirada.render.text import blocks_text
 from tirada.table.model.pages import Page, PageText
 from tirada.table.model.posts import Picture, Post, Prose, Voice
+from tirada.table.secrecy.pages import Origin
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _LONGEST_DOCUMENT = 150_000  # an e-reader lays a whole file out at once
@@ -83,7 +84,8 @@ class EpubWriter(Writer[bytes]):
         return self._container.take()
 
     def page(self, page: Page, text: PageText, pictures: Pictures) -> bytes:
-        drawn = page_html(text, self.language, self._links, lambda id: self._image(id, pictures), 3)
+        how = Origin.of(page), self.language, self._links
+        drawn = page_html(text, *how, lambda id: self._image(id, pictures), 3)
         self._document(
             self._pages[page.id], page.title, self._draw("page", page, xhtml.from_html(drawn))
         )
@@ -117,7 +119,7 @@ class EpubWriter(Writer[bytes]):
         notes = [self._say(it) for it in notes_on(post) if it != _NARRATES]
         if isinstance(card, Prose):
             is_told = card.voice is Voice.NARRATION and not (notes or post.speaker)
-            text = self._links.within(prose_html(card.text))
+            text = self._links.within(prose_html(card.text), Origin.of(post))
             return self._draw("prose", card.voice, "" if is_told else name, notes, text)
         if isinstance(card, Picture):
             return self._draw(

@@ -26,6 +26,7 @@ from tirada.table.model.posts import Post
 from tirada.table.model.records import Member, Role
 from tirada.table.notebook import editing, sharing
 from tirada.table.notebook.passages import source_of, text_of
+from tirada.table.secrecy.pages import UNSAVED, Origin
 
 router = APIRouter(prefix="/t/{table_id}/notebook")
 
@@ -59,6 +60,7 @@ async def contents(
         listed=listed[:_PAGES_LISTED],
         more=start + _PAGES_LISTED if listed[_PAGES_LISTED:] else None,
         pinned=pinned,
+        keeps_some=any(page.keeper() for page in known),
         hits=None if found is None else search_hits.of_pages(found, words_in(words)),
     )
 
@@ -76,7 +78,7 @@ async def preview_text(request: Request, session: Visiting, text: Typed = "") ->
     writing.require_writer(session)
     await session.take_turn()
     card = text_of("", editing.typed(session.member, text))
-    return HTMLResponse(await _drawn(request, session, card))
+    return HTMLResponse(await _drawn(request, session, card, UNSAVED))
 
 
 @router.get("/{page}")
@@ -86,7 +88,7 @@ async def one_page(
     found, text = await reading.written(session, page)
     if version:
         post, text = await _version(session, found, version)
-        html = await _drawn(request, session, text)
+        html = await _drawn(request, session, text, Origin.of(found))
         return _page(request, session, "version", found, post=post, html=html)
     posts, others = await reading.mentions(session, found)
     return _page(
@@ -94,7 +96,7 @@ async def one_page(
         session,
         "page",
         found,
-        html=await _drawn(request, session, text),
+        html=await _drawn(request, session, text, Origin.of(found)),
         clashed=clashed,
         readers=sharing.in_words(found, session.reader, session.state.all(Member)),
         clips=await reading.clipped(session, found),
@@ -108,7 +110,7 @@ async def preview_page(request: Request, session: Reading, page: str) -> Respons
     await session.take_turn()
     found, text = await reading.written(session, page)
     opening = opening_of(text)
-    html = await _drawn(request, session, opening, level=3)
+    html = await _drawn(request, session, opening, Origin.of(found), level=3)
     link = paths.notebook(session.table_id, f"/{page}", scene_of(request), borrowed_in(session))
     drawn = found, html, link, opening != text
     return HTMLResponse(fragment("notebook/parts.html", "preview", language_of(request), *drawn))
@@ -146,14 +148,15 @@ async def _version(session: MemberSession, page: Page, id: str) -> tuple[Post, P
 
 
 async def _drawn(
-    request: Request, session: MemberSession, text: PageText, level: int = 2
+    request: Request, session: MemberSession, text: PageText, origin: Origin, level: int = 2
 ) -> Markup:
     """Off the event loop: a long page takes most of a second."""
     links, address_of = (
         links_for(session, scene_of(request)),
         partial(paths.picture, session.table_id),
     )
-    return await asyncio.to_thread(page_html, text, language_of(request), links, address_of, level)
+    how = origin, language_of(request), links, address_of, level
+    return await asyncio.to_thread(page_html, text, *how)
 
 
 def _page(
