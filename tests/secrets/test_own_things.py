@@ -140,7 +140,8 @@ def test_a_borrowed_view_has_no_macro_or_prepared_action(table):
     def found(person, **query):
         socket = table.connect(person, **query)
         seen = person.http.get(table.path, params=query).text + repr(socket.greeting())
-        seen += repr(socket.ask({"type": "panel", "name": "macros"}))
+        seen += (panel := repr(socket.ask({"type": "watch", "panel": "macros"})))
+        assert "New macro" in panel
         return [it in seen for it in ("/m &#34;Todos", "Zarzamora", "Arándano")]
 
     assert found(table["Ana"]) == [True, True, True]

@@ -37,6 +37,30 @@ def test_tomorrow_and_a_week():
     assert found == [(2026, 12, 31), (2027, 1, 6), (2027, 9, 1)]
 
 
+@pytest.mark.parametrize(
+    ("days", "text"),
+    [
+        *((5, it) for it in ("el lunes", "El próximo lunes", "el lunes que viene", "next Monday")),
+        *((5, it) for it in ("lun.", "el lunes 4", "lunes, 4 de enero", "Mon 4/1", "el día 4")),
+        *((3, "el sábado"), (7, "miércoles"), (2, "pasado mañana"), (7, "la semana que viene")),
+        *((14, "dentro de dos semanas"), (30, "un mes"), (1, "the 31st"), (61, "mar 1")),
+    ],
+)
+def test_a_weekday_or_a_span_in_words(days, text):
+    assert dates.read_date(text, NOW) == dates.date_at(NOW + days * dates.DAY)
+
+
+def test_a_weekday_is_refused_when_it_may_be_today_or_is_not_that_date():
+    for text, now in (("miércoles", NOW - 1), ("martes 4 de enero", NOW), ("10", NOW)):
+        with pytest.raises(Refusal):
+            dates.read_date(text, now)
+    table = Table("generic", "Ana", "Bruno")
+    table.now = NOW
+    assert "4 January" in shown(
+        table.say("Ana", "/ausente hasta el lunes: Bruno"), table.member("Ana")
+    )
+
+
 @given(st.integers(0, 5 * 10**12))
 def test_the_date_of_a_time_is_the_calendars(time):
     assert dates.date_at(time) == datetime.fromtimestamp(time // 1000, UTC).timetuple()[:3]

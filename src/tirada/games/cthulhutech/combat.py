@@ -141,6 +141,9 @@ class FramewerkCombat(Combat):
     def actions(self, view: View, character: Character) -> Blocks:
         return tracker.actions(view, character)
 
+    def attack_form(self, view: View, character: Character) -> Blocks:
+        return tracker.attack(view, character)
+
     def declaration(self, view: View, character: Character) -> Blocks:
         return tracker.declaration(view, character)
 

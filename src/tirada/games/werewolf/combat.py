@@ -153,6 +153,9 @@ class StorytellerCombat(Combat):
     def actions(self, view: View, character: Character) -> Blocks:
         return tracker.actions(view, character)
 
+    def attack_form(self, view: View, character: Character) -> Blocks:
+        return tracker.attack(view, character)
+
     def declaration(self, view: View, character: Character) -> Blocks:
         return tuple(tracker.more_actions(view, character))
 

@@ -10,6 +10,7 @@ from tirada.table.drafting.draft import Draft
 from tirada.table.engine import dispatch
 from tirada.table.model.records import Absence, Member, Prepared, Role
 from tirada.table.panels import absences as panel
+from tirada.table.panels.prepared import attack_form
 from tirada.table.syntax import dates
 from tirada.table.syntax.words import Vocabulary, Words
 from tirada.table.turns import waiting
@@ -31,7 +32,7 @@ def away(draft: Draft, words: Words) -> None:
             draft.drop(Absence, member.id)
             draft.tell_table("absence.back", member=member.name)
     else:
-        words.take("hasta el|hasta|until")
+        words.take("hasta|until|till")
         date = dates.read_date(words.until(":"), draft.sources.now)
         if not 0 < dates.noon_of(date) - draft.sources.now <= _LONGEST_ABSENCE:
             raise Refusal("absence.too_long")
@@ -63,7 +64,11 @@ def prepare(draft: Draft, words: Words) -> None:
     if text.startswith("cancel "):
         raise Refusal("prepared.gone")
     if not text:
-        raise Refusal("prepared.empty")
+        forms = [it for each in draft.own_characters() for it in attack_form(draft.known, each)]
+        if not forms:
+            raise Refusal("prepared.empty")
+        draft.reply += forms
+        return
     if draft.member.is_gm:
         raise Refusal("absence.for_players")
     if dispatch.is_heavy(draft.state, text) or "img:" in text:

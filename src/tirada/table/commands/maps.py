@@ -5,7 +5,7 @@ from math import dist
 
 from msgspec.structs import replace
 
-from tirada.language import Refusal, phrase
+from tirada.language import Refusal
 from tirada.table.characters.markers import ACROSS, TALLEST, Marker, markers_here
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
@@ -13,6 +13,7 @@ from tirada.table.drafting.view import View
 from tirada.table.model.records import Character, SceneMap
 from tirada.table.panels import maps as panel
 from tirada.table.secrecy import gate
+from tirada.table.syntax.lengths import read_metres
 from tirada.table.syntax.words import Vocabulary, Words, keywords, valid_name
 
 MOST_MARKERS = 100
@@ -73,10 +74,11 @@ def _scale(draft: Draft, words: Words) -> int:
         words.expect(":")
         if not (span := dist((one.x, one.y), (other.x, other.y))):
             raise Refusal("map.same_place")
-    metres = words.count(phrase("map.metres"), 0, _WIDEST)
-    metres *= 1_000 if words.take("km|kilómetros|kilometres|kilometers") else 1
-    words.take("m|metros|metres|meters")
-    return min(round(metres * ACROSS / span), _WIDEST)
+    metres = read_metres(words.rest().strip())
+    across = round(metres * ACROSS / span)
+    if metres and not 1 <= across <= _WIDEST:
+        raise Refusal("map.bad_width", most=_WIDEST // 1_000)
+    return across
 
 
 @command("marker", "marcador", "marker", Access.FREE, undoable=False)

@@ -1,9 +1,8 @@
-"""Being away, and an action that waits for its turn."""
+"""Being away."""
 
 from tirada.language import Label, phrase
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import (
-    Block,
     Blocks,
     Button,
     Buttons,
@@ -13,13 +12,10 @@ from tirada.table.model.layout import (
     Text,
     Tone,
 )
-from tirada.table.model.records import Absence, Floor, Member, Prepared, Role, Turns
+from tirada.table.model.records import Absence, Member, Role
 from tirada.table.panels.fields import choice_field
 from tirada.table.syntax import dates
 from tirada.table.syntax.words import quoted
-from tirada.table.turns import waiting
-
-_LONGEST_GLIMPSE = 80
 
 
 def note(view: View, member: Member) -> Label | None:
@@ -47,29 +43,3 @@ def editor(view: View) -> Blocks:
         back = Button(phrase("absence.back_button"), "/away no", Tone.STRONG)
         return Text(now, Tone.STRONG), Buttons((back,)), *form
     return form
-
-
-def may_prepare(view: View) -> bool:
-    """While a turn or a spotlight is still to come for one of this player's characters."""
-    if view.member.role is not Role.PLAYER or view.scene.closed:
-        return False
-    own, turns = view.own_characters(), view.here(Turns)
-    is_listed = view.here(Floor) or (turns and any(each.id in turns.order for each in own))
-    return bool(own and is_listed) and not any(waiting.is_called(view, each) for each in own)
-
-
-def prepared(view: View) -> Blocks:
-    """One that was given back shows in every scene, since its own may be over."""
-    blocks: list[Block] = []
-    for plan in view.all(Prepared).values():
-        if plan.member == view.member.id and (plan.refused or plan.scene == view.scene.id):
-            glimpse = plan.text[:_LONGEST_GLIMPSE] + "…" * (len(plan.text) > _LONGEST_GLIMPSE)
-            said = phrase("prepared.waiting", text=glimpse)
-            if plan.refused:
-                said = phrase("prepared.given_back", text=glimpse, reason=plan.refused)
-            buttons = (
-                Button(phrase("message.write_again"), plan.text, Tone.QUIET, draft=True),
-                Button(phrase("prepared.discard"), f"/prepare cancel {plan.id}", Tone.QUIET),
-            )
-            blocks += [Text(said, Tone.BAD if plan.refused else Tone.QUIET), Buttons(buttons)]
-    return tuple(blocks)

@@ -12,15 +12,16 @@ from tirada.table.characters.markers import (
     pages_named,
 )
 from tirada.table.drafting.view import View
-from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Grid, Group, Tone
+from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Form, Grid, Group, Tone
 from tirada.table.model.pages import Page
 from tirada.table.model.posts import Who
 from tirada.table.model.records import Character, Member, Role, SceneMap
-from tirada.table.panels.fields import choice_field, folded, name_field, number_field, toggle
+from tirada.table.panels.fields import choice_field, folded, name_field, toggle
 from tirada.table.syntax.words import quoted
 
 _WAYS = "east", "south_east", "south", "south_west", "west", "north_west", "north", "north_east"
 _MOST_ORIGINS = 12
+_SHORTEST_IN_KM = 5_000
 
 
 class Pin(NamedTuple):
@@ -78,6 +79,9 @@ def _way(view: View, origin: Marker, other: Marker) -> Label:
         return phrase("map.way.here")
     eighth = round(atan2(other.y - origin.y, other.x - origin.x) / tau * len(_WAYS))
     way, metres = phrase(f"map.way.{_WAYS[eighth]}"), metres_between(view, origin, other)
+    if metres and metres >= _SHORTEST_IN_KM:
+        whole, tenths = divmod(round(metres / 100), 10)
+        return phrase("map.far_away", whole=whole, tenths=tenths, way=way)
     return way if metres is None else phrase("map.away", metres=metres, way=way)
 
 
@@ -114,14 +118,16 @@ def _managing(name: str, marker: Marker) -> Buttons:
 
 
 def _scales(chart: SceneMap, names: list[str]) -> Blocks:
-    width = number_field(phrase("map.width"), " {}", chart.metres or None, required=True)
+    width = Field(
+        phrase("map.width"), " {}", value=f"{chart.metres} m" if chart.metres else "", required=True
+    )
     forms = [Form("/map scale", (width,), phrase("form.save"))]
     if names[1:]:
         choices = [(each, quoted(each)) for each in names]
         fields = (
             choice_field(phrase("map.between"), "{},", choices),
             choice_field(phrase("map.and"), " {}:", choices, choices[1][1]),
-            number_field(phrase("map.metres"), " {}", required=True),
+            Field(phrase("map.distance"), " {}", required=True),
         )
         forms.append(Form("/map scale ", fields, phrase("map.measure")))
     return tuple(forms)

@@ -7,7 +7,7 @@ from tirada.table.cards.tasks import TaskState
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
 from tirada.table.model.records import Character, Turns
-from tirada.table.panels import powers
+from tirada.table.panels import powers, prepared
 from tirada.table.panels.fields import choice_field, names_field
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import combat_of, game_of, sheets_of
@@ -28,6 +28,9 @@ def tracker(view: View) -> Blocks:
                     actions += (Buttons((Button(phrase("turn.done"), "/next"),)),)
                 title = phrase("fight.actions_of", name=each.name)
                 blocks.append(Group(f"actions-{each.id}", title, actions))
+            if mine and (form := prepared.attack_form(view, each)):
+                title = phrase("prepared.attack_of", name=each.name)
+                blocks.append(Group(f"prepare-{each.id}", title, form, folded=True))
     blocks += order_of_play(view)
     if view.member.is_gm and not (view.scene.closed or view.scene.off_topic):
         blocks += _controls(view)

@@ -10,7 +10,7 @@ from tirada.table.drafting.command import Access
 from tirada.table.drafting.view import View, acting
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Tone
 from tirada.table.model.records import Character, Floor, Turns
-from tirada.table.panels import absences, powers
+from tirada.table.panels import powers, prepared
 from tirada.table.rolls import odds
 from tirada.table.rolls.last_rolls import second_try
 from tirada.table.rolls.odds_layout import main_figure
@@ -46,7 +46,7 @@ def status(view: View) -> Status:
         turns.round if turns and view.here(Fight) else None,
         deadlines.ends_for(view),
         () if view.scene.closed else tuple(_prompt(view)),
-        absences.may_prepare(view),
+        prepared.may_prepare(view),
     )
 
 
@@ -57,7 +57,7 @@ def _is_barred(view: View, access: Access, speaking: bool = False) -> bool:
 
 def _prompt(view: View) -> list[Block]:
     blocks = list(combat_of(view).prompt(view)) if view.here(Fight) else []
-    blocks += absences.prepared(view)
+    blocks += prepared.waiting_actions(view)
     blocks += powers.requests(view) if view.member.is_gm else ()
     buttons = [
         _ask_button(

@@ -12,9 +12,32 @@ Date: TypeAlias = tuple[int, int, int]
 """Year, month and day."""
 
 DAY = 86_400_000
-_SPANS = {"d": 1, "s": 7, "w": 7}
-_IN_WORDS = {"manana": "1d", "tomorrow": "1d", "una semana": "7d", "a week": "7d"}
-_SPAN = re.compile(r"(\d{1,3}) ?(d|dias?|days?|semanas?|weeks?)")
+_SPANS = {"d": 1, "s": 7, "w": 7, "m": 30}
+_IN_WORDS = {"manana": "1d", "tomorrow": "1d", "pasado manana": "2d", "semana": "7d", "week": "7d"}
+_COUNTS = {
+    word: count
+    for count, words in enumerate(("un una a one", "dos two", "tres three", "cuatro four"), 1)
+    for word in words.split()
+} | {"quince": 15}
+_SPAN = re.compile(
+    rf"(\d{{1,3}}|{'|'.join(_COUNTS)}) ?(d|dias?|days?|semanas?|weeks?|mes(?:es)?|months?)"
+)
+_FILLER = re.compile(
+    r"\b(?:el|la|the|on|este|this|proxim[oa]|next|que viene|dentro de|in|dia(?= \d))\b"
+)
+_WEEKDAYS = {
+    spelling: place
+    for place, names in enumerate(
+        (
+            *("lunes monday", "martes tuesday", "miercoles wednesday", "jueves thursday"),
+            *("viernes friday", "sabado saturday", "domingo sunday"),
+        )
+    )
+    for name in names.split()
+    for spelling in (name, name[:3])
+    if spelling != "mar"  # March
+}
+_DAY_ALONE = re.compile(r"(\d\d?)(?:st|nd|rd|th)?")
 _ISO = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)")
 _NUMBERS = re.compile(r"(\d\d?)[-/.](\d\d?)(?:[-/.](\d\d|\d{4}))?")
 _DAY_FIRST = re.compile(
@@ -43,10 +66,39 @@ def date_at(time: int) -> Date:
 
 def read_date(typed: str, now: int) -> Date:
     """With no year, the next time that it comes."""
-    text = " ".join(fold(typed).split())
+    text = " ".join(_FILLER.sub("", fold(typed)).split()).rstrip(".")
     text = _IN_WORDS.get(text, text).replace("setiembre", "septiembre")
     if span := _SPAN.fullmatch(text):
-        return date_at(now + int(span[1]) * _SPANS[span[2][0]] * DAY)
+        return date_at(now + (_COUNTS.get(span[1]) or int(span[1])) * _SPANS[span[2][0]] * DAY)
+    first, _, rest = text.partition(" ")
+    if (day := _WEEKDAYS.get(first.rstrip(".,"))) is None:
+        dates = [] if typed.strip().isdigit() else _spelt(text, now)  # `10` may be so many days
+    elif rest:
+        dates = [each for each in _spelt(rest, now) if weekday(each) == day]
+    else:
+        # Before noon in UTC, that day has begun for some and is still to come for others.
+        week = (date_at(now + ahead * DAY) for ahead in range(8))
+        dates = [each for each in week if weekday(each) == day and noon_of(each) > now]
+    if not dates:
+        raise Refusal("day.unreadable", text=typed[:40])
+    if dates[1:]:
+        both = tuple(map(in_words, dates))
+        raise Refusal("day.ambiguous", text=typed, one=both[0], other=both[1]).offering(
+            typed, *both
+        )
+    return dates[0]
+
+
+def weekday(date: Date) -> int:
+    """Monday is 0."""
+    return (noon_of(date) // DAY + 3) % 7
+
+
+def _spelt(text: str, now: int) -> list[Date]:
+    """Each day to come that it may mean."""
+    if found := _DAY_ALONE.fullmatch(text):
+        days = (date_at(now + ahead * DAY) for ahead in range(63))
+        return [it for it in days if it[2] == int(found[1]) and noon_of(it) > now][:1]
     readings: list[tuple[str | None, int, int]] = []
     if found := _ISO.fullmatch(text):
         readings = [(found[1], int(found[2]), int(found[3]))]
@@ -57,15 +109,7 @@ def read_date(typed: str, now: int) -> Date:
         readings = [(found[3], _month(found[2]), int(found[1]))]
     elif found := _MONTH_FIRST.fullmatch(text):
         readings = [(found[3], _month(found[1]), int(found[2]))]
-    dates = list(dict.fromkeys(filter(None, (_to_come(*each, now) for each in readings))))
-    if not dates:
-        raise Refusal("day.unreadable", text=typed[:40])
-    if dates[1:]:
-        both = tuple(map(in_words, dates))
-        raise Refusal("day.ambiguous", text=typed, one=both[0], other=both[1]).offering(
-            typed, *both
-        )
-    return dates[0]
+    return list(dict.fromkeys(filter(None, (_to_come(*each, now) for each in readings))))
 
 
 def _month(word: str) -> int:

@@ -93,6 +93,10 @@ class Combat(ABC):
         """Buttons for what a character that this member controls can do now."""
 
     @abstractmethod
+    def attack_form(self, view: View, character: Character) -> Blocks:
+        """With its targets and weapons as they are now, whoever's turn it is."""
+
+    @abstractmethod
     def declaration(self, view: View, character: Character) -> Blocks:
         """Buttons for how many actions it takes, which it may say before its turn."""
 

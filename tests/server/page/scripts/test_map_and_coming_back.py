@@ -2,6 +2,7 @@
 
 from io import BytesIO
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -106,3 +107,25 @@ def test_a_player_leaves_an_action_ready_and_says_that_they_are_away(table):
     ana.tap(ana.panel, "Save")
     expect(gm.page.locator("#people")).to_contain_text("Bruno stands in")
     expect(bruno.page.locator("#status .badge")).to_be_visible()
+
+
+@pytest.mark.parametrize("game", ["werewolf", "cthulhutech"])
+def test_an_attack_is_left_ready_with_its_form(table, game):
+    gm, ana = table(game, "Ana")
+    gm.say("/npc Wolf", "/combat Ana against Wolf", "/turns Wolf, Ana", "/turns now Wolf")
+    ana.text.fill("I leap.")
+    ana.tap(ana.status, "Leave it ready")
+    ana.tap(ana.status, "Leave it ready")
+    expect(ana.reply.get_by_label("First you say")).to_have_value("I leap.")
+    ana.tap(ana.reply, "Ready the attack")
+    expect(ana.status).to_contain_text("For your turn: I leap. · attack Wolf (")
+    ana.tap(ana.status, "Discard")
+
+    ana.open("turns")
+    ana.tap(ana.unfold("Ready an attack by Ana"), "Ready the attack")
+    expect(gm.log).not_to_contain_text("attacks Wolf")
+    gm.say("/next")
+    ana.back_to_log()
+    expect(ana.status).not_to_contain_text("For your turn")
+    expect(ana.log).not_to_contain_text("given back")
+    expect(ana.log.locator(".post", has_text="attacks Wolf")).to_be_visible()

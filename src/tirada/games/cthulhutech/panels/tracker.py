@@ -58,6 +58,12 @@ def actions(view: View, character: Character) -> Blocks:
     held_up = blow and (blow.reason, blow.awaited) != ("drama", character.id)
     if held_up or turns.current != character.id or not stance.actions_left(view, character):
         return declaration(view, character)
+    shift = shift_buttons(view, character, view.need(Person, character.id))
+    buttons = Buttons((*shift, *turn_buttons(character)))
+    return (*declaration(view, character), *attack(view, character), buttons)
+
+
+def attack(view: View, character: Character) -> Blocks:
     weapons = blows.working(body_of(view, character))
     names = [
         (each.name, quoted(each.name) if isinstance(each.name, str) else "unarmed")
@@ -69,9 +75,7 @@ def actions(view: View, character: Character) -> Blocks:
         toggle(phrase("ct.tag.surprise"), " surprise"),
         *effort_fields(),
     )
-    form = attack_form(view, character, names, options)
-    shift = shift_buttons(view, character, view.need(Person, character.id))
-    return (*declaration(view, character), *form, Buttons((*shift, *turn_buttons(character))))
+    return attack_form(view, character, names, options)
 
 
 def _range_fields(weapons: list[Weapon]) -> list[Field]:

@@ -80,20 +80,24 @@ def actions(view: View, character: Character) -> Blocks:
     if current and not held.left:
         blocks.insert(0, Text(phrase("ww.fight.spent"), Tone.QUIET))
     if may_act and held.left:
-        own = arsenal(view, character)
-        weapons = [*((each.name, typed(each)) for each in own), *manoeuvres.blows(view)]
-        difficulty = difficulty_field(view, phrase("ww.fight.weapons_difficulty"))
-        options = (
-            rare(modifier_field()),
-            rare(difficulty),
-            *manoeuvres.attack_fields(view, own),
-            *effort_fields(),
-        )
-        blocks += attack_form(view, character, weapons, options)
+        blocks += attack(view, character)
         buttons = turn_buttons(character)
         passing = Button(phrase("ww.act.pass"), acting(character, "/pass"))
         blocks.append(Buttons((passing, *buttons) if current else buttons))
     return (*blocks, *body_buttons(view, character), _small_actions(view, character, may_act))
+
+
+def attack(view: View, character: Character) -> Blocks:
+    own = arsenal(view, character)
+    weapons = [*((each.name, typed(each)) for each in own), *manoeuvres.blows(view)]
+    difficulty = difficulty_field(view, phrase("ww.fight.weapons_difficulty"))
+    options = (
+        rare(modifier_field()),
+        rare(difficulty),
+        *manoeuvres.attack_fields(view, own),
+        *effort_fields(),
+    )
+    return attack_form(view, character, weapons, options)
 
 
 def _small_actions(view: View, character: Character, may_act: bool) -> Block:
