@@ -7,7 +7,11 @@ from tests.support.chats.service import GROUP, until
 from tests.support.chats.tables import ANA, KERR, MARTA, STRANGER
 from tests.support.chats.telegram import Telegram
 from tests.support.samples import picture_file
+from tirada.server.common.sources import sources
+from tirada.server.notebook import writing
+from tirada.table.engine import timekeeping
 from tirada.table.model.posts import Picture
+from tirada.table.notebook.editing import Edit
 
 pytestmark = pytest.mark.anyio
 on_both_databases = pytest.mark.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
@@ -186,3 +190,33 @@ async def test_other_bots_restarted_ids_and_a_group_that_grows(table, chat):
     chat.tell(message=old | {"migrate_to_chat_id": -777})
     await chat.say(ANA, "/me sigue aquí", -777)
     await chat.shows("sigue aquí", -777)
+
+
+async def test_a_page_is_read_in_private_by_those_who_may(table, chat):
+    await table.say("Marta", "/página El faro: Está *apagado*.\n:::gm\nUn cadáver.\n:::")
+    await writing.create(table.group["Marta"], Edit("La guarida", "Bajo tierra. " * 4_000), None)
+    await table.say("Marta", "/compartir El faro")
+    card = await chat.shows("El faro")
+    for user, answer in ((ANA, "apagado"), (MARTA, "apagado"), (STRANGER, "I do not know who")):
+        await chat.press(user, card, "Read the page")
+        await chat.tells(user, answer)
+    await chat.say(KERR, "/cuaderno la guarida")
+    await chat.tells(KERR, "la guarida")
+    await chat.say(KERR, "/notebook", KERR)
+    assert list((await chat.tells(KERR, "Which page?")).keys) == ["El faro"]
+    typed = await chat.say(MARTA, "/notebook La guarida")
+    await chat.tells(MARTA, "It is very long")
+    assert typed.id not in chat.messages
+    everything = [*chat.messages.values(), *(it for _, it in chat.answers)]
+    assert not any("cadáver" in each.text for each in everything)
+    assert {it.chat for it in everything if "Bajo tierra" in it.text} == {MARTA}
+
+
+async def test_an_action_prepared_in_the_chat_is_shown_only_when_it_is_played(table, chat):
+    await table.say("Marta", "/turnos Kerr, Ana")
+    typed = await chat.say(ANA, "/reservar Salto la tapia")
+    await chat.tells(ANA, "Ready")
+    assert typed.id not in chat.messages and "tapia" not in chat.text_in()
+    await chat.say(KERR, "/siguiente")
+    await table.group["Marta"].record(lambda state: timekeeping.tick(state, sources()))
+    await chat.shows("Salto la tapia")

@@ -199,6 +199,7 @@ def test_a_removed_page_is_in_no_archive_and_the_rest_come_back_from_one(table):
 def test_a_deleted_account_takes_its_private_pages_and_with_its_posts_its_versions(table, posts):
     gm, ana, kerr = people(table)
     ana.create("Diario", "intimidad")
+    table.say("Ana", "/macro Diario: una intimidad")
     ana.create("Teorías", "conjetura", audience="everyone")
     id = gm.create("El faro", LIGHTHOUSE, audience="everyone")
     ana.rewrite(id, "apagado", "embrujado")

@@ -189,7 +189,7 @@ La niebla cubre el faro.
 [3/4/2021, 9:00:00 PM] es una cita"""
 
 
-def _foundry(id, minutes, user, alias, content, **more):
+def foundry(id, minutes, user, alias, content, **more):
     speaker = {"alias": alias, "actor": "a1" if alias == "Bruma" else None}
     usual = {"_id": id, "user": user, "timestamp": AT + 60_000 * minutes, "speaker": speaker}
     return json.dumps(
@@ -204,17 +204,17 @@ _FOUNDRY_ROLL = {
 }
 FOUNDRY = "\n".join(
     [
-        _foundry("b", 1, "uA", "Bruma", "17", rolls=[json.dumps(_FOUNDRY_ROLL)], flavor="Sigilo"),
-        _foundry("a", 0, "uM", "Marta", "borrador"),
-        _foundry("x", 0, "uM", "Marta", "borrado"),
-        _foundry("a", 0, "uM", "Marta", "<p>La niebla &amp; el faro.</p><script>x()</script>"),
+        foundry("b", 1, "uA", "Bruma", "17", rolls=[json.dumps(_FOUNDRY_ROLL)], flavor="Sigilo"),
+        foundry("a", 0, "uM", "Marta", "borrador"),
+        foundry("x", 0, "uM", "Marta", "borrado"),
+        foundry("a", 0, "uM", "Marta", "<p>La niebla &amp; el faro.</p><script>x()</script>"),
         json.dumps({"$$deleted": True, "_id": "x"}),
-        _foundry("c", 2, "uM", "Marta", "Es una trampa", whisper=["uA"]),
-        _foundry(
+        foundry("c", 2, "uM", "Marta", "Es una trampa", whisper=["uA"]),
+        foundry(
             "d", 3, "uA", None, "ciega", roll=json.dumps(_FOUNDRY_ROLL), whisper=["uM"], blind=True
         ),
-        _foundry("e", 4, "uM", "Marta", 'Un cofre<section class="secret">con veneno</section>'),
-        _foundry("f", 5, "uK", "Kerr", "¿Subo, @Ana?"),
+        foundry("e", 4, "uM", "Marta", 'Un cofre<section class="secret">con veneno</section>'),
+        foundry("f", 5, "uK", "Kerr", "¿Subo, @Ana?"),
         "",
     ]
 )

@@ -68,8 +68,19 @@ def stretches(text: PageText) -> Iterator[tuple[bool, str]]:
         yield is_secret, ("\n\n" if is_secret else "\n").join(lines)
 
 
+def parsed(writing: str) -> list[Token]:
+    """For a writer of another format. What a page shows as typed comes as one block of code."""
+    if _is_too_much(writing):
+        return [Token("fence", "", 0, content=writing)]
+    return _parser().parse(writing, {"address_of": str, "level": 1, "effort": 0})
+
+
+def _is_too_much(writing: str) -> bool:
+    return is_too_deep(writing) or writing.count("\n") + writing.count("|") > _MOST_BLOCKS
+
+
 def _html(writing: str, env: dict[str, Any]) -> Markup:
-    if is_too_deep(writing) or writing.count("\n") + writing.count("|") > _MOST_BLOCKS:
+    if _is_too_much(writing):
         return Markup("<p>{}</p>").format(Markup("<br/>\n").join(writing.splitlines()))
     return Markup(_parser().render(writing, env))
 

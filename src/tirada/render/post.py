@@ -53,7 +53,8 @@ def post_html(
         if name:
             portrait = address_of(speaker.portrait) if speaker and speaker.portrait else None
             hue = palette.of_post(post, name)
-            opening = _opening(name, hue, post.author_name, bool(speaker), portrait, look, language)
+            has_face = bool(speaker) or (post.imported and look == Voice.SPEECH)
+            opening = _opening(name, hue, post.author_name, has_face, portrait, look, language)
             closing = fill("{}</header>", moment(post.at // 1000 * 1000))
         if post.reply_to:
             content = _quotation(post.reply_to, language) + content
@@ -98,13 +99,13 @@ def _opening(
     name: str,
     hue: str,
     author: str,
-    in_character: bool,
+    has_face: bool,
     portrait: str | None,
     look: str,
     language: Language,
 ) -> Markup:
     parts = []
-    if in_character:
+    if has_face:
         parts.append(avatar(name, hue, portrait))
     elif look != Voice.OFF_TOPIC:
         parts.append(fill('<span class="avatar narrator">{}</span>', icon("quill")))

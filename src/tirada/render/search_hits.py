@@ -18,7 +18,7 @@ _WORD = re.compile(r"([^\W_]+)")
 # Our own HTML has `<` and `>` only in tags. A drawing has no place for a mark.
 _NOT_TEXT = re.compile(r"(<svg.*?</svg>|<time.*?</time>|<[^>]*>|&#?\w+;)", re.DOTALL)
 _MOST_SCANNED = 20_000
-_MARKDOWN = re.compile(r"[*_`#>|]+")
+_MARKDOWN = re.compile(r"[*_`#>|]+|:?-{3,}:?")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 

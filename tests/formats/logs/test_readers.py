@@ -153,3 +153,44 @@ def test_wrong_files_are_refused(monkeypatch):
     assert refusal_of(samples.zipped(_chat=samples.ANDROID)[:-30]) == "cut"
     monkeypatch.setattr(source, "MOST_BYTES", 100)
     assert refusal_of(samples.ANDROID) == "too_large"
+
+
+def test_a_gm_is_not_taken_for_a_character_that_they_spoke_as():
+    speakers = [("gm", "Bruma"), ("gm", None), ("ana", "Bruma"), ("ana", "Bruma"), ("ana", None)]
+    text = "Abrís @UUID[JournalEntry.a1]{el cofre} despacio"
+    log = "\n".join(samples.foundry(str(n), n, *who, text) for n, who in enumerate(speakers))
+    assert [it[1] for it in said(log)] == ["Bruma", "?", "Bruma", "Bruma", "Bruma"]
+    marks = {it.key: (it.usual_name, it.sample) for it in read(log)[0].speakers}
+    assert marks == {"gm": (None, "Abrís el cofre despacio"), "ana": ("Bruma", "")}
+    named = f"{log}\n{samples.foundry('x', 9, 'gm', 'Marta', text)}"
+    assert [it[1] for it in said(named)][:2] == ["Bruma", "Marta"]
+
+
+def test_a_drawn_page_gives_who_acts_and_its_inline_rolls():
+    tooltip = "Rolling 1d20+3 = (<span class=&quot;basicdiceroll&quot;>14</span>)+3"
+    roll = f"<span class='inlinerollresult showtip' title='{tooltip}'>17</span>"
+    contents = [
+        ("general", f"<span class='by'>Doña Inés:</span>Salto {roll}"),
+        ("emote", "Doña Inés cae al agua."),
+        ("emote", "Íñigo ríe."),
+    ]
+    stamp = "<span class='tstamp'>March 14, 2021 9:05PM</span>"
+    page = "".join(
+        f"<div class='message {kind}' data-messageid='-{n}'>{stamp}{html}</div>"
+        for n, (kind, html) in enumerate(contents)
+    )
+    assert [it[1:3] for it in said(page)] == [
+        ("Doña Inés", f"Salto [{ROLL}]"),
+        ("Doña Inés", "cae al agua."),
+        ("Íñigo", "ríe."),
+    ]
+
+
+def test_a_message_whose_contents_are_not_exported_is_listed():
+    dice = samples.discord_message(0, "Dados", "", embeds=[{"footer": {"text": "Total: 9"}}])
+    survey, [found] = read(samples.discord([dice, samples.discord_message(1, "Ana", "")]))
+    assert (found.message.text, survey.omissions[0][0]) == ("Total: 9", "2021-03-14 20:06 Ana: …")
+    survey, _ = read(samples.TELEGRAM.replace('"photo":', '"location":'))
+    assert survey.omissions[0][0] == "2021-03-14 21:07 Íñigo: …"
+    with pytest.raises(Refusal, match="Its date is impossible"):
+        read(samples.foundry("a", 0, "gm", "Marta", "Hola", timestamp=AT // 1000))

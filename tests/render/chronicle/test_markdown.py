@@ -11,6 +11,7 @@ from tirada.render.chronicle.markdown import MarkdownWriter
 from tirada.render.chronicle.outline import Outline
 from tirada.render.chronicle.writer import Cover
 from tirada.render.colours import Palette
+from tirada.table.model.pages import Page, PageText
 from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice, Who
 
 READER = MarkdownIt("gfm-like", {"html": True, "linkify": False})
@@ -95,3 +96,21 @@ def test_a_roll_keeps_its_reason_dice_and_outcome():
     assert "<em>(leap **&lt;b&gt;)</em>" in html
     assert "<strong>Dice: 8, 2, 9. Counted: 8, 9. 2 successes at difficulty 7: Success" in html
     assert "(undone)" in written(replace(post, struck=True))
+
+
+def page_read_back(text):
+    return READER.render(WRITER.page(Page("p", "Faro", "m"), PageText("Faro", text), {}))
+
+
+def test_a_page_keeps_its_headings_and_tables():
+    html = page_read_back("# Plantas\n\n| N | Qué |\n|--|--|\n| 1 | *sal* \\| <b> |\n\nFin")
+    assert "<h4>Plantas</h4>" in html and "<th>Qué</th>" in html and "<p>Fin</p>" in html
+    assert "<td><em>sal</em> | &lt;b&gt;</td>" in html
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*FRAGMENTS, "a|b\n-|-\n"]), max_size=12).map("".join))
+def test_a_page_stays_inside_its_quotation(text):
+    _, _, quoted = page_read_back(f"a\n\n{text}").partition("<blockquote>")
+    assert quoted.endswith("</blockquote>\n")
+    assert not any(tag in quoted for tag in ("<li>", "<script", "<b>", "<img"))

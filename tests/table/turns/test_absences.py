@@ -8,7 +8,10 @@ from hypothesis import strategies as st
 
 from tests.support.tabletop import Table, shown
 from tirada import Refusal
+from tirada.language import Language
+from tirada.render.text import blocks_text
 from tirada.table.engine import timekeeping
+from tirada.table.panels import prepared
 from tirada.table.syntax import dates
 from tirada.table.turns import waiting
 
@@ -102,3 +105,13 @@ def test_a_prepared_action_comes_back_when_its_scene_ends_and_cannot_play_for_ev
     table.say("Marta", "/siguiente")
     table.say("Ana", "/reservar Corro")
     assert "given back" in shown(table.say("Marta", "/escena El puente"), ana)
+
+
+def test_an_attack_whose_target_has_left_comes_back_in_plain_words():
+    table = Table("werewolf", "Ana")
+    table.say("Marta", "/pnj Lobo\n/pnj Oso\n/combate Ana contra Lobo, Oso")
+    table.say("Marta", "/turnos Oso, Ana, Lobo\n/turnos ahora Oso")
+    table.say("Ana", '/reservar /attack "Lobo" with "punch"')
+    table.say("Marta", "/turnos quitar Lobo\n/siguiente")
+    told = blocks_text(prepared.waiting_actions(table.view_of("Ana")), Language.SPANISH)
+    assert "No se ha jugado «atacar a Lobo (puñetazo)»" in told

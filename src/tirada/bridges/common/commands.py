@@ -24,7 +24,7 @@ def listed(language: Language) -> Iterator[Listed]:
     for key in _KEYS:
         command = known[key]
         yield Listed(key, command.name(language), say(command.text("about"), language))
-    for names in (lines.OPTIONS, lines.LINK):
+    for names in (lines.OPTIONS, lines.NOTEBOOK, lines.LINK):
         about = say(phrase(f"bridge.about.{names[1]}"), language)
         yield Listed(names[1], names[language is Language.ENGLISH], about)
 

@@ -9,6 +9,7 @@ from tirada.store.people.chats import Link
 LINK = ("vincular", "link", "start")
 UNLINK = ("desvincular", "unlink")
 OPTIONS = ("opciones", "options")
+NOTEBOOK = ("cuaderno", "notebook")
 TABLES = ("mesas", "tables")
 _COMMAND = re.compile(r"\s*/(?!/)(\w*)")
 

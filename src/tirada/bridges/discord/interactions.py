@@ -15,7 +15,7 @@ from tirada.language import Language, phrase, say
 
 _LONGEST = 100  # of a description or a suggestion
 _MOST_SUGGESTIONS = 25
-_NEED_NO_TEXT = {"answer", "sheet", "defend", "ct.drama", "next", "help", "options"}
+_NEED_NO_TEXT = {"answer", "sheet", "defend", "ct.drama", "next", "help", "options", "notebook"}
 
 
 def command_tree(client: discord.Client, listener: Listener) -> app_commands.CommandTree:

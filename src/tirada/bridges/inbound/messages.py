@@ -61,7 +61,8 @@ class Messages:
         except Refusal as refusal:
             await self._from_a_stranger(link, message, refusal)
             return
-        if dispatch.is_heavy(seat.session.state, message.text):  # it changes nothing, and is slow
+        is_reading = lines.first_command(message.text)[0] in lines.NOTEBOOK
+        if is_reading or dispatch.is_heavy(seat.session.state, message.text):  # it changes nothing
             await self._bot.delete(link.chat, message.origin.id)
             self._background.start(self._query(message))
         elif lines.commands_in(message.text) or (

@@ -8,7 +8,7 @@ from tirada.bridges.common.pieces import Key, Piece, split
 from tirada.bridges.common.service import Bot, Origin
 from tirada.bridges.inbound import linking
 from tirada.bridges.inbound.seats import Seat, Seats, WhichTable
-from tirada.bridges.table import buttons, drawing
+from tirada.bridges.table import buttons, drawing, notebook
 from tirada.bridges.table.buttons import Option
 from tirada.language import Label, Language, Refusal, phrase
 from tirada.server.live.submission import Answer
@@ -38,6 +38,10 @@ class Requests:
         seat = await self._seats.at(origin)
         if name in lines.OPTIONS:
             return self._menu(seat, buttons.options(seat.view, seat.language))
+        if name in lines.NOTEBOOK:
+            return await notebook.sought(
+                seat.session, seat.link, rest, seat.language, self._bot.size
+            )
         return await self._send(seat, origin, text)
 
     async def press(self, origin: Origin, data: str) -> list[Piece]:
@@ -48,6 +52,8 @@ class Requests:
         if verb == buttons.USE_TABLE:
             self._seats.choose(seat)
             return await self.words(origin, phrase("bridge.table_chosen", chat=seat.link.title))
+        if verb == buttons.READ:
+            return await notebook.page(seat.session, detail, seat.language, self._bot.size)
         meant = buttons.meant(buttons.options(seat.view, seat.language), verb, detail)
         if not meant and verb != buttons.MENU:
             raise Refusal("bridge.not_for_you")

@@ -16,12 +16,13 @@ from tirada.table.cards.roll_card import Asks, LastRoll
 from tirada.table.drafting.view import View
 from tirada.table.engine import dispatch
 from tirada.table.model.layout import Blocks, Button, Buttons, Group, Tone
+from tirada.table.model.pages import PageShared
 from tirada.table.model.posts import Post
 from tirada.table.model.records import Turns
 from tirada.table.panels import status
 from tirada.table.system.game import game_of
 
-MENU, CHOSEN, USE_TABLE, STOP_NOTICES = "menu", "chosen", "table", "stop"
+MENU, CHOSEN, USE_TABLE, STOP_NOTICES, READ = "menu", "chosen", "table", "stop", "read"
 MOST_KEYS = 24
 _LINES = {
     "answer": r"/answer \d+$",
@@ -47,6 +48,8 @@ def key(label: str, verb: str, link: Link, detail: str = "") -> Key:
 
 def on_post(view: View, link: Link, post: Post, language: Language) -> tuple[Key, ...]:
     """From what the chat's reader knows, so that having a button gives nothing away."""
+    if isinstance(post.card, PageShared):
+        return (key(say(phrase("notebook.read"), language), READ, link, post.card.page),)
     verbs = []
     exchange = _exchange(view)
     is_pending = exchange is not None and exchange.post.id == post.id

@@ -22,6 +22,7 @@ _NOTICES = {
     *("RecipientAdd", "RecipientRemove", "Call", "ChannelNameChange", "ChannelIconChange"),
     *("ChannelPinnedMessage", "GuildMemberJoin", "ThreadCreated"),
 }
+_SAID = {"Default", "Reply"}
 
 
 class _Channel(Struct):
@@ -46,12 +47,17 @@ class _Named(Struct):
     value: str | None = None
 
 
+class _Footer(Struct):
+    text: str | None = None
+
+
 class _Embed(Struct):
     title: str | None = None
     url: str | None = None
     description: str | None = None
     author: _Named | None = None
     fields: list[_Named] = []
+    footer: _Footer | None = None
 
 
 class _Contents(Struct, kw_only=True):
@@ -85,11 +91,13 @@ def read(source: Source) -> Found:
         yield found if isinstance(found, Unreadable) else _message(found)
 
 
-def _message(it: _Message) -> Message | Skipped:
+def _message(it: _Message) -> Message | Skipped | Unreadable:
     if it.type in _NOTICES:
         return Skipped()
     asked = f"{_name(it.interaction.user)}: /{it.interaction.name}" if it.interaction else ""
     text = lines(asked, *_parts(it), *_parts(it.forwarded_message or _Contents()))
+    if not text and it.type in _SAID:  # a poll, say, or a bot's buttons
+        return Unreadable(f"{it.timestamp:%Y-%m-%d %H:%M} {_name(it.author)}: …")
     # One webhook speaks for many people's characters.
     person = "" if it.author.is_bot else str(it.author.id)
     return Message(clocks.of(it.timestamp), _name(it.author), text, str(it.id), person)
@@ -105,5 +113,6 @@ def _parts(it: _Contents) -> Iterator[str | None]:
         if not (embed.url and embed.url in (it.content or "")):  # a link's preview
             yield from (embed.author.name if embed.author else None, embed.title, embed.description)
             yield from (": ".join(filter(None, (f.name, f.value))) for f in embed.fields)
+            yield embed.footer.text if embed.footer else None
     yield from (attachment(each.file_name) for each in it.attachments)
     yield from (attachment(each.name or "") for each in it.stickers)

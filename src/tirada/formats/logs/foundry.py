@@ -27,6 +27,7 @@ SEPARATOR = "-" * 27
 HEADER = re.compile(rf"^\[{clocks.WRITTEN}\] ?(?P<rest>.*)", re.MULTILINE)
 _VOICES: dict[object, Voice] = {1: Voice.OFF_TOPIC, 3: Voice.ACTION}
 _OLD_WHISPER = 4
+_DOCUMENT_LINK = re.compile(r"@[A-Z]\w{1,20}\[[^][\n]{1,300}]\{([^{}\n]{1,200})}")
 _FOR_THE_GM = etree.XPath(
     "//*[contains(concat(' ', @class, ' '), ' secret ') and not(contains(@class, 'revealed'))"
     " or contains(@class, 'gm-only') or @data-visibility='gm' or @data-visibility='owner']"
@@ -114,7 +115,7 @@ def _record(value: Any) -> Found:
         try:
             yield _message(found)
         except msgspec.DecodeError:  # one of its rolls
-            yield Unreadable(str(value))
+            yield Unreadable.of(value)
 
 
 def _message(it: _Message) -> Message:
@@ -140,7 +141,7 @@ def _message(it: _Message) -> Message:
 
 def _words(html: str | int | None) -> tuple[str, bool]:
     """Its text, and whether Foundry showed some of it to the GM alone."""
-    text = "" if html is None else str(html)
+    text = "" if html is None else _DOCUMENT_LINK.sub(r"\1", str(html))
     if "<" not in text and "&" not in text:
         return text, False
     tree = markup.parsed(text)

@@ -1,5 +1,6 @@
 """What every reader makes of its file."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -54,6 +55,11 @@ class Skipped:
 @dataclass(frozen=True, slots=True)
 class Unreadable:
     text: str
+
+    @classmethod
+    def of(cls, value: object) -> "Unreadable":
+        """Of a JSON value, as its file has it."""
+        return cls(json.dumps(value, ensure_ascii=False, default=str))
 
 
 Found: TypeAlias = Iterator[Message | Chat | Withdrawn | Skipped | Unreadable]

@@ -4,7 +4,7 @@ import re
 import sqlite3
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import UTC, tzinfo
 from hashlib import blake2b
@@ -25,6 +25,7 @@ MOST_CHATS = 2_000
 MOST_SPEAKERS = 50_000
 _MOST_OMISSIONS = 100
 _LONGEST_EXCERPT = 120
+_SHORTEST_SAMPLE = 15
 _SPEAKERS_LISTED = 40  # of each chat
 _PLAUSIBLE = range(631_152_000_000, 4_102_444_800_000)  # from 1990 to 2100
 _CONTROLS = re.compile("[\0-\b\v-\x1f\ud800-\udfff]")
@@ -40,6 +41,8 @@ class Speaker(msgspec.Struct):
     names: list[str]  # the most used first
     messages: int
     chats: list[int]
+    usual_name: str | None  # unless they spoke as many, or as someone else's character
+    sample: str  # for one who has none: something that they wrote
 
 
 class ChatSummary(msgspec.Struct):
@@ -106,6 +109,9 @@ class Log:
         self._chats: list[Chat] = []
         self._names: dict[str, Counter[str]] = defaultdict(Counter)
         self._heard: dict[int, Counter[str]] = defaultdict(Counter)
+        self._own_names: dict[str, Counter[str]] = defaultdict(Counter)  # out of character
+        self._samples: dict[str, str] = {}
+        self._usual_names: dict[str, str] = {}
         self._evidence = Evidence()
         self._omissions: list[tuple[str, Phrase]] = []
         self._omitted = self._skipped = self._secret = 0
@@ -132,14 +138,19 @@ class Log:
             if count % 2000 == 0:
                 on_progress(source.position, source.size)
         if not any(each.total() for each in self._heard.values()):
+            if self._omissions:
+                text, reason = self._omissions[0]
+                raise Refusal("log_file.none_understood", text=text, reason=reason)
             raise Refusal("log_file.no_messages")
+        self._usual_names = _usual_names(self._names | self._own_names)
 
     def survey(self) -> Survey:
         speakers: dict[str, Speaker] = {}
         for chat, heard in self._heard.items():
             for key, count in (+heard).most_common(_SPEAKERS_LISTED):
                 names = [name for name, _ in self._names[key].most_common(3)]
-                speaker = speakers.setdefault(key, Speaker(key, names, 0, []))
+                speaker = speakers.get(key) or Speaker(key, names, 0, [], *self._marks_of(key))
+                speakers[key] = speaker
                 speaker.messages += count
                 speaker.chats.append(chat)
         chats = [
@@ -203,6 +214,10 @@ class Log:
         names = self._names[message.speaker]
         if message.author and (message.author in names or len(names) < _SPEAKERS_LISTED):
             names[message.author] += 1
+            if not message.in_character:
+                self._own_names[message.speaker][message.author] += 1
+        elif message.speaker not in self._samples and len(message.text) > _SHORTEST_SAMPLE:
+            self._samples[message.speaker] = _name(message.text)
 
     def _withdraw(self, key: str) -> None:
         chat, query = (
@@ -245,12 +260,12 @@ class Log:
                 message = _decoder.decode(data)
                 id = self._id_of(chat, message)
                 if not message.author:  # Foundry names only some of a user's messages
-                    message.author = self.name_of(message.speaker)
+                    message.author = self._usual_names.get(message.speaker, "?")
                 yield Dated(id, chat, at, message)
 
-    def name_of(self, speaker: str) -> str:
-        names = self._names.get(speaker)
-        return names.most_common(1)[0][0] if names else "?"
+    def _marks_of(self, speaker: str) -> tuple[str | None, str]:
+        usual = self._usual_names.get(speaker)
+        return usual, "" if usual else self._samples.get(speaker, "")
 
     def _id_of(self, chat: int, message: Message) -> str:
         """It starts with its day, so that an index takes a run of them in one page."""
@@ -267,6 +282,20 @@ class Log:
             [count] = self._spool.execute(_COUNT_REPEAT, (day, digest)).fetchall()
             digest = blake2b(digest + b"%d" % count, digest_size=9).digest()
         return f"{day:06x}{digest.hex()}"
+
+
+def _usual_names(used: Mapping[str, Counter[str]]) -> dict[str, str]:
+    """A GM speaks as many characters, and now and then as a player's."""
+    most: Counter[str] = Counter()
+    for names in used.values():
+        for name, count in names.items():
+            most[name] = max(most[name], count)
+    return {
+        speaker: name
+        for speaker, names in used.items()
+        for name, count in names.most_common(1)
+        if 2 * count > names.total() and count == most[name]
+    }
 
 
 def _clean(text: str) -> str:

@@ -32,6 +32,10 @@ _OWN_AVATAR = "/users/avatar/"
 _FRAME = frozenset(("tstamp", "by", "avatar", "spacer", "backing", "flyout"))
 _MESSAGE_START = re.compile(r"<div\b[^<>]*data-messageid")
 _MESSAGES = etree.XPath("//div[@data-messageid]")
+_INLINE_ROLLS = etree.XPath(".//span[contains(@class, 'inlinerollresult')]")
+_WORKING = re.compile(r"Rolling (.+?) = (.*)", re.DOTALL)
+_MOST_NAMES = 5_000
+_MOST_WORDS_IN_A_NAME = 6
 _LONGEST_DRAWN = 4_000_000
 _WHISPER = re.compile(r"\((To|From|Para|De) (.+)\)")
 _FIELD = re.compile(r"\{\{([^{}=]*)=?([^{}]*)\}\}")
@@ -81,7 +85,7 @@ def read(source: Source) -> Found:
         try:
             yield found if isinstance(found, Unreadable) else _stored(id, found)
         except (msgspec.DecodeError, ValueError):
-            yield Unreadable(str(value))
+            yield Unreadable.of(value)
 
 
 def _start_of_data(source: Source) -> str | None:
@@ -165,14 +169,26 @@ def _with_rolls(it: _Message) -> str:
 def _drawn(source: Source) -> Found:
     """Of several messages in a row, only the first shows its author and time."""
     last: Message | None = None
+    names: set[str] = set()
     for element in _message_elements(source):
         classes = classes_of(element)
         if "system" in classes or "error" in classes:
             yield Skipped()
         elif message := _from_element(element, classes, last):
+            if message.voice is Voice.ACTION and not message.author:
+                message.author, message.text = _actor_in(message.text, names)
+            elif len(names) < _MOST_NAMES:
+                names.add(message.author)
             yield (last := message)
         else:
             yield Unreadable(text_of(element))
+
+
+def _actor_in(emote: str, names: set[str]) -> tuple[str, str]:
+    """Nothing marks where its name ends: it is the longest that has spoken, or else one word."""
+    words = emote.split(" ", _MOST_WORDS_IN_A_NAME)
+    length = max((n for n in range(1, len(words)) if " ".join(words[:n]) in names), default=1)
+    return (" ".join(words[:length]), " ".join(words[length:])) if words[1:] else ("", emote)
 
 
 def _message_elements(source: Source) -> Iterator[Element]:
@@ -212,6 +228,7 @@ def _from_element(element: Element, classes: list[str], last: Message | None) ->
         message.author = message.author.removesuffix("(GM)")
     elif last and voice is Voice.SPEECH:
         message.author = last.author
+        message.to = last.to if message.secret else ()
     return message
 
 
@@ -238,9 +255,22 @@ def _stamped(text: str) -> int | WallClock | None:
 
 def _drawn_text(element: Element, parts: dict[str, Element]) -> str:
     if "rolled" not in parts:
+        for inline in _INLINE_ROLLS(element):
+            _spell_out(inline)
         return text_of(element, _FRAME)
     formulas = (it for it in element if classes_of(it) == ["formula"])
     formula = next(map(text_of, formulas), "").removeprefix("rolling")
     faces = element.xpath(".//*[@class='didroll']/text()")
-    dice = [int(face) for face in faces if re.fullmatch(r"-?[0-9]{1,9}", face.strip())]
-    return roll(formula, dice, text_of(parts["rolled"]))
+    return roll(formula, _numbers(faces), text_of(parts["rolled"]))
+
+
+def _spell_out(inline: Element) -> None:
+    """It shows its total, and has the rest as HTML in its tooltip."""
+    tooltip = markup.parsed(inline.get("title") or inline.get("original-title") or "")
+    if (working := _WORKING.match(text_of(tooltip))) and inline.text:
+        faces = tooltip.xpath("//*[contains(@class, 'basicdiceroll')]/text()")
+        inline.text = f"[{roll(working[1], _numbers(faces), inline.text.strip())}]"
+
+
+def _numbers(faces: list[str]) -> list[int]:
+    return [int(face) for face in faces if re.fullmatch(r"-?[0-9]{1,9}", face.strip())]

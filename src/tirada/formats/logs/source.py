@@ -81,4 +81,4 @@ def shaped(value: object, shape: type[T]) -> T | Unreadable:
     try:
         return msgspec.convert(value, shape, strict=False)
     except msgspec.ValidationError:
-        return Unreadable(str(value))
+        return Unreadable.of(value)

@@ -94,13 +94,15 @@ def _events(source: Source, chats: list[Chat]) -> Iterator[tuple[str, str, Any]]
             chats[-1].private = value in _PRIVATE
 
 
-def _message(it: _Message) -> Message | Skipped:
+def _message(it: _Message) -> Message | Skipped | Unreadable:
     if it.type == "service":
         return Skipped()
     at = it.date_unixtime * 1000 if it.date_unixtime else clocks.of(it.date)
     pieces = [it.text] if isinstance(it.text, str) else it.text
     text = "".join(each if isinstance(each, str) else each.text for each in pieces)
     extra = _media(it)
+    if not (text or extra):  # a place or a contact, or a die, whose face no export has
+        return Unreadable(f"{it.date:%Y-%m-%d %H:%M} {it.author or '?'}: …")
     message = Message(at, it.author or "", lines(text, extra), str(it.id), str(it.from_id))
     if not isinstance(it.text, str):
         message.markdown = lines("".join(map(_styled, pieces)), extra)

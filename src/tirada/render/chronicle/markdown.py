@@ -6,6 +6,7 @@ list items, so nobody can type something that passes for a roll.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from urllib.parse import quote
 
 from markdown_it.token import Token
@@ -15,7 +16,7 @@ from tirada.render import text
 from tirada.render.chronicle.outline import Chapter
 from tirada.render.chronicle.writer import Pictures, Writer, day, notes_on
 from tirada.render.markdown import is_too_tangled, parser
-from tirada.render.pages import stretches
+from tirada.render.pages import parsed, stretches
 from tirada.table.model.layout import Block, Group, Throw
 from tirada.table.model.pages import PICTURE, Page, PageText
 from tirada.table.model.posts import Notice, Picture, Post, Prose
@@ -56,10 +57,7 @@ class MarkdownWriter(Writer[str]):
         ]
         for is_secret, writing in stretches(text):
             parts += [f"**{self._say(phrase('notebook.passage'))}**"] if is_secret else []
-            paragraphs = PICTURE.sub(picture, writing).split("\n\n")
-            parts.append(
-                "\n>\n".join("\n".join(_quotation(_parsed(it))) for it in paragraphs if it)
-            )
+            parts.append("\n".join(_quotation(parsed(PICTURE.sub(picture, writing)))))
             parts += ["---"] if is_secret else []
         return "".join(f"{part}\n\n" for part in parts if part)
 
@@ -129,8 +127,15 @@ def _parsed(text: str) -> list[Token]:
 def _quotation(tokens: list[Token]) -> Iterator[str]:
     """A post's text, written again from its parse so that only our own markup is in it."""
     margin, marker, is_first = "> ", "", True
-    for token in tokens:
-        if token.tag == "blockquote":
+    remaining = iter(tokens)
+    for token in remaining:
+        if token.type == "table_open":
+            yield from () if is_first else (">",)
+            yield from (margin + row for row in _table(remaining))
+            marker, is_first = "", False
+        elif token.type == "heading_open" and token.tag != "p":  # a page's, below its title
+            marker = f"{'#' * min(3 + int(token.tag[1]), 6)} {marker}"
+        elif token.tag == "blockquote":
             margin = f"{margin}> " if token.nesting > 0 else margin[:-2]
         elif token.type == "list_item_open":
             marker += f"{token.info}\\. " if token.info else "— "
@@ -146,6 +151,20 @@ def _quotation(tokens: list[Token]) -> Iterator[str]:
             )
             yield f"{margin}{marker}{shown}"
             marker, is_first = "", False
+
+
+def _table(tokens: Iterator[Token]) -> Iterator[str]:
+    """It consumes them up to the table's end."""
+    cells: list[str] = []
+    for token in takewhile(lambda it: it.type != "table_close", tokens):
+        if token.type == "tr_open":
+            cells = []
+        elif token.type == "inline":
+            cells.append(_inline(token.children or []))
+        elif token.type == "tr_close":
+            yield f"| {' | '.join(cells)} |"
+        elif token.type == "thead_close":
+            yield "|" + "---|" * len(cells)
 
 
 def _inline(tokens: list[Token]) -> str:

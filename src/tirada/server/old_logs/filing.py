@@ -42,7 +42,7 @@ class Filing:
             for place, each in enumerate(survey.speakers)
             if place in choices.speakers
         }
-        self._names = {each.key: each.names[0] for each in survey.speakers if each.names}
+        self._names = {each.key: each.usual_name for each in survey.speakers}
         self._log_id, self._survey, self._choices = log_id, survey, choices
         self._titles: set[str] = set()
         self._chat = self._latest = -1

@@ -23,6 +23,9 @@ class Macro(Setting, frozen=True, tag="macro"):
     def keeper(self) -> str | None:
         return self.owner
 
+    def without_words(self) -> Self:
+        return type(self)(self.id, "", "", self.owner)
+
     @property
     def blanks(self) -> dict[str, str]:
         """Each `?{question|usual answer}`, once."""

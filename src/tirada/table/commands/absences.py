@@ -8,6 +8,7 @@ from tirada.table.commands.macros import with_rolls_marked
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.engine import dispatch
+from tirada.table.model.layout import Text, Tone
 from tirada.table.model.records import Absence, Member, Prepared, Role
 from tirada.table.panels import absences as panel
 from tirada.table.panels.prepared import attack_form
@@ -67,7 +68,7 @@ def prepare(draft: Draft, words: Words) -> None:
         forms = [it for each in draft.own_characters() for it in attack_form(draft.known, each)]
         if not forms:
             raise Refusal("prepared.empty")
-        draft.reply += forms
+        draft.reply += [Text(phrase("prepared.or_attack"), Tone.QUIET), *forms]
         return
     if draft.member.is_gm:
         raise Refusal("absence.for_players")
@@ -82,6 +83,7 @@ def prepare(draft: Draft, words: Words) -> None:
         if plan.character == character.id and (plan.refused or plan.scene == draft.scene.id):
             draft.drop(Prepared, plan.id)
     draft.put(Prepared(draft.sources.new_id(), draft.member.id, character.id, draft.scene.id, text))
+    draft.reply.append(Text(phrase("prepared.kept", name=character.name)))
 
 
 COMMANDS = (away, prepare)

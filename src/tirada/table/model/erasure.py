@@ -14,6 +14,7 @@ from tirada.table.model.events import Anonymised, Revised
 from tirada.table.model.pages import Page
 from tirada.table.model.posts import Post, Prose, Voice, Who
 from tirada.table.model.records import Floor, Member, Prepared
+from tirada.table.model.values import Record
 
 T = TypeVar("T")
 
@@ -68,6 +69,8 @@ def without_name(value: T, who: Anonymised) -> T:
                 return replace(part, name=who.alias)
             case Who() if part.portrait in who.pictures:
                 return replace(part, portrait=None)
+            case Record() if part.keeper() == who.member:
+                return part.without_words()
             case Floor():
                 return replace(part, holder=renamed(part.holder))
             case Phrase():

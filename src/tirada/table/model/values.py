@@ -37,6 +37,10 @@ class AnyRecord:
         """The member who keeps it to themselves, even from the GMs."""
         return None
 
+    def without_words(self) -> Self:
+        """As the log keeps it once its keeper's account is deleted."""
+        return self
+
     def with_posts(self, change: Callable[[Any], Any]) -> Self:
         """The same, with each post that it holds put through that function."""
         return self

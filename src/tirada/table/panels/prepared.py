@@ -1,5 +1,7 @@
 """An action that waits for its turn: the form for an attack, and what is waiting."""
 
+import re
+
 from msgspec.structs import replace
 
 from tirada.language import Label, phrase
@@ -7,11 +9,13 @@ from tirada.table.cards.fight import Fight
 from tirada.table.drafting.view import View, acting
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Form, Input, Text, Tone
 from tirada.table.model.records import Character, Floor, Prepared, Role, Turns
+from tirada.table.syntax.words import QUOTED, Words
 from tirada.table.system.game import combat_of
 from tirada.table.turns import waiting
 
 _LONGEST_GLIMPSE = 80
 _ATTACK = "/attack"
+_TARGET_AND_WEAPON = re.compile(rf" ({QUOTED}) with ({QUOTED}|\w+)")
 
 
 def may_prepare(view: View) -> bool:
@@ -74,18 +78,13 @@ def _split(text: str) -> tuple[str, str]:
 def _glimpse(view: View, plan: Prepared) -> Label:
     """A form's line is in English, so it is told by the form's own labels."""
     words, attack = _split(plan.text)
-    character = view.get(Character, plan.character)
-    form = _usual_attack(view, character) if character and attack else None
-    chosen: list[Label] = []
-    for field in form.fields[:2] if form else ():
-        for choice in field.choices:
-            if f"{attack} ".startswith(f"{(typed := field.pattern.format(choice.value))} "):
-                chosen.append(choice.label)
-                attack = attack.removeprefix(typed)
-                break
-    if len(chosen) < 2:
+    if (found := _TARGET_AND_WEAPON.match(attack)) is None:
         return _shortened(plan.text)
-    told = phrase("prepared.attack_on", target=chosen[0], weapon=chosen[1])
+    character = view.get(Character, plan.character)
+    form = _usual_attack(view, character) if character else None
+    weapons = (it.label for it in form.fields[1].choices if it.value == found[2]) if form else ()
+    target, weapon = (Words(each).until() for each in found.groups())
+    told = phrase("prepared.attack_on", target=target, weapon=next(iter(weapons), weapon))
     return phrase("prepared.and_attack", words=_shortened(words), attack=told) if words else told
 
 

@@ -47,6 +47,10 @@ def test_markers_move_by_touch_and_by_keyboard_and_a_hidden_one_stays_with_the_g
         hers.press("ArrowRight")
     expect(ana.panel).to_contain_text("30 m, east")
     expect(gm.panel.locator(".marker", has_text="Ana")).to_have_attribute("data-x", "600")
+    gm.say("/marker Well: 1000 750")
+    well = ana.panel.locator(".marker", has_text="Well")
+    expect(well).to_have_attribute("data-x", "1000")
+    expect(well.locator(".name")).to_be_in_viewport(ratio=0.9)
     touch(ana, [(150, y + 90), (200, y + 90)], [(125, y + 90), (225, y + 90)])
     assert ground.bounding_box()["width"] > 1.8 * width
 
@@ -117,7 +121,9 @@ def test_an_attack_is_left_ready_with_its_form(table, game):
     ana.tap(ana.status, "Leave it ready")
     ana.tap(ana.status, "Leave it ready")
     expect(ana.reply.get_by_label("First you say")).to_have_value("I leap.")
+    expect(ana.reply.locator(".preview")).to_contain_text("%")
     ana.tap(ana.reply, "Ready the attack")
+    expect(ana.reply.locator("form")).to_have_count(0)
     expect(ana.status).to_contain_text("For your turn: I leap. · attack Wolf (")
     ana.tap(ana.status, "Discard")
 

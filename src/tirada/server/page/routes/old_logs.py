@@ -65,7 +65,7 @@ async def preview(request: Request, session: Visiting, name: str = "") -> Respon
         await require_login_still(request)
         session.require_gm()
         members = list(session.state.all(Member).values())
-        guesses = [_likely_member(session.state, each.names) for each in survey.speakers]
+        guesses = [_likely_member(session.state, each.usual_name) for each in survey.speakers]
         shown = survey, _title(name, survey), members, guesses, _orders(survey), time_zones()
         return {"html": fragment("old_log_preview.html", "preview", language_of(request), *shown)}
 
@@ -158,11 +158,11 @@ def _title(file_name: str, survey: Survey) -> str:
     return _printable(named[1]) if named else ""
 
 
-def _likely_member(state: State, names: list[str]) -> str | None:
-    """By the name that they used most, if it is one member's or their character's."""
+def _likely_member(state: State, usual_name: str | None) -> str | None:
+    """By their usual name, if it is one member's or their character's."""
     known = [(each.name, each.id) for each in state.all(Member).values()]
     known += [(each.name, each.owner) for each in state.all(Character).values() if each.owner]
-    found = {id for name, id in known if names and fold(name) == fold(names[0])}
+    found = {id for name, id in known if usual_name and fold(name) == fold(usual_name)}
     return found.pop() if len(found) == 1 else None
 
 

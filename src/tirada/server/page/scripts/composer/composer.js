@@ -236,11 +236,11 @@ delegate("mousedown", "#composer :is(.entry button, .voices)", HTMLElement, (_, 
   event.preventDefault();
 });
 
-delegate("click", "#prepare", HTMLElement, () => {
+delegate("click", "#prepare", HTMLElement, (button) => {
   const draft = drafts.currentDraft();
   clear();
   post(draft, { line: `/prepare ${drafts.messageOf(draft)}` });
-  if (!drafts.messageOf(draft)) text.focus();
+  if (!drafts.messageOf(draft) && !("fight" in button.dataset)) text.focus();
 });
 
 delegate("click", "#show-extras", HTMLElement, () => showExtras(Boolean(extras.hidden)));
