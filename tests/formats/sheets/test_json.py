@@ -206,7 +206,7 @@ def test_foundrys_items():
     }
     owned = [
         {"type": "Melee Weapon", "name": "Hacha (vieja)", "system": axe},
-        {"type": "Melee Weapon", "name": "Zarpa", "system": {**axe, "isnatural": True}},
+        {"type": "Melee Weapon", "name": "Zarpa", "system": {**axe, "attack": {"attribute": "x"}}},
         {"type": "Power", "name": "Paso de niebla"},
     ]
     found = read(actor(owned, abilities={"kenning": {"value": 2}, "brawl": {"value": None}}))

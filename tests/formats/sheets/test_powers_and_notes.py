@@ -60,7 +60,9 @@ def test_a_foundry_actor_comes_in_whole():
         4,
         1,
     )
-    assert sheet["armour"] == [{"name": "Peto", "soak": 2, "penalty": 1, "worn": True}]
+    assert sheet["armour"] == [
+        {"name": "Peto", "soak": 2, "penalty": 1, "worn": True, "against": {}}
+    ]
     assert sheet["traits"]["pure_breed"] == 3
     assert sheet["notes"] == "Background: Barca 1\nConcept: Guía\nZurda\n/xp 9"
 

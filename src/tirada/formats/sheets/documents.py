@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import chain
 from typing import Any
 
 from tirada.language import Refusal
@@ -58,8 +59,11 @@ def read(view: View, character: Character, document: object) -> tuple[str | None
     name = document.get("name") if isinstance(document.get("name"), str) else None
     if document.get("format") == FORMAT or isinstance(document.get("traits"), dict):
         _require_fit(view, character, document)
-        return name, claims_in(transfer, fields, document)
-    if (findings := transfer.read_foreign(fields, document)) is not None:
+        shared = transfer.shared(view, character)
+        own = {key: value for key, value in document.items() if key not in shared}
+        others = (transfer.read_shared(view, character, key, document.get(key)) for key in shared)
+        return name, chain(claims_in(transfer, fields, own), *others)
+    if (findings := transfer.read_foreign(view, fields, document)) is not None:
         return name, findings
     raise Refusal("sheet_file.unknown_json")
 

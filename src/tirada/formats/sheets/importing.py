@@ -141,6 +141,9 @@ class _Rehearsal:
         editable(self.draft, Words(f"{quoted(character.name)}:"))
 
     def attempt(self, claim: Claim) -> Omission | None:
+        if claim.is_given:
+            self.understood.append(claim.value)
+            return None
         if claim.command == "power" and not claim.fixed and self._power(self.draft, claim):
             self.understood.append(self._power(self.draft, claim))
             return None

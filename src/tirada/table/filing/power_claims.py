@@ -12,7 +12,7 @@ from tirada.table.drafting.view import View
 from tirada.table.effects import wording
 from tirada.table.system.sheet_io import Claim, as_text, gear, quoted, shaped
 
-_ALWAYS_ON = ("merit", "flaw", "totem")
+ALWAYS_ON = ("merit", "flaw", "totem")
 
 
 class FiledPower(msgspec.Struct, forbid_unknown_fields=True):
@@ -67,7 +67,7 @@ def mentioned_power(
     terms, description = tuple(terms), one_line(description)
 
     def claim(rules: tuple[Label, ...], *said: Label) -> Claim:
-        lasts = "always" if kind in _ALWAYS_ON else "scene"
+        lasts = "always" if kind in ALWAYS_ON else "scene"
         parts = [*_kind_and_level(kind, level), *(rules or [f"lasts {lasts}"])]
         if said := tuple(filter(None, said)):
             text = phrase("sheet_file.terms", terms=said)

@@ -51,11 +51,12 @@ def export(view: View, character: Character) -> dict[str, Any]:
         "power_details": msgspec.to_builtins([filed(view, each) for each in powers]),
         "conditions": [spellings(each.name)[0] for each in conditions_of(view, character.id)],
         "notes": notes_of(view, character),
+        **sheets_of(view).sheet_io().shared(view, character),
     }
 
 
 def statistics(view: View, character: Character) -> dict[str, Any]:
-    """All of an export but its powers, conditions and notes."""
+    """All of an export but its powers, conditions, notes and shared parts."""
     sheet = sheets_of(view).data(view, character)
     return {
         "format": FORMAT,

@@ -8,6 +8,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
@@ -37,6 +38,7 @@ class Claim:
     command: str = "sheet"
     fixed: bool = False  # to be written down even if it is what the rules would derive
     plainer: "Claim | None" = None  # what to settle for, if this one is refused
+    is_given: bool = False  # its `value` says how the table has it already, and nothing is saved
 
     def typed(self, language: Language) -> str:
         """What follows the character's name in its command."""
@@ -61,7 +63,12 @@ Findings: TypeAlias = Iterator[Claim | Omission]
 
 def squeezed(name: str) -> str:
     """What `Primal-Urge`, `primal_urge` and `primalurge` have in common."""
-    return "".join(filter(str.isalnum, fold(name[:LONGEST_TEXT])))
+    return _squeezed(name[:LONGEST_TEXT])
+
+
+@lru_cache(maxsize=4096)  # every sheet's fields have the same thousand names
+def _squeezed(name: str) -> str:
+    return "".join(filter(str.isalnum, fold(name)))
 
 
 class Fields:
@@ -131,6 +138,10 @@ def gear(source: Label, command: str, name: str, terms: Iterable[Label]) -> Clai
 def note(source: Label, text: Label) -> Claim:
     """A paragraph for the sheet's notes."""
     return Claim(source, "notes", "", text, "notes")
+
+
+def given(source: Label, text: Label) -> Claim:
+    return Claim(source, f"given {say(source, Language.ENGLISH)}", "", text, "", is_given=True)
 
 
 def as_text(value: object) -> str:
@@ -240,6 +251,14 @@ class SheetIO(ABC):
         """The text beside one of the `worded` fields."""
         return fields.text(source, key, text)
 
-    def read_foreign(self, fields: Fields, document: dict[str, Any]) -> Findings | None:
+    def shared(self, view: View, character: Character) -> dict[str, Any]:
+        """What an export holds of the parts that its sheet has in common with others."""
+        return {}
+
+    def read_shared(self, view: View, character: Character, name: str, value: object) -> Findings:
+        """One field of `shared`."""
+        return iter(())
+
+    def read_foreign(self, view: View, fields: Fields, document: dict[str, Any]) -> Findings | None:
         """Another program's JSON, if this game knows it."""
         return None

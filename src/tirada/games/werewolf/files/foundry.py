@@ -4,13 +4,16 @@ Every actor has a slot for each ability and pool of every game in that system. A
 has no place for is worth listing only when it holds something.
 """
 
+from collections import defaultdict
 from functools import partial
 from typing import Any
 
-from tirada.games.werewolf.files.foundry_items import NOTHING, at, plain_text, read_item
-from tirada.games.werewolf.rules.sheet import Harm
-from tirada.games.werewolf.rules.traits import POOLS, RENOWN
+from tirada.games.werewolf.files.foundry_items import Bonuses, read_item
+from tirada.games.werewolf.files.foundry_values import NOTHING, at, number_in, plain_text
+from tirada.games.werewolf.rules.sheet import LEVELS, Harm
+from tirada.games.werewolf.rules.traits import FORMS, POOLS, RENOWN
 from tirada.language import Label, phrase
+from tirada.table.drafting.view import View
 from tirada.table.system.sheet_io import (
     Claim,
     Fields,
@@ -25,16 +28,16 @@ from tirada.table.system.sheet_io import (
 _GROUPS = ("talent", "skill", "knowledge")
 _NOTES = (
     *("concept", "nature", "demeanor", "derangement", "packname", "packtotem", "appearance"),
-    *("roleplaytip", "gear", "background", "notes"),
+    *("roleplaytip", "gear", "background", "notes", "changingbreed"),
 )
 _WORDED = (*_NOTES, "looks", "glory", "honor", "wisdom", "rank", "composure", "resolve")
 _TRANSLATED = "wod."  # begins the key of a word that only Foundry can spell
 
 
-def read(fields: Fields, actor: dict[str, Any]) -> Findings | None:
+def read(view: View, fields: Fields, actor: dict[str, Any]) -> Findings | None:
     system = at(actor, "system") or at(actor, "data")
     if at(system, "attributes", "stamina") or at(system, "attributes", "strength"):
-        return _actor(fields, system, actor.get("items"))
+        return _actor(view, fields, system, actor.get("items"))
     return None
 
 
@@ -45,7 +48,7 @@ def _called(fields: Fields, name: str) -> Label:
     return phrase(f"ww.foundry.field.{name}") if name in _WORDED else name[:1].upper() + name[1:]
 
 
-def _actor(fields: Fields, system: dict[str, Any], items: object) -> Findings:
+def _actor(view: View, fields: Fields, system: dict[str, Any], items: object) -> Findings:
     for name, slot in at(system, "attributes").items():
         if fields.key_of(name) or at(slot).get("isvisible") is not False:
             yield from _trait(fields, name, slot)
@@ -62,8 +65,8 @@ def _actor(fields: Fields, system: dict[str, Any], items: object) -> Findings:
         if (levels := at(system, "health", "damage").get(harm)) is not None:
             yield tried(_called(fields, f"{harm}_damage"), levels, fields.number, f"{harm}_damage")
     yield from _lineage(fields, system)
-    for item in items if isinstance(items, list) else ():
-        yield from _item(fields, at(item))
+    yield from _state(fields, system)
+    yield from _items(view, fields, [*map(at, items)] if isinstance(items, list) else [])
     for name in _NOTES:
         value = system.get(name) or at(system, "bio").get(name)
         if text := plain_text(at(value).get("notes", value)):
@@ -71,15 +74,39 @@ def _actor(fields: Fields, system: dict[str, Any], items: object) -> Findings:
             yield note(cite(called, text), text if name == "notes" else cite(called, text))
 
 
-def _item(fields: Fields, item: dict[str, Any]) -> Findings:
-    kind, system = item.get("type"), at(item, "system") or at(item, "data")
-    name = system.get("id") or item.get("name")
-    if kind == "Ability" and isinstance(name, str):
-        yield from _trait(fields, name, system)
-    elif kind == "Advantage" and isinstance(name, str):
-        yield from _pool(fields, name, system)
-    else:
-        yield from read_item(fields, item, system)
+def _state(fields: Fields, system: dict[str, Any]) -> Findings:
+    levels = number_in(at(system, "traits", "health", "totalhealthlevels").get("max"))
+    if levels not in (0, len(LEVELS)):
+        yield tried(_called(fields, "health_levels"), levels, fields.number, "health_levels")
+    for name in ("isfrenzy", "isstunned", "isignoringpain"):
+        if at(system, "conditions").get(name) is True:
+            yield Omission(phrase(f"ww.foundry.field.{name}"), phrase("sheet_file.only_in_play"))
+    for name in ("carried", "bank"):
+        if (money := at(system, "gear", "money").get(name)) not in NOTHING:
+            yield note(said := cite(phrase(f"ww.foundry.field.{name}"), money), said)
+
+
+def _items(view: View, fields: Fields, items: list[dict[str, Any]]) -> Findings:
+    """A bonus is listed in its item, or is an item that names it. Those of forms are the game's."""
+    owners, others = {*FORMS, *(str(each.get("_id")) for each in items)}, []
+    attached: dict[str, Bonuses] = defaultdict(list)
+    for item in items:
+        system = at(item, "system") or at(item, "data")
+        if item.get("type") == "Bonus" and (owner := str(system.get("parentid", ""))) in owners:
+            attached[owner].append({**system, "name": item.get("name")})
+        else:
+            others.append((item, system))
+    for item, system in others:
+        kind, name = item.get("type"), system.get("id") or item.get("name")
+        if kind == "Ability" and isinstance(name, str):
+            yield from _trait(fields, name, system)
+        elif kind == "Advantage" and isinstance(name, str):
+            yield from _pool(fields, name, system)
+        else:
+            listed = system.get("bonuslist")
+            bonuses = [*map(at, listed)] if isinstance(listed, list) else []
+            bonuses += attached.pop(str(item.get("_id")), ())
+            yield from read_item(view, fields, item, system, bonuses)
 
 
 def _trait(fields: Fields, name: str, slot: object) -> Findings:

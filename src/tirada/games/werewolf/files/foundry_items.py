@@ -1,15 +1,14 @@
 """What a Foundry actor owns: powers, backgrounds, weapons and armour."""
 
-import html
-import re
 from functools import partial
 from typing import Any
 
-from tirada.games.werewolf.files.weapon_files import armour_claim, weapon_claim
-from tirada.games.werewolf.rules.sheet import Harm
+from tirada.games.werewolf.files import foundry_gear
+from tirada.games.werewolf.files.foundry_values import NOTHING, number_in, plain_text
 from tirada.games.werewolf.rules.traits import BACKGROUNDS, POOLS
-from tirada.language import Label, Refusal, phrase
-from tirada.table.filing.power_claims import mentioned_power
+from tirada.language import Label, phrase
+from tirada.table.drafting.view import View
+from tirada.table.filing.power_claims import ALWAYS_ON, mentioned_power
 from tirada.table.rolls.power_rolls import LONGEST_DESCRIPTION
 from tirada.table.system.sheet_io import (
     Claim,
@@ -24,32 +23,32 @@ from tirada.table.system.sheet_io import (
     whole,
 )
 
-NOTHING = (None, "", 0, "0")
-
 _POWERS = {
     **{kind: kind for kind in ("gift", "rite", "fetish", "merit", "flaw")},
     "talen": "fetish",
     "power": "",
 }
 _KINDS = (*_POWERS, "armor", "meleeweapon", "rangedweapon", "background", "experience")
-_BREAK = re.compile(r"<(?:br|/p|/li|/div|/h[1-6])\b[^<>]{0,200}>", re.IGNORECASE)
-_TAG = re.compile(r"</?[a-zA-Z][^<>]{0,1000}>")
 _ROOM_FOR_TERMS = 200
+# By a bonus's type: what it changes, and of which rolls unless it names a trait.
+_BONUSES = {
+    "attribute_buff": ("trait", ""),
+    "attribute_dice_buff": ("dice", ""),
+    "attribute_diff": ("difficulty", ""),
+    "attribute_auto_buff": ("total", ""),
+    "ability_buff": ("dice", ""),
+    "ability_diff": ("difficulty", ""),
+    "soak_buff": ("dice", "soak"),
+    "soak_diff": ("difficulty", "soak"),
+    "initiative_buff": ("total", "initiative"),
+}
+
+Bonuses = list[dict[str, Any]]
 
 
-def at(value: object, *path: str) -> dict[str, Any]:
-    for step in path:
-        value = value.get(step) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
-def plain_text(value: object) -> str:
-    """Foundry's editor writes HTML."""
-    text = html.unescape(_TAG.sub("", _BREAK.sub("\n", value))) if isinstance(value, str) else ""
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
-
-
-def read_item(fields: Fields, item: dict[str, Any], system: dict[str, Any]) -> Findings:
+def read_item(
+    view: View, fields: Fields, item: dict[str, Any], system: dict[str, Any], bonuses: Bonuses
+) -> Findings:
     # A power's own type tells a Gift from a rite.
     types = (system.get("type"), item.get("type"))
     kinds = (squeezed(str(each).rpartition(".")[2]) for each in types)
@@ -57,16 +56,18 @@ def read_item(fields: Fields, item: dict[str, Any], system: dict[str, Any]) -> F
     called, name = phrase(f"ww.foundry.kind.{kind}"), item.get("name")
     texts = (plain_text(system.get(each)) for each in ("description", "details", "reference"))
     text = "\n".join(filter(None, texts))
+    effects = [_effect(fields, each) if kind in _POWERS else None for each in bonuses]
+    remarks = [*foundry_gear.remarks(system)]
+    remarks += (_in_words(each) for each, it in zip(bonuses, effects, strict=True) if it is None)
     if kind in _POWERS:
         fits = len(text) <= LONGEST_DESCRIPTION - _ROOM_FOR_TERMS
-        yield tried(called, name, partial(_power, fields), system, _POWERS[kind], text * fits)
+        power = partial(_power, fields, [*filter(None, effects)])
+        yield tried(called, name, power, system, _POWERS[kind], text * fits)
         text *= not fits
     elif kind in ("meleeweapon", "rangedweapon"):
-        yield tried(called, name, partial(_weapon, fields), system)
+        yield tried(called, name, partial(foundry_gear.weapon, view, fields), system)
     elif kind == "armor":
-        yield tried(called, name, _armour, system)
-        if len({str(at(system, "soak").get(harm)) for harm in Harm}) > 1:
-            yield Omission(cite(called, item), phrase("ww.file.one_soak"))
+        yield tried(called, name, foundry_gear.armour, system)
     elif kind == "background":
         yield tried(called, name, partial(_background, fields), system)
     elif isinstance(name, str):
@@ -75,6 +76,28 @@ def read_item(fields: Fields, item: dict[str, Any], system: dict[str, Any]) -> F
         yield Omission(called, phrase("sheet_file.no_place"))
     if text and isinstance(name, str):
         yield note(cite(called, item), f"{name}: {text}")
+    if remarks and isinstance(name, str):
+        said = phrase("list.terms", terms=tuple(remarks))
+        yield note(cite(called, item), phrase("attempt.labelled", roll=name, label=said))
+
+
+def _effect(fields: Fields, bonus: dict[str, Any]) -> Label | None:
+    """As `/power` takes it, if it can."""
+    aspect, rolls = _BONUSES.get(str(bonus.get("type")), ("", ""))
+    trait = fields.key_of(str(bonus.get("settingtype")).rpartition(".")[2])
+    if not (aspect and (amount := number_in(bonus.get("value"))) and (rolls or trait)):
+        return None
+    subject = phrase(f"effect.subject.{rolls}") if rolls else fields.labels[trait or ""]
+    if aspect == "trait":
+        effect = phrase("effect.trait", amount=f"{amount:+}", trait=subject)
+    else:
+        change = phrase(f"effect.{aspect}", amount=f"{amount:+}")
+        effect = phrase("effect.to", effect=change, subject=subject)
+    return phrase("ww.foundry.effect", effect=effect)
+
+
+def _in_words(bonus: dict[str, Any]) -> Label:
+    return cite(plain_text(bonus.get("name")) or phrase("ww.foundry.bonus"), bonus.get("value"))
 
 
 def _level(system: dict[str, Any]) -> int:
@@ -92,7 +115,13 @@ def _background(fields: Fields, source: Label, system: dict[str, Any], name: obj
 
 
 def _power(
-    fields: Fields, source: Label, system: dict[str, Any], kind: str, text: str, name: object
+    fields: Fields,
+    effects: list[Label],
+    source: Label,
+    system: dict[str, Any],
+    kind: str,
+    text: str,
+    name: object,
 ) -> Claim:
     spent = (pool for pool in POOLS if system.get(f"spend{pool}") is True)
     terms: list[Label] = [phrase("ww.foundry.cost", pool=fields.labels[pool]) for pool in spent]
@@ -104,39 +133,12 @@ def _power(
         pool = traits[0]
         if traits[1:]:
             pool = phrase("ww.foundry.sum", first=pool, second=traits[1])
-        if str(difficulty) in map(str, range(2, 11)):
-            pool = phrase("sheet_file.pair", first=pool, second=f"dif {difficulty}")
+        if dice := number_in(system.get("bonus")):
+            pool = phrase("sheet_file.pair", first=pool, second=f"{dice:+}")
+        if 2 <= number_in(difficulty) <= 10:
+            pool = phrase("sheet_file.pair", first=pool, second=f"dif {number_in(difficulty)}")
         terms.append(phrase("ww.foundry.roll", traits=pool))
+    if effects and not terms and kind in ALWAYS_ON:
+        terms.append(phrase("ww.foundry.always"))
+    terms += effects
     return mentioned_power(source, shaped(name, str), kind, _level(system), terms, text)
-
-
-def _armour(source: Label, system: dict[str, Any], name: object) -> Claim:
-    piece = {
-        "name": name,
-        "soak": max(whole(at(system, "soak").get(harm) or 0) for harm in Harm),
-        "penalty": abs(whole(system.get("dexpenalty") or 0)),
-        "worn": system.get("isequipped") is not False,
-    }
-    return armour_claim(source, piece)
-
-
-def _weapon(fields: Fields, source: Label, system: dict[str, Any], name: object) -> Claim:
-    attack, damage = at(system, "attack"), at(system, "damage")
-    if system.get("isnatural") is True:
-        raise Refusal("ww.file.natural_weapon")
-    if (
-        attack.get("attribute") != "dexterity"
-        or attack.get("accuracy") not in NOTHING
-        or damage.get("attribute") not in (None, "", "strength")
-    ):
-        raise Refusal("ww.file.unusual_weapon")
-    weapon = {
-        "name": name,
-        "ability": attack.get("ability"),
-        "dice": damage.get("bonus"),
-        "difficulty": system.get("difficulty"),
-        "harm": damage.get("type"),
-        "adds_strength": damage.get("attribute") == "strength",
-        "automatic": at(system, "mode").get("hasfullauto") is True,
-    }
-    return weapon_claim(fields, source, weapon)

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from tirada.games.werewolf.files import foundry
+from tirada.games.werewolf.files import foundry, pack_files
 from tirada.games.werewolf.files.jargon import ALIASES, JARGON
 from tirada.games.werewolf.files.weapon_files import (
     FiledArmour,
@@ -61,6 +61,8 @@ class StorytellerSheetIO(SheetIO):
                 each.silver,
                 each.automatic,
                 each.range,
+                each.accuracy,
+                each.natural,
             )
             for each in sheet.weapons
         ]
@@ -131,8 +133,14 @@ class StorytellerSheetIO(SheetIO):
     def is_of_another_shape(self, note: str) -> bool:
         return note.startswith(("+", "-")) or terms("form", FORMS).get(note) not in (None, "homid")
 
-    def read_foreign(self, fields: Fields, document: dict[str, Any]) -> Findings | None:
-        return foundry.read(fields, document)
+    def shared(self, view: View, character: Character) -> dict[str, Any]:
+        return {"pack": pack_files.filed(view, character)}
+
+    def read_shared(self, view: View, character: Character, name: str, value: object) -> Findings:
+        return pack_files.read(view, character, value)
+
+    def read_foreign(self, view: View, fields: Fields, document: dict[str, Any]) -> Findings | None:
+        return foundry.read(view, fields, document)
 
 
 def _soaks(fields: Fields, source: Label, value: object) -> Claim:

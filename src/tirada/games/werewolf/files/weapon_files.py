@@ -2,6 +2,7 @@
 
 import msgspec
 
+from tirada.games.werewolf.play.armour import exceptions
 from tirada.games.werewolf.play.weapons import says_silver
 from tirada.games.werewolf.rules.sheet import Harm
 from tirada.language import Label, phrase
@@ -18,6 +19,8 @@ class FiledWeapon(msgspec.Struct, forbid_unknown_fields=True):
     silver: bool | None = None  # unless the file says, its name decides, and the preview shows it
     automatic: bool = False
     range: int = 0
+    accuracy: int = 0
+    natural: bool = False
 
 
 def weapon_claim(fields: Fields, source: Label, value: object) -> Claim:
@@ -33,9 +36,13 @@ def weapon_claim(fields: Fields, source: Label, value: object) -> Claim:
     elif says_silver(weapon.name):
         terms.append(phrase("ww.file.not_silver"))
     if weapon.range:
-        terms.append(f"range {weapon.range}")
+        terms.append(phrase("map.reaches", metres=weapon.range))
     if weapon.automatic:
         terms.append(phrase("ww.file.automatic"))
+    if weapon.accuracy:
+        terms.append(phrase("ww.sheet.accurate", dice=weapon.accuracy))
+    if weapon.natural:
+        terms.append(phrase("ww.sheet.natural"))
     return gear(source, "weapon", weapon.name, terms)
 
 
@@ -44,10 +51,12 @@ class FiledArmour(msgspec.Struct, forbid_unknown_fields=True):
     soak: int
     penalty: int = 0
     worn: bool = True
+    against: dict[Harm, int] = {}
 
 
 def armour_claim(source: Label, value: object) -> Claim:
     piece = shaped(value, FiledArmour)
-    terms = [phrase("ww.file.armour", soak=piece.soak, penalty=piece.penalty)]
+    terms: list[Label] = [phrase("ww.file.armour", soak=piece.soak, penalty=piece.penalty)]
+    terms += exceptions(piece.against)
     terms += [] if piece.worn else [phrase("ww.file.not_worn")]
     return gear(source, "armor", piece.name, terms)

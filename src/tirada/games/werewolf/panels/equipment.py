@@ -6,7 +6,7 @@ from tirada.games.werewolf.play.armour import summary as armour_summary
 from tirada.games.werewolf.play.weapons import says_silver, summary
 from tirada.games.werewolf.rules.sheet import Armour, Harm, Sheet, Weapon
 from tirada.games.werewolf.rules.traits import NAMES
-from tirada.language import phrase
+from tirada.language import Label, phrase
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Block, Button, Buttons, Form, Group
 from tirada.table.model.records import Character
@@ -49,6 +49,8 @@ def weapon_form(view: View, start: str, weapon: Weapon) -> Form:
         number_field(phrase("roll.dice"), " {},", weapon.dice, required=True),
         choice_field(phrase("ww.sheet.harm"), " {},", HARMS, weapon.harm),
         rare(number_field(phrase("map.range"), " range {},", weapon.range or None)),
+        rare(number_field(phrase("ww.sheet.accuracy"), " accuracy {},", weapon.accuracy or None)),
+        rare(toggle(phrase("ww.sheet.natural"), " natural,", weapon.natural)),
         silver,
         toggle(phrase("ww.sheet.automatic"), " automatic", weapon.automatic),
     )
@@ -78,5 +80,13 @@ def armour_form(start: str, piece: Armour) -> Form:
         piece.name,
         number_field(phrase("ww.fight.soak"), " soak {},", piece.soak, required=True),
         number_field(phrase("ww.armour.penalty"), " penalty {},", piece.penalty),
+        *(
+            rare(number_field(_against(harm), f" {harm} {{}},", piece.against.get(harm)))
+            for harm in Harm
+        ),
         replace(toggle(phrase("ww.armour.worn"), " worn", piece.worn), empty=" not worn"),
     )
+
+
+def _against(harm: Harm) -> Label:
+    return phrase("ww.armour.soak_against", harm=harm.label)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tirada.games.werewolf.rules.sheet import Armour, sheet_of
+from tirada.games.werewolf.rules.sheet import Armour, Harm, sheet_of
 from tirada.language import Label, Refusal, phrase
 from tirada.table.characters import gear
 from tirada.table.commands.characters import editable
@@ -18,6 +18,9 @@ TERMS = keywords(
     "penalty|estorbo|penalización|penalizador",
     "worn|puesta|puesto",
     "not worn|guardada|guardado|sin poner",
+    "bashing|contundente",
+    "lethal|letal",
+    "aggravated|agravado",
 )
 
 
@@ -59,6 +62,9 @@ def read(name: str, words: Words) -> Armour:
         elif term == "penalty":  # sheets write it with a minus sign, or without
             dice = words.modifier(phrase("ww.armour.penalty"), _MOST_DICE)
             piece = replace(piece, penalty=abs(dice))
+        elif term in tuple(Harm):
+            dice = words.count(Harm(term).label, 0, _MOST_DICE)
+            piece = replace(piece, against={**piece.against, Harm(term): dice})
         else:
             piece, term = replace(piece, worn=term == "worn"), "worn"
         if term in given:
@@ -71,4 +77,12 @@ def read(name: str, words: Words) -> Armour:
 
 def summary(view: View, piece: Armour) -> Label:
     key = "ww.armour.summary_worn" if piece.worn else "ww.armour.summary_stowed"
-    return phrase(key, soak=piece.soak, penalty=piece.penalty)
+    usual = phrase(key, soak=piece.soak, penalty=piece.penalty)
+    return (
+        phrase("list.terms", terms=(usual, *exceptions(piece.against))) if piece.against else usual
+    )
+
+
+def exceptions(against: dict[Harm, int]) -> list[Label]:
+    """As they are read, and as they are typed."""
+    return [phrase("sheet.value", name=harm.label, value=dice) for harm, dice in against.items()]

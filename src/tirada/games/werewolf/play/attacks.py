@@ -13,6 +13,8 @@ from tirada.games.werewolf.rules.sheet import Harm, Sheet, Weapon, sheet_of
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.cards.effects import (
+    Aspect,
+    Modifier,
     RollKind,
 )
 from tirada.table.characters import markers
@@ -50,8 +52,14 @@ class Attack(NamedTuple):
     bonus: int = 0  # dice of damage
     manoeuvres: tuple[Manoeuvre, ...] = ()
 
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        """Its weapon's and its manoeuvres'."""
+        accuracy = Modifier(self.weapon.name, Aspect.DICE, self.weapon.accuracy, RollKind.ATTACK)
+        return accuracy, *manoeuvres.modifiers_of(self.manoeuvres)
+
     def aim(self, view: View, attacker: Character) -> pools.Setup:
-        chosen, name = manoeuvres.modifiers_of(self.manoeuvres), self.weapon.name
+        chosen, name = self.modifiers, self.weapon.name
         return pools.set_up(
             view, attacker, self.attempt, RollKind.ATTACK, weapon=name, chosen=chosen
         )
@@ -60,7 +68,7 @@ class Attack(NamedTuple):
         strength = sheet_of(view, attacker).rolls("strength", spirit="rage")
         attempt = Attempt(Pool(strength if self.weapon.adds_strength else (), self.bonus))
         extra = Part(self.weapon.name, self.weapon.dice), Part(phrase("ww.fight.extra"), net - 1)
-        chosen = manoeuvres.modifiers_of(self.manoeuvres)
+        chosen = self.modifiers
         return pools.set_up(view, attacker, attempt, RollKind.DAMAGE, extra=extra, chosen=chosen)
 
 
@@ -82,7 +90,24 @@ def arsenal(view: View, character: Character) -> list[Weapon]:
         return [*sheet.weapons, natural(view, "onslaught")]
     keys = {"homid": ("punch",), "glabro": ("punch", "claws")}.get(sheet.form)
     own = [natural(view, key, sheet) for key in keys or ("claws", "bite", "punch")]
-    return [*sheet.weapons, *own] if keys else [*own, *sheet.weapons]
+    carried = [each for each in sheet.weapons if not (each.natural and _is_human_shaped(sheet))]
+    return [*carried, *own] if keys else [*own, *carried]
+
+
+def _is_human_shaped(sheet: Sheet) -> bool:
+    return sheet.breed is not None and sheet.form == "homid"
+
+
+def given_weapon(view: View, name: str) -> Weapon | None:
+    """The one of that name that needs no place on a sheet."""
+    if key := _natural_names().get(name):
+        return natural(view, key)
+    blow = manoeuvres.table(view).get(manoeuvres.names(view).get(name) or "")
+    if blow is None or blow.needs != "unarmed":
+        return None
+    punch = natural(view, "punch")
+    difficulty, dice = punch.difficulty + blow.difficulty, punch.dice + blow.damage
+    return replace(punch, name=blow.name, difficulty=difficulty, dice=dice, accuracy=blow.dice)
 
 
 @cache
@@ -101,8 +126,10 @@ def _read_weapon(view: View, attacker: Character, words: Words) -> Weapon | None
         words.at = start
         return None
     chosen = words.choose(names, "weapon")
-    if chosen == "claws" and sheet.breed and sheet.form == "homid":
+    if chosen == "claws" and _is_human_shaped(sheet):
         raise Refusal("ww.fight.no_claws", name=attacker.name)
+    if isinstance(chosen, Weapon) and chosen.natural and _is_human_shaped(sheet):
+        raise Refusal("ww.fight.not_in_homid", name=attacker.name, weapon=chosen.name)
     if chosen == "onslaught" and not sheet.is_spirit:
         raise Refusal("ww.fight.no_spirit", name=attacker.name)
     return natural(view, chosen, sheet) if isinstance(chosen, str) else chosen

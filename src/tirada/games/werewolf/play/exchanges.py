@@ -67,7 +67,7 @@ class Strike(Exchange, frozen=True, tag="ww.strike"):
 
 
 def attack(draft: Draft, attacker: Character, defender: Character, words: Words) -> None:
-    weapon, attempt, bonus, chosen = read_attack(draft, attacker, defender, words)
+    weapon, attempt, bonus, chosen = made = read_attack(draft, attacker, defender, words)
     umbra.require_reach(draft, attacker, defender)
     if sheet_of(draft, defender).dead:
         raise Refusal("character.dead", name=defender.name)
@@ -76,8 +76,7 @@ def attack(draft: Draft, attacker: Character, defender: Character, words: Words)
         raise Refusal("ww.act.not_ready", weapon=weapon.name)
     if weapon.name in held.loaded:
         raise Refusal("ww.act.just_loaded", weapon=weapon.name)
-    changes = manoeuvres.modifiers_of(chosen)
-    pool = _pay(draft, attacker, attempt, RollKind.ATTACK, weapon.name, changes).parts
+    pool = _pay(draft, attacker, attempt, RollKind.ATTACK, weapon.name, made.modifiers).parts
     seen = () if draft.is_hidden(attacker) else chosen
     tags = tuple(manoeuvres.label(each) for each in seen if each.name != weapon.name)
     post = post_attack(draft, attacker, defender, weapon.name, tags)

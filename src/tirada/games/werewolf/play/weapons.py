@@ -27,6 +27,8 @@ TERMS = keywords(
     "not silver|sin plata|no plata|no silver",
     "automatic|automática|automático",
     "range|alcance",
+    "accuracy|precisión",
+    "natural",
 )
 
 
@@ -61,6 +63,10 @@ def read(view: View, name: str, words: Words) -> Weapon:
         elif term == "range":
             new = replace(new, range=words.count(phrase("map.range"), 0, 99_999))
             words.take("m|metros|metres|meters")
+        elif term == "accuracy":
+            new = replace(new, accuracy=words.modifier(phrase("ww.sheet.accuracy"), _MOST_DICE))
+        elif term == "natural":
+            new = replace(new, natural=True)
         elif term == "automatic":
             new = replace(new, automatic=True)
         elif term in tuple(Harm):
@@ -110,5 +116,7 @@ def summary(view: View, weapon: Weapon) -> Label:
         *([phrase("ww.sheet.silver")] if weapon.silver else []),
         *([phrase("ww.sheet.automatic")] if weapon.automatic else []),
         *([phrase("map.reaches", metres=weapon.range)] if weapon.range else []),
+        *([phrase("ww.sheet.accurate", dice=weapon.accuracy)] if weapon.accuracy else []),
+        *([phrase("ww.sheet.natural")] if weapon.natural else []),
     )
     return phrase("list.terms", terms=terms)

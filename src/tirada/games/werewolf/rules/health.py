@@ -37,8 +37,9 @@ def effect_on(sheet: Sheet, weapon: Weapon) -> tuple[Harm, bool]:
 def soak(view: View, character: Character, weapon: Weapon) -> pools.Setup | None:
     """None when it has nothing to soak that weapon with. Armour works where Stamina does not."""
     pool = Pool(sheet_of(view, character).rolls("stamina"))
-    setup = pools.set_up(view, character, Attempt(pool), RollKind.SOAK)
-    if not effect_on(sheet_of(view, character), weapon)[1]:
+    harm, can_soak = effect_on(sheet_of(view, character), weapon)
+    setup = pools.set_up(view, character, Attempt(pool, purpose=(harm,)), RollKind.SOAK)
+    if not can_soak:
         worn = [each.label for each in sheet_of(view, character).armour]
         setup = replace(setup, parts=tuple(each for each in setup.parts if each.label in worn))
     return setup if pools.size(setup.parts) > 0 else None

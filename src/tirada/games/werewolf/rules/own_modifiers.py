@@ -20,7 +20,8 @@ def own_modifiers(view: Lookup, sheet: Sheet, occasion: Occasion) -> Iterator[Mo
     for piece in filter(lambda each: each.worn, sheet.armour):
         yield Modifier(piece.label, Aspect.DICE, -piece.penalty, "trait:dexterity")
         if occasion.traits:  # a pool typed as a number holds it already
-            yield Modifier(piece.label, Aspect.DICE, piece.soak, RollKind.SOAK)
+            own = (dice for harm, dice in piece.against.items() if harm in occasion.groups)
+            yield Modifier(piece.label, Aspect.DICE, next(own, piece.soak), RollKind.SOAK)
     if pack := pack_of(view, sheet.id):
         for each in pack.effects:
             yield Modifier(pack.totem or pack.name, each.aspect, each.amount, each.subject)

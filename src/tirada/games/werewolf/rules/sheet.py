@@ -40,6 +40,8 @@ class Weapon(Value, frozen=True):
     silver: bool = False
     automatic: bool = False
     range: int = 0  # in metres, if it is known
+    accuracy: int = 0  # dice for the attack
+    natural: bool = False  # part of a body, which a Garou lacks in Homid
 
 
 class Armour(Value, frozen=True):
@@ -47,6 +49,7 @@ class Armour(Value, frozen=True):
     soak: int
     penalty: int = 0  # dice off Dexterity pools
     worn: bool = True
+    against: dict[Harm, int] = field(default_factory=dict)  # where it differs from `soak`
 
     @property
     def label(self) -> Phrase:
