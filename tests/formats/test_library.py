@@ -163,3 +163,26 @@ def test_a_second_form_is_kept_in_the_library_and_in_a_sheets_file():
     assert first["form"]
     for name in ("Dos", "Tres"):
         assert sheets.export(table.view_of("Marta"), table.character(name))["form"] == first["form"]
+
+
+def test_cells_as_spreadsheets_leave_them():
+    table = Table("werewolf")
+    found = take_in(
+        table,
+        "Nombre;Tipo;Nivel;Absorción\nBruma;don;2E+00;N/A\nPeto;armadura;n/d;2,00\nTotal;;;2\n"
+        "Mil;don;1.000",
+    )
+    assert [say(each.text, ENGLISH) for each in found.understood] == [
+        "Bruma (Gift, level 2)",
+        "Peto (soak 2, penalty 0, worn)",
+    ]
+    assert [each.source for each in found.omissions] == ["Total", "Mil"]
+
+
+def test_an_export_that_was_edited_by_hand():
+    table = Table("werewolf")
+    entry = {"kind": " Power.", "name": "Bruma", "terms": "level 1", "page": 12, "hidden": None}
+    document = exported(table) | {"version": "1", "game": "Werewolf", "entries": [entry]}
+    found = take_in(table, json.dumps(document))
+    assert names(table, "Marta") == ["Bruma"]
+    assert [each.source for each in found.omissions] == ["entries.page"]

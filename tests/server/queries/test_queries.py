@@ -1,9 +1,11 @@
 import asyncio
+from functools import partial
 
 import psutil
 import pytest
 
 from tests.support.groups import PATIENCE, gather, say, services_on
+from tirada.formats import library
 from tirada.language import Language, Refusal
 from tirada.render.text import blocks_text
 from tirada.table.engine.forecast import MOST_FIGHTS
@@ -80,3 +82,18 @@ async def test_a_worker_that_dies_costs_only_its_query(group):
     with pytest.raises(Refusal, match="went wrong"):
         await asking
     assert (await say(group["Marta"], "/prob 2d6")).reply
+
+
+async def test_a_librarys_file_is_read_by_a_worker_while_play_goes_on(group):
+    def trying(rows):
+        text = "Criatura;Fuerza\n" + "".join(f"Bicho {n};3\n" for n in range(rows))
+        work = partial(library.rehearse_at, member=group["Marta"].member, scene="", data=text)
+        return group["Marta"].try_file(work)
+
+    assert len((await trying(2)).changes) == 2
+    [worker], large = workers(), asyncio.create_task(trying(2_000))
+    assert (await say(group["Ana"], "/ooc sigo aquí")).posts
+    assert not large.done()
+    large.cancel()
+    await asyncio.wait([large])
+    assert not worker.is_running()

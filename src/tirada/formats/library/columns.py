@@ -51,6 +51,7 @@ _NO = ("no", "false", "falso", UNTICKED)
 _ITEM = re.compile(rf"(?:{QUOTED}|[^;\n])+")
 _BEFORE_COST = re.compile(r", *(?=[0-9])")
 _NUMBERED = re.compile(r"[0-9]+\Z")
+_SUMS = ("total", "totales", "totals")  # a spreadsheet's last row
 _PARTS = ("power", "weapon", "armor", "system")
 
 Cells = list[tuple[str, str]]
@@ -96,6 +97,8 @@ class Columns:
         hidden = any(_flag(cell) for heading, cell in cells if _role(heading) == "hidden")
         said = [it for it in cells if _role(it[0]) == "kind" and squeezed(it[1]) in KINDS]
         cells = [each for each in cells if each not in said and _role(each[0]) != "hidden"]
+        if not said and squeezed(name) in _SUMS:
+            raise Refusal("library_file.which_kind")
         kind = KINDS[squeezed(said[-1][1])] if said else kind or self._likeliest(cells)
         parts = [(heading, self._parts(kind, heading, cell)) for heading, cell in cells]
         for heading in (heading for heading, found in parts if found is None):

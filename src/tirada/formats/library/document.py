@@ -1,22 +1,23 @@
 """A library as Tirada's own JSON. Each entry holds the words that one would type."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
-from tirada.language import Refusal
+from tirada.language import Refusal, phrase
 from tirada.table.cards.library import LibraryCreature, LibraryGear, Part, Shelved
 from tirada.table.characters.skills import Skill
 from tirada.table.drafting.view import View
 from tirada.table.effects import wording
 from tirada.table.filing import library
-from tirada.table.system.sheet_io import Omission, cite, shaped
+from tirada.table.system.sheet_io import Omission, cite, shaped, squeezed
 
 FORMAT = "tirada-library"
 VERSION = 1
 
 
-class Row(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Row(msgspec.Struct, frozen=True, omit_defaults=True):
     kind: str  # one of the library's, or `skill` for one of the table's own that an entry names
     name: str
     terms: str = ""
@@ -49,13 +50,13 @@ def _row(view: View, entry: Shelved) -> Row:
 def read(view: View, document: object) -> list[Row | Omission]:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Refusal("library_file.not_one")
-    if document.get("version") != VERSION:
+    if str(document.get("version")) not in (str(VERSION), f"{VERSION}.0"):
         raise Refusal("library_file.other_version", version=VERSION)
-    if document.get("game") != view.game.id:
+    if squeezed(str(document.get("game"))) != squeezed(view.game.id):
         raise Refusal("library_file.other_game", game=view.game.name)
     if not isinstance(entries := document.get("entries"), list):
         raise Refusal("library_file.not_one")
-    return [_read_row(each) for each in within_limit(entries)]
+    return [found for each in within_limit(entries) for found in _read_row(each)]
 
 
 def within_limit(rows: list[Any]) -> list[Any]:
@@ -65,8 +66,14 @@ def within_limit(rows: list[Any]) -> list[Any]:
     return rows
 
 
-def _read_row(value: object) -> Row | Omission:
+def _read_row(value: object) -> Iterator[Row | Omission]:
+    """A field that has no place is listed, and its entry still comes in."""
+    fields = value if isinstance(value, dict) else {}
     try:
-        return shaped(value, Row)
+        row = shaped({name: it for name, it in fields.items() if it is not None}, Row)
     except Refusal as refusal:
-        return Omission(cite("entries", value), refusal.phrase)
+        yield Omission(cite("entries", value), refusal.phrase)
+        return
+    yield msgspec.structs.replace(row, kind=squeezed(row.kind))
+    for name in (each for each in fields if each not in Row.__struct_fields__):
+        yield Omission(f"entries.{name}", phrase("sheet_file.no_place"))

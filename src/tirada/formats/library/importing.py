@@ -20,11 +20,16 @@ from tirada.table.engine.dispatch import MOST_IMPORTED_PARTS, within_limit
 from tirada.table.filing import creatures, library
 from tirada.table.model.events import Entry
 from tirada.table.model.posts import GM_ONLY, Notice
+from tirada.table.model.records import Member
+from tirada.table.model.state import State
 from tirada.table.syntax.words import Words, quoted, spelling_of, valid_name
 from tirada.table.system.sheet_io import Omission, as_text
 
 _ORDER = {"skill": 0, "creature": 2}  # a creature may take anything that comes with it
 _LONGEST_SOURCE = 100
+
+Opened = str | list[tuple[str, spreadsheets.Rows]]
+"""A file's text, or a workbook's tabs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,10 +49,10 @@ class Import:
     changes: tuple[Shelved, ...]
 
 
-def rehearse(view: View, data: bytes | str, sources: Sources) -> Import:
+def rehearse(view: View, data: bytes | Opened, sources: Sources) -> Import:
     """What a GM's import would do. Nothing is changed."""
     draft = Draft(view.state, view.member, view.scene, sources)
-    rows, omissions = _agreed(_read(view, data))
+    rows, omissions = _agreed(_read(view, opened(data)))
     shelf = _Shelf(draft)
     understood, accepted, skills, changes = [], [], [], []
     for row in sorted(rows, key=lambda each: _ORDER.get(each.kind, 1)):
@@ -75,6 +80,13 @@ def rehearse(view: View, data: bytes | str, sources: Sources) -> Import:
         raise Refusal("library_file.empty")
     file = json.dumps(document.holding(view, accepted), ensure_ascii=False)
     return Import(tuple(understood), tuple(listed.values()), file, tuple(skills), tuple(changes))
+
+
+def rehearse_at(
+    state: State, member: Member, scene: str, data: Opened, sources: Sources, **_: object
+) -> Import:
+    """As `rehearse`, from what can be sent to another process."""
+    return rehearse(dispatch.view_of(state, member, scene), data, sources)
 
 
 def save(view: View, found: Import, sources: Sources) -> Entry | None:
@@ -112,12 +124,20 @@ class _Shelf:
         return new
 
 
-def _read(view: View, data: bytes | str) -> list[Row | Omission]:
-    if isinstance(data, bytes) and (kind := office.kind_of(data)):
-        if kind is not Kind.SPREADSHEET:
-            raise Refusal("library_file.not_one")
-        return spreadsheets.read(view, office.read(Kind.CELLS, data).tabs)
-    text = (decode(data) if isinstance(data, bytes) else data).replace("\ufeff", "")
+def opened(data: bytes | Opened) -> Opened:
+    if not isinstance(data, bytes):
+        return data
+    if (kind := office.kind_of(data)) is None:
+        return decode(data)
+    if kind is not Kind.SPREADSHEET:
+        raise Refusal("library_file.not_one")
+    return office.read(Kind.CELLS, data).tabs
+
+
+def _read(view: View, data: Opened) -> list[Row | Omission]:
+    if not isinstance(data, str):
+        return spreadsheets.read(view, data)
+    text = data.replace("\ufeff", "")
     if not text.strip():
         raise Refusal("library_file.empty")
     if (source := documents.json_in(text)) is None:

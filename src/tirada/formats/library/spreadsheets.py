@@ -14,8 +14,8 @@ from tirada.table.system.sheet_io import Omission, squeezed
 Rows = list[list[str]]
 
 _DECLARED = re.compile(r"\Asep=.\r?\n", re.IGNORECASE)
-_WHOLE = re.compile(r"\A([-+]?[0-9]+)[.,]0+\Z")
-_BLANK = ("", "-", "–", "—")
+_WHOLE = re.compile(r"\A([-+]?[0-9]+)(?:[.,]0{1,2}|(?:[.,]0+)?[eE]\+?0+)\Z")
+_BLANK = ("", "-", "–", "—", "n/a", "n/d")
 _MOST_COLUMNS = 200
 _NEAR_THE_TOP = 4_000  # where the first header is, in characters
 
@@ -51,7 +51,7 @@ def _tab(view: View, name: str, rows: Rows) -> Iterator[Row | Omission]:
     """A tab's name, or a title such as `Armas`, says what the rows below are."""
     kind, columns = KINDS.get(squeezed(name), ""), None
     for row in rows:
-        cells = ["" if cell.strip() in _BLANK else cell.strip() for cell in row]
+        cells = ["" if cell.strip().lower() in _BLANK else cell.strip() for cell in row]
         filled = [cell for cell in cells if cell]
         if any(cells[_MOST_COLUMNS:]):
             raise Refusal("library_file.too_wide", limit=_MOST_COLUMNS)

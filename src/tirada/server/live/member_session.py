@@ -18,6 +18,7 @@ from tirada.server.live.feeds import Feed
 from tirada.server.live.room import Room
 from tirada.server.live.submission import Answer
 from tirada.server.queries.pool import Queries
+from tirada.server.queries.worker import Work
 from tirada.store.people.credentials import Login
 from tirada.store.posts import catch_up, drafts, history, search
 from tirada.store.posts.catch_up import Changes
@@ -142,6 +143,10 @@ class MemberSession:
             raise Refusal("query.not_a_query")
         self._room.lookups.require(self._member_id)
         return await self._queries.preview(self.login.account.id, self.state, line)
+
+    async def try_file(self, work: Work[T]) -> T:
+        """What a file would do to the table, worked out in another process."""
+        return await self._queries.try_file(self.login.account.id, self.state, work)
 
     async def take_turn(self) -> None:
         """Wait until this member may ask for more work. For what a page cannot do without."""

@@ -1,4 +1,4 @@
-"""Odds and forecasts run in worker processes, so that none can stall a table."""
+"""Odds, forecasts and a library's files run in worker processes, so that none can stall a table."""
 
 import asyncio
 import pickle
@@ -7,24 +7,28 @@ import time
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from tirada.language import Refusal
 from tirada.server.common.background import Background
 from tirada.server.common.refusals import Fault
 from tirada.server.queries import worker as worker_program
-from tirada.server.queries.worker import LENGTH_BYTES, Report, framed
-from tirada.table.engine.dispatch import Line
+from tirada.server.queries.worker import LENGTH_BYTES, Report, Work, framed
+from tirada.table.engine.dispatch import Line, answer
 from tirada.table.model.layout import Blocks
 from tirada.table.model.pages import Page
 from tirada.table.model.state import State, tag_of
 
 ASKED_SECONDS = 120
 PREVIEW_SECONDS = 5
+FILE_SECONDS = 60
 _IDLE_SECONDS = 120
 # Starting a worker costs more than most previews, so one that is nearly done is spared.
 _GRACE_SECONDS = 0.5
 
+T = TypeVar("T")
 OnProgress = Callable[[int, int], None]
 
 
@@ -45,6 +49,7 @@ class Queries:
         self._background = background
         self._asked = _Lane(workers=3, seconds=ASKED_SECONDS)
         self._previews = _Lane(workers=2, seconds=PREVIEW_SECONDS)
+        self._files = _Lane(workers=2, seconds=FILE_SECONDS)
         self._workers: set[Process] = set()
         self._idle: list[tuple[Process, float]] = []
 
@@ -58,18 +63,27 @@ class Queries:
     async def ask(
         self, account_id: str, state: State, line: Line, on_progress: OnProgress | None
     ) -> Blocks:
-        return await self._run(self._asked, account_id, state, line, on_progress)
+        work = partial(answer, line=line)
+        return await self._run(self._asked, account_id, state, work, on_progress)
 
     async def preview(self, account_id: str, state: State, line: Line) -> Blocks:
-        return await self._run(self._previews, account_id, state, line, None)
+        return await self._run(self._previews, account_id, state, partial(answer, line=line), None)
+
+    async def try_file(self, account_id: str, state: State, work: Work[T]) -> T:
+        return await self._run(self._files, account_id, state, work, None)
 
     async def _run(
-        self, lane: _Lane, account_id: str, state: State, line: Line, on_progress: OnProgress | None
-    ) -> Blocks:
+        self,
+        lane: _Lane,
+        account_id: str,
+        state: State,
+        job: Work[T],
+        on_progress: OnProgress | None,
+    ) -> T:
         async with lane.turn_of(account_id), lane.places:
             # Undo's steps and the notebook stay behind.
             records = {tag: it for tag, it in state.records.items() if tag != tag_of(Page)}
-            question = framed((State(state.game, records), line))
+            question = framed((job, State(state.game, records)))
             work = asyncio.create_task(self._consult(question, on_progress))
             try:
                 await asyncio.wait([work], timeout=lane.seconds)
@@ -81,11 +95,13 @@ class Queries:
                     await asyncio.wait([work])
         if out_of_time:
             raise Refusal("query.too_slow", seconds=lane.seconds)
-        if isinstance(outcome := work.result(), Refusal):
+        outcome: T | Refusal = work.result()
+        if isinstance(outcome, Refusal):
             raise outcome
         return outcome
 
-    async def _consult(self, question: bytes, on_progress: OnProgress | None) -> Blocks | Refusal:
+    async def _consult(self, question: bytes, on_progress: OnProgress | None) -> Any:
+        """The answer, or a refusal."""
         worker = await self._take_worker()
         assert worker.stdin and worker.stdout
         try:

@@ -8,21 +8,24 @@ import logging
 import pickle
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from tirada.language import Refusal
 from tirada.server.common.sources import sources
-from tirada.table.engine import dispatch
-from tirada.table.model.layout import Blocks
 from tirada.worker_limits import keep_out_of_the_way
+
+T = TypeVar("T")
 
 LENGTH_BYTES = 4
 _PROGRESS_SECONDS = 0.1
 
+Work: TypeAlias = Callable[..., T]
+"""It takes a state, `sources` and `report_progress`. It is pickled, and so is its answer."""
 Report: TypeAlias = (
     tuple[Literal["progress"], tuple[int, int]]
-    | tuple[Literal["answer"], Blocks]
+    | tuple[Literal["answer"], Any]
     | tuple[Literal["refusal"], Refusal]
 )
 
@@ -47,8 +50,8 @@ def _answer(question: bytes) -> Report:
             _send(("progress", (done, total)))
 
     try:
-        state, line = pickle.loads(question)
-        return "answer", dispatch.answer(state, line, sources(), report_progress)
+        work, state = pickle.loads(question)
+        return "answer", work(state, sources=sources(), report_progress=report_progress)
     except Refusal as refusal:
         return "refusal", refusal
     except MemoryError:

@@ -1,6 +1,7 @@
 """The library's way in, with a look at it before it is saved, and its way out."""
 
 import json
+from functools import partial
 
 from fastapi import APIRouter, Request, Response
 
@@ -45,7 +46,10 @@ async def look_or_save(request: Request, session: Visiting) -> Response:
         async with request.form(max_files=1, max_part_size=guards.MOST_FORM_BYTES) as form:
             is_saving, text = "save" in form, str(form.get("text", ""))
             data = await pasted_or_chosen(form)
-        found = await in_turn(session, library.rehearse, _view(session, scene), data, sources())
+        contents, view = await in_turn(session, library.opened, data), _view(session, scene)
+        found = await session.try_file(
+            partial(library.rehearse_at, member=view.member, scene=scene, data=contents)
+        )
         if not is_saving:
             return _form(request, session, text, found)
         if found.omissions:
