@@ -7,7 +7,7 @@ from tests.support.tabletop import ENGLISH, Table, shown
 from tests.table.panels.test_forms import filled, form
 from tirada.language import say
 from tirada.render.html import blocks_html
-from tirada.table.model.layout import Buttons, Tone
+from tirada.table.model.layout import Buttons, Form, Tone
 from tirada.table.panels import builder, order, sheets, status
 
 
@@ -103,3 +103,21 @@ def test_accepting_is_recommended_when_no_die_could_turn_an_exchange():
     table.say("Ana", "/atacar Rival", dice=[5, 5])
     prompt = buttons(status.status(table.view_of("Ana")).prompt).values()
     assert [each.command for each in prompt if each.tone is Tone.STRONG] == ['/as "Ana": /accept']
+
+
+def test_the_attack_form_offers_nobody_beyond_the_gauntlet():
+    table = Table("werewolf", "Ana", "Bruno")
+    table.say("Marta", "/pnj Poli\n/pnj Sombra: Ser espíritu")
+    table.say("Marta", "/combate Ana, Bruno contra Poli, Sombra", [10, 1, 1, 1])
+
+    def offered():
+        blocks = list(taps.flatten(order.tracker(table.view_of("Ana"))))
+        forms = (it for it in blocks if isinstance(it, Form) and it.command.endswith("/attack"))
+        targets = [each.label for form in forms for each in form.fields[0].choices]
+        return targets, "within reach" in taps.in_words(blocks)
+
+    assert offered() == (["Poli", "Bruno"], False)
+    table.say("Marta", "/umbra Ana: dentro")
+    assert offered() == (["Sombra"], False)
+    table.say("Marta", "/umbra Sombra: fuera")
+    assert offered() == ([], True)

@@ -184,6 +184,7 @@ class RandomFight(RuleBasedStateMachine):
             line
             for line in taps.taps(blocks, choice)
             if not line.startswith(("/forecast", "/turns", "/undo"))
+            and "/prepare" not in line  # it would attack as soon as the turn is passed to it
         ]
         return member, choice.choice(lines or ["/siguiente"])
 

@@ -67,6 +67,9 @@ class StorytellerCombat(Combat):
         over = character.id in view.need(Turns, view.scene.id).done
         return held.passed or (over and held.rage > 0)
 
+    def can_reach(self, view: View, attacker: Character, target: Character) -> bool:
+        return umbra.can_reach(view, attacker, target)
+
     def encore(self, view: View) -> Character | None:
         for character in view.characters_of(view.need(Turns, view.scene.id).order):
             held = view.get(Stance, character.id)

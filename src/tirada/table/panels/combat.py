@@ -47,12 +47,15 @@ def attack_form(
     view: View, character: Character, weapons: Iterable[tuple[Label, str]], options: Iterable[Field]
 ) -> Blocks:
     """Foes come first. The rest are there for a betrayal or a frenzy, and never one tap away."""
+    combat, seen = combat_of(view), foes(view, character)
     others = (each for each in fighters(view) if each != character and view.sees(each))
-    standing = [each for each in others if combat_of(view).is_standing(view, each)]
-    enemies = foes(view, character)
+    near = [each for each in others if combat.can_reach(view, character, each)]
+    standing = [each for each in near if combat.is_standing(view, each)]
+    enemies = [each for each in seen if each in near]
     targets = [(each.name, quoted(each.name)) for each in dict.fromkeys(enemies + standing)]
+    nobody = Text(phrase("fight.no_foe_in_reach" if seen else "fight.no_foe_in_sight"), Tone.QUIET)
     if not targets:
-        return ()
+        return (nobody,) if seen else ()
     last, arsenal = view.get(LastAttack, character.id), list(weapons)
     target = next((quoted(each.name) for each in enemies if last and each.id == last.target), "")
     weapon = next((typed for name, typed in arsenal if last and name == last.weapon), "")
@@ -66,7 +69,7 @@ def attack_form(
     form = Form(line, fields, phrase("fight.attack"), preview)
     if enemies:
         return (form,)
-    return Text(phrase("fight.no_foe_in_sight"), Tone.QUIET), folded("fight.attack_ally", form)
+    return nobody, folded("fight.attack_ally", form)
 
 
 def owes_answer(view: View) -> bool:

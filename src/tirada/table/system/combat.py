@@ -115,6 +115,10 @@ class Combat(ABC):
     def is_lost(self, view: View, character: Character) -> bool:
         """Whether a forecast counts it as dead."""
 
+    def can_reach(self, view: View, attacker: Character, target: Character) -> bool:
+        """Whether any attack of one could land on the other."""
+        return True
+
     def may_interject(self, view: View, character: Character) -> bool:
         """Whether it may act in someone else's turn."""
         return False
