@@ -6,10 +6,13 @@ from itertools import permutations
 import pytest
 
 from tests.support.tabletop import Table
+from tests.support.taps import flatten
 from tirada.games.werewolf.rules.traits import ABILITY_GROUPS, ATTRIBUTE_GROUPS
 from tirada.table.cards.growth import Creation
 from tirada.table.growth import experience
 from tirada.table.growth.creation import plan_for
+from tirada.table.model.layout import Grid
+from tirada.table.panels import growth
 from tirada.table.system.game import sheets_of
 
 
@@ -53,3 +56,16 @@ def test_the_ledger_adds_up_to_the_sheet(game):
         booked = [each.points for each in experience.bookings(view, ana)]
         assert sum(booked) == sheets_of(view).experience(view, ana)
     assert sum(points < -3 for points in booked) > 3
+
+
+def test_each_character_has_its_own_ledger_and_older_rows_become_a_balance(monkeypatch):
+    monkeypatch.setattr(experience, "MOST_BOOKINGS", 2)
+    table = Table("werewolf", "Ana", "Bruno")
+    table.say("Marta", "/px Bruno: 1\n/px Ana: 4\n/px Ana: 2\n/px Ana: 3")
+
+    def ledger(name):
+        shown = flatten([growth.spending(table.view_of(name), table.character(name))])
+        return [row[2:] for row in [it for it in shown if isinstance(it, Grid)][-1].rows]
+
+    assert ledger("Ana") == [("+3", "9"), ("+2", "6"), ("", "4")]
+    assert ledger("Bruno") == [("+1", "1")]

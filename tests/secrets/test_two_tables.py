@@ -351,7 +351,7 @@ class Game:
         if any(word in line for word in _FOR_ALL_TO_KNOW):
             return
         cast, enemy = table.state.all(Character).values(), WORDS[self.game]["enemy"]
-        opened = (it.name for it in cast if it.open or (it.owner and it.name == enemy))
+        opened = (it.name for it in cast if it.open or (it.owner and it.name in (enemy, "Sombra")))
         if not scene and any(each in line for each in opened):  # its sheet is no secret
             return
         shade = table.state.get(Character, self.shade)

@@ -9,6 +9,7 @@ from tirada.table.drafting.view import View
 from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.values import Record, Scope
 from tirada.table.secrecy.reader import Reader
+from tirada.table.syntax.naming import require_no_secrecy
 from tirada.table.syntax.words import Vocabulary, Words, is_quoted, quoted, spelling_of, valid_name
 
 MOST_SKILLS = 100
@@ -63,7 +64,10 @@ def _vocabulary(
 
 def take_hidden(words: Words) -> bool:
     """Consume `oculta`. It counts only before quotes, since a name may start so."""
-    return is_quoted(words.peek(1)) and words.take("oculta|secreta|hidden")
+    if is_quoted(words.peek(1)) and words.take("oculta|oculto|secreta|hidden"):
+        return True
+    require_no_secrecy(words, ":")
+    return False
 
 
 def add_skill(

@@ -14,8 +14,7 @@ from tirada.table.drafting.draft import Draft
 from tirada.table.growth import creation
 from tirada.table.growth.creation import Plan
 from tirada.table.model.records import Character
-from tirada.table.rolls.power_rolls import TERMS, read_power
-from tirada.table.syntax.naming import read_name
+from tirada.table.rolls.power_rolls import read_power, read_power_name
 from tirada.table.syntax.words import Vocabulary, Words, keywords, valid_name
 from tirada.table.system.game import sheets_of
 from tirada.table.system.growth import Option, Rating
@@ -96,7 +95,7 @@ def _turn_to(draft: Draft, character: Character, plan: Plan, words: Words) -> Cr
 def _add_power(draft: Draft, character: Character, plan: Plan, words: Words) -> Creation:
     """One from the library, or one defined as `/power` does."""
     shelf = Vocabulary((it.power.name, it.power) for it in draft.known.all(LibraryPower).values())
-    name, held = read_name(words, ",", known=shelf, numbered=TERMS), plan.creation.powers
+    name, held = read_power_name(words, shelf), plan.creation.powers
     power = (shelf.get(name) if words.done else None) or read_power(
         draft, character, name, "", words
     )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tirada.language import phrase
+from tirada.language import Refusal, phrase
 from tirada.table.cards.roll_card import RollCard, Side
 from tirada.table.characters.players import players_here, take_everyone
 from tirada.table.commands.characters import read_reason
@@ -10,7 +10,7 @@ from tirada.table.commands.talk import own_character
 from tirada.table.drafting.command import Access, Command, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.effects.reading import MOST_DAMAGE, read_amount, read_harm
-from tirada.table.model.posts import GM_ONLY
+from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character
 from tirada.table.syntax.words import Words
 from tirada.table.system.game import effect_rules_of, sheets_of
@@ -26,13 +26,18 @@ def damage(draft: Draft, words: Words) -> None:
     words.take(":")
     amount, dice = read_amount(words, MOST_DAMAGE)
     kind, soakable = read_harm(draft, words)
+    reason = "" if words.done else read_reason(words)
     if not words.done:
         raise words.unknown(effect_rules_of(draft).harm_names(), "harm")
+    audience = GM_ONLY if all(map(draft.is_hidden, targets)) else None
+    title = phrase("sheet.damage")
+    title = phrase("attempt.labelled", roll=title, label=reason) if reason else title
     if dice:
         roll = effect_rules_of(draft).roll_damage(draft, dice)
-        audience = GM_ONLY if all(map(draft.is_hidden, targets)) else None
-        draft.post(RollCard(Side(None, roll, phrase("sheet.damage"))), audience=audience)
+        draft.post(RollCard(Side(None, roll, title)), audience=audience)
         amount = max(0, roll.total)
+    elif reason:
+        draft.post(Notice(title), audience=audience)
     for character in targets:
         effect_rules_of(draft).harm(draft, character, amount, kind, soakable)
     turn_order.pass_if_spent(draft)
@@ -49,9 +54,14 @@ def soak(draft: Draft, words: Words) -> None:
 
 @command("heal", "curar", "heal", Access.GM)
 def heal(draft: Draft, words: Words) -> None:
-    character = draft.named(words)
+    targets = players_here(draft) if take_everyone(draft, words) else draft.several(words)
+    if not targets:
+        raise Refusal("ask.nobody")
     words.take(":")
-    sheets_of(draft).heal(draft, character, words)
+    start = words.at
+    for character in targets:
+        words.at = start
+        sheets_of(draft).heal(draft, character, words)
     turn_order.pass_if_spent(draft)
 
 

@@ -21,7 +21,9 @@ from tirada.table.filing import creatures, library
 from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character
 from tirada.table.panels import library as panel
-from tirada.table.syntax.naming import Intent, read_intent, read_name
+from tirada.table.panels.creature_forms import changed_creature
+from tirada.table.rolls.power_rolls import read_power_name
+from tirada.table.syntax.naming import Intent, read_intent, read_name, require_no_secrecy
 from tirada.table.syntax.words import (
     QUOTED,
     Vocabulary,
@@ -34,7 +36,7 @@ from tirada.table.syntax.words import (
 from tirada.table.system.game import gear_kind, sheets_of
 from tirada.table.turns import floor
 
-_HIDDEN = "oculto|oculta|ocultos|ocultas|hidden"
+_HIDDEN = "oculto|oculta|ocultos|ocultas|secreto|secreta|hidden"
 _KINDS = keywords(
     "power|poder|poderes|powers",
     "weapon|arma|armas|weapons",
@@ -43,6 +45,9 @@ _KINDS = keywords(
 )
 _PARTS = Vocabulary([*_KINDS.names, ("sistema", "system"), ("system", "system")])
 _PIECE = re.compile(rf"(?:{QUOTED}|[^;])+")
+
+Reading = Callable[[str, Shelved | None], Shelved]
+"""Of an entry, given its name and the one that it replaces."""
 
 
 def take_library(draft: Draft, words: Words) -> bool:
@@ -55,12 +60,16 @@ def take_library(draft: Draft, words: Words) -> bool:
 
 
 def edit_entry(
-    draft: Draft, words: Words, kind: str, terms: Vocabulary[Any], read: Callable[[str], Shelved]
+    draft: Draft, words: Words, kind: str, terms: Vocabulary[Any], read: Reading
 ) -> None:
     """`[oculto] NAME, …`, `quitar NAME`, or `editar "NAME"` for its form."""
     known = library.names(draft, kind)
-    if kind != "creature" and is_quoted(words.peek(1)) and words.take("editar|edit"):
-        draft.reply.append(panel.entry_form(draft, kind, words.choose(known, "library_entry")))
+    if is_quoted(words.peek(1)) and words.take("editar|edit"):
+        entry = words.choose(known, "library_entry")
+        if isinstance(entry, LibraryCreature):
+            draft.reply.append(changed_creature(draft, entry))
+        else:
+            draft.reply.append(panel.entry_form(draft, kind, entry))
         return
     if not words.sees(known) and words.take("quitar|remove"):
         library.unshelve(draft, gone := words.choose(known, "library_entry"))
@@ -72,13 +81,23 @@ def edit_entry(
         old = known.get(was := words.until(":"))
         intent.check(was, exists=old is not None)
         words.expect(":")
-    name = read_name(words, ",", known=known, numbered=terms)
+    if kind != "creature" and not hidden:
+        require_no_secrecy(words, ",", known)
+    if kind == "power":
+        name = read_power_name(words, known)
+    else:
+        name = read_name(words, ",", known=known, numbered=terms)
     if intent is Intent.EITHER:
         old = known.get(name)
         hidden |= bool(old and old.hidden)  # only its form, which says so, makes it known
     elif known.get(name) not in (None, old):
         raise Refusal("name.taken", name=name)
-    _shelve(draft, old, read(name), hidden)
+    _shelve(draft, old, read(name, old), hidden)
+
+
+def afresh(draft: Draft, words: Words, kind: str, of_power: str = "") -> Reading:
+    """For a power or a piece of gear, which keeps nothing of the one that it replaces."""
+    return lambda name, _: library.read_entry(draft, kind, name, words, of_power)
 
 
 def _shelve(draft: Draft, old: Shelved | None, new: Shelved, hidden: bool) -> None:
@@ -95,8 +114,7 @@ def with_library(gear: Command) -> Command:
 def _gear(plain: Command, draft: Draft, words: Words) -> None:
     kind = gear_kind(draft, plain.english[0])
     if take_library(draft, words):
-        read = partial(library.read_entry, draft, kind.key, words=words)
-        edit_entry(draft, words, kind.key, kind.terms, read)
+        edit_entry(draft, words, kind.key, kind.terms, afresh(draft, words, kind.key))
         return
     ahead = Words(words.text)
     owner, name = own_character(draft, ahead), ahead.until(",")
@@ -168,12 +186,15 @@ def creature(draft: Draft, words: Words) -> None:
         _bring(draft, entry, hidden)
 
 
-def _read_creature(draft: Draft, words: Words, name: str) -> LibraryCreature:
-    """`[mecha,] TRAITS; arma: NAME[, …]; armas: NAME, NAME; poder: …`."""
+def _read_creature(draft: Draft, words: Words, name: str, old: Shelved | None) -> LibraryCreature:
+    """`[mecha,] TRAITS; arma: NAME[, …]; armas: NAME, NAME; conserva: arma NAME`."""
     words.take(",")
     vehicle = words.take("mecha|mech")
     parts = []
     for piece in map(Words, _PIECE.findall(words.rest())):
+        if piece.peek(1) == ":" and piece.take("conserva|keep"):
+            parts.append(_kept_part(piece, old))
+            continue
         is_list = piece.peek().endswith("s")
         if piece.peek(1) != ":" or (kind := piece.match(_PARTS)) is None:
             parts.append(Part("sheet", piece.text.strip(" ,")))
@@ -184,6 +205,16 @@ def _read_creature(draft: Draft, words: Words, name: str) -> LibraryCreature:
             piece.take(",")
         parts.append(Part(kind, piece.rest()))
     return creatures.defined(draft, name, vehicle, parts)
+
+
+def _kept_part(words: Words, old: Shelved | None) -> Part:
+    words.expect(":")
+    kind = words.match(_PARTS) or words.match(keywords("form|forma", "notes|notas"))
+    held = creatures.belongings(old) if isinstance(old, LibraryCreature) else []
+    names = Vocabulary((name, part) for name, part in held if kind in (None, part.command))
+    part = words.choose(names, "library_item")
+    words.finish()
+    return part
 
 
 def _bring(draft: Draft, entry: LibraryCreature, hidden: bool) -> None:

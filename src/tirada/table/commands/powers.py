@@ -10,7 +10,7 @@ from tirada.table.cards.powers import LibraryPower, Power, Powers
 from tirada.table.commands.characters import editable
 from tirada.table.commands.combat import ready_to_act
 from tirada.table.commands.harm import tell_points
-from tirada.table.commands.library import edit_entry, take_library
+from tirada.table.commands.library import afresh, edit_entry, take_library
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.effects import casting, conditions, wording
@@ -19,18 +19,17 @@ from tirada.table.growth import purchases
 from tirada.table.model.records import Character
 from tirada.table.panels.effect_forms import power_form
 from tirada.table.rolls import rolling
-from tirada.table.rolls.power_rolls import TERMS, read_power, read_use
-from tirada.table.syntax.naming import Intent, read_intent, read_name
+from tirada.table.rolls.power_rolls import TERMS, read_power, read_power_name, read_use
+from tirada.table.syntax.naming import Intent, read_intent
 from tirada.table.syntax.words import Vocabulary, Words, is_quoted, quoted
-from tirada.table.system.game import combat_of, effect_rules_of
+from tirada.table.system.game import combat_of, effect_rules_of, game_of
 from tirada.table.turns import floor, turn_order
 
 
 def _define(draft: Draft, words: Words, kind: str = "") -> None:
     """`OWNER: NAME[, …]`, `OWNER: quitar NAME`, or `OWNER: editar "NAME"` for its form."""
     if take_library(draft, words):
-        read = partial(library.read_entry, draft, "power", words=words, of_power=kind)
-        edit_entry(draft, words, "power", TERMS, read)
+        edit_entry(draft, words, "power", TERMS, afresh(draft, words, "power", kind))
         return
     owner = editable(draft, words)
     known = casting.power_names(draft, owner.id)
@@ -46,13 +45,15 @@ def _define(draft: Draft, words: Words, kind: str = "") -> None:
         intent.check(was, exists=old is not None)
         words.expect(":")
     shelved = [] if is_quoted(words.peek()) else _shelf(draft).names
-    name = read_name(words, ",", known=Vocabulary(known.names + shelved), numbered=TERMS)
+    name = read_power_name(words, Vocabulary(known.names + shelved))
     if intent is Intent.EITHER:
         old = known.get(name)
     elif known.get(name) not in (None, old):
         raise Refusal("name.taken", name=name)
     if not words.done:
         new = read_power(draft, owner, name, kind, words)
+    elif isinstance(entry := library.find(draft, "power", name), LibraryPower):
+        new = entry.power
     elif (shelf := _shelf(draft)).names:
         new = Words(quoted(name)).choose(shelf, "library_power")
     else:
@@ -99,6 +100,8 @@ def use(draft: Draft, words: Words) -> None:
     takes_action = not power.reflexive and fight is not None and user.id in fight.sides
     if not power.reflexive:
         floor.require(draft, Access.ACTION)
+        if (combat := game_of(draft).combat) and not combat.is_standing(draft, user):
+            raise Refusal("fight.cannot_act", name=user.name)
     if takes_action:
         ready_to_act(draft)
     others = [each for each in using.targets if each.id != user.id]

@@ -6,10 +6,10 @@ from tirada.table.characters.players import players_here, take_everyone
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.records import Character
-from tirada.table.syntax.words import Words, keywords
+from tirada.table.syntax.words import Words, keywords, within
 from tirada.table.system.game import effect_rules_of, sheets_of
 
-_UNITS = keywords("hours|hour|horas|hora|h", "days|day|días|día|d")
+_UNITS = keywords("hours|hour|horas|hora|h", "days|day|días|día|d", "weeks|week|semanas|semana")
 _LONGEST = 999
 
 
@@ -19,8 +19,10 @@ def rest(draft: Draft, words: Words) -> None:
     is_for_all = take_everyone(draft, words) or not (":" in words.text or words.sees(draft.names()))
     resting = _party(draft) if is_for_all else draft.several(words)
     words.take(":")
-    count = words.count(phrase("rest.time"), 1, _LONGEST)
+    count = 1 if words.take("un|una|one|a|an") else words.count(phrase("rest.time"), 1, _LONGEST)
     unit = words.choose(_UNITS, "rest_unit")
+    if unit == "weeks":
+        count, unit = within(phrase("rest.time"), 7 * count, 1, _LONGEST), "days"
     if not resting:
         raise Refusal("ask.nobody")
     for character in resting:

@@ -1,6 +1,7 @@
 """Reading an effect, a duration, and an amount that may be dice."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -18,8 +19,8 @@ from tirada.table.cards.effects import (
 )
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Character
-from tirada.table.syntax.words import Vocabulary, Words, is_quoted, keywords, valid_name
-from tirada.table.system.game import effect_rules_of, sheets_of
+from tirada.table.syntax.words import Vocabulary, Words, is_quoted, keywords, tokens, valid_name
+from tirada.table.system.game import effect_rules_of, game_of, sheets_of
 
 GROUPS = ("physical", "social", "mental")
 LARGEST_MODIFIER = 99
@@ -56,6 +57,35 @@ _SPANS = keywords(
 SOAKABLE = "absorbible|soakable"
 
 
+def is_at_bare_term(words: Words) -> bool:
+    """Whether `-2 dados` or `3 turnos` comes next, with no `efecto` or `dura` before it."""
+    return _bare_term(words) is not None
+
+
+def _bare_term(words: Words) -> str | None:
+    """Not in `T-2` or `Fase - 2`, which are names."""
+    if words.position == 0 or words.text[words.position - 1] not in " ,;(":
+        return None
+    if words.is_at_change:
+        return "effect" if words.text[words.position + 1].isdigit() else None
+    return "lasts" if words.peek().isdigit() and _SPANS.get(words.peek(1)) else None
+
+
+def terms_of(words: Words, terms: Vocabulary[str], what: str) -> Iterator[str]:
+    """As `Words.listing`. After a comma, an effect or a duration needs no word before it."""
+    while True:
+        while words.take(",|;"):
+            pass
+        if words.done:
+            return
+        if words.peek(-1) in (",", ";") and (term := _bare_term(words)):
+            yield term
+        else:
+            term = words.choose(terms, what)
+            words.take(":|=")
+            yield term
+
+
 def read_effect(view: View, owner: Character | None, words: Words) -> Effect | None:
     effect = _read_effect(view, owner, words)
     if effect and effect.aspect not in effect_rules_of(view).aspects:
@@ -84,13 +114,12 @@ def _read_effect(view: View, owner: Character | None, words: Words) -> Effect | 
         words, MOST_DAMAGE, with_successes=True, with_count=bool(effect and not effect.lasts)
     )
     if effect is None:
-        typed, effect = words.since(first), _after_amount(view, words)
-        if is_signed and effect.aspect is Aspect.DAMAGE:  # a blow, or a bonus to blows
-            bonus = phrase("effect.bonus_line", amount=typed)
-            blow = phrase("effect.damage", amount=typed[1:].strip())
-            raise Refusal("effect.blow_or_bonus", amount=typed).offering(
-                words.since(first), bonus, blow
-            )
+        typed = words.since(first)
+        effect = _after_amount(view, words, typed, is_signed)
+        if not is_signed and effect.aspect is Aspect.DICE and words.take("de daño|of damage"):
+            raise _blow_or_bonus(f"+{typed}", f"{typed}d10", words.since(first))
+        if is_signed and effect.aspect is Aspect.DAMAGE:
+            raise _blow_or_bonus(typed, typed[1:].strip(), words.since(first))
     effect = replace(effect, amount=sign * number, times=times)
     return _lasting(view, owner, words, effect) if effect.lasts else _instant(view, words, effect)
 
@@ -109,10 +138,28 @@ def _heading(view: View, words: Words) -> Effect | None:
     return effect if effect.lasts else _with_harm(view, words, effect)
 
 
-def _after_amount(view: View, words: Words) -> Effect:
+def _blow_or_bonus(bonus: str, blow: str, typed: str) -> Refusal:
+    readings = phrase("effect.bonus_line", amount=bonus), phrase("effect.damage", amount=blow)
+    return Refusal("effect.blow_or_bonus", amount=typed).offering(typed, *readings)
+
+
+def _after_amount(view: View, words: Words, amount: str, is_signed: bool) -> Effect:
+    rules, start = effect_rules_of(view), words.at
     if aspect := _aspect(view, words):
         return Effect(Aspect(aspect))
-    trait = words.choose(effect_rules_of(view).changeable(view), "effect")
+    if words.take("a la dificultad|de dificultad|to difficulty|to the difficulty"):
+        return Effect(Aspect.DIFFICULTY)
+    rolls = game_of(view).rolls
+    if rolls and rolls.numbers_are_pools and words.take("éxito|éxitos|success|successes"):
+        return Effect(Aspect.TOTAL)
+    if is_signed and words.take(_TO):  # `+2 a Sigilo`
+        to = words.since(start)
+        aspects = (it for it in (Aspect.DICE, Aspect.TOTAL) if it in rules.aspects)
+        changes = (phrase(f"effect.{each}", amount=amount) for each in aspects)
+        readings = (phrase("sheet.value", name=each, value=to) for each in changes)
+        typed = words.since(start - len(tokens(amount)))
+        raise Refusal("effect.of_what", amount=amount).offering(typed, *readings)
+    trait = words.choose(rules.changeable(view), "effect")
     return Effect(Aspect.TRAIT, subject=f"trait:{trait}")
 
 
@@ -145,7 +192,7 @@ def _lasting(view: View, owner: Character | None, words: Words, effect: Effect) 
     rules = effect_rules_of(view)
     if abs(effect.amount) > LARGEST_MODIFIER:
         raise Refusal("effect.too_large", limit=LARGEST_MODIFIER)
-    is_told = not effect.subject and words.take(_TO)
+    is_told = not effect.subject and words.take(f"{_TO}|de|del")
     if effect.aspect is Aspect.TRAIT and not effect.subject:
         if (trait := words.match(rules.changeable(view))) is None:
             raise Refusal("effect.which_trait")
@@ -154,6 +201,7 @@ def _lasting(view: View, owner: Character | None, words: Words, effect: Effect) 
         return effect
     if effect.aspect is Aspect.ACTIONS:
         raise Refusal("effect.no_subject")
+    words.take("tiradas|tiradas de|las tiradas|las tiradas de")
     names: list[tuple[Label, str]] = [*_SUBJECTS.names]
     names += [(name, f"trait:{key}") for name, key in sheets_of(view).traits(view).names]
     names += [(name, weapon_subject(name)) for name in rules.weapons(view, owner)]
@@ -190,6 +238,9 @@ def read_amount(
 
 def read_harm(view: View, words: Words) -> tuple[str, bool]:
     """Consume `[KIND] [absorbible]`, in either order."""
+    if not words.peek(1).isdigit():  # or it is the power's level
+        words.take("niveles|nivel|levels|level|puntos|points")
+    words.take("de daño|of damage|damage")
     soakable = words.take(SOAKABLE)
     kind = words.match(effect_rules_of(view).harm_names()) or ""
     return kind, soakable or words.take(SOAKABLE)

@@ -19,6 +19,9 @@ from tirada.table.system.sheet_io import CLAIMED_WITH, Claim
 
 _PASSES = 2  # one field can move another, as a breed does the form
 
+Trait = tuple[Claim, list[Label]]
+"""As it is typed, and as it is read."""
+
 
 def equip(draft: Draft, character: Character, parts: Iterable[Part]) -> None:
     """Give it those parts, with no notice of each."""
@@ -50,8 +53,9 @@ def kept(draft: Draft, character: Character, name: str) -> LibraryCreature:
     fresh = _stand_in(trial, name, vehicle)
     sheets_of(trial).copy(trial, character, fresh)
     claims = claims_of(trial, fresh)
-    traits, summary = _traits(trial, _stand_in(trial, name, vehicle), claims)
-    parts = [Part("sheet", ", ".join(traits))]
+    traits = _traits(trial, _stand_in(trial, name, vehicle), claims)
+    parts = [Part("sheet", ", ".join(claim.typed(Language.ENGLISH) for claim, _ in traits))]
+    summary = [said for _, changes in traits for said in changes]
     for claim in (each for each in claims if each.command != "sheet"):
         parts.append(Part(claim.command, claim.typed(Language.ENGLISH)))
         summary.append(Words(str(claim.subject)).until())
@@ -62,6 +66,22 @@ def kept(draft: Draft, character: Character, name: str) -> LibraryCreature:
         parts.append(Part("notes", f"change: {notes}"))
         summary.append(phrase("notes.title"))
     return LibraryCreature("", name, tuple(parts), tuple(summary), vehicle)
+
+
+def traits_of(draft: Draft, entry: LibraryCreature) -> list[Trait]:
+    trial = draft.sequel()
+    model = _stand_in(trial, entry.name, entry.vehicle)
+    equip(trial, model, entry.parts)
+    return _traits(trial, _stand_in(trial, entry.name, entry.vehicle), claims_of(trial, model))
+
+
+def belongings(entry: LibraryCreature) -> list[tuple[Label, Part]]:
+    """All its parts but its traits, by name."""
+    return [
+        (phrase("notes.title") if each.command == "notes" else Words(each.text).until(","), each)
+        for each in entry.parts
+        if each.command != "sheet"
+    ]
 
 
 def claims_of(view: View, character: Character) -> list[Claim]:
@@ -76,21 +96,19 @@ def claims_of(view: View, character: Character) -> list[Claim]:
     return sorted(claims, key=lambda each: order.get(each.key, len(order)))
 
 
-def _traits(trial: Draft, blank: Character, claims: list[Claim]) -> tuple[list[str], list[Label]]:
-    """Those that change a blank sheet, as they are typed and as they are read."""
-    typed: list[str] = []
-    said: list[Label] = []
+def _traits(trial: Draft, blank: Character, claims: list[Claim]) -> list[Trait]:
+    """Those that change a blank sheet."""
+    found = []
     for _ in range(_PASSES):
         had = {each.typed(Language.ENGLISH) for each in claims_of(trial, blank)}
-        for text in (each.typed(Language.ENGLISH) for each in claims if each.command == "sheet"):
-            if text not in had:
+        for claim in (each for each in claims if each.command == "sheet"):
+            if (text := claim.typed(Language.ENGLISH)) not in had:
                 before = sheet_document.statistics(trial, blank)
                 with suppress(Refusal):  # it may fit in the next pass
                     changes = sheets_of(trial).edit(trial, blank, Words(text))
                     if sheet_document.statistics(trial, blank) != before:
-                        typed.append(text)
-                        said += changes
-    return typed, said
+                        found.append((claim, changes))
+    return found
 
 
 def _stand_in(trial: Draft, name: str, vehicle: bool) -> Character:

@@ -10,10 +10,11 @@ from tirada.table.effects.casting import powers_of
 from tirada.table.filing import creatures, library
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Form, Group, Text, Tone
 from tirada.table.model.records import Character
+from tirada.table.panels.creature_forms import new_creature
 from tirada.table.panels.effect_forms import power_form
-from tirada.table.panels.fields import choice_field, folded, name_field, number_field, toggle
+from tirada.table.panels.fields import choice_field, folded, number_field, toggle
 from tirada.table.syntax.words import Words, quoted
-from tirada.table.system.game import gear_kind, sheets_of
+from tirada.table.system.game import gear_kind
 
 PAGE = 20
 MOST_CHOICES = 60  # past it, a list to choose from gives way to a search
@@ -85,7 +86,7 @@ def keeping(view: View, character: Character) -> Form:
 def entry_form(view: View, kind: str, entry: Shelved | None) -> Form:
     """For a new one or, given one, to change it."""
     if kind == "creature":
-        return _creature_form(view)
+        return new_creature(view)
     if kind == "power":
         form = power_form(view, None, entry.power if isinstance(entry, LibraryPower) else None)
     else:
@@ -96,17 +97,6 @@ def entry_form(view: View, kind: str, entry: Shelved | None) -> Form:
         form = gear.form(view, f"/{kind} library:", item)
     hidden = toggle(phrase("sheet.secret_skill"), " hidden", bool(entry and entry.hidden))
     return replace(form, fields=(hidden, *form.fields))
-
-
-def _creature_form(view: View) -> Form:
-    fields = [name_field(' new "{}",')]
-    if sheets_of(view).sheet_io().has_vehicles:
-        fields.append(toggle(phrase("library.is_vehicle"), " mech,"))
-    fields.append(Field(phrase("character.traits"), " {}"))
-    for kind in library.kinds(view)[:-1]:
-        label, plural = phrase("library.by_name", kind=_plural(kind)), f"{kind}s"
-        fields.append(Field(label, f"; {plural}: {{}}"))
-    return Form("/creature library:", tuple(fields), phrase("form.save"))
 
 
 def _entry(view: View, entry: Shelved, taker: Character | None) -> Group:
@@ -124,9 +114,8 @@ def _entry(view: View, entry: Shelved, taker: Character | None) -> Group:
     elif taker:
         line = f"/{kind} {quoted(taker.name)}: {name}"
         buttons.append(Button(phrase("library.give", name=taker.name), line, Tone.STRONG))
-    if view.member.is_gm and kind != "creature":
-        buttons.append(Button(phrase("form.edit"), f"/{kind} library: edit {name}", Tone.QUIET))
     if view.member.is_gm:
+        buttons.append(Button(phrase("form.edit"), f"/{kind} library: edit {name}", Tone.QUIET))
         buttons.append(Button(phrase("sheet.remove"), f"/{kind} library: remove {name}", Tone.BAD))
     blocks += [Buttons(tuple(buttons))] if buttons else []
     note: Label = phrase(f"library.one.{kind}")

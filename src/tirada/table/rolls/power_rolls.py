@@ -1,7 +1,7 @@
 """Reading a power's definition, and what is typed to use one."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -10,12 +10,14 @@ from tirada.table.cards import tasks
 from tirada.table.cards.attempt import Attempt
 from tirada.table.cards.effects import MOST_EFFECTS, SUCCESSES, Use
 from tirada.table.cards.powers import KINDS, Power
+from tirada.table.characters.players import players_here, take_everyone
 from tirada.table.drafting.view import View
 from tirada.table.effects.casting import power_names
-from tirada.table.effects.reading import read_duration, read_effect
+from tirada.table.effects.reading import is_at_bare_term, read_duration, read_effect, terms_of
 from tirada.table.model.records import Character
 from tirada.table.rolls.roll_options import read_own_options
 from tirada.table.rolls.roll_text import read_attempt
+from tirada.table.syntax.naming import read_name
 from tirada.table.syntax.words import Vocabulary, Words, keywords, quoted, valid_name
 from tirada.table.system.game import effect_rules_of, sheets_of
 
@@ -32,15 +34,26 @@ TERMS = keywords(
     "origin|origen",
     "description|descripción",
 )
+# Those that no name is likely to hold, unlike the `dura` of “Piel dura”.
+_FLAGS = keywords(
+    "reflexive|refleja",
+    "effect|efecto",
+    "roll|tirada",
+    "lasts|dura siempre|dura escena|dura la escena|dura episodio|dura el episodio",
+)
 _KINDS = Vocabulary((phrase(f"power.kind.{each}"), each) for each in KINDS)
 _TARGET = re.compile(r"(?<!\w)(?:(?:el|the) )?(?:objetivo|target)(?!\w)", re.IGNORECASE)
 _MOST_POINTS = 999
 
 
+def read_power_name(words: Words, known: Vocabulary[Any]) -> str:
+    return read_name(words, ",", known=known, numbered=TERMS, flags=_FLAGS, is_term=is_at_bare_term)
+
+
 def read_power(view: View, owner: Character | None, name: str, kind: str, words: Words) -> Power:
     """All that follows its name. The description takes the rest of the text."""
     power, given = Power(name, kind), set()
-    for term in words.listing(TERMS, "power_term"):
+    for term in terms_of(words, TERMS, "power_term"):
         if term in given and term not in ("cost", "effect"):
             raise Refusal("attempt.repeated", text=words.text[: words.position].strip())
         given.add(term)
@@ -77,11 +90,12 @@ def _with_term(view: View, owner: Character | None, power: Power, term: str, wor
 
 def _with_costs(view: View, costs: dict[str, int], words: Words) -> dict[str, int]:
     """`1 Gnosis`, `1 de Rabia y 1 de Gnosis`."""
-    costs = dict(costs)
+    costs, pools = dict(costs), effect_rules_of(view).pool_names(view)
     while True:
-        points = words.count(phrase("power.cost_name"), 1, _MOST_POINTS)
+        is_one = words.take("un|una|one") or words.sees(pools)
+        points = 1 if is_one else words.count(phrase("power.cost_name"), 1, _MOST_POINTS)
         words.take("de|punto de|puntos de|point of|points of")
-        pool = words.choose(effect_rules_of(view).pool_names(view), "pool")
+        pool = words.choose(pools, "pool")
         costs[pool] = costs.get(pool, 0) + points
         if not words.take("y|and|+"):
             return costs
@@ -95,7 +109,7 @@ def _roll_text(words: Words) -> str:
         depth += (word == "(") - (word == ")")
         if word in (",", ";") and depth <= 0:
             words.at += 1
-            is_end = words.done or words.sees(TERMS)
+            is_end = words.done or words.sees(TERMS) or is_at_bare_term(words)
             words.at -= 1
             if is_end:
                 break
@@ -146,7 +160,9 @@ def read_use(view: View, user: Character, words: Words) -> Using:
     power = words.choose(power_names(view, user.id), "power")
     if power.is_always_on:
         raise Refusal("power.is_always_on", power=power.name)
-    targets = view.several(words) if words.take("en|sobre|a|contra|on|against") else []
+    targets = []
+    if words.take("en|sobre|a|contra|on|against"):
+        targets = players_here(view) if take_everyone(view, words) else view.several(words)
     if len(targets) > MOST_TARGETS:
         raise Refusal("power.too_many_targets", limit=MOST_TARGETS)
     for each in (user, *targets):

@@ -20,7 +20,11 @@ _MOST_BONUS_DICE = 30
 LARGEST_NUMBER = 9_999
 
 DIFFICULTY = "dif|dificultad|difficulty|diff|dc|cd|vs"
-PRIVATE = "private|secreta|secreto|privada|en secreto|tirada secreta|secret|secret roll"
+PRIVATE = (
+    "private|secreta|secreto|privada|en secreto|tirada secreta|secret|secret roll"
+    "|privado|en privado|tirada privada|in private|in secret|private roll"
+    "|solo máster|solo el máster|solo para el máster|solo gm|solo dj|gm only"
+)
 BLIND = "blind|oculta|oculto|a ciegas|tirada oculta|hidden|blind roll|hidden roll"
 SECRECY = keywords(PRIVATE, BLIND)
 OPERATORS = tuple("+-*/×−–—")

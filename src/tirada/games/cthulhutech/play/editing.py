@@ -66,8 +66,11 @@ _HIGHEST_FOR_CREATURES = 999
 
 def edit_person(draft: Draft, person: Person, words: Words) -> list[Label]:
     changes: list[Label] = []
+    first = words.at
     for key in words.listing(NAMES.vocabulary(draft, PERSON_FIELDS), "trait"):
         name = NAMES.label(draft, key)
+        if key == "orgone" and words.is_at_change:
+            raise _which_orgone(draft, person, words, first)
         value: Label | int
         if key == "specialty":
             person, value = _specialty(draft, person, words)
@@ -96,8 +99,19 @@ def edit_person(draft: Draft, person: Person, words: Words) -> list[Label]:
             value = _rating(draft, person, key, words)
             person = replace(person, traits={**person.traits, key: value})
         changes.append(phrase("sheet.value", name=name, value=value))
+        first = words.at
     draft.put(person)
     return changes
+
+
+def _which_orgone(view: View, person: Person, words: Words, first: int) -> Refusal:
+    """`Orgón -2` may be what is left, or the most that it holds."""
+    change = words.integer() or 0
+    name, most = phrase("ct.trait.orgone"), max(0, base_trait(view, person, "orgone") + change)
+    current = phrase("sheet.value", name=phrase("ct.trait.current_orgone"), value=f"{change:+}")
+    highest = phrase("sheet.value", name=name, value=most)
+    refusal = Refusal("ct.sheet.which_orgone", current=current, highest=highest)
+    return refusal.offering(words.since(first).lstrip(",; "), current, highest)
 
 
 def form_range(key: str) -> tuple[int, int]:

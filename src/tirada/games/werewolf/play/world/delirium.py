@@ -3,10 +3,12 @@
 from tirada.games.werewolf.rules.sheet import sheet_of
 from tirada.games.werewolf.rules.traits import HIGHEST_POOL
 from tirada.language import Label, Refusal, phrase
+from tirada.table.characters.players import take_everyone
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Text
+from tirada.table.model.records import Character
 from tirada.table.model.values import Record
 from tirada.table.syntax.words import Words
 
@@ -31,7 +33,10 @@ def delirium(draft: Draft, words: Words) -> None:
     if words.peek(1).isdigit() and words.take("tabla|table"):
         _rewrite(draft, words)
         return
-    for witness in draft.several(words):
+    witnesses = _humans_here(draft) if take_everyone(draft, words) else draft.several(words)
+    if not witnesses:
+        raise Refusal("ask.nobody")
+    for witness in witnesses:
         sheet = sheet_of(draft, witness)
         if sheet.breed or sheet.being != "normal":
             draft.disclose(witness, "ww.delirium.immune")
@@ -39,6 +44,12 @@ def delirium(draft: Draft, words: Words) -> None:
             row = max(WILLPOWERS[0], min(sheet.base("willpower"), WILLPOWERS[-1]))
             text = reaction(draft, row)
             draft.disclose(witness, "ww.delirium.reacts", willpower=row, reaction=text)
+
+
+def _humans_here(view: View) -> list[Character]:
+    cast = view.scene.cast
+    present = (it for it in view.characters() if cast is None or it.id in cast or not it.owner)
+    return [it for it in present if not view.is_hidden(it) and sheet_of(view, it).breed is None]
 
 
 def _rewrite(draft: Draft, words: Words) -> None:

@@ -7,7 +7,7 @@ from tirada.language import Refusal
 from tirada.table.cards.effects import MOST_EFFECTS
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
-from tirada.table.effects.reading import read_effect
+from tirada.table.effects.reading import is_at_bare_term, read_effect, terms_of
 from tirada.table.rolls.power_rolls import LONGEST_DESCRIPTION
 from tirada.table.syntax.naming import read_intent, read_name
 from tirada.table.syntax.words import AND, Vocabulary, Words, keywords, valid_name
@@ -22,7 +22,8 @@ def pack(draft: Draft, words: Words) -> None:
     if draft.scene.hidden:  # its members would find it changed
         raise Refusal("ww.pack.in_the_open")
     known = Vocabulary((each.name, each) for each in draft.all(Pack).values())
-    intent, name = read_intent(words), read_name(words, ":", known=known, flags=_TERMS)
+    intent = read_intent(words)
+    name = read_name(words, ":", known=known, flags=_TERMS, is_term=is_at_bare_term)
     old = known.get(name)
     intent.check(name, exists=old is not None)
     words.take(":")
@@ -51,7 +52,7 @@ def pack(draft: Draft, words: Words) -> None:
 def _read(draft: Draft, pack: Pack, words: Words) -> Pack:
     """Each part that is given replaces the old one, and so do the effects as a whole."""
     given = set[str]()
-    for term in words.listing(_TERMS, "option"):
+    for term in terms_of(words, _TERMS, "option"):
         if term in given and term != "effect":
             raise Refusal("attempt.repeated", text=words.text[: words.position].strip())
         if term == "members":
@@ -61,6 +62,8 @@ def _read(draft: Draft, pack: Pack, words: Words) -> Pack:
             pack = replace(pack, totem=totem and valid_name(totem, forbidden=""))
         elif term == "notes":
             pack = replace(pack, notes=" ".join(words.rest().split()))
+        elif term == "lasts":
+            raise Refusal("power.always_on_is_fixed")
         else:
             effect, kept = read_effect(draft, None, words), pack.effects if term in given else ()
             pack = replace(pack, effects=(*kept, effect) if effect else kept)

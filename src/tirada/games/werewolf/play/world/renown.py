@@ -21,9 +21,15 @@ def renown(draft: Draft, words: Words) -> None:
     """`NAMES: Gloria +2, Honor -1 [(reason)]`, or `NAMES: Gloria permanente`."""
     characters, changes = players_or_named(draft, words), list[tuple[str, int | None]]()
     while not changes or not (words.done or words.peek() in ("(", "#")):
+        points = (
+            words.modifier(phrase("points.name"), MOST_TEMPORARY) if words.is_at_change else None
+        )
+        words.take("de")
         kind = words.choose(NAMES.vocabulary(draft, RENOWN, added=False), "trait")
         name = NAMES.label(draft, kind)
-        if words.take("permanente|permanent"):
+        if points is not None:
+            changes.append((kind, points))
+        elif words.take("permanente|permanent"):
             changes.append((kind, None))
         elif words.peek().isdigit():  # it could be what to add, or the new value
             raise Refusal("ww.renown.needs_sign", name=name, points=words.integer() or 0)
