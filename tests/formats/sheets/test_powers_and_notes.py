@@ -112,8 +112,8 @@ def test_spells_assets_and_drawbacks():
     text = "Agility 7\nSpells: Salt line, cost 2 Orgone\nAssets: Steady (2)\nDrawbacks\nDeaf -3"
     assert [each[:4] for each in powers(read(text, "cthulhutech"))] == [
         ("Salt line", "spell", 0, {"orgone": 2}),
-        ("Steady", "merit", 2, {}),
-        ("Deaf", "flaw", 3, {}),
+        ("Steady", "asset", 2, {}),
+        ("Deaf", "drawback", 3, {}),
     ]
 
 
@@ -165,3 +165,29 @@ def test_notes_are_for_those_who_read_the_sheet_and_go_with_it():
     assert [len(table.view_of(each).all(Notes)) for each in ("Marta", "Ana", "Kerr")] == [1, 1, 0]
     table.say("Marta", "/retirar Ana")
     assert not table.state.all(Notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Raza: Lupus\nTrasfondos: Aliados 2, Raza Pura (3)\n"
+        "Renombre: Gloria 2, Honor 1 (temporal 4)\n"
+        "Rango: Fostern\nDones de nivel 1: Bruma, Rocío\nDones de nivel 2: Vado\n"
+        "Rabia 5 (actual 3)",
+        "Breed Lupus\nBackgrounds\nAllies ●●\nPure Breed 3\nRenown: Glory 2, Honour 1 (4 temp)\n"
+        "Rank 2 (Fostern)\nLevel 1 Gifts\nBruma\nRocío\nGifts\n(2) Vado\nRage 5 (3 current)",
+    ],
+)
+def test_backgrounds_renown_rank_and_gifts_by_level(text):
+    found = read(text)
+    sheet, traits = found.sheet, found.sheet["traits"]
+    assert found.omissions == ()
+    assert [traits[key] for key in ("allies", "pure_breed", "glory", "honor")] == [2, 3, 2, 1]
+    assert (sheet["breed"], sheet["rank"], sheet["rage"]) == ("lupus", 2, 3)
+    assert sheet["temporary_renown"]["honor"] == 4
+    levels = {each["name"]: each["level"] for each in sheet["power_details"]}
+    assert levels == {"Bruma": 1, "Rocío": 1, "Vado": 2}
+
+
+def test_renown_with_a_slash_is_not_guessed():
+    assert [each.source for each in read("Fuerza 2\nGloria 2/5").omissions] == ["Gloria 2/5"]

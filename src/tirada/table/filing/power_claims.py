@@ -12,7 +12,7 @@ from tirada.table.drafting.view import View
 from tirada.table.effects import wording
 from tirada.table.system.sheet_io import Claim, as_text, gear, quoted, shaped
 
-ALWAYS_ON = ("merit", "flaw", "totem")
+ALWAYS_ON = ("merit", "flaw", "totem", "asset", "drawback")
 
 
 class FiledPower(msgspec.Struct, forbid_unknown_fields=True):

@@ -207,7 +207,7 @@ class Jargon:
     costs: tuple[str, ...] = ()  # the fields that may follow a power's name as its cost
     lists: Mapping[str, str] = field(default_factory=dict)  # kinds of power, by their headings
     noted: tuple[str, ...] = ()  # labels of what goes to the notes
-    levels: Mapping[str, int] = field(default_factory=dict)  # of skills, by name in lower case
+    levels: Mapping[str, int] = field(default_factory=dict)  # by name, in lower case
 
 
 class SheetIO(ABC):

@@ -19,6 +19,7 @@ _HEADINGS = frozenset(
     traits atributosfisicos atributossociales atributosmentales physicalattributes
     socialattributes mentalattributes atributossecundarios secondaryattributes derivados derived
     fisico talento tecnica conocimiento atributo attribute habilidad ability skill talent
+    trasfondos backgrounds renombre renown
     """.split()  # noqa: SIM905
 )
 _IN_ANY_GAME = (
@@ -81,7 +82,8 @@ class Labels:
             return None
         for word in reversed(list(islice(WORD.finditer(piece), _LONGEST_LABEL))):
             start, rest = piece[: word.end()], piece[word.end() :]
-            if squeezed(start) in self._unkept and ":" not in start:
+            is_another = self.key_of(start) not in (None, *self._worded)
+            if (is_another or squeezed(start) in self._unkept) and ":" not in start:
                 return None  # `Raza Pura` is not a breed
             if (key := self.key_of(start)) and key in self._worded:
                 return key, rest.lstrip(" .:=_-–—·")

@@ -25,6 +25,8 @@ _LEVEL = re.compile(
     r"(?: ?(?:puntos?|ptos?\.?|points?|pts?\.?))? ?[)\]]?\Z",
     re.IGNORECASE,
 )
+_OF_A_LEVEL = re.compile(r"(?:\bde )?\b(?:nivel|level|rango|rank) ?([0-9])\b", re.IGNORECASE)
+_LEVEL_FIRST = re.compile(r"[(\[]([0-9])[)\]] ?(?=\w)")
 _BEFORE_TEXT = re.compile(r": | [-–—] ")
 _BRACKETED = re.compile(r" ?\(([^()]*)\)\Z")
 _COST = re.compile(r"([0-9]{1,2}) (?:de )?(\D+)|(\D+) ([0-9]{1,2})")
@@ -41,6 +43,7 @@ class Sections:
         self._kinds |= {squeezed(name): _NOTES for name in noted}
         self._under: str | None = None  # the kind that the last heading began
         self._beside: str | None = None  # the kind that a label on this line began
+        self._level = 0  # that either gave: `Dones de nivel 2`
         self._headings: list[str] = []  # of the columns after a power's name
 
     def begin_part(self) -> None:
@@ -50,7 +53,7 @@ class Sections:
         self._beside = None
 
     def begins(self, line: str) -> bool:
-        return squeezed(_cells(line)[0].partition(":")[0]) in self._kinds
+        return squeezed(_OF_A_LEVEL.sub("", _cells(line)[0].partition(":")[0])) in self._kinds
 
     def column(self, unread: Omission) -> Findings:
         """A column of powers or notes, beside those of traits. Nothing in it sets a trait."""
@@ -61,7 +64,7 @@ class Sections:
         elif kind == _NOTES:
             yield _noted(label, text)
         else:
-            pieces = pieces_of(text, self._labels)[::-1]
+            pieces, self._level = pieces_of(text, self._labels)[::-1], 0
             while pieces:
                 yield from self._power(kind, pieces, set())
 
@@ -71,9 +74,11 @@ class Sections:
         """From the end of `pieces`, which are what is left of the line, last to first."""
         text = pieces[-1].text
         label, rest = (each.strip() for each in text.partition(":")[::2])
+        level, label = _OF_A_LEVEL.search(label), _OF_A_LEVEL.sub("", label)
         kind = self._kinds.get(squeezed(label))
         is_rated = self._labels.rating.fullmatch(rest) and kind != _NOTES  # `Fetiche: 2`
         if kind is not None and not is_rated and not self._labels.rating.search(label):
+            self._level = int(level[1]) if level else 0
             return self._begin(kind, line, pieces, is_first, not_own)
         kind = self._under if self._beside is None else self._beside
         if kind is None or self._ends(text, kind):
@@ -150,8 +155,10 @@ class Sections:
         if (aside := _BRACKETED.search(name)) and not _LEVEL.match(aside[0]):
             name = name[: aside.start()]
             terms[:0] = (each.strip() for each in aside[1].split(","))
-        level = 0
-        if found := _LEVEL.search(name, max(1, len(name) - _NEAR_THE_END)):
+        level = self._level
+        if found := _LEVEL_FIRST.match(name):
+            name, level = name[found.end() :], int(found[1])
+        elif found := _LEVEL.search(name, max(1, len(name) - _NEAR_THE_END)):
             name, level = name[: found.start()], _level(found)
         for term in list(terms):
             if found := _LEVEL.match(term):

@@ -23,8 +23,8 @@ _LEVELS = {name.lower(): at for at, rank in enumerate(RANKS, 1) for name in spel
 _LISTS = {
     "spell": ("Hechizo", "Hechizos", "Conjuro", "Conjuros", "Rituales", "Spell", "Spells"),
     "psychic": ("Poderes parapsíquicos", "Para-psychic powers"),
-    "merit": ("Ventaja", "Ventajas", "Asset", "Assets"),
-    "flaw": ("Desventaja", "Desventajas", "Drawback", "Drawbacks"),
+    "asset": ("Ventaja", "Ventajas", "Asset", "Assets"),
+    "drawback": ("Desventaja", "Desventajas", "Drawback", "Drawbacks"),
 }
 
 JARGON = Jargon(

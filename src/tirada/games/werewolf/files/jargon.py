@@ -29,6 +29,9 @@ _POOL_SIDES = {
 }
 ALIASES = [
     *((short, key) for key, forms in _SHORT_FORMS.items() for short in forms.split()),
+    ("Raza Pura", "pure_breed"),
+    ("Parientes", "kinfolk"),
+    ("Honour", "honor"),
     *((name, "xp") for name in ("Puntos de experiencia", "Experience points")),
     *(
         (alias, prefix + pool)
@@ -70,6 +73,7 @@ JARGON = Jargon(
         *("objeto", "item", "klaive", "nivel", "level"),
     ),
     costs=POOLS,
+    levels={"cliath": 1, "fostern": 2, "adren": 3, "athro": 4},  # “elder” is too common a word
     lists={name.strip(): kind for kind, names in _LISTS.items() for name in names.split(",")},
     noted=(
         *("Naturaleza", "Nature", "Conducta", "Demeanor", "Demeanour", "Campo", "Camp", "Manada"),

@@ -1,5 +1,6 @@
 """Werewolf's sheets in files."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,16 @@ from tirada.games.werewolf.files.weapon_files import (
 )
 from tirada.games.werewolf.play.editing import FIELDS
 from tirada.games.werewolf.rules.sheet import Harm, sheet_of
-from tirada.games.werewolf.rules.traits import FORMS, HIGHEST_POOL, NAMES, POOLS, terms
+from tirada.games.werewolf.rules.traits import (
+    ABILITIES,
+    ATTRIBUTES,
+    FORMS,
+    HIGHEST_POOL,
+    NAMES,
+    POOLS,
+    RENOWN,
+    terms,
+)
 from tirada.language import Label, Refusal, phrase
 from tirada.table.characters.skills import Skill
 from tirada.table.drafting.view import View
@@ -36,6 +46,8 @@ from tirada.table.system.sheet_io import (
 )
 
 _USUAL_HIGHEST = 5
+_NOW = "(?:actual(?:es)?|temporal(?:es)?|current|temporary|temp\\.?)"
+_WHAT_IS_LEFT = re.compile(f"{_NOW}:? ?([0-9]+)|([0-9]+) {_NOW}", re.IGNORECASE)
 
 
 class StorytellerSheetIO(SheetIO):
@@ -113,6 +125,8 @@ class StorytellerSheetIO(SheetIO):
             yield Omission(cite(name, value), phrase("sheet_file.no_place"))
 
     def read_fraction(self, key: str, first: int, second: int) -> dict[str, int]:
+        if key in RENOWN:  # its track is longer, so the 5 of `2/5` may be temporary renown
+            return {}
         if key not in POOLS:
             return {key: first} if second == _USUAL_HIGHEST and key != "xp" else {}
         # Rage can pass its permanent value, and "out of 10" may be just the length of the track.
@@ -121,9 +135,17 @@ class StorytellerSheetIO(SheetIO):
         return {key: max(first, second), f"current_{key}": min(first, second)}
 
     def read_specialty(self, fields: Fields, source: str, key: str, text: str) -> Claim:
-        if key in POOLS or any(map(str.isdigit, text)) or not any(map(str.isalpha, text)):
+        if key in (*POOLS, *RENOWN) and (left := _WHAT_IS_LEFT.fullmatch(text)):
+            side = "current" if key in POOLS else "temporary"
+            return fields.number(source, f"{side}_{key}", left[1] or left[2])
+        if key not in (*ATTRIBUTES, *ABILITIES) and key in FIELDS:
+            raise Refusal("sheet_file.aside")
+        if any(map(str.isdigit, text)) or not any(map(str.isalpha, text)):
             raise Refusal("sheet_file.aside")
         return fields.specialty(source, key, quoted(text))
+
+    def has_levels(self, key: str) -> bool:
+        return key == "rank"
 
     def read_words(self, fields: Fields, source: str, key: str, text: str) -> Claim:
         if key == "soak":  # `letal y contundente` is several words to its command
