@@ -5,10 +5,11 @@ from msgspec.structs import replace
 
 from tests.support import taps
 from tests.support.tabletop import Table
+from tirada.games.cthulhutech.panels import horror
 from tirada.language import Language, say
 from tirada.table.effects import wording
 from tirada.table.effects.casting import powers_of
-from tirada.table.model.layout import Buttons, Input
+from tirada.table.model.layout import Buttons, Form, Input
 from tirada.table.panels import sheets, status
 from tirada.table.panels.effect_forms import power_form
 
@@ -113,3 +114,12 @@ def test_a_step_that_a_later_roll_depends_on_is_not_undone_alone():
     assert (
         table.attempt("Marta", f"/deshacer #{harm.post.id}").refusal.phrase.key == "undo.built_on"
     )
+
+
+def test_a_creatures_fear_factor_is_among_the_difficulties():
+    table = Table("cthulhutech", "Ana")
+    table.say("Marta", "/pnj Horror: Miedo 19")
+    shown = taps.flatten([horror.desk(table.view_of("Marta"))])
+    form = next(each for each in shown if isinstance(each, Form))
+    last = form.fields[2].choices[-1]
+    assert (say(last.label, Language.ENGLISH), last.value) == ("Horror (19)", "19")

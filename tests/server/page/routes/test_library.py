@@ -39,6 +39,11 @@ def test_rows_are_pasted_seen_saved_used_and_exported(table):
     form = unfold(shelf, "New armour")
     form.get_by_label("Name").fill("Coat")
     gm.tap(form, "Save")
+    gm.tap(unfold(shelf, "Catfish"), "Edit")
+    gm.reply.get_by_label("Strength").fill("9")
+    gm.tap(gm.reply, "Save")
+    expect(gm.post("Catfish (Strength 9, Boathook)")).to_have_count(1)
+    expect(gm.reply).to_be_hidden()
     gm.tap(unfold(shelf, "Catfish"), "Bring into the scene")
     expect(ana.post("Catfish")).to_have_count(1)
     assert len(json.loads(page.request.get(address).text())["entries"]) == 3

@@ -72,12 +72,16 @@ def desk(view: View) -> Group:
     tests = [(phrase(f"ct.horror.test.{key}"), f"/{key}") for key in (FEAR, INSANITY)]
     grade = difficulty_field(view, "")
     people = [each for each in view.characters() if not each.vehicle]
+    named: dict[Label, list[Label]] = {each.value: [each.label] for each in grade.choices[1:]}
+    for each in people:
+        if factor := trait(view, view.need(Person, each.id), "fear"):
+            label = phrase("roll.grade", name=each.name, number=factor)
+            named.setdefault(str(factor), []).append(label)
+    choices = [(phrase("list.terms", terms=tuple(names)), it) for it, names in named.items()]
     fields = (
-        choice_field(phrase("ct.test.what"), "{}", tests),
+        choice_field(phrase("ct.horror.which"), "{}", tests),
         names_field(phrase("turn.who"), people, " {}:", players_here(view)),
-        choice_field(
-            grade.label, grade.pattern, [(it.label, it.value) for it in grade.choices[1:]]
-        ),
+        choice_field(grade.label, grade.pattern, choices),
     )
     form = Form("", fields, phrase("roll.submit"))
     return folded("ct.horror.title", form, _table(view, FEAR), _table(view, INSANITY))

@@ -97,7 +97,11 @@ delegate("input", FORM, HTMLFormElement, refresh);
 delegate("submit", FORM, HTMLFormElement, (form, event) => {
   event.preventDefault();
   const button = find(":scope > button, .launch > button", HTMLElement, form);
-  press(button, form.dataset.start + pieces(form, 0), () => startOver(form));
+  press(button, form.dataset.start + pieces(form, 0), () => {
+    startOver(form);
+    // An answer that is only an edit form would show the old values, and could save them again.
+    if (form.matches("#reply > .blocks > :only-child")) byId("reply").hidden = true;
+  });
 });
 
 /**
