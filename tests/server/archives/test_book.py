@@ -41,7 +41,8 @@ def download(tmp_path_factory):
         table.say("Ana", "Salto [[1d1+6]] metros hacia el @Faro.")
         table.say("Ana", "/ficha Fuerza 3\n/tiro Fuerza\n/me se agarra a la baranda")
         table.say("Kerr", AWKWARD)
-        table.say("Marta", "/escena La cala\nAmanece.")
+        table.say("Marta", f"/mapa img:{plan}")
+        table.say("Marta", f"/escena La cala\nAmanece.\n/mapa img:{face} oculto")
         gm = site.run(site.services.tables.session_at(table.gm.login, table.id))
         text = f"![Plano](img:{plan})\n\n|a|b|\n|-|-|\n|1|@Culpable|\n\n:::gm\nUn pasadizo\n:::"
         for edit in (
@@ -102,3 +103,17 @@ def test_a_roll_within_a_post_shows_its_result_in_the_sentence(download):
     assert sentence in download("Kerr", "html").text
     assert sentence.encode() in files_of(download("Kerr"))["chapter-3-1.xhtml"]
     assert r"Salto \[1d1+6: **7**\] metros" in download("Kerr", "md").text
+
+
+def test_a_scene_opens_with_its_map_for_those_who_see_it(download):
+    for viewer, shown in (("Marta", [True, True]), ("Kerr", [True, False])):
+        files = files_of(download(viewer))
+        assert [b"map</p>" in files[f"chapter-{n}-1.xhtml"] for n in (3, 4)] == shown
+        assert download(viewer, "html").text.count("map</figcaption>") == sum(shown)
+
+
+def test_a_rolls_parts_stay_apart_and_the_tables_notices_have_no_speaker(download):
+    chapter = files_of(download("Kerr"))["chapter-3-1.xhtml"].decode()
+    cards = "".join(re.findall('<div class="post card">.*?</div>', chapter))
+    assert " · " in cards and "  " not in cards
+    assert '<div class="post card"><p>This scene has a new map.' in cards

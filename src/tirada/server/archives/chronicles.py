@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from functools import cached_property
 
-from tirada.language import Label, phrase
+from tirada.language import Label, Language, phrase, say
 from tirada.render.chronicle.outline import Outline, Selection
 from tirada.render.chronicle.results import with_results
 from tirada.render.chronicle.writer import Cover, Part, Piece, Writer
@@ -17,7 +17,7 @@ from tirada.server.tables.directory import name_of
 from tirada.server.tables.pictures import Pictures
 from tirada.store.posts.pages import Written
 from tirada.table.model.posts import Picture, Post, Prose
-from tirada.table.model.records import Character, Member, Portrait, Role
+from tirada.table.model.records import Character, Member, Portrait, Role, SceneMap
 from tirada.table.model.state import State
 from tirada.table.secrecy import audiences, gate
 from tirada.table.secrecy.pages import Notebook, notebook_for
@@ -62,6 +62,14 @@ class Source:
         async for page, text in reading.every(self.session, self.notebook.in_order):
             if page.readers.admit(self.reader):
                 yield Written(page, text.shown_to(self.reader))
+
+    def maps(self, language: Language) -> dict[str, Post]:
+        """By scene: its map's picture, as a post by nobody."""
+        caption = say(phrase("chronicle.map"), language)
+        known = gate.state_for(self._state, self.reader).all(SceneMap)
+        return {
+            id: Post(f"map-{id}", id, 0, Picture(it.picture, caption)) for id, it in known.items()
+        }
 
     async def outline(self) -> Outline:
         outline = Outline(self.scenes, notebook=self.notebook)
@@ -116,8 +124,13 @@ async def write(writer: Writer[Piece], source: Source, pictures: Pictures) -> As
 
     yield await asyncio.to_thread(writer.opening, await load(sorted(writer.portraits)))
     scenes = {id: source.posts(id) for id in source.scenes}
+    maps = source.maps(writer.language) if writer.shows_pictures else {}
     for chapter in writer.outline.chapters:
         yield await asyncio.to_thread(writer.heading, chapter)
+        if chart := maps.pop(chapter.scene.id, None):
+            yield await asyncio.to_thread(
+                writer.posts, [chart], await load(gate.picture_ids(chart))
+            )
         async for posts in _batches(scenes[chapter.scene.id], chapter.length):
             shown = await load(
                 post.card.picture for post in posts if isinstance(post.card, Picture)

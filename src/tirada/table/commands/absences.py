@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from tirada.dice.limits import MAX_LENGTH
 from tirada.language import Refusal, phrase
 from tirada.table.commands.macros import with_rolls_marked
@@ -68,7 +70,9 @@ def prepare(draft: Draft, words: Words) -> None:
         forms = [it for each in draft.own_characters() for it in attack_form(draft.known, each)]
         if not forms:
             raise Refusal("prepared.empty")
-        draft.reply += [Text(phrase("prepared.or_attack"), Tone.QUIET), *forms]
+        draft.reply.append(Text(phrase("prepared.or_attack"), Tone.QUIET))
+        # In the log, its odds would push its first fields off a phone's screen.
+        draft.reply += [replace(each, preview=None) for each in forms]
         return
     if draft.member.is_gm:
         raise Refusal("absence.for_players")

@@ -27,7 +27,7 @@ def may_prepare(view: View) -> bool:
     return bool(own and is_listed) and not any(waiting.is_called(view, each) for each in own)
 
 
-def attack_form(view: View, character: Character) -> Blocks:
+def attack_form(view: View, character: Character) -> tuple[Form, ...]:
     """It starts with the words that are already waiting, which it would otherwise replace."""
     if not may_prepare(view) or (form := _usual_attack(view, character)) is None:
         return ()

@@ -1,5 +1,6 @@
 """The book: a cover, the cast, a chapter for each scene, and the notebook."""
 
+import re
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -17,11 +18,12 @@ from tirada.render.markdown import prose_html
 from tirada.render.pages import page_html
 from tirada.render.text import blocks_text
 from tirada.table.model.pages import Page, PageText
-from tirada.table.model.posts import Picture, Post, Prose, Voice
+from tirada.table.model.posts import Notice, Picture, Post, Prose, Voice
 from tirada.table.secrecy.pages import Origin
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _LONGEST_DOCUMENT = 150_000  # an e-reader lays a whole file out at once
+_PADDING = re.compile(r"(?<=\S) {2,}(?=\S)")  # a book would close it up, and join two numbers
 _NARRATES = phrase("chronicle.voice.narration")
 
 
@@ -125,7 +127,9 @@ class EpubWriter(Writer[bytes]):
             return self._draw(
                 "picture", name, notes, self._image(card.picture, pictures), card.caption
             )
-        lines = blocks_text(card.layout(), self.language).splitlines()
+        lines = _PADDING.sub(" · ", blocks_text(card.layout(), self.language)).splitlines()
+        if isinstance(card, Notice) and not post.speaker:  # the table says it
+            name = ""
         return self._draw("card", name, notes, [line for line in lines if line.strip()])
 
     def _image(self, id: str | None, pictures: Pictures, is_portrait: bool = False) -> str:

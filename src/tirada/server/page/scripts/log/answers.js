@@ -18,16 +18,16 @@ const progress = find("progress", HTMLProgressElement, reply);
 /** @param {string} html empty while it is being worked out */
 function open(html) {
   blocks.replaceChildren();
-  // Inside the log, so that later posts come below it and are not missed.
-  if (reply.hidden || reply.nextElementSibling) byId("log").append(reply);
-  reply.hidden = false;
-  working.hidden = html !== "";
-  show("log");
   redraw(blocks, html);
   // A sheet shown here has no roll builder to add traits to.
   for (const trait of all("[data-trait]", HTMLElement, blocks)) {
     trait.replaceWith(Object.assign(create("span", ...trait.childNodes), { className: "trait" }));
   }
+  // Inside the log, so that later posts come below it and are not missed.
+  if (reply.hidden || reply.nextElementSibling) byId("log").append(reply);
+  reply.hidden = false;
+  working.hidden = html !== "";
+  show("log");
   goTo(reply);
 }
 
