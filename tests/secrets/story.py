@@ -34,7 +34,6 @@ class Secret:
     channels: tuple  # where each of its readers must find it
     saw_it: tuple = ()  # who could see it for a while, and so got it live
     wrote_it: str = ""  # who finds it among their own data
-    is_archived: bool = False  # a GM gets it only inside the whole table's archive
 
 
 class Story:
@@ -185,7 +184,6 @@ class Story:
         gm.change(shared, audience="some", members=[one])
         diary = self._plant("a private page", (), read)
         self.secrets[-1].readers = {other}
-        self.secrets[-1].is_archived = True
         Pages(self.table, other).create("Diario", diary)
         gm.create("Abierta", audience="everyone")
         clipped = self._plant("a clipped whisper", [one], ("/t/*/notebook", "/t/*/notebook/*"))

@@ -99,8 +99,6 @@ def test_each_secret_reaches_its_readers_and_nobody_else(site, push_service, see
                 places.pop("live", None)
             if name == secret.wrote_it:
                 del places["/account/data"]
-            if name == "Marta" and secret.is_archived:
-                del places["/api/v1/tables/*/archive"]
             if name not in secret.readers and places:
                 faults.append(f"{name} got {secret.what}: {places}")
             elif name in secret.readers and (missing := set(secret.channels) - set(places)):

@@ -16,8 +16,8 @@ from tirada.table.model.records import TABLE, Campaign, Scene
 from tirada.table.notebook.table_rows import read_table
 from tirada.table.panels import counters as panel
 from tirada.table.syntax import inline
-from tirada.table.syntax.naming import Intent, read_intent
-from tirada.table.syntax.words import Vocabulary, Words, keywords, valid_name, within
+from tirada.table.syntax.naming import Intent, read_intent, require_no_secrecy
+from tirada.table.syntax.words import Vocabulary, Words, is_quoted, keywords, valid_name, within
 from tirada.table.turns import floor
 
 MOST_COUNTERS = 50
@@ -56,11 +56,12 @@ def _set(draft: Draft, words: Words, is_clock: bool) -> None:
     if _THOUSANDS.search(words.text):
         words = Words(_THOUSANDS.sub(lambda it: re.sub("[.,]", "", it[0]), words.rest()))
     intent, name = read_intent(words), ""
+    is_hiding = is_quoted(words.peek(1)) and words.take(_HIDDEN)
     known = Vocabulary((each.name, each) for each in counters_here(draft))
     start, old = words.at, words.match(known)
     if old is None or not _ends_the_name(words):
         words.at = start
-        name, words = _new_name(words)
+        name, words = _new_name(words, known)
         old = known.get(name)
     intent.check(old.name if old else name, old is not None)
     words.take(":")
@@ -71,7 +72,7 @@ def _set(draft: Draft, words: Words, is_clock: bool) -> None:
     else:
         new = _begun(draft, name, words, is_clock)
     words.take(",")
-    flag = None if words.done else words.choose(_FLAGS, "option")
+    flag = ("hidden" if is_hiding else None) if words.done else words.choose(_FLAGS, "option")
     words.finish()
     if flag == "remove":
         draft.drop(Counter, new.id)
@@ -87,10 +88,11 @@ def _ends_the_name(words: Words) -> bool:
     return bool(_SETTING.fullmatch(f" {words.text[words.position :]}"))
 
 
-def _new_name(words: Words) -> tuple[str, Words]:
+def _new_name(words: Words, known: Vocabulary[Counter]) -> tuple[str, Words]:
     rest = words.rest()
     end = None if ":" in rest else _SETTING.search(rest[:200])
     named = Words(rest[: end.start()] if end else rest)
+    require_no_secrecy(named, ":", known)
     return valid_name(named.until(":"), forbidden=""), Words(end[0]) if end else named
 
 
