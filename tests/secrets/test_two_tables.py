@@ -423,6 +423,17 @@ def test_secrets_change_nothing_that_a_player_gets(game):
 
 
 @pytest.mark.parametrize("game", WORDS)
+def test_a_draft_changed_in_a_hidden_scene_stays_there(game):
+    plain, plotted = Twin(game), Twin(game)
+    for table in (plain, plotted):
+        table.say("Bruno", "/crear Fuerza 2")
+    plotted.send("Marta", "/paralela Cripta: Ana, oculta", 1)
+    [crypt] = (it.id for it in plotted.state.all(Scene).values() if it.hidden)
+    assert not plotted.send("Marta", "/como Bruno: /crear Fuerza 4", 2, crypt)[2].refusal
+    assert plain.screen() == plotted.screen()
+
+
+@pytest.mark.parametrize("game", WORDS)
 def test_what_the_gate_remembers_is_what_it_would_work_out_afresh(game):
     played = Game(game, 1)
     played.plotted.send("Marta", "/paralela Cripta: Ana, oculta", 1)

@@ -40,6 +40,11 @@ def test_tomorrow_and_a_week():
     assert found == [(2026, 12, 31), (2027, 1, 6), (2027, 9, 1)]
 
 
+def test_tomorrow_is_asked_about_while_madrid_and_mexico_are_on_different_days():
+    with pytest.raises(Refusal, match=r"December 31.*January 1|31 December.*1 January"):
+        dates.read_date("mañana", NOW + 14 * dates.DAY // 24)
+
+
 @pytest.mark.parametrize(
     ("days", "text"),
     [

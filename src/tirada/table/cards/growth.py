@@ -10,7 +10,6 @@ from tirada.table.model.values import Record, Setting, Value
 class Creation(Setting, frozen=True, tag="creation"):
     """By character: a draft, which reaches the sheet when it is approved."""
 
-    versioned = False
     step: int = 0
     options: dict[str, str] = field(default_factory=dict)
     # From each starting value, so that a change of auspice keeps what was bought on top of it.

@@ -13,7 +13,9 @@ Date: TypeAlias = tuple[int, int, int]
 
 DAY = 86_400_000
 _SPANS = {"d": 1, "s": 7, "w": 7, "m": 30}
-_IN_WORDS = {"manana": "1d", "tomorrow": "1d", "pasado manana": "2d", "semana": "7d", "week": "7d"}
+_IN_WORDS = {"semana": "7d", "week": "7d"}
+_DAYS_AHEAD = {"manana": 1, "tomorrow": 1, "pasado manana": 2}
+_ZONES = (-8 * DAY // 24, 2 * DAY // 24)  # from Tijuana to Madrid: the writer's is not known
 _COUNTS = {
     word: count
     for count, words in enumerate(("un una a one", "dos two", "tres three", "cuatro four"), 1)
@@ -71,7 +73,9 @@ def read_date(typed: str, now: int) -> Date:
     if span := _SPAN.fullmatch(text):
         return date_at(now + (_COUNTS.get(span[1]) or int(span[1])) * _SPANS[span[2][0]] * DAY)
     first, _, rest = text.partition(" ")
-    if (day := _WEEKDAYS.get(first.rstrip(".,"))) is None:
+    if text in _DAYS_AHEAD:
+        dates = sorted({date_at(now + zone + _DAYS_AHEAD[text] * DAY) for zone in _ZONES})
+    elif (day := _WEEKDAYS.get(first.rstrip(".,"))) is None:
         dates = [] if typed.strip().isdigit() else _spelt(text, now)  # `10` may be so many days
     elif rest:
         dates = [each for each in _spelt(rest, now) if weekday(each) == day]
