@@ -13,9 +13,8 @@ from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.growth import creation
 from tirada.table.growth.creation import Plan
-from tirada.table.model.records import Character, Member
+from tirada.table.model.records import Character
 from tirada.table.rolls.power_rolls import read_power, read_power_name
-from tirada.table.secrecy import audiences
 from tirada.table.syntax.words import Vocabulary, Words, keywords, valid_name
 from tirada.table.system.game import sheets_of
 from tirada.table.system.growth import Option, Rating
@@ -34,10 +33,6 @@ def create(draft: Draft, words: Words) -> None:
         raise Refusal("creation.not_a_players", name=character.name)
     if draft.get(Approved, character.id):
         raise Refusal("creation.is_approved", name=character.name)
-    player = draft.get(Member, character.owner)
-    if player and not audiences.sees_scene(draft.state, player, draft.scene):
-        # A draft has no unseen versions, so its player would find it changed.
-        raise Refusal("creation.in_the_open", name=character.name)
     so_far = draft.get(Creation, character.id) or Creation(character.id)
     verb = words.match(_VERBS)
     if verb in ("withdraw", "cancel"):
