@@ -77,6 +77,7 @@ class Condition(Value, frozen=True):
     left: Duration = Duration()
     scene: str = ""  # where it began
     hidden: bool = False
+    by_power: bool = False  # so that naming a power after the GM's condition does not lift it
 
 
 class Conditions(Record, frozen=True, tag="conditions"):

@@ -33,6 +33,7 @@ MOST_SCENES = 2_000
 
 _HIDDEN = "oculta", "secreta", "hidden"
 _ASKS_TO_HIDE = re.compile(rf"(.+?)[:,(] ?(?:{'|'.join(_HIDDEN)})\b(.*)", re.IGNORECASE)
+_STARTS_HIDDEN = re.compile(rf"(?:{'|'.join(_HIDDEN)})\b[:, ]*([^:]+):?(.*)", re.IGNORECASE)
 
 
 def _scene_names(draft: Draft) -> Vocabulary[Scene]:
@@ -93,7 +94,7 @@ def scene(draft: Draft, words: Words) -> None:
         if draft.scene.closed:
             raise Refusal("scene.is_closed")
         _close(draft, None)
-    elif hidden := _ASKS_TO_HIDE.fullmatch(name):
+    elif hidden := _STARTS_HIDDEN.fullmatch(name) or _ASKS_TO_HIDE.fullmatch(name):
         title, cast = quoted(hidden[1].strip()), hidden[2].strip(" )")
         parallel = phrase("scene.hidden_line", name=title, cast=cast)
         as_title = phrase("scene.title_line", name=quoted(name))

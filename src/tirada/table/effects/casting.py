@@ -71,9 +71,10 @@ def apply(draft: Draft, user: Character, target: Character, casting: Casting) ->
     """Bring that target to where the casting's latest result leaves it."""
     had, given = casting.given.get(target.id), dict(casting.given.get(target.id, {}))
     if lasting := tuple(each for each in casting.effects if each.lasts):
-        conditions.begin(draft, target, Condition(casting.power, lasting, casting.duration))
+        condition = Condition(casting.power, lasting, casting.duration, by_power=True)
+        conditions.begin(draft, target, condition)
     elif had is not None and not casting.effects:
-        conditions.end(draft, target, lambda it: it.name == casting.power and not it.hidden)
+        conditions.end(draft, target, lambda it: it.name == casting.power and it.by_power)
     wanted = {place: each for place, each in enumerate(casting.effects) if not each.lasts}
     for place in {**given, **wanted}:
         effect = wanted.get(place)

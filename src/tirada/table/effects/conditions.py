@@ -32,7 +32,10 @@ def require_room(view: View, character: Character) -> None:
 def begin(draft: Draft, character: Character, condition: Condition) -> None:
     """The same one again takes its place, and so renews its duration."""
     condition, held = replace(condition, scene=draft.scene.id), conditions_of(draft, character.id)
-    same = [it for it in held if is_called(it, condition.name) and it.hidden == condition.hidden]
+    alike = (
+        it for it in held if (it.hidden, it.by_power) == (condition.hidden, condition.by_power)
+    )
+    same = [it for it in alike if is_called(it, condition.name)]
     if not same:
         require_room(draft, character)
     renewed = tuple(condition if each in same else each for each in held)
