@@ -14,7 +14,7 @@ from tirada.language import Language, Refusal, say
 from tirada.render.text import blocks_text
 from tirada.table.filing.library import entries
 from tirada.table.panels import gm
-from tirada.table.panels.sheets import sheet
+from tirada.table.panels.characters.sheets import sheet
 
 ENGLISH = Language.ENGLISH
 ROWS = [

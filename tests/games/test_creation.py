@@ -12,7 +12,7 @@ from tirada.table.cards.growth import Creation
 from tirada.table.growth import experience
 from tirada.table.growth.creation import plan_for
 from tirada.table.model.layout import Grid
-from tirada.table.panels import growth
+from tirada.table.panels.characters import growth
 from tirada.table.system.game import sheets_of
 
 

@@ -9,7 +9,7 @@ from tests.table.turns.test_random_fights import RandomFight, fight
 from tirada.language import Language
 from tirada.server.page import panels, regions
 from tirada.table.model.records import Character
-from tirada.table.panels.sheets import sheet
+from tirada.table.panels.characters.sheets import sheet
 from tirada.table.panels.status import offers
 from tirada.table.turns.alerts import alerts
 

@@ -18,7 +18,9 @@ from tirada.table.drafting.draft import Sources
 from tirada.table.model.posts import Notice
 from tirada.table.model.records import TABLE, Campaign, Character, Scene, Turns
 from tirada.table.model.state import Memo
-from tirada.table.panels import counters, sheets, status, vocabulary
+from tirada.table.panels import status, vocabulary
+from tirada.table.panels.characters import sheets
+from tirada.table.panels.story import counters
 from tirada.table.secrecy import gate
 from tirada.table.secrecy.pages import notebook_for
 from tirada.table.system.game import combat_of

@@ -3,7 +3,9 @@
 from tirada.language import Language, say
 from tirada.render.text import blocks_text
 from tirada.table.model.layout import Buttons, Form, Group, Input
-from tirada.table.panels import builder, episode, gm, order, rules, sheets, status
+from tirada.table.panels import builder, gm, rules, status
+from tirada.table.panels.characters import episode, sheets
+from tirada.table.panels.fights import order
 
 
 def panels(view):

@@ -6,7 +6,8 @@ from tests.support import taps
 from tests.support.tabletop import Table, labels, shown
 from tirada.language import Language, say
 from tirada.table.model.layout import Buttons, Form, Group, Input, Prominence
-from tirada.table.panels import builder, gm, order, status
+from tirada.table.panels import builder, gm, status
+from tirada.table.panels.fights import order
 
 GAROU = "/ficha Raza homínido, Destreza 3, Pelea 2, Esquivar 2, Rabia 2, Voluntad 3"
 RIFLE = "/arma Ana: Rifle, Puntería, daño 1, alcances 10/30/100/300"

@@ -8,7 +8,9 @@ from tests.table.panels.test_forms import filled, form
 from tirada.language import say
 from tirada.render.html import blocks_html
 from tirada.table.model.layout import Buttons, Form, Tone
-from tirada.table.panels import builder, order, sheets, status
+from tirada.table.panels import builder, status
+from tirada.table.panels.characters import sheets
+from tirada.table.panels.fights import order
 
 
 def buttons(blocks):

@@ -7,7 +7,8 @@ from tests.support.tabletop import ENGLISH, Table, shown
 from tirada.language import say
 from tirada.render.text import blocks_text
 from tirada.table.model.layout import Form, Input
-from tirada.table.panels import gm, sheets
+from tirada.table.panels import gm
+from tirada.table.panels.characters import sheets
 from tirada.table.system.game import game_of
 
 AWKWARD = 'Colt .45, "old": #1 (oculto)'

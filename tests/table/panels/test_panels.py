@@ -12,7 +12,8 @@ from tirada.games.demo import demo_for
 from tirada.language import Language, fold, say
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Dots
-from tirada.table.panels import sheets, status
+from tirada.table.panels import status
+from tirada.table.panels.characters import sheets
 from tirada.table.system.game import game_of
 
 NOT_UNDERSTOOD = (

@@ -10,8 +10,9 @@ from tirada.language import Language, say
 from tirada.table.effects import wording
 from tirada.table.effects.casting import powers_of
 from tirada.table.model.layout import Buttons, Form, Input
-from tirada.table.panels import sheets, status
-from tirada.table.panels.effect_forms import power_form
+from tirada.table.panels import status
+from tirada.table.panels.characters import sheets
+from tirada.table.panels.characters.effect_forms import power_form
 
 DEFINITIONS = {
     "werewolf": [

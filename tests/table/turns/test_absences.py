@@ -11,7 +11,7 @@ from tirada import Refusal
 from tirada.language import Language
 from tirada.render.text import blocks_text
 from tirada.table.engine import timekeeping
-from tirada.table.panels import prepared
+from tirada.table.panels.fights import prepared
 from tirada.table.syntax import dates
 from tirada.table.turns import waiting
 

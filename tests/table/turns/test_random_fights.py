@@ -16,7 +16,8 @@ from tirada.table.cards.fight import Fight
 from tirada.table.model import codec
 from tirada.table.model.records import Character, Turns
 from tirada.table.model.state import State, evolve
-from tirada.table.panels import order, status
+from tirada.table.panels import status
+from tirada.table.panels.fights import order
 from tirada.table.turns import waiting
 from tirada.table.turns.sides import fight_waits
 

@@ -22,7 +22,7 @@ from tirada.store.people import accounts, seats
 from tirada.store.people.chats import Link
 from tirada.store.posts import copies
 from tirada.store.posts.copies import Shelf
-from tirada.table.commands.talk import LONGEST_CAPTION
+from tirada.table.commands.story.talk import LONGEST_CAPTION
 from tirada.table.engine import dispatch
 from tirada.table.model.posts import Picture, Post, Prose
 from tirada.table.model.records import Member

@@ -14,7 +14,7 @@ from tirada.language import Label, Language, Refusal, fold, phrase, say
 from tirada.library import FAIR_DICE
 from tirada.table.characters import membership
 from tirada.table.characters.notes import notes_of
-from tirada.table.commands.characters import editable
+from tirada.table.commands.characters.sheets import editable
 from tirada.table.drafting.draft import Draft, Sources
 from tirada.table.drafting.view import View
 from tirada.table.effects import casting, wording

@@ -9,8 +9,8 @@ from tirada.games.cthulhutech.growth import FramewerkGrowth
 from tirada.games.cthulhutech.play import armour, drama, equipment, forms, ordeals, repairs
 from tirada.games.cthulhutech.play.framewerk import Framewerk
 from tirada.games.cthulhutech.sheets import FramewerkSheets
-from tirada.table.commands.harm import point_commands
-from tirada.table.commands.library import with_library
+from tirada.table.commands.characters.harm import point_commands
+from tirada.table.commands.characters.library import with_library
 from tirada.table.commands.shared import EVERY_GAME, WITH_EVERY_PART
 from tirada.table.model.rule_book import RuleBook
 from tirada.table.system.game import Game

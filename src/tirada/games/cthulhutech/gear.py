@@ -6,8 +6,8 @@ from tirada.games.cthulhutech.rules.bodies import Mech, Person, Scale, Weapon
 from tirada.language import phrase
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Form
-from tirada.table.panels.combat import gear_form
 from tirada.table.panels.fields import number_field
+from tirada.table.panels.fights.combat import gear_form
 from tirada.table.syntax.words import Words
 from tirada.table.system.gear import GearKind
 

@@ -23,7 +23,7 @@ from tirada.games.cthulhutech.rules.traits import ATTRIBUTES, DERIVED, NAMES, RO
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.cards.exchange import report
 from tirada.table.cards.fight import Fight
-from tirada.table.commands.characters import copy_character
+from tirada.table.commands.characters.sheets import copy_character
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
 from tirada.table.effects.reading import MOST_DAMAGE

@@ -12,7 +12,8 @@ from tirada.games.defined.reading import read
 from tirada.games.defined.rolls import DefinedRolls
 from tirada.games.defined.sheets import DefinedSheets
 from tirada.language import Label
-from tirada.table.commands import harm, tasks
+from tirada.table.commands.characters import harm
+from tirada.table.commands.rolls import tasks
 from tirada.table.commands.shared import EVERY_GAME
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Blocks

@@ -26,8 +26,8 @@ from tirada.table.model.layout import (
     Tone,
 )
 from tirada.table.model.records import Character
+from tirada.table.panels.characters.sheets import may_edit
 from tirada.table.panels.fields import choice_field, folded, name_field, number_field
-from tirada.table.panels.sheets import may_edit
 from tirada.table.syntax.words import quoted
 
 _MOST_DOTS = 10

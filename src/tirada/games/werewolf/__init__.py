@@ -10,10 +10,10 @@ from tirada.games.werewolf.play import armour, editing, garou, manoeuvres, small
 from tirada.games.werewolf.play.storyteller import Storyteller
 from tirada.games.werewolf.play.world import delirium, packs, renown, umbra
 from tirada.games.werewolf.sheets import StorytellerSheets
-from tirada.table.commands.harm import point_commands
-from tirada.table.commands.library import with_library
-from tirada.table.commands.scenes import stress
+from tirada.table.commands.characters.harm import point_commands
+from tirada.table.commands.characters.library import with_library
 from tirada.table.commands.shared import EVERY_GAME, WITH_EVERY_PART
+from tirada.table.commands.story.scenes import stress
 from tirada.table.model.rule_book import RuleBook
 from tirada.table.system.game import Game
 

@@ -23,7 +23,7 @@ from tirada.table.effects import modifiers
 from tirada.table.effects.sums import initiative_roll
 from tirada.table.model.layout import Blocks, Tone
 from tirada.table.model.records import Character, Turns
-from tirada.table.panels.combat import habit
+from tirada.table.panels.fights.combat import habit
 from tirada.table.syntax.words import Words, quoted
 from tirada.table.system.combat import Combat
 from tirada.table.system.game import sheets_of

@@ -27,7 +27,7 @@ from tirada.store.posts.pictures import StoredPicture
 from tirada.table.cards.fight import fighters
 from tirada.table.cards.random_tables import RandomTable
 from tirada.table.characters.membership import LONGEST_TABLE_NAME, MOST_CHARACTERS
-from tirada.table.commands.scenes import MOST_SCENES
+from tirada.table.commands.story.scenes import MOST_SCENES
 from tirada.table.drafting.view import View
 from tirada.table.engine import timekeeping
 from tirada.table.model import codec
@@ -39,7 +39,9 @@ from tirada.table.model.records import TABLE, Campaign, Character, Member, Role,
 from tirada.table.model.state import State, evolve
 from tirada.table.model.values import AnyRecord
 from tirada.table.notebook.editing import LONGEST_PAGE
-from tirada.table.panels import gm, order, rules, sheets, status
+from tirada.table.panels import gm, rules, status
+from tirada.table.panels.characters import sheets
+from tirada.table.panels.fights import order
 from tirada.table.secrecy import audiences, gate
 from tirada.table.syntax.words import valid_name
 from tirada.table.system.game import Game, combat_of

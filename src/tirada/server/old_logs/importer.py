@@ -27,7 +27,7 @@ from tirada.server.old_logs.worker import Messages, Progress, Surveyed, Wanted
 from tirada.store import Database, StorageFailed
 from tirada.store.log import old_logs
 from tirada.store.posts import search
-from tirada.table.commands.scenes import MOST_SCENES
+from tirada.table.commands.story.scenes import MOST_SCENES
 from tirada.table.model.events import FORMAT, Dropped, Entry, Event, Put
 from tirada.table.model.old_logs import ID_PREFIX, OldLog, Stage
 from tirada.table.model.records import Member, Scene

@@ -11,18 +11,10 @@ from tirada.server.page.responses import fragment
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Blocks
 from tirada.table.model.records import Character, SceneMap
-from tirada.table.panels import (
-    absences,
-    builder,
-    counters,
-    episode,
-    gm,
-    macros,
-    maps,
-    order,
-    rules,
-    sheets,
-)
+from tirada.table.panels import builder, gm, rules
+from tirada.table.panels.characters import episode, sheets
+from tirada.table.panels.fights import order
+from tirada.table.panels.story import absences, counters, macros, maps
 from tirada.table.system.game import game_of
 
 _PLAIN_PANELS: dict[str, Callable[[View], Blocks]] = {

@@ -13,7 +13,9 @@ from tirada.server.page.responses import fragment
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Meter
 from tirada.table.model.records import Member, Scene, SceneMap
-from tirada.table.panels import absences, counters, macros, order, status, vocabulary
+from tirada.table.panels import status, vocabulary
+from tirada.table.panels.fights import order
+from tirada.table.panels.story import absences, counters, macros
 from tirada.table.secrecy import audiences
 from tirada.table.turns import waiting
 

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.table.characters import membership
-from tirada.table.commands.characters import member_names
-from tirada.table.commands.talk import named_post
+from tirada.table.commands.arguments import named_post
+from tirada.table.commands.characters.sheets import member_names
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.engine import timekeeping

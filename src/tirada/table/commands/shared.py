@@ -1,30 +1,28 @@
 """The groups of commands that a game picks from."""
 
-from tirada.table.commands import (
-    absences,
-    characters,
-    combat,
+from tirada.table.commands import help, running
+from tirada.table.commands.characters import (
     conditions,
-    counters,
     creation,
-    deadlines,
-    dice,
     growth,
     harm,
-    help,
     library,
-    macros,
-    maps,
-    notebook,
-    odds,
-    order,
     powers,
     requests,
     rest,
-    running,
+    sheets,
+)
+from tirada.table.commands.fights import combat, order
+from tirada.table.commands.rolls import dice, odds, tasks
+from tirada.table.commands.story import (
+    absences,
+    counters,
+    deadlines,
+    macros,
+    maps,
+    notebook,
     scenes,
     talk,
-    tasks,
 )
 
 EVERY_GAME = (
@@ -34,7 +32,7 @@ EVERY_GAME = (
     *order.COMMANDS,
     *scenes.COMMANDS,
     *deadlines.COMMANDS,
-    *characters.COMMANDS,
+    *sheets.COMMANDS,
     *running.COMMANDS,
     *macros.COMMANDS,
     *notebook.COMMANDS,
@@ -42,7 +40,7 @@ EVERY_GAME = (
     *maps.COMMANDS,
     *absences.COMMANDS,
     *help.COMMANDS,
-    *characters.SHEET_COMMANDS,
+    *sheets.SHEET_COMMANDS,
     growth.give,
     *powers.COMMANDS,
     *library.COMMANDS,

@@ -17,8 +17,8 @@ from tirada.table.model.layout import (
     Tone,
 )
 from tirada.table.model.records import Floor, Member, Role, Stress
-from tirada.table.panels import counters, episode, library, powers
 from tirada.table.panels.builder import roll_fields
+from tirada.table.panels.characters import episode, library, powers
 from tirada.table.panels.fields import (
     choice_field,
     folded,
@@ -27,6 +27,7 @@ from tirada.table.panels.fields import (
     number_field,
     toggle,
 )
+from tirada.table.panels.story import counters
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import game_of, roll_rules_of, sheets_of
 from tirada.table.turns import waiting

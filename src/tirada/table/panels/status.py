@@ -10,7 +10,8 @@ from tirada.table.drafting.command import Access
 from tirada.table.drafting.view import View, acting
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Tone
 from tirada.table.model.records import Character, Floor, Turns
-from tirada.table.panels import powers, prepared
+from tirada.table.panels.characters import powers
+from tirada.table.panels.fights import prepared
 from tirada.table.rolls import odds
 from tirada.table.rolls.last_rolls import second_try
 from tirada.table.rolls.odds_layout import main_figure

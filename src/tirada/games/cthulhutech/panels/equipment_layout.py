@@ -15,8 +15,8 @@ from tirada.language import Label, phrase
 from tirada.table.drafting.view import View, acting
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Form, Group
 from tirada.table.model.records import Character
-from tirada.table.panels.combat import gear, gear_form
 from tirada.table.panels.fields import choice_field, folded, number_field, toggle
+from tirada.table.panels.fights.combat import gear, gear_form
 from tirada.table.syntax.words import quoted
 
 _SKILLS = ("marksman", "support_weapons", "thrown_weapons", "armed_fighting", "fighting")

@@ -12,7 +12,7 @@ from tirada.table.effects.casting import powers_of
 from tirada.table.model.layout import Block, Button, Buttons, Form, Grid, Group, Meter, Tone
 from tirada.table.model.records import Character
 from tirada.table.panels.builder import difficulty_field
-from tirada.table.panels.effect_forms import condition_fields
+from tirada.table.panels.characters.effect_forms import condition_fields
 from tirada.table.panels.fields import choice_field, folded, name_field, names_field, number_field
 from tirada.table.syntax.words import quoted
 

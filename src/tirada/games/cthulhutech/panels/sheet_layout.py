@@ -44,9 +44,9 @@ from tirada.table.model.layout import (
     Tone,
 )
 from tirada.table.model.records import Character
-from tirada.table.panels.combat import habit_buttons, wound_forms
+from tirada.table.panels.characters.sheets import dot_range, may_edit, may_rate
 from tirada.table.panels.fields import choice_field, folded, number_field
-from tirada.table.panels.sheets import dot_range, may_edit, may_rate
+from tirada.table.panels.fights.combat import habit_buttons, wound_forms
 from tirada.table.syntax.words import quoted
 
 

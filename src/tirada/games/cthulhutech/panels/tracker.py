@@ -13,7 +13,8 @@ from tirada.language import Label, phrase
 from tirada.table.drafting.view import View, acting
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Group, Text, Tone
 from tirada.table.model.records import Character, Turns
-from tirada.table.panels.combat import (
+from tirada.table.panels.fields import choice_field, modifier_field, number_field, rare, toggle
+from tirada.table.panels.fights.combat import (
     attack_form,
     declare_buttons,
     defence_form,
@@ -21,7 +22,6 @@ from tirada.table.panels.combat import (
     owes_answer,
     turn_buttons,
 )
-from tirada.table.panels.fields import choice_field, modifier_field, number_field, rare, toggle
 from tirada.table.syntax.words import quoted
 
 

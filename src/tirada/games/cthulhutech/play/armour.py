@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tirada.language import Label, Refusal, phrase
-from tirada.table.commands.characters import edit_sheet, editable
+from tirada.table.commands.characters.sheets import edit_sheet, editable
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View

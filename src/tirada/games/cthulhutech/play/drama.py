@@ -15,7 +15,7 @@ from tirada.language import Label, Refusal, phrase
 from tirada.table.cards.fight import fight_of
 from tirada.table.cards.roll_card import LastRoll, RollCard, Side
 from tirada.table.characters.players import players_or_named
-from tirada.table.commands.combat import awaiting
+from tirada.table.commands.fights.combat import awaiting
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View

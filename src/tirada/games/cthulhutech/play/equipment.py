@@ -27,8 +27,8 @@ from tirada.table.cards.exchange import report
 from tirada.table.cards.fight import Fight
 from tirada.table.characters import gear
 from tirada.table.characters.skills import add_skill, take_hidden
-from tirada.table.commands.characters import edit_sheet, editable, npc_named
-from tirada.table.commands.talk import own_character
+from tirada.table.commands.arguments import own_character
+from tirada.table.commands.characters.sheets import edit_sheet, editable, npc_named
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View

@@ -15,9 +15,9 @@ from tirada.games.cthulhutech.rules.bodies import (
 from tirada.games.cthulhutech.rules.traits import NAMES, OF_A_FORM
 from tirada.language import Refusal, phrase
 from tirada.table.cards.fight import fight_of
-from tirada.table.commands.characters import editable
-from tirada.table.commands.combat import ready_to_act
-from tirada.table.commands.talk import own_character
+from tirada.table.commands.arguments import own_character
+from tirada.table.commands.characters.sheets import editable
+from tirada.table.commands.fights.combat import ready_to_act
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.growth.purchases import must_pay

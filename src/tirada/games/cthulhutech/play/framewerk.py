@@ -13,13 +13,13 @@ from tirada.table.cards.attempt import Attempt, Option
 from tirada.table.cards.fight import Fight, fight_of
 from tirada.table.cards.roll_card import LastRoll
 from tirada.table.cards.tasks import MOST_SUCCESSES, Effect, Setback, Task
-from tirada.table.commands.combat import ready_to_act
+from tirada.table.commands.fights.combat import ready_to_act
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Blocks, Field, Input
 from tirada.table.model.records import Character
-from tirada.table.panels.combat import action_toggle
 from tirada.table.panels.fields import choice_field, toggle
+from tirada.table.panels.fights.combat import action_toggle
 from tirada.table.rolls.wording import describe
 from tirada.table.system.rolls import Chances, Result, RollRules, Thrown
 from tirada.table.turns import turn_order

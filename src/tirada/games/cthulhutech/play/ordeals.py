@@ -15,7 +15,7 @@ from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.cards.effects import Duration, Span
 from tirada.table.cards.roll_card import Asks, RollCard, Side
 from tirada.table.characters.players import addressees
-from tirada.table.commands.conditions import read_condition
+from tirada.table.commands.characters.conditions import read_condition
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.effects import conditions

@@ -15,7 +15,7 @@ from tirada.games.cthulhutech.rules.blows import Aim, Impact
 from tirada.games.cthulhutech.rules.bodies import body_of, capacity
 from tirada.games.cthulhutech.rules.checks import Check
 from tirada.language import Refusal, phrase
-from tirada.table.commands.combat import target_of
+from tirada.table.commands.fights.combat import target_of
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Blocks
 from tirada.table.model.records import Character

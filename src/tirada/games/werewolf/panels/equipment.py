@@ -10,8 +10,8 @@ from tirada.language import Label, phrase
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Block, Button, Buttons, Form, Group
 from tirada.table.model.records import Character
-from tirada.table.panels.combat import gear, gear_form
 from tirada.table.panels.fields import choice_field, folded, number_field, rare, toggle
+from tirada.table.panels.fights.combat import gear, gear_form
 from tirada.table.syntax.words import quoted
 
 HARMS = [(harm.label, harm.value) for harm in Harm]

@@ -20,7 +20,8 @@ from tirada.table.drafting.view import View, acting
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Form, Tags, Text, Tone
 from tirada.table.model.records import Character, Turns
 from tirada.table.panels.builder import difficulty_field
-from tirada.table.panels.combat import (
+from tirada.table.panels.fields import choice_field, folded, modifier_field, rare
+from tirada.table.panels.fights.combat import (
     attack_form,
     declare_buttons,
     defence_form,
@@ -28,7 +29,6 @@ from tirada.table.panels.combat import (
     owes_answer,
     turn_buttons,
 )
-from tirada.table.panels.fields import choice_field, folded, modifier_field, rare
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import combat_of
 

@@ -15,7 +15,7 @@ from tirada.table.drafting.view import View, acting
 from tirada.table.effects import wording
 from tirada.table.model.layout import Block, Button, Buttons, Field, Form, Grid, Group, Text, Tone
 from tirada.table.model.records import TABLE, Character
-from tirada.table.panels.effect_forms import effect_fields
+from tirada.table.panels.characters.effect_forms import effect_fields
 from tirada.table.panels.fields import choice_field, folded, name_field, names_field, number_field
 from tirada.table.syntax.words import quoted
 

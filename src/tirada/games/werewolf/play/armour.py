@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from tirada.games.werewolf.rules.sheet import Armour, Harm, sheet_of
 from tirada.language import Label, Refusal, phrase
 from tirada.table.characters import gear
-from tirada.table.commands.characters import editable
-from tirada.table.commands.talk import own_character
+from tirada.table.commands.arguments import own_character
+from tirada.table.commands.characters.sheets import editable
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View

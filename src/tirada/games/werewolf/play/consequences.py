@@ -9,7 +9,7 @@ from tirada.games.werewolf.rules.stance import stance_of
 from tirada.games.werewolf.rules.traits import ELDER, FORMS, FRENZY_FORMS
 from tirada.language import phrase
 from tirada.table.cards.exchange import report
-from tirada.table.commands.harm import tell_points
+from tirada.table.commands.characters.harm import tell_points
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.records import Character
 

@@ -28,7 +28,7 @@ from tirada.table.drafting.view import View
 from tirada.table.effects import conditions
 from tirada.table.model.layout import Tone
 from tirada.table.model.records import Character
-from tirada.table.panels.combat import habit
+from tirada.table.panels.fights.combat import habit
 from tirada.table.rolls.last_rolls import close_roll
 from tirada.table.rolls.roll_options import (
     read_modifier,

@@ -17,7 +17,7 @@ from tirada.games.werewolf.rules.traits import (
 from tirada.language import Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.cards.fight import fight_of
-from tirada.table.commands.talk import own_character
+from tirada.table.commands.arguments import own_character
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.records import TABLE, Character

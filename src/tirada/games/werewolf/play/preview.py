@@ -16,7 +16,7 @@ from tirada.language import Refusal, phrase
 from tirada.table.cards.effects import (
     RollKind,
 )
-from tirada.table.commands.combat import target_of
+from tirada.table.commands.fights.combat import target_of
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Blocks
 from tirada.table.model.records import Character

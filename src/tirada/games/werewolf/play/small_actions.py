@@ -10,7 +10,7 @@ from tirada.games.werewolf.rules.traits import terms
 from tirada.language import Refusal, phrase
 from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.cards.fight import fight_here, fight_of
-from tirada.table.commands.combat import combatant, ready_to_act
+from tirada.table.commands.fights.combat import combatant, ready_to_act
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View

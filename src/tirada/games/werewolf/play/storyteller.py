@@ -18,8 +18,8 @@ from tirada.table.drafting.view import View
 from tirada.table.effects.conditions import conditions_of
 from tirada.table.model.layout import Blocks, Button, Buttons, Field, Input
 from tirada.table.model.records import Character, Stress, Turns
-from tirada.table.panels.combat import action_toggle
 from tirada.table.panels.fields import number_field, rare, toggle
+from tirada.table.panels.fights.combat import action_toggle
 from tirada.table.system.game import combat_of
 from tirada.table.system.rolls import Chances, Preset, Result, RollRules, Thrown
 from tirada.table.turns import turn_order, waiting

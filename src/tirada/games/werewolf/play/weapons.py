@@ -6,7 +6,7 @@ from tirada.games.werewolf.rules.sheet import Harm, Weapon, sheet_of
 from tirada.games.werewolf.rules.traits import ABILITIES, NAMES
 from tirada.language import Label, Refusal, phrase
 from tirada.table.characters import gear
-from tirada.table.commands.characters import editable
+from tirada.table.commands.characters.sheets import editable
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View

@@ -19,7 +19,7 @@ from tirada.server.page.responses import redirect, scene_of, table_page
 from tirada.table.drafting.view import View
 from tirada.table.engine import dispatch
 from tirada.table.model.records import Character
-from tirada.table.panels import sheets
+from tirada.table.panels.characters import sheets
 
 router = APIRouter(prefix="/t/{table_id}")
 

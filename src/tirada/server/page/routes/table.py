@@ -22,7 +22,7 @@ from tirada.store.posts.search import words_in
 from tirada.table.engine import dispatch
 from tirada.table.model.posts import Picture, Prose
 from tirada.table.model.records import Member
-from tirada.table.panels.recap import Recap, recap
+from tirada.table.panels.story.recap import Recap, recap
 from tirada.table.secrecy import audiences
 
 router = APIRouter(prefix="/t/{table_id}")

@@ -6,7 +6,7 @@ from tirada.games.werewolf.rules.sheet import Sheet, sheet_of
 from tirada.games.werewolf.rules.traits import HIGHEST_POOL, MOST_TEMPORARY, NAMES, RENOWN
 from tirada.language import Label, Refusal, phrase
 from tirada.table.characters.players import players_or_named
-from tirada.table.commands.characters import read_reason
+from tirada.table.commands.characters.sheets import read_reason
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View

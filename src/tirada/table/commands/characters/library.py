@@ -12,16 +12,16 @@ from tirada.language import Language, Refusal, nearest, phrase, say
 from tirada.table.cards.library import LibraryCreature, LibraryGear, Part, Shelved
 from tirada.table.cards.powers import LibraryPower
 from tirada.table.characters import membership
-from tirada.table.commands.characters import MOST_COPIES, known_to_all
-from tirada.table.commands.talk import own_character
+from tirada.table.commands.arguments import own_character
+from tirada.table.commands.characters.sheets import MOST_COPIES, known_to_all
 from tirada.table.drafting.command import Access, Command, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.effects.casting import power_names
 from tirada.table.filing import creatures, library
 from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character
-from tirada.table.panels import library as panel
-from tirada.table.panels.creature_forms import changed_creature
+from tirada.table.panels.characters import library as panel
+from tirada.table.panels.characters.creature_forms import changed_creature
 from tirada.table.rolls.power_rolls import read_power_name
 from tirada.table.syntax.naming import Intent, read_intent, read_name, require_no_secrecy
 from tirada.table.syntax.words import (

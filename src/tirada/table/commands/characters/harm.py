@@ -5,8 +5,8 @@ from functools import partial
 from tirada.language import Refusal, phrase
 from tirada.table.cards.roll_card import RollCard, Side
 from tirada.table.characters.players import players_here, take_everyone
-from tirada.table.commands.characters import read_reason
-from tirada.table.commands.talk import own_character
+from tirada.table.commands.arguments import own_character
+from tirada.table.commands.characters.sheets import read_reason
 from tirada.table.drafting.command import Access, Command, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.effects.reading import MOST_DAMAGE, read_amount, read_harm

@@ -3,7 +3,7 @@
 from tirada.language import Refusal, phrase
 from tirada.table.cards.exchange import Exchange, Habits
 from tirada.table.cards.fight import fight_here
-from tirada.table.commands.talk import own_character
+from tirada.table.commands.arguments import own_character
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View

@@ -13,7 +13,7 @@ from tirada.table.cards.requests import Requests
 from tirada.table.cards.roll_card import Asks, LastRoll
 from tirada.table.characters import membership, notes
 from tirada.table.characters.players import take_everyone
-from tirada.table.commands.talk import own_character
+from tirada.table.commands.arguments import own_character
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.growth import purchases
@@ -21,7 +21,7 @@ from tirada.table.model.layout import Group
 from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character, Member, Portrait, Role, SheetLock, Turns
 from tirada.table.model.values import Record
-from tirada.table.panels.sheets import outward_signs, whole_sheet
+from tirada.table.panels.characters.sheets import outward_signs, whole_sheet
 from tirada.table.rolls.rolling import is_behind_their_back
 from tirada.table.secrecy import gate
 from tirada.table.syntax.naming import read_intent, read_name

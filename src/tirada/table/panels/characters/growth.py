@@ -9,7 +9,7 @@ from tirada.table.effects.casting import power_names
 from tirada.table.growth import experience, purchases
 from tirada.table.model.layout import Block, Button, Buttons, Grid, Group, Text, Tone
 from tirada.table.model.records import Character
-from tirada.table.panels import library
+from tirada.table.panels.characters import library
 from tirada.table.panels.fields import folded
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import game_of, growth_rules_of, sheets_of

@@ -6,7 +6,7 @@ from tirada.table.drafting.view import View
 from tirada.table.growth import experience
 from tirada.table.model.layout import Block, Blocks, Field, Form, Grid, Group, Text, Tone
 from tirada.table.model.records import TABLE, Episode
-from tirada.table.panels import powers
+from tirada.table.panels.characters import powers
 from tirada.table.panels.fields import choice_field, folded, names_field, number_field
 from tirada.table.system.game import game_of, sheets_of
 

@@ -22,7 +22,7 @@ from tirada.table.model.layout import (
 )
 from tirada.table.model.posts import Who
 from tirada.table.model.records import Character, Member, Role, SheetLock
-from tirada.table.panels import creation, growth, library, powers
+from tirada.table.panels.characters import creation, growth, library, powers
 from tirada.table.panels.fields import choice_field, folded, name_field, number_field
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import combat_of, game_of, growth_rules_of, sheets_of

@@ -24,7 +24,7 @@ from tirada.table.model.layout import (
     Tone,
 )
 from tirada.table.model.records import Character
-from tirada.table.panels.effect_forms import condition_form, power_form
+from tirada.table.panels.characters.effect_forms import condition_form, power_form
 from tirada.table.panels.fields import choice_field, folded, names_field, number_field, toggle
 from tirada.table.rolls import odds
 from tirada.table.rolls.odds_layout import main_figure

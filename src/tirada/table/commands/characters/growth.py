@@ -4,8 +4,8 @@ from tirada.language import Label, Refusal, phrase
 from tirada.table.cards.powers import LibraryPower, Power
 from tirada.table.characters import requests
 from tirada.table.characters.players import players_or_named
-from tirada.table.commands.characters import read_reason
-from tirada.table.commands.talk import own_character
+from tirada.table.commands.arguments import own_character
+from tirada.table.commands.characters.sheets import read_reason
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.growth import experience, purchases

@@ -2,12 +2,12 @@
 
 from tirada.language import Refusal, phrase
 from tirada.table.cards.fight import Fight, fight_here
-from tirada.table.commands.combat import ready_to_act
+from tirada.table.commands.fights.combat import ready_to_act
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.engine import forecast
 from tirada.table.model.records import Character
-from tirada.table.panels.order import order_of_play
+from tirada.table.panels.fights.order import order_of_play
 from tirada.table.syntax.words import Words, keywords
 from tirada.table.system.game import combat_of
 from tirada.table.turns import turn_order, waiting

@@ -8,7 +8,7 @@ from tirada.language import Label, Refusal, phrase
 from tirada.table.cards.growth import Approved, Creation
 from tirada.table.cards.powers import MOST_POWERS, LibraryPower
 from tirada.table.characters import requests
-from tirada.table.commands.characters import editable
+from tirada.table.commands.characters.sheets import editable
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.growth import creation

@@ -8,7 +8,7 @@ from tirada.language import Refusal, phrase
 from tirada.table.cards.fight import Fight, fight_of
 from tirada.table.cards.roll_card import LastRoll
 from tirada.table.characters.players import played_characters, take_everyone
-from tirada.table.commands.growth import award
+from tirada.table.commands.characters.growth import award
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.effects import conditions

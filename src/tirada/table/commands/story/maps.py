@@ -11,7 +11,7 @@ from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Character, SceneMap
-from tirada.table.panels import maps as panel
+from tirada.table.panels.story import maps as panel
 from tirada.table.secrecy import gate
 from tirada.table.syntax.lengths import read_metres
 from tirada.table.syntax.words import Vocabulary, Words, keywords, valid_name

@@ -3,7 +3,7 @@
 from tirada.language import Label, Refusal
 from tirada.table.cards.attempt import Attempt
 from tirada.table.characters.players import addressees, take_everyone
-from tirada.table.commands.dice import pending_ask
+from tirada.table.commands.rolls.dice import pending_ask
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View

@@ -10,8 +10,8 @@ from tirada.table.effects.casting import powers_of
 from tirada.table.filing import creatures, library
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Field, Form, Group, Text, Tone
 from tirada.table.model.records import Character
-from tirada.table.panels.creature_forms import new_creature
-from tirada.table.panels.effect_forms import power_form
+from tirada.table.panels.characters.creature_forms import new_creature
+from tirada.table.panels.characters.effect_forms import power_form
 from tirada.table.panels.fields import choice_field, folded, number_field, toggle
 from tirada.table.syntax.words import Words, quoted
 from tirada.table.system.game import gear_kind

@@ -1,7 +1,7 @@
 """Starting a page from the table, sharing one, and pinning or clipping posts."""
 
 from tirada.language import Refusal, nearest, phrase
-from tirada.table.commands.talk import named_post
+from tirada.table.commands.arguments import named_post
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.layout import Text

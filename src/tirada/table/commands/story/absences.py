@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from tirada.dice.limits import MAX_LENGTH
 from tirada.language import Refusal, phrase
-from tirada.table.commands.macros import with_rolls_marked
+from tirada.table.commands.story.macros import with_rolls_marked
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.engine import dispatch
 from tirada.table.model.layout import Text, Tone
 from tirada.table.model.records import Absence, Member, Prepared, Role
-from tirada.table.panels import absences as panel
-from tirada.table.panels.prepared import attack_form
+from tirada.table.panels.fights.prepared import attack_form
+from tirada.table.panels.story import absences as panel
 from tirada.table.syntax import dates
 from tirada.table.syntax.words import Vocabulary, Words
 from tirada.table.turns import waiting

@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from tirada.language import Refusal, nearest, phrase
 from tirada.table.characters.recipients import read_recipients
+from tirada.table.commands.arguments import ID_AND_TEXT, named_post, own_character
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.engine.inline_rolls import require_same_rolls
 from tirada.table.engine.speech import publish, require_voice
 from tirada.table.model.events import Removed, Revised
-from tirada.table.model.posts import Audience, Picture, Post, Prose, Voice, Who
-from tirada.table.model.records import Character, Portrait
+from tirada.table.model.posts import Audience, Picture, Prose, Voice, Who
+from tirada.table.model.records import Portrait
 from tirada.table.secrecy import audiences
 from tirada.table.syntax.naming import read_name
 from tirada.table.syntax.words import Words, is_quoted, quoted, spelling_of
@@ -20,8 +21,6 @@ from tirada.table.syntax.words import Words, is_quoted, quoted, spelling_of
 MOST_EDITS = 50
 MOST_TEXT_KEPT = 200_000  # each edit stores all of a post's versions again
 LONGEST_CAPTION = 300
-
-_ID = r"([A-Za-z0-9_-]{1,64})\s*(.*)"
 
 
 def _text(words: Words) -> str:
@@ -82,7 +81,7 @@ def _walk_on(draft: Draft, words: Words) -> Who:
 
 
 def _picture(words: Words) -> tuple[str, str]:
-    match = re.fullmatch("img:" + _ID, words.rest(), re.DOTALL)
+    match = re.fullmatch("img:" + ID_AND_TEXT, words.rest(), re.DOTALL)
     if match is None:
         raise Refusal("picture.missing")
     return match[1], match[2]
@@ -110,31 +109,6 @@ def portrait(draft: Draft, words: Words) -> None:
     id, leftover = _picture(words)
     Words(leftover).finish()
     draft.put(Portrait(character.id, id))
-
-
-def own_character(draft: Draft, words: Words) -> Character:
-    """Consume an optional `NAME:`, which must be this member's to play."""
-    start = words.at
-    id = words.match(draft.names())
-    if id is None or not (words.take(":") or words.done):
-        words.at = start
-        if id is None and draft.character is None and ":" in words.text:
-            raise words.unknown(draft.names(), "character")
-        return draft.actor
-    character = draft.need(Character, id)
-    if not draft.controls(character):
-        raise Refusal("character.not_yours")
-    return character
-
-
-def named_post(draft: Draft, words: Words) -> tuple[Post, str]:
-    """Consume `#id`, and give that post and the text after it."""
-    match = re.fullmatch("#" + _ID, words.rest(), re.DOTALL)
-    if match is None:
-        raise Refusal("post.which")
-    if draft.about is None or draft.about.id != match[1] or draft.about.removed:
-        raise Refusal("post.unknown")
-    return draft.about, match[2]
 
 
 @command("reply", "contestar citar", "reply quote", Access.ANYONE, undoable=False)

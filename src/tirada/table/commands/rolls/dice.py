@@ -8,7 +8,7 @@ from tirada.table.cards.attempt import Attempt
 from tirada.table.cards.random_tables import TableRoll
 from tirada.table.cards.roll_card import Ask, Asks, RollCard, Secrets
 from tirada.table.characters.players import addressees
-from tirada.table.commands.talk import named_post
+from tirada.table.commands.arguments import named_post
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.events import Revealed

@@ -7,17 +7,17 @@ from msgspec.structs import replace
 from tirada.language import Refusal
 from tirada.table.cards.fight import Fight
 from tirada.table.cards.powers import LibraryPower, Power, Powers
-from tirada.table.commands.characters import editable
-from tirada.table.commands.combat import ready_to_act
-from tirada.table.commands.harm import tell_points
-from tirada.table.commands.library import afresh, edit_entry, take_library
+from tirada.table.commands.characters.harm import tell_points
+from tirada.table.commands.characters.library import afresh, edit_entry, take_library
+from tirada.table.commands.characters.sheets import editable
+from tirada.table.commands.fights.combat import ready_to_act
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.effects import casting, conditions, wording
 from tirada.table.filing import library
 from tirada.table.growth import purchases
 from tirada.table.model.records import Character
-from tirada.table.panels.effect_forms import power_form
+from tirada.table.panels.characters.effect_forms import power_form
 from tirada.table.rolls import rolling
 from tirada.table.rolls.power_rolls import TERMS, read_power, read_power_name, read_use
 from tirada.table.syntax.naming import Intent, read_intent

@@ -14,7 +14,7 @@ from tirada.table.model.layout import Text
 from tirada.table.model.posts import GM_ONLY, Audience
 from tirada.table.model.records import TABLE, Campaign, Scene
 from tirada.table.notebook.table_rows import read_table
-from tirada.table.panels import counters as panel
+from tirada.table.panels.story import counters as panel
 from tirada.table.syntax import inline
 from tirada.table.syntax.naming import Intent, read_intent, require_no_secrecy
 from tirada.table.syntax.words import Vocabulary, Words, is_quoted, keywords, valid_name, within

@@ -7,8 +7,9 @@ from tirada.table.cards.tasks import TaskState
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import Block, Blocks, Button, Buttons, Form, Group, Text, Tone
 from tirada.table.model.records import Character, Turns
-from tirada.table.panels import powers, prepared
+from tirada.table.panels.characters import powers
 from tirada.table.panels.fields import choice_field, names_field
+from tirada.table.panels.fights import prepared
 from tirada.table.syntax.words import quoted
 from tirada.table.system.game import combat_of, game_of, sheets_of
 

@@ -1,0 +1,1 @@
+"""Characters, and all that changes their sheets."""

@@ -1,0 +1,1 @@
+"""Rolling dice, and asking for their odds."""

@@ -1,0 +1,1 @@
+"""Sheets, with their powers, their growth and the library that feeds them."""

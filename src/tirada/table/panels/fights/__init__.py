@@ -1,0 +1,1 @@
+"""The tracker, and what a fight adds to other panels."""

@@ -1,0 +1,1 @@
+"""What accompanies a scene's posts."""
