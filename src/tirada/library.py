@@ -11,7 +11,7 @@ from tirada.dice.result import Kind, Outcome, Roll
 from tirada.dice.source import Dice, GivenDice, RandomDice
 from tirada.games import GAMES
 from tirada.games.defined import DefinedGame
-from tirada.games.defined.source import LARGEST_FILE, text_of
+from tirada.games.defined.file.source import LARGEST_FILE, text_of
 from tirada.language import Refusal
 from tirada.table.cards.attempt import Attempt
 from tirada.table.drafting.draft import Draft, Sources
@@ -19,7 +19,7 @@ from tirada.table.model.records import Scene
 from tirada.table.model.state import State
 from tirada.table.rolls.odds import Prospect, prospect
 from tirada.table.rolls.plain_rolls import roll_plain
-from tirada.table.rolls.roll_text import distinct, read_rolls
+from tirada.table.rolls.reading.roll_text import distinct, read_rolls
 from tirada.table.system.game import Game, roll_rules_of
 from tirada.table.turns.waiting import TIMEKEEPER
 

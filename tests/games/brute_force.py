@@ -9,7 +9,7 @@ from math import prod
 
 from tests.support.tabletop import Table
 from tirada.table.rolls.odds import prospect
-from tirada.table.rolls.roll_text import read_attempt
+from tirada.table.rolls.reading.roll_text import read_attempt
 
 EVERY_FACE = tuple((face, 1) for face in range(1, 11))
 AT_DIFFICULTY_SIX = ((1, 1), (2, 4), (6, 4), (10, 1))

@@ -13,7 +13,7 @@ SLOW = (
     "tests/server/hosting/",
     "tests/server/http/test_proxy.py",
     "tests/server/old_logs/",
-    "tests/server/page/routes/test_chronicle.py",
+    "tests/server/page/routes/files/test_chronicle.py",
     "tests/server/queries/",
     "tests/server/test_running.py",
     # They try every route, every way that the dice can fall, or much random play.

@@ -8,7 +8,7 @@ import typer
 from tirada.cli.options import Json, Lang, language, print_json, read_bytes
 from tirada.games import GAMES
 from tirada.games.defined import DefinedGame
-from tirada.games.defined.source import text_of
+from tirada.games.defined.file.source import text_of
 from tirada.language import Refusal, phrase, say
 
 

@@ -10,7 +10,7 @@ from tests.support.tabletop import ENGLISH, seeded_dice
 from tirada import Refusal
 from tirada.cli.games import games
 from tirada.games.defined import BUNDLED, DefinedGame, editing
-from tirada.games.defined.source import text_of
+from tirada.games.defined.file.source import text_of
 from tirada.render.html import blocks_html
 
 

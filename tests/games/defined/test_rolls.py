@@ -9,7 +9,7 @@ from tirada import library
 from tirada.games.defined import BUNDLED, DefinedGame, editing
 from tirada.language import Refusal
 from tirada.table.drafting.draft import Draft
-from tirada.table.rolls.roll_text import read_attempt
+from tirada.table.rolls.reading.roll_text import read_attempt
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from tirada.table.cards.library import Part
 from tirada.table.cards.powers import KINDS as POWER_KINDS
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Character
-from tirada.table.rolls.power_rolls import TERMS
+from tirada.table.rolls.reading.power_rolls import TERMS
 from tirada.table.syntax.words import QUOTED, Words, quoted, spellings
 from tirada.table.system.game import game_of, sheets_of
 from tirada.table.system.sheet_io import Omission, squeezed

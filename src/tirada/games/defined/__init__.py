@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from tirada.games.defined import initiative, rerolls
-from tirada.games.defined.definition import GameFile
 from tirada.games.defined.effects import DefinedEffects
-from tirada.games.defined.reading import read
+from tirada.games.defined.file.definition import GameFile
+from tirada.games.defined.file.reading import read
 from tirada.games.defined.rolls import DefinedRolls
 from tirada.games.defined.sheets import DefinedSheets
 from tirada.language import Label

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tirada.dice.source import Dice
 from tirada.games.defined import DefinedGame
-from tirada.games.defined.definition import Definition, GameFile, Number
+from tirada.games.defined.file.definition import Definition, GameFile, Number
 from tirada.games.defined.sheet import definition_at
 from tirada.language import Language, Refusal, phrase, say
 from tirada.table.cards.effects import Aspect

@@ -1,7 +1,7 @@
 """What powers cost and do in a game that a file defines: they move its tracks."""
 
 from tirada.dice.result import Roll
-from tirada.games.defined.definition import Definition, Number
+from tirada.games.defined.file.definition import Definition, Number
 from tirada.games.defined.hands import SUCCESSES, standing
 from tirada.games.defined.sheet import base_values, most_of, sheet_of, with_number
 from tirada.language import Refusal, phrase

@@ -23,7 +23,7 @@ from tirada.dice.result import Die, Kind, Mark, Outcome, Roll
 from tirada.dice.rolling import throw_pool
 from tirada.dice.source import Dice
 from tirada.dice.tree import Pool
-from tirada.games.defined.definition import BandRule, Definition, Number, RollRule
+from tirada.games.defined.file.definition import BandRule, Definition, Number, RollRule
 from tirada.language import Refusal
 from tirada.table.system.rolls import Chances, Result
 

@@ -8,8 +8,8 @@ from tirada.dice.limits import check_dice
 from tirada.dice.result import Part, Roll
 from tirada.dice.source import GivenDice
 from tirada.games.defined import hands
-from tirada.games.defined.definition import Definition, Number, Reroll, RollRule
 from tirada.games.defined.effects import DefinedEffects
+from tirada.games.defined.file.definition import Definition, Number, Reroll, RollRule
 from tirada.games.defined.sheet import definition_at
 from tirada.language import Phrase, Refusal, phrase
 from tirada.table.cards.roll_card import LastRoll

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from tirada.dice import notation, tree
 from tirada.dice.result import Outcome, Part
 from tirada.games.defined import hands, rerolls
-from tirada.games.defined.definition import Definition, Number, RollRule
 from tirada.games.defined.effects import DefinedEffects
+from tirada.games.defined.file.definition import Definition, Number, RollRule
+from tirada.games.defined.file.source import LARGEST_NUMBER
 from tirada.games.defined.sheet import Sheet, base_values, sheet_of, values_now, worked_out
-from tirada.games.defined.source import LARGEST_NUMBER
 from tirada.language import Label, Language, Phrase, Refusal, fold, phrase, say
 from tirada.table.cards.attempt import SUM, Attempt, Option, Pool
 from tirada.table.cards.effects import Aspect, Occasion, RollKind
@@ -24,7 +24,7 @@ from tirada.table.effects import conditions, modifiers
 from tirada.table.model.layout import Blocks, Field, Input
 from tirada.table.model.records import Character
 from tirada.table.panels.fields import choice_field, number_field, toggle
-from tirada.table.rolls.roll_options import EDGES
+from tirada.table.rolls.reading.roll_options import EDGES
 from tirada.table.syntax.words import quoted, within
 from tirada.table.system.game import sheets_of
 from tirada.table.system.rolls import Chances, Result, RollRules, Thrown

@@ -4,8 +4,8 @@ from msgspec import field
 from msgspec.structs import replace
 
 from tirada.dice.formulas import Formula, Values
-from tirada.games.defined.definition import Definition, GameFile
-from tirada.games.defined.reading import read
+from tirada.games.defined.file.definition import Definition, GameFile
+from tirada.games.defined.file.reading import read
 from tirada.language import Refusal
 from tirada.table.cards.effects import Occasion
 from tirada.table.effects import modifiers

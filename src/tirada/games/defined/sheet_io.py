@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tirada.games.defined.definition import Definition
+from tirada.games.defined.file.definition import Definition
 from tirada.games.defined.sheet import sheet_of
 from tirada.language import Label, Refusal, phrase
 from tirada.table.drafting.view import View

@@ -1,14 +1,7 @@
 """How a sheet is laid out from its game's file, with its editors."""
 
-from tirada.games.defined.definition import Definition
-from tirada.games.defined.sheet import (
-    Sheet,
-    as_rolled,
-    base_values,
-    most_of,
-    sheet_of,
-    values_now,
-)
+from tirada.games.defined.file.definition import Definition
+from tirada.games.defined.sheet import Sheet, as_rolled, base_values, most_of, sheet_of, values_now
 from tirada.language import Label, phrase
 from tirada.table.drafting.view import View
 from tirada.table.model.layout import (

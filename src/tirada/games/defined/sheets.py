@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from tirada.dice.result import Part
 from tirada.games.defined import sheet_layout
-from tirada.games.defined.definition import Definition
+from tirada.games.defined.file.definition import Definition
+from tirada.games.defined.file.source import LARGEST_NUMBER
 from tirada.games.defined.sheet import (
     Sheet,
     as_rolled,
@@ -18,7 +19,6 @@ from tirada.games.defined.sheet import (
     with_number,
 )
 from tirada.games.defined.sheet_io import DefinedSheetIO
-from tirada.games.defined.source import LARGEST_NUMBER
 from tirada.language import Label, Phrase, Refusal, phrase
 from tirada.language.spelling import fold
 from tirada.table.cards.effects import Occasion

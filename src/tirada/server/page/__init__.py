@@ -7,24 +7,16 @@ from starlette.exceptions import HTTPException
 from tirada.language import Refusal
 from tirada.server.page import assets
 from tirada.server.page.responses import error_page
-from tirada.server.page.routes import (
+from tirada.server.page.routes import bridges, home, notebook, seats, table
+from tirada.server.page.routes.accounts import (
     account,
     account_removal,
-    bridges,
-    chronicle,
-    game_file,
-    home,
-    library,
     login,
-    notebook,
     notices,
-    old_logs,
     people,
     returning,
-    seats,
-    sheet_import,
-    table,
 )
+from tirada.server.page.routes.files import chronicle, game_file, library, old_logs, sheet_import
 from tirada.server.page.socket import connection
 
 

@@ -6,7 +6,7 @@ from tirada.table.drafting.draft import Draft
 from tirada.table.engine.inline_rolls import roll_within
 from tirada.table.model.posts import Picture, Prose, Voice
 from tirada.table.model.records import Character
-from tirada.table.rolls.spoken_rolls import offered_rolls
+from tirada.table.rolls.reading.spoken_rolls import offered_rolls
 from tirada.table.turns import floor
 
 

@@ -10,7 +10,7 @@ from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
 from tirada.table.effects import wording
 from tirada.table.model.lookup import Lookup
-from tirada.table.rolls.power_rolls import read_power
+from tirada.table.rolls.reading.power_rolls import read_power
 from tirada.table.syntax.words import Vocabulary, Words, spelling_of, tokens
 from tirada.table.system.game import game_of, gear_kind
 

@@ -8,7 +8,7 @@ from tirada.formats.sheets.written.labels import LEADER, Labels, is_heading
 from tirada.formats.sheets.written.pieces import Piece, pieces_of
 from tirada.language import Refusal, nearest
 from tirada.table.filing.power_claims import mentioned_power
-from tirada.table.rolls.power_rolls import TERMS
+from tirada.table.rolls.reading.power_rolls import TERMS
 from tirada.table.syntax.words import Words
 from tirada.table.system.sheet_io import Claim, Findings, Omission, note, squeezed
 

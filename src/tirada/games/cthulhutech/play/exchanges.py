@@ -31,7 +31,7 @@ from tirada.table.model.layout import Tone
 from tirada.table.model.records import Character
 from tirada.table.panels.fights.combat import habit
 from tirada.table.rolls.last_rolls import close_roll
-from tirada.table.rolls.roll_options import read_modifier, read_own_options
+from tirada.table.rolls.reading.roll_options import read_modifier, read_own_options
 from tirada.table.rolls.rolling import is_known_to_its_player
 from tirada.table.secrecy.reader import NOBODY_KNOWN, Reader
 from tirada.table.syntax.words import Words

@@ -23,7 +23,7 @@ from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character
 from tirada.table.model.values import Record
 from tirada.table.rolls import asking, rolling
-from tirada.table.rolls.roll_text import read_attempt
+from tirada.table.rolls.reading.roll_text import read_attempt
 from tirada.table.syntax.naming import NOTHING
 from tirada.table.syntax.words import Words
 from tirada.table.system.game import combat_of

@@ -12,7 +12,7 @@ from tirada.table.drafting.view import View
 from tirada.table.model.posts import GM_ONLY
 from tirada.table.model.records import Character
 from tirada.table.rolls import rolling
-from tirada.table.rolls.roll_options import read_own_options
+from tirada.table.rolls.reading.roll_options import read_own_options
 from tirada.table.syntax.words import Vocabulary, Words
 from tirada.table.system.game import combat_of
 

@@ -34,7 +34,7 @@ from tirada.table.drafting.view import View
 from tirada.table.effects import sums
 from tirada.table.model.records import Character
 from tirada.table.model.values import Value
-from tirada.table.rolls.roll_options import (
+from tirada.table.rolls.reading.roll_options import (
     read_modifier,
     read_own_options,
     take_weapon_word,

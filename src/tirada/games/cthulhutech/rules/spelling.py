@@ -8,8 +8,8 @@ from tirada.games.cthulhutech.rules.traits import ATTRIBUTES, attribute_of
 from tirada.language import Refusal
 from tirada.table.cards.attempt import SUM, TEST, Attempt, Pool
 from tirada.table.drafting.view import View
-from tirada.table.rolls import labels
-from tirada.table.rolls.numeric_pools import D10s, as_d10s, with_modifier
+from tirada.table.rolls.reading import labels
+from tirada.table.rolls.reading.numeric_pools import D10s, as_d10s, with_modifier
 from tirada.table.syntax.words import keywords
 
 _SUMMED = keywords(

@@ -9,7 +9,7 @@ from tirada.games.werewolf.rules.traits import BACKGROUNDS, POOLS
 from tirada.language import Label, phrase
 from tirada.table.drafting.view import View
 from tirada.table.filing.power_claims import ALWAYS_ON, mentioned_power
-from tirada.table.rolls.power_rolls import LONGEST_DESCRIPTION
+from tirada.table.rolls.reading.power_rolls import LONGEST_DESCRIPTION
 from tirada.table.system.sheet_io import (
     Claim,
     Fields,

@@ -20,7 +20,7 @@ from tirada.table.cards.effects import (
 from tirada.table.characters import markers
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Character
-from tirada.table.rolls.roll_options import (
+from tirada.table.rolls.reading.roll_options import (
     read_modifier,
     read_options,
     take_weapon_word,

@@ -30,10 +30,7 @@ from tirada.table.model.layout import Tone
 from tirada.table.model.records import Character
 from tirada.table.panels.fights.combat import habit
 from tirada.table.rolls.last_rolls import close_roll
-from tirada.table.rolls.roll_options import (
-    read_modifier,
-    read_own_options,
-)
+from tirada.table.rolls.reading.roll_options import read_modifier, read_own_options
 from tirada.table.secrecy.reader import Reader
 from tirada.table.syntax.words import Words, keywords
 

@@ -23,7 +23,7 @@ from tirada.table.drafting.draft import Draft
 from tirada.table.model.records import TABLE, Character
 from tirada.table.model.values import Record, Scope
 from tirada.table.rolls import rolling
-from tirada.table.rolls.roll_options import read_own_options
+from tirada.table.rolls.reading.roll_options import read_own_options
 from tirada.table.syntax.words import Words
 from tirada.table.turns import floor, turn_order
 

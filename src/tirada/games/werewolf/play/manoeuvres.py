@@ -13,7 +13,7 @@ from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Character
-from tirada.table.rolls.roll_options import grade_names, option_names
+from tirada.table.rolls.reading.roll_options import grade_names, option_names
 from tirada.table.syntax.naming import read_name
 from tirada.table.syntax.words import Vocabulary, Words, keywords
 from tirada.table.system.game import game_of

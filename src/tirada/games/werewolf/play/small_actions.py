@@ -16,7 +16,7 @@ from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
 from tirada.table.model.posts import Prose, Voice
 from tirada.table.rolls import rolling
-from tirada.table.rolls.roll_options import read_own_options
+from tirada.table.rolls.reading.roll_options import read_own_options
 from tirada.table.syntax.words import Vocabulary, Words
 from tirada.table.turns import floor, turn_order
 

@@ -10,7 +10,7 @@ from tirada.table.commands.characters.sheets import editable
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import View
-from tirada.table.rolls.roll_options import DIFFICULTY
+from tirada.table.rolls.reading.roll_options import DIFFICULTY
 from tirada.table.syntax.words import Vocabulary, Words, keywords, spelling_of
 
 _MOST_DICE = 30

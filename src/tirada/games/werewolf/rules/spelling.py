@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from tirada.language import Label, Refusal, phrase
 from tirada.table.cards.attempt import SUM, TEST, Attempt, Option, Pool
-from tirada.table.rolls import labels
-from tirada.table.rolls.numeric_pools import D10s, as_d10s, with_modifier
+from tirada.table.rolls.reading import labels
+from tirada.table.rolls.reading.numeric_pools import D10s, as_d10s, with_modifier
 from tirada.table.syntax.words import Words, keywords
 
 WILLPOWER = Option("willpower|voluntad|fuerza de voluntad|wp|fdv", spends=True)

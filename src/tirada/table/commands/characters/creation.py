@@ -14,7 +14,7 @@ from tirada.table.drafting.draft import Draft
 from tirada.table.growth import creation
 from tirada.table.growth.creation import Plan
 from tirada.table.model.records import Character
-from tirada.table.rolls.power_rolls import read_power, read_power_name
+from tirada.table.rolls.reading.power_rolls import read_power, read_power_name
 from tirada.table.syntax.words import Vocabulary, Words, keywords, valid_name
 from tirada.table.system.game import sheets_of
 from tirada.table.system.growth import Option, Rating

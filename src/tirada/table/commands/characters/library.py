@@ -22,7 +22,7 @@ from tirada.table.model.posts import GM_ONLY, Notice
 from tirada.table.model.records import Character
 from tirada.table.panels.characters import library as panel
 from tirada.table.panels.characters.creature_forms import changed_creature
-from tirada.table.rolls.power_rolls import read_power_name
+from tirada.table.rolls.reading.power_rolls import read_power_name
 from tirada.table.syntax.naming import Intent, read_intent, read_name, require_no_secrecy
 from tirada.table.syntax.words import (
     QUOTED,

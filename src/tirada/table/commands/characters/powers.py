@@ -19,7 +19,7 @@ from tirada.table.growth import purchases
 from tirada.table.model.records import Character
 from tirada.table.panels.characters.effect_forms import power_form
 from tirada.table.rolls import rolling
-from tirada.table.rolls.power_rolls import TERMS, read_power, read_power_name, read_use
+from tirada.table.rolls.reading.power_rolls import TERMS, read_power, read_power_name, read_use
 from tirada.table.syntax.naming import Intent, read_intent
 from tirada.table.syntax.words import Vocabulary, Words, is_quoted, quoted
 from tirada.table.system.game import combat_of, effect_rules_of, game_of

@@ -15,8 +15,8 @@ from tirada.table.model.events import Revealed
 from tirada.table.model.records import Unveiled
 from tirada.table.rolls import asking, last_rolls, rolling
 from tirada.table.rolls.last_rolls import second_try
-from tirada.table.rolls.roll_options import SECRECY, read_own_options, stricter
-from tirada.table.rolls.roll_text import read_attempt, read_rolls
+from tirada.table.rolls.reading.roll_options import SECRECY, read_own_options, stricter
+from tirada.table.rolls.reading.roll_text import read_attempt, read_rolls
 from tirada.table.rolls.wording import summary
 from tirada.table.syntax.words import Words
 from tirada.table.turns import floor

@@ -10,9 +10,9 @@ from tirada.table.drafting.view import View
 from tirada.table.model.layout import Grid
 from tirada.table.model.records import Character
 from tirada.table.rolls import odds, odds_layout
-from tirada.table.rolls.power_rolls import read_use
-from tirada.table.rolls.roll_options import SECRECY, read_own_options
-from tirada.table.rolls.roll_text import distinct, read_attempt, read_rolls
+from tirada.table.rolls.reading.power_rolls import read_use
+from tirada.table.rolls.reading.roll_options import SECRECY, read_own_options
+from tirada.table.rolls.reading.roll_text import distinct, read_attempt, read_rolls
 from tirada.table.syntax.words import Words
 from tirada.table.system.game import combat_of, game_of, roll_rules_of
 

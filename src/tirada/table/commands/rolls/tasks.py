@@ -8,7 +8,7 @@ from tirada.table.cards.tasks import MOST_SUCCESSES, Task, TaskState
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.posts import GM_ONLY, Notice
-from tirada.table.rolls.roll_options import DIFFICULTY, read_difficulty
+from tirada.table.rolls.reading.roll_options import DIFFICULTY, read_difficulty
 from tirada.table.syntax.naming import read_intent, read_name
 from tirada.table.syntax.words import Words, keywords
 from tirada.table.system.game import roll_rules_of

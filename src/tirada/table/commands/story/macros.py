@@ -8,7 +8,7 @@ from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.model.layout import Text
 from tirada.table.panels.story import macros as panel
-from tirada.table.rolls.spoken_rolls import in_the_same_voice, is_a_roll
+from tirada.table.rolls.reading.spoken_rolls import in_the_same_voice, is_a_roll
 from tirada.table.syntax.words import Vocabulary, Words, quoted, spelling_of, valid_name
 
 MOST_MACROS = 50

@@ -28,7 +28,7 @@ from tirada.table.panels.characters.effect_forms import condition_form, power_fo
 from tirada.table.panels.fields import choice_field, folded, names_field, number_field, toggle
 from tirada.table.rolls import odds
 from tirada.table.rolls.odds_layout import main_figure
-from tirada.table.rolls.power_rolls import needs_target, read_use
+from tirada.table.rolls.reading.power_rolls import needs_target, read_use
 from tirada.table.syntax.words import Words, quoted, spellings
 from tirada.table.system.game import effect_rules_of, game_of, roll_rules_of
 

@@ -8,7 +8,7 @@ from tirada.table.cards.effects import MOST_EFFECTS
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.effects.reading import is_at_bare_term, read_effect, terms_of
-from tirada.table.rolls.power_rolls import LONGEST_DESCRIPTION
+from tirada.table.rolls.reading.power_rolls import LONGEST_DESCRIPTION
 from tirada.table.syntax.naming import read_intent, read_name
 from tirada.table.syntax.words import AND, Vocabulary, Words, keywords, valid_name
 

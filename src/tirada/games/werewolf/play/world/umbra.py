@@ -9,7 +9,7 @@ from tirada.table.characters.players import players_here, take_everyone
 from tirada.table.drafting.command import Access, command
 from tirada.table.drafting.draft import Draft
 from tirada.table.rolls import rolling
-from tirada.table.rolls.roll_options import read_own_options
+from tirada.table.rolls.reading.roll_options import read_own_options
 from tirada.table.syntax.words import Words, keywords
 from tirada.table.turns import floor
 

@@ -9,16 +9,16 @@ from tirada.dice.limits import MAX_LENGTH
 from tirada.language import Refusal, phrase
 from tirada.table.cards.attempt import SUM, TEST, Attempt, Pool, Rival
 from tirada.table.drafting.view import View
-from tirada.table.rolls import labels
-from tirada.table.rolls.labels import Part, Sense
-from tirada.table.rolls.roll_options import (
+from tirada.table.rolls.reading import labels
+from tirada.table.rolls.reading.labels import Part, Sense
+from tirada.table.rolls.reading.roll_options import (
     EDGES,
     read_dice_and_traits,
     read_options,
     read_pool,
     stricter,
 )
-from tirada.table.rolls.several_rolls import split
+from tirada.table.rolls.reading.several_rolls import split
 from tirada.table.syntax.words import Words, quoted, within
 from tirada.table.system.game import game_of, sheets_of
 from tirada.table.system.rolls import RollRules

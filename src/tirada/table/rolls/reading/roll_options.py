@@ -11,7 +11,7 @@ from tirada.table.cards.attempt import SUM, TEST, Attempt, Option, Pool, Rival
 from tirada.table.cards.tasks import task_names
 from tirada.table.drafting.view import View
 from tirada.table.model.records import Campaign, Character
-from tirada.table.rolls.bare_labels import take_label
+from tirada.table.rolls.reading.bare_labels import take_label
 from tirada.table.syntax.words import Vocabulary, Words, is_quoted, keywords
 from tirada.table.system.game import game_of, roll_rules_of, sheets_of
 from tirada.table.system.rolls import RollRules

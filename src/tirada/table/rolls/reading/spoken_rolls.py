@@ -10,7 +10,7 @@ from tirada.table.drafting.draft import Draft
 from tirada.table.drafting.view import acting
 from tirada.table.model.layout import Blocks, Button, Buttons, Text, Tone
 from tirada.table.model.records import Member
-from tirada.table.rolls.roll_text import read_rolls
+from tirada.table.rolls.reading.roll_text import read_rolls
 from tirada.table.syntax.words import quoted
 
 _SPOKEN = re.compile(

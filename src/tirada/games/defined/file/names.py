@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from tirada.dice.formulas import Formula
-from tirada.games.defined.source import Section
+from tirada.games.defined.file.source import Section
 from tirada.language import Label, Refusal
 from tirada.language.spelling import nearest
 from tirada.table.syntax.words import spelling_of, spellings

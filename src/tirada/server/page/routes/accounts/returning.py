@@ -9,7 +9,7 @@ from tirada.server.http.requests import address_of, link_to, services_of
 from tirada.server.outside.mail import EMAIL
 from tirada.server.page.access import LoggedIn, Once, Typed
 from tirada.server.page.responses import page, refused
-from tirada.server.page.routes.login import admit
+from tirada.server.page.routes.accounts.login import admit
 
 router = APIRouter()
 

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from tirada.language import Refusal
 from tirada.table.cards.attempt import Attempt, Pool
 from tirada.table.drafting.view import View
-from tirada.table.rolls.roll_options import (
+from tirada.table.rolls.reading.roll_options import (
     DIFFICULTY,
     OPERATORS,
     grade_names,

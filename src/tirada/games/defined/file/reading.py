@@ -7,13 +7,13 @@ from hashlib import sha256
 
 from tirada.dice import notation
 from tirada.dice.formulas import Formula
-from tirada.games.defined import source
-from tirada.games.defined.definition import Definition, Initiative, RollOption, Track, Trait
-from tirada.games.defined.names import BUILT_IN, Names, in_order, require_known
-from tirada.games.defined.reading_rolls import read_changes, read_roll
-from tirada.games.defined.source import LARGEST_NUMBER, Section
+from tirada.games.defined.file import source
+from tirada.games.defined.file.definition import Definition, Initiative, RollOption, Track, Trait
+from tirada.games.defined.file.names import BUILT_IN, Names, in_order, require_known
+from tirada.games.defined.file.reading_rolls import read_changes, read_roll
+from tirada.games.defined.file.source import LARGEST_NUMBER, Section
 from tirada.language import Refusal
-from tirada.table.rolls.roll_options import shared_words
+from tirada.table.rolls.reading.roll_options import shared_words
 from tirada.table.syntax.words import valid_name
 
 MOST_TRAITS = 500

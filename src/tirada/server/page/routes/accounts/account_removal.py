@@ -11,7 +11,7 @@ from tirada.server.erasure.account_removal import Wishes
 from tirada.server.http.requests import address_of, services_of
 from tirada.server.page.access import LoggedIn, Typed
 from tirada.server.page.responses import page, redirect
-from tirada.server.page.routes.login import farewell
+from tirada.server.page.routes.accounts.login import farewell
 from tirada.store.people.accounts import Account
 from tirada.store.people.past_seats import NO_HEIR
 

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from tirada.games.defined import BUNDLED, DefinedGame, editing
-from tirada.games.defined.source import text_of
+from tirada.games.defined.file.source import text_of
 from tirada.language import Refusal, say
 from tirada.library import FAIR_DICE
 from tirada.server.common import paths

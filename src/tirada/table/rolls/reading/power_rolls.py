@@ -15,8 +15,8 @@ from tirada.table.drafting.view import View
 from tirada.table.effects.casting import power_names
 from tirada.table.effects.reading import is_at_bare_term, read_duration, read_effect, terms_of
 from tirada.table.model.records import Character
-from tirada.table.rolls.roll_options import read_own_options
-from tirada.table.rolls.roll_text import read_attempt
+from tirada.table.rolls.reading.roll_options import read_own_options
+from tirada.table.rolls.reading.roll_text import read_attempt
 from tirada.table.syntax.naming import read_name
 from tirada.table.syntax.words import Vocabulary, Words, keywords, quoted, valid_name
 from tirada.table.system.game import effect_rules_of, sheets_of

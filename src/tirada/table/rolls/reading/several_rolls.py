@@ -4,7 +4,7 @@ import re
 
 from tirada.dice.limits import MAX_ROLLS
 from tirada.language import Refusal, phrase
-from tirada.table.rolls.roll_options import next_option, option_names
+from tirada.table.rolls.reading.roll_options import next_option, option_names
 from tirada.table.syntax.words import QUOTED, Words, within
 from tirada.table.system.rolls import RollRules
 

@@ -5,7 +5,7 @@ from tirada.dice.formulas import Formula
 from tirada.dice.readings import EVERY_POOL
 from tirada.dice.result import Band, Colour, Outcome
 from tirada.dice.tree import Pool
-from tirada.games.defined.definition import (
+from tirada.games.defined.file.definition import (
     BandRule,
     Definition,
     NamedDice,
@@ -13,8 +13,8 @@ from tirada.games.defined.definition import (
     Reroll,
     RollRule,
 )
-from tirada.games.defined.names import Names, in_order, require_known
-from tirada.games.defined.source import Section
+from tirada.games.defined.file.names import Names, in_order, require_known
+from tirada.games.defined.file.source import Section
 from tirada.language import Label, Refusal
 
 _MOST_POOLS = 10
