@@ -89,16 +89,13 @@ def _sense(view: View, text: str, plain: bool) -> tuple[Sense, str, str]:
     if rules and words.take("+") and words.match(sheets_of(view).traits(view)) and words.done:
         return Sense.MODIFIER, f" {text}", ""
     words.at = 0
-    if next_option(Words(text), option_names(rules)) is None and words.take(
-        _SPENDING
-    ):  # `gasto voluntad`
+    key = next_option(words, option_names(rules))
+    if key is None and words.take(_SPENDING):  # `gasto voluntad`
         while words.take(f"{_SPENDING}|un|1|punto|de|a|point|of"):
             pass
         sense, instead, _ = _sense(view, words.rest(), plain)
         if sense is Sense.COST:
             return sense, instead, ""
-    words = Words(text)
-    key = next_option(words, option_names(rules))
     if key is None or any(each.classifies for each in options_of(rules) if each.key == key):
         return _text(view, words)
     try:
