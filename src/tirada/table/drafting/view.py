@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from tirada.language import Refusal
 from tirada.table.model.lookup import Lookup
 from tirada.table.model.posts import Who
-from tirada.table.model.records import Character, Member, Portrait, Scene
+from tirada.table.model.records import Absence, Character, Member, Portrait, Scene
 from tirada.table.model.state import R, State
 from tirada.table.secrecy import gate
 from tirada.table.syntax.words import AND, Vocabulary, Words, quoted
@@ -65,16 +65,16 @@ class View(Lookup):
     def own_characters(self) -> list[Character]:
         """Those that this member plays in this scene, their own before an absent player's."""
         member, cast = self.member, self.scene.cast
-        return sorted(self._played(member, cast), key=lambda each: each.owner != member.id)
-
-    def _played(self, member: Member, cast: tuple[str, ...] | None) -> list[Character]:
-        return [
+        owners = {member.id, *self.all(Absence)}  # asked for several times in every line
+        played = [
             character
             for character in self.all(Character).values()
-            if self.is_played_by(character, member)
+            if character.owner in owners
+            and self.is_played_by(character, member)
             and not character.vehicle
             and (cast is None or character.id in cast)
         ]
+        return sorted(played, key=lambda each: each.owner != member.id)
 
     def scenes(self) -> list[Scene]:
         return list(self.known.all(Scene).values())

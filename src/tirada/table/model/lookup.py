@@ -55,7 +55,7 @@ class Lookup:
         return member.id if member and member.role is Role.PLAYER and is_known else None
 
     def is_played_by(self, character: Character, member: Member) -> bool:
-        return member.id in (character.owner, self.stand_in_for(character))
+        return character.owner == member.id or self.stand_in_for(character) == member.id
 
     def is_guarded(self, character: Character) -> bool:
         """Whether its dice and statistics are the GM's alone."""
