@@ -55,6 +55,15 @@ def test_bystanders_change_neither_the_result_nor_the_work(game, monkeypatch):
     assert (run(table, 3), len(looked_at)) == (alone, work)
 
 
+def test_long_fights_are_played_fewer_times_unless_a_number_is_given(monkeypatch):
+    monkeypatch.setattr(forecast, "USUAL_WORK", 1)
+    table = fight("werewolf", seed=2)
+    view, table.dice = table.view_of("Marta"), seeded_dice(1)
+    result = forecast.run(Draft(table.state, view.member, view.scene, table.sources), None)
+    assert result.fights == sum(result.wins.values()) == 20
+    assert run(table, 21).fights == 21
+
+
 def test_the_interval_of_what_never_happened_is_not_empty():
     assert forecast.interval(0, 100) == (0, pytest.approx(0.037, abs=0.001))
 

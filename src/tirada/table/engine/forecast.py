@@ -24,6 +24,11 @@ MOST_FIGHTS = 20_000
 MOST_ROUNDS = 30
 """A fight still going after this many more turns counts as undecided."""
 
+USUAL_WORK = 700_000
+"""Where a forecast of no stated length stops, about halfway to the server's limit of time."""
+
+_WORK_OF_A_MOVE = 8  # and one more for each fighter
+_SAMPLE = 20  # fights, from which the work of the rest is foreseen
 _Z = 1.96  # 95% confidence
 
 
@@ -78,18 +83,22 @@ class Forecast:
         return phrase("forecast.share", chance=percent(count / self.fights), low=low, high=high)
 
 
-def run(draft: Draft, fights: int) -> Forecast:
+def run(draft: Draft, fights: int | None) -> Forecast:
+    """With no number, the usual one, or fewer where the fights are long."""
     sides: dict[int, tuple[str, ...]] = {}
     for character in fighters(draft):
         side = fight_here(draft).sides[character.id]
         sides[side] = (*sides.get(side, ()), character.name)
     if len(standing_sides(draft)) < 2:
         raise Refusal("forecast.over")
-    forecast = Forecast(fights, sides, combat_of(draft).tactic_described)
+    forecast = Forecast(0, sides, combat_of(draft).tactic_described)
     start = Draft(_without_bystanders(draft), draft.member, draft.scene, draft.sources)
-    for played in range(1, fights + 1):
-        _play_out(start, forecast)
-        draft.report_progress(played, fights)
+    moves, wanted, weight = 0, fights or USUAL_FIGHTS, _WORK_OF_A_MOVE + len(fighters(draft))
+    while forecast.fights < wanted:
+        moves += _play_out(start, forecast)
+        if fights is None and forecast.fights == _SAMPLE:
+            wanted = max(_SAMPLE, min(wanted, USUAL_WORK * _SAMPLE // (moves * weight)))
+        draft.report_progress(forecast.fights, wanted)
     return forecast
 
 
@@ -107,20 +116,23 @@ def _without_bystanders(view: View) -> State:
     return State(view.game, records, known_to=view.member.id)
 
 
-def _play_out(start: Draft, forecast: Forecast) -> None:
-    draft = start.sequel()
+def _play_out(start: Draft, forecast: Forecast) -> int:
+    """Gives how many moves it took."""
+    draft, moves = start.sequel(), 0
     first = last = turn_order.turns_here(draft).round
     while len(standing := standing_sides(draft)) > 1:
         order = turn_order.turns_here(draft)
         if order.round >= first + MOST_ROUNDS:
             break
-        last = order.round
+        last, moves = order.round, moves + 1
         draft = _move(draft, draft.need(Character, order.current))
+    forecast.fights += 1
     forecast.wins[standing.pop() if len(standing) == 1 else None] += 1
     forecast.rounds.append(last - first + 1)
     for character in fighters(draft):
         forecast.deaths[character.name] += combat_of(draft).is_lost(draft, character)
         forecast.falls[character.name] += not combat_of(draft).is_standing(draft, character)
+    return moves
 
 
 def _move(draft: Draft, character: Character) -> Draft:

@@ -84,7 +84,7 @@ def flee(draft: Draft, words: Words) -> None:
 
 @command("forecast", "pronóstico", "forecast", Access.GM, undoable=False, heavy=True)
 def show_forecast(draft: Draft, words: Words) -> None:
-    fights = forecast.USUAL_FIGHTS
+    fights = None
     if not words.done:
         fights = words.number(phrase("forecast.fights"), 1, forecast.MOST_FIGHTS)
     words.finish()
