@@ -14,15 +14,20 @@ from sqlalchemy import text
 
 from tests.support.groups import ADDRESS, PASSWORD, PATIENCE, gather, prose, say, services_on
 from tirada.language import Refusal
+from tirada.server.common.sources import sources
 from tirada.server.erasure import scrubber
 from tirada.server.erasure.account_removal import Wishes
+from tirada.server.notebook import erasing
 from tirada.server.tables import renaming
 from tirada.store.db import engines, scrubbing
 from tirada.store.log import erasure
 from tirada.store.log.table_log import SNAPSHOT_EVERY
 from tirada.store.maintenance import backups
 from tirada.store.people import past_seats
-from tirada.table.model.records import Member, Role
+from tirada.table.drafting.draft import Draft
+from tirada.table.engine import trial
+from tirada.table.model.pages import Page
+from tirada.table.model.records import Member, Role, Scene
 
 pytestmark = pytest.mark.anyio
 
@@ -185,6 +190,43 @@ async def test_kept_posts_go_under_the_characters_name(services, group, tmp_path
     assert b"ustaquia" not in await all_bytes(services, gm, tmp_path)
     theirs = [it for it in await posts_of(gm) if it.author_name == "Lobo"]
     assert prose(theirs) == ["Aúllo.", "Me voy."]
+
+
+async def test_a_deleted_name_leaves_what_others_were_told(services, group, tmp_path):
+    gm, leaver = group["Marta"], await seat_with_a_character(group)
+    await say(gm, "/página Pistas: Una.")
+    await say(gm, "/compartir Pistas: Eustaquia")
+    await say(gm, "/compartir Pistas: Eustaquia")
+    await say(leaver, "/ausente 3 días: Kerr")
+    await say(leaver, "/macro quilombo: cachiporra")
+    await leaver.swap_draft(group.scene, "", "mojiganga")
+    await leaver.record(lambda state: referred(state, leaver.member, group.scene))
+    await say(gm, "/expulsar Eustaquia")
+
+    await delete_account(group, "Eustaquia", erase_posts=False)
+
+    after = await all_bytes(services, gm, tmp_path)
+    assert [it for it in (*WORDS, b"ustaquia") if it in after] == []
+
+
+def referred(state, member, scene):
+    """The notice that a player gets when a secret stops their message."""
+    draft = Draft(state, member, state.get(Scene, scene), sources())
+    trial.refer_to_gm(draft, "Ataco.", Refusal("message.empty"))
+    return draft.entry()
+
+
+async def test_a_deleted_pages_title_leaves_what_was_said_of_it(services, group, tmp_path):
+    ana = group["Ana"]
+    [post] = (await say(ana, "Hola.")).posts
+    await say(ana, "/página El quilombo: cachiporra")
+    await say(ana, f"/recortar #{post.id} El quilombo")
+    await say(ana, f"/recortar #{post.id} El quilombo: quitar")
+
+    await erasing.erase(ana, *ana.state.all(Page))
+
+    after = await all_bytes(services, group["Marta"], tmp_path)
+    assert [it for it in WORDS if it in after] == []
 
 
 async def test_an_erasure_that_was_interrupted_is_finished_later(services, group, monkeypatch):

@@ -24,7 +24,7 @@ from tirada.store.db.schema import (
 from tirada.table.model import codec
 from tirada.table.model.erasure import without_name, without_plan, without_titles, without_words
 from tirada.table.model.events import Anonymised, Entry, Posted, Put
-from tirada.table.model.pages import PageText
+from tirada.table.model.pages import Page, PageText
 from tirada.table.model.pictures import held
 from tirada.table.model.posts import Picture, Post
 from tirada.table.model.records import Member
@@ -66,10 +66,22 @@ def erase_plan(connection: Connection, table_id: str, id: str, ended_at: int) ->
 def erase_title(connection: Connection, table_id: str, page_id: str) -> None:
     """Of a page that is removed. Its versions go as any post does."""
     its = entries.c.data.contains(f'"type":"page","id":"{page_id}"', autoescape=True)
-    for seq in connection.scalars(
-        select(entries.c.seq).where(entries.c.table_id == table_id, its)
-    ).all():
-        _rewrite(connection, table_id, seq, lambda it: without_titles(it, {page_id}))
+    of_table, titles = entries.c.table_id == table_id, set[str]()
+    for seq in connection.scalars(select(entries.c.seq).where(of_table, its)).all():
+        entry = _rewrite(connection, table_id, seq, lambda it: without_titles(it, {page_id}))
+        put = (event.record for event in entry.events if isinstance(event, Put))
+        titles |= {it.title for it in put if isinstance(it, Page) and it.id == page_id}
+    _forget_answers(connection, titles, of_table)
+
+
+def _forget_answers(
+    connection: Connection, words: Iterable[str], *which: ColumnElement[bool]
+) -> None:
+    """What a sender was told may have those words when their entry does not."""
+    for each in filter(None, words):
+        spelt = msgspec.json.encode(each).decode()[1:-1]
+        quoting = entries.c.answer.contains(spelt, autoescape=True)
+        connection.execute(update(entries).where(*which, quoting).values(answer=None))
 
 
 def pictures_posted(entry: Entry, post_ids: Set[str] | None = None) -> set[str]:
@@ -113,11 +125,11 @@ def erase_name(connection: Connection, table_id: str, who: Anonymised, after: in
     of_table, last = entries.c.table_id == table_id, after + ENTRIES_AT_ONCE
     spelt = (msgspec.json.encode(it).decode() for it in (who.member, *who.names, *who.pictures))
     whole = entries.c.data + func.coalesce(entries.c.earlier, "")
+    these = of_table, entries.c.seq.between(after + 1, last)
     mentioning = select(entries.c.seq).where(
-        of_table,
-        entries.c.seq.between(after + 1, last),
-        or_(*(whole.contains(it, autoescape=True) for it in spelt)),
+        *these, or_(*(whole.contains(it, autoescape=True) for it in spelt))
     )
+    _forget_answers(connection, who.names, *these)
     post_ids: set[str] = set()
     for seq in connection.scalars(mentioning).all():
         entry = _rewrite(connection, table_id, seq, lambda it: without_name(it, who))

@@ -22,6 +22,7 @@ _BLANK = Prose(Voice.OFF_TOPIC, "")
 # The arguments that hold a member's name: in any notice, and in those about members.
 _MEMBER_ARGUMENTS = {"by", "gm", "member"}
 _OWN_ARGUMENTS = _MEMBER_ARGUMENTS | {"name", "old"}
+_ABOUT_MEMBERS = "member.", "message.referred"
 
 
 def without_words(value: T, post_ids: Set[str]) -> T:
@@ -74,7 +75,7 @@ def without_name(value: T, who: Anonymised) -> T:
             case Floor():
                 return replace(part, holder=renamed(part.holder))
             case Phrase():
-                named = _OWN_ARGUMENTS if part.key.startswith("member.") else _MEMBER_ARGUMENTS
+                named = _OWN_ARGUMENTS if part.key.startswith(_ABOUT_MEMBERS) else _MEMBER_ARGUMENTS
                 args = {key: renamed(it) if key in named else it for key, it in part.args.items()}
                 return Phrase(part.key, args)
             case Anonymised() if part.member == who.member:
