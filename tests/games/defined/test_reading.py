@@ -72,6 +72,24 @@ def test_any_change_to_a_file_gives_a_game_or_a_refusal(cinders):
     assert accepted > 50
 
 
+@pytest.mark.parametrize(
+    ("before", "line"),
+    [
+        ("traits.load = ", 'traits.more{n} = {{ es = "Otro {n}", is = "{formula}" }}'),
+        ("soot = { es", 'more{n} = {{ es = "Otro {n}", most = "{formula}" }}'),
+        ("values.margin = ", 'values.more{n} = "{formula}"'),
+    ],
+)
+def test_formulas_that_would_hold_the_table_up_are_refused(cinders, before, line):
+    def with_more(count):
+        lines = (line.format(n=n, formula="+".join("1" * 200)) + "\n" for n in range(count))
+        return DefinedGame.of(cinders.replace(before, "".join(lines) + before, 1))
+
+    assert with_more(12).definition.rolls
+    with pytest.raises(Refusal, match="names, numbers and signs"):
+        with_more(13)
+
+
 def test_the_command_line_lists_the_games_and_checks_a_file(cinders, tmp_path, capsys):
     games(as_json=True)
     assert {each["key"] for each in json.loads(capsys.readouterr().out)} > set(BUNDLED)

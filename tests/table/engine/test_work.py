@@ -20,3 +20,32 @@ def test_rolls_and_dice_are_counted_over_the_whole_message(within, beyond, key):
     before = table.state
     assert table.attempt("Ana", beyond).refusal.phrase.key == f"message.{key}"
     assert table.state is before
+
+
+@pytest.mark.parametrize("part", ["/me " + "[[20#1d6]] " * 20, "/tabla Clima"])
+def test_rolling_stops_soon_after_the_limit(part):
+    """Given dice that ran out would be the refusal."""
+    table = Table("generic", "Ana")
+    table.say("Marta", "/tabla abierta Clima: sol; lluvia")
+    played = table.attempt("Ana", f"{part}\n" * 50, dice=[1] * 40)
+    assert played.refusal.phrase.key == "message.too_many_rolls"
+
+
+def test_a_message_may_ask_for_a_few_sheets_and_not_for_fifty():
+    table = Table("werewolf", "Ana")
+    table.say("Ana", "/ficha\n" * 6)
+    assert table.attempt("Ana", "/ficha\n" * 50).refusal.phrase.key == "message.asks_too_much"
+
+
+@pytest.mark.parametrize(
+    ("within", "beyond", "key"),
+    [
+        ("/macro x: " + "hola\n\n" * 50, "/macro x: " + "hola\n" * 51, "macro.too_many_lines"),
+        ("/tabla x: a; " + "b" * 1000, "/tabla x: a; " + "b" * 1001, "random_table.long_row"),
+    ],
+    ids=["macro", "table"],
+)
+def test_what_is_saved_to_be_run_later_is_limited(within, beyond, key):
+    table = Table("generic", "Ana")
+    table.say("Marta", within)
+    assert table.attempt("Marta", beyond).refusal.phrase.key == key

@@ -92,7 +92,6 @@ def _play(draft: Draft, line: Line, most_dice: int = MAX_DICE) -> None:
     draft.dice = work.LimitedDice(draft.dice, most_dice)
     _choose(draft, line)
     read(draft, line.text)
-    work.limit_rolls(draft.events)
     if draft.replying_to:
         raise Refusal("reply.needs_words")
 
@@ -187,7 +186,7 @@ def read(draft: Draft, text: str, stop_after: int | None = None) -> None:
     lines = typed[::-1]
     if not lines:
         raise Refusal("message.empty")
-    nested = 0
+    nested = measured = 0
     for _ in range(most_parts):
         line = lines.pop()
         number = max(1, len(typed) - len(lines))
@@ -197,6 +196,7 @@ def read(draft: Draft, text: str, stop_after: int | None = None) -> None:
             # A suggestion is the whole message, so it keeps its whisper and its character.
             start = len("\n".join(typed[:number]).rstrip()) - len(line.rstrip())
             raise refusal.within(line.rstrip()).within("\n".join(typed), start) from None
+        work.limit_rolls(draft.events)
         conditions.end_spent(draft)
         draft.end_part()
         draft.parts_read += 1
@@ -215,6 +215,9 @@ def read(draft: Draft, text: str, stop_after: int | None = None) -> None:
         if draft.go_to not in (None, draft.scene.id):
             # The rest would stay behind, in front of those whom it was not meant for.
             raise Refusal("message.after_leaving")
+        if len(draft.reply) > measured:
+            work.limit_reply(draft.reply)
+            measured = len(draft.reply)
     raise Refusal("message.too_many_parts", limit=most_parts)
 
 

@@ -6,6 +6,7 @@ from tirada.dice.limits import MAX_ROLLS
 from tirada.language import Refusal
 from tirada.table.cards.roll_card import RollCard
 from tirada.table.drafting.draft import Draft
+from tirada.table.engine import work
 from tirada.table.model.events import Posted
 from tirada.table.model.posts import Post, Prose
 from tirada.table.syntax import inline
@@ -44,6 +45,7 @@ def _roll(draft: Draft, post: Post, words: str) -> list[Post]:
         raise (
             refusal.within(words).within(f"[[{words}]]").at("inline.in", roll=words[:60])
         ) from None
+    work.limit_rolls(draft.events)
     posts = [each.post for each in draft.events[before:] if isinstance(each, Posted)]
     cards = [each for each in posts if isinstance(each.card, RollCard)]
     if any(each.audience != post.audience for each in cards):

@@ -1,11 +1,14 @@
-"""How much one message may roll, whichever commands and rules do it, and what that costs."""
+"""How much one message may roll and ask for, whichever commands do it, and what that costs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+import msgspec
 
 from tirada.dice.limits import MAX_DICE, MAX_ROLLS
 from tirada.dice.source import Dice
 from tirada.language import Refusal
 from tirada.table.model.events import Entry, Event, Posted, Revised
+from tirada.table.model.layout import Block
 from tirada.table.model.pages import PageText
 from tirada.table.model.posts import Prose
 
@@ -14,6 +17,7 @@ _POSTS_A_LINE = 4
 _DICE_A_LINE = 100
 _LETTERS_A_LINE = 2000
 _PAGE_DISCOUNT = 5  # a page is stored, but neither drawn nor sent
+_LARGEST_REPLY = 700_000  # bytes: some ten sheets
 
 
 class LimitedDice:
@@ -37,6 +41,12 @@ def limit_rolls(events: Iterable[Event]) -> None:
     cards = [event.post.card for event in events if isinstance(event, Posted)]
     if len(cards) > MAX_ROLLS and sum(any(card.rolls()) for card in cards) > MAX_ROLLS:
         raise Refusal("message.too_many_rolls", limit=MAX_ROLLS)
+
+
+def limit_reply(reply: Sequence[Block]) -> None:
+    """Before a message's next part, so that any one thing can be asked for."""
+    if reply and len(msgspec.json.encode(reply)) > _LARGEST_REPLY:
+        raise Refusal("message.asks_too_much")
 
 
 def extra_lines(entry: Entry) -> int:

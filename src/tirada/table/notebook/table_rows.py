@@ -11,6 +11,7 @@ from tirada.table.syntax import inline
 
 MOST_ROWS = 200
 LONGEST_TABLE = 10_000
+LONGEST_ROW = 1_000
 
 _DICE = re.compile(r"(\d{0,2}d(?:\d{1,4}|%)(?: ?[-+] ?\d{1,3})?)(?:\s*[|\t].*)?:?", re.IGNORECASE)
 # A dash between a gap and a number is the sign of "-2 to hit", and belongs to the row's text.
@@ -35,6 +36,8 @@ def read_table(text: str) -> tuple[str, tuple[Row, ...]]:
     lines = lines[1:] if dice or (is_header and is_pasted) else lines
     if not 2 <= len(lines) <= MOST_ROWS:
         raise Refusal("random_table.rows", limit=MOST_ROWS)
+    if max(map(len, lines)) > LONGEST_ROW:
+        raise Refusal("random_table.long_row", limit=LONGEST_ROW)
     for roll in inline.rolls_in("\n".join(lines)):
         notation.parse(roll)
     if _are_numbered(lines):

@@ -18,6 +18,7 @@ from tirada.table.syntax.words import valid_name
 
 MOST_TRAITS = 500
 MOST_ROLLS = 100
+MOST_TERMS = 5_000  # in a sheet's formulas, or a roll's: the table waits while they are worked out
 _MOST_OF_THE_REST = 50
 _ANY = (-LARGEST_NUMBER, LARGEST_NUMBER)
 
@@ -41,7 +42,8 @@ def read(text: str) -> Definition:
         if like := each.choice("like", list(earlier), ""):
             each.inheriting(earlier[like])
         earlier[each.key] = each
-        found.rolls[each.key] = read_roll(each, found, words)
+        found.rolls[each.key] = rule = read_roll(each, found, words)
+        _limit_terms(each, rule.size + sum(found.options[it].start.size for it in rule.options))
     initiative = (
         _initiative(file.section("initiative"), on_the_sheet) if "initiative" in file else None
     )
@@ -53,6 +55,7 @@ def read(text: str) -> Definition:
 def _read_sheet(file: Section, found: Definition, names: Names) -> None:
     formulas: list[tuple[Section, str, Formula, Collection[str]]] = []
     derived: dict[str, Section] = {}
+    terms = 0
     for group in file.sections("sections", _MOST_OF_THE_REST):
         keys, usual = [], _scale(group, Trait("", (0, 5)), formulas)
         for each in group.sections("traits", MOST_TRAITS):
@@ -63,6 +66,8 @@ def _read_sheet(file: Section, found: Definition, names: Names) -> None:
                 derived[each.key] = each
             found.traits[each.key] = trait
             keys.append(each.key)
+            terms += sum(it.size for it in (trait.derived, trait.rolls_as) if it)
+            _limit_terms(each, terms)
             if len(found.traits) > MOST_TRAITS:
                 raise each.mistake("", Refusal("defined.too_many", limit=MOST_TRAITS))
         found.sections[group.key] = group.name(), tuple(keys)
@@ -70,6 +75,8 @@ def _read_sheet(file: Section, found: Definition, names: Names) -> None:
         flags = each.get("fills", bool, False), each.get("takes_damage", bool, False)
         found.tracks[each.key] = Track(names.claim(each), each.formula("most"), *flags)
         formulas.append((each, "most", each.formula("most"), ()))
+        terms += found.tracks[each.key].most.size
+        _limit_terms(each, terms)
     for each in file.sections("texts", _MOST_OF_THE_REST):
         found.texts[each.key] = names.claim(each)
     for section, key, formula, own in formulas:
@@ -77,6 +84,11 @@ def _read_sheet(file: Section, found: Definition, names: Names) -> None:
     found.derived.extend(
         in_order({key: it.derived for key, it in found.traits.items() if it.derived}, derived)
     )
+
+
+def _limit_terms(section: Section, terms: int) -> None:
+    if terms > MOST_TERMS:
+        raise section.mistake("", Refusal("defined.too_many_terms", limit=MOST_TERMS))
 
 
 def _scale(

@@ -14,6 +14,7 @@ from tirada.table.syntax.words import Vocabulary, Words, quoted, spelling_of, va
 MOST_MACROS = 50
 LONGEST_MACRO = 4_000
 MOST_BLANKS = 10
+MOST_LINES = 50  # each is tried as a roll
 _MORE_THAN_A_WORD = re.compile(r"\dd|\bd\d|[+-]| \d", re.IGNORECASE)
 
 
@@ -63,7 +64,10 @@ def with_rolls_marked(draft: Draft, text: str) -> str:
     lines = _within_limit(text).strip().splitlines()
     if not lines:
         raise Refusal("message.empty")
-    for place, line in enumerate(lines):
+    written = [(place, line) for place, line in enumerate(lines) if line.strip()]
+    if len(written) > MOST_LINES:
+        raise Refusal("macro.too_many_lines", limit=MOST_LINES)
+    for place, line in written:
         sample = Macro("", "", line)
         filled = sample.filled({it: usual or "6" for it, usual in sample.blanks.items()})
         # `3 lobos salen del bosque` is a sentence, and not a pool with a label.
