@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.tabletop import Table
+from tirada.table.model.layout import Buttons
 
 
 @pytest.mark.parametrize(
@@ -49,3 +50,8 @@ def test_what_is_saved_to_be_run_later_is_limited(within, beyond, key):
     table = Table("generic", "Ana")
     table.say("Marta", within)
     assert table.attempt("Marta", beyond).refusal.phrase.key == key
+
+
+def test_three_of_the_rolls_spoken_in_a_message_are_offered():
+    played = Table("generic", "Ana").say("Ana", "/me salta /tiro 1d6 y cae /tiro 1d8\n" * 50)
+    assert [len(it.buttons) for it in played.reply if isinstance(it, Buttons)] == [2, 1]

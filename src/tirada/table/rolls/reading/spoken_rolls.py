@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 
 from tirada.dice import notation
 from tirada.language import Refusal, phrase
@@ -18,18 +18,20 @@ _SPOKEN = re.compile(
     r"|^ *!(tiro|tirar|roll|r)) +(?=(\S.{0,200}))",
     re.IGNORECASE | re.MULTILINE,
 )
-_MOST_OFFERED = 3
+_MOST_OFFERED = 3  # in a whole message: each takes many readings to find
 _MOST_WORDS = 16
 
 
 def offered_rolls(draft: Draft, text: str) -> Blocks:
-    buttons = []
-    for match in islice(_SPOKEN.finditer(text), _MOST_OFFERED):
+    buttons, heading = [], Text(phrase("roll.was_spoken"))
+    earlier = (it for before, it in pairwise(draft.reply) if before == heading)
+    offered = sum(len(it.buttons) for it in earlier if isinstance(it, Buttons))
+    for match in islice(_SPOKEN.finditer(text), _MOST_OFFERED - offered):
         command = f"/{match[1] or match[2]} "
         roll = _longest_roll(draft, match[3])
         line = command + (roll or match[3])
         buttons.append(Button(line, in_the_same_voice(draft, line), Tone.STRONG, draft=not roll))
-    return (Text(phrase("roll.was_spoken")), Buttons(tuple(buttons))) if buttons else ()
+    return (heading, Buttons(tuple(buttons))) if buttons else ()
 
 
 def _longest_roll(draft: Draft, text: str) -> str | None:
