@@ -29,6 +29,7 @@ def test_a_quotation_follows_its_original_through_an_edit_and_its_removal(table)
     marta.say(f"/remove #{id}")
     expect(quotation(ana)).to_contain_text("removed")
     expect(ana.post("The key")).to_have_count(0)
+    assert "The key" not in ana.page.content()
 
 
 def test_each_reader_is_quoted_what_they_may_see_of_a_post_pages_back(table):

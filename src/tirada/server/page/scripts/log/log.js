@@ -93,6 +93,8 @@ function apply({ id, html, fresh }) {
 function receive(change) {
   sinceAsked?.push(change);
   const post = apply(change);
+  // A screen reader could still go back to its words there.
+  if (post.matches(".removed")) byId("announcer").replaceChildren();
   if (!change.fresh && !post.isConnected) return;
   const words = inWords(post);
   if (change.fresh) {
