@@ -95,6 +95,7 @@ function showQuotation({ replyTo = "" }) {
   byId("replying").hidden = !replyTo;
   if (quotation.dataset.quotes === replyTo) return;
   quotation.dataset.quotes = replyTo;
+  find("[data-kept]", Element, quotation).replaceChildren();
   fillQuotations(composer);
 }
 
