@@ -60,7 +60,7 @@ def test_undo_strikes_an_attached_roll_and_leaves_the_text(table):
         ("a" * 20_001, "limit is 20000"),
         ("/tiro " + "1+" * 250 + "1", "at most 500"),
         ("/tiro 1001d10", "1000"),
-        ("/tiro 1d10\n" * 51, "at most 50"),
+        ("/ooc hola\n" * 51, "at most 50"),
         ("hola\x00", "U+0000"),
         ("hola\ud800", "U+D800"),
         (" \n ", "empty"),
