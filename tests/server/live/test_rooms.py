@@ -1,5 +1,6 @@
 import asyncio
 import weakref
+from itertools import count
 
 import pytest
 from sqlalchemy import select
@@ -10,7 +11,7 @@ from tests.support.samples import picture_file
 from tirada.language import Refusal
 from tirada.server.common import limits
 from tirada.server.common.refusals import Fault, Forbidden, NotFound, TooFast
-from tirada.server.live import feeds, rooms, subscribers
+from tirada.server.live import feeds, rooms, submission, subscribers
 from tirada.server.live.feeds import Ending, Presence, Typing
 from tirada.server.live.indexer import Indexer
 from tirada.store import StorageFailed
@@ -338,6 +339,18 @@ async def test_a_flood_is_refused_but_a_resend_is_still_answered(group, monkeypa
     with pytest.raises(TooFast, match="30 commands in a burst, and then 5 a second"):
         await say(group["Ana"], "una más")
     assert await group["Ana"].send("x29", "hola") == answers[-1]
+    assert (await say(group["Kerr"], "yo sí")).posts
+
+
+@pytest.mark.parametrize("line", ["/tiro dif", "/ficha"])
+async def test_a_line_that_posts_nothing_is_charged_for_its_time(group, monkeypatch, line):
+    frozen = limits.now()
+    monkeypatch.setattr(limits, "now", lambda: frozen)
+    monkeypatch.setattr(submission, "thread_time", count(step=2).__next__)
+    await asyncio.gather(say(group["Ana"], line), return_exceptions=True)
+
+    with pytest.raises(TooFast):
+        await say(group["Ana"], "una más")
     assert (await say(group["Kerr"], "yo sí")).posts
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from time import thread_time
 
 import msgspec
 from msgspec.structs import replace
@@ -25,6 +26,7 @@ from tirada.table.model.records import Member
 from tirada.table.model.state import State
 
 _COMMAND_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_SECONDS_OF_A_LINE = 0.04
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -63,24 +65,30 @@ async def _answer(
             raise room.commands.too_fast()
         # Lines that are sent together are all let in before the first one's work is known.
         room.commands.require_no_debt(line.member)
-        decision = await _decide(batch, line)
+        decision = await _decide(room, batch, line)
     except Refusal:
         if first := await first_answer():
             return first
         raise
     if decision.entry is None:
         return await first_answer() or Answer(decision.reply, decision.go_to)
-    room.commands.charge(line.member, work.extra_lines(decision.entry))
     added = await batch.add(decision.entry, command_id, _to_store(decision))
     posts = _as_sender_sees(batch.state, line, added.logged.changes)
     batch.answers[key] = answer = Answer(decision.reply, decision.go_to, posts)
     return answer
 
 
-async def _decide(batch: Batch, line: Line) -> Decision:
+async def _decide(room: Room, batch: Batch, line: Line) -> Decision:
     if post_id := dispatch.post_named_in(line.text):
         line = replace(line, about=(await batch.posts([post_id])).get(post_id))
-    decision = dispatch.decide(batch.state, line, sources())
+    start, entry = thread_time(), None
+    try:
+        decision = dispatch.decide(batch.state, line, sources())
+        entry = decision.entry
+    finally:
+        # A refusal or a mere reply leaves nothing else to measure its work by.
+        spent = int((thread_time() - start) / _SECONDS_OF_A_LINE)
+        room.commands.charge(line.member, work.extra_lines(entry) if entry else spent)
     placed = _pictures_placed(batch.state, decision.entry) if decision.entry else None
     read = batch.database.read
     if placed and not await read(pictures.uploaded_all, batch.table_id, line.member, placed):
