@@ -25,9 +25,12 @@ def touch(person, *steps):
 
 def test_markers_move_by_touch_and_by_keyboard_and_a_hidden_one_stays_with_the_gm(table):
     gm, ana = table("generic", "Ana")
-    with gm.page.expect_response("**/map.js"):
-        button(gm.open("desk"), "Map").click()
+    slow = []
+    gm.page.route("**/map.js", lambda request: slow.append(request))
+    button(gm.open("desk"), "Map").click()
     gm.panel.locator("#map-picture").set_input_files(a_map())
+    expect(gm.panel.locator(".map")).to_be_visible()  # though its script has not come
+    slow.pop().continue_()
     form = gm.panel.locator("form", has_text="Or a place")
     form.locator("input").first.fill("Trap")
     form.get_by_label("Hidden").check()
@@ -38,6 +41,7 @@ def test_markers_move_by_touch_and_by_keyboard_and_a_hidden_one_stays_with_the_g
     ana.tap(ana.panel, "Put Ana on the map")
     ground, hers = ana.panel.locator(".ground"), ana.panel.locator("[data-move]")
     expect(ground.locator("> img")).to_have_js_property("naturalWidth", 800)
+    expect(hers).to_be_visible()
     assert "Trap" not in ana.page.content()
     box, width = hers.bounding_box(), ground.bounding_box()["width"]
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

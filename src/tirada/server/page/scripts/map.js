@@ -1,13 +1,10 @@
 /** A scene's map: dragging markers, moving them by keyboard, panning and zooming. */
 
 import { all, byId, delegate, find } from "./common/dom.js";
-import { reportTo } from "./common/http.js";
 import { previewPage } from "./common/pages.js";
-import { showTrouble } from "./shell/feedback.js";
 import { onRedrawn } from "./shell/regions.js";
 import { setup } from "./shell/setup.js";
 import { command } from "./commands/buttons.js";
-import { upload } from "./commands/pictures.js";
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -173,18 +170,6 @@ panel.addEventListener(
   { passive: false },
 );
 
-delegate("change", "#map-picture", HTMLInputElement, async (input) => {
-  const [file] = input.files ?? [];
-  if (!file) return;
-  showTrouble(null);
-  const { scene } = setup;
-  const hidden = panel.querySelector("#map-hidden:checked") ? " hidden" : "";
-  input.disabled = true;
-  const id = await upload(file).catch(reportTo(showTrouble));
-  input.disabled = false;
-  input.value = "";
-  if (id) command(`/map img:${id}${hidden}`, { scene });
-});
-
 onRedrawn((region) => region === panel && placeMarkers());
 placeMarkers();
+panel.dataset.mapped = "";

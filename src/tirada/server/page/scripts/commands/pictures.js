@@ -1,4 +1,4 @@
-/** Uploading a picture, for a post or as a portrait. */
+/** Uploading a picture, for a post, a portrait or a map. */
 
 import { delegate } from "../common/dom.js";
 import { reportTo, request } from "../common/http.js";
@@ -27,15 +27,29 @@ export async function upload(file) {
 
 window.addEventListener("beforeunload", (event) => hasUploads() && event.preventDefault());
 
-delegate("change", "[data-portrait]", HTMLInputElement, async (input) => {
+/**
+ * @param {HTMLInputElement} input
+ * @param {(picture: string) => string} line that puts it in its place
+ */
+async function place(input, line) {
   const [file] = input.files ?? [];
   if (!file) return;
   showTrouble(null);
   const { scene } = setup;
-  const { portrait } = input.dataset;
   input.disabled = true;
   const id = await upload(file).catch(reportTo(showTrouble));
   input.disabled = false;
   input.value = "";
-  if (id) command(`/portrait "${portrait}": img:${id}`, { scene });
+  if (id) command(line(`img:${id}`), { scene });
+}
+
+delegate("change", "[data-portrait]", HTMLInputElement, (input) => {
+  const { portrait } = input.dataset;
+  place(input, (picture) => `/portrait "${portrait}": ${picture}`);
+});
+
+// Not in the map's own script, which may still be on its way.
+delegate("change", "#map-picture", HTMLInputElement, (input) => {
+  const hidden = document.querySelector("#map-hidden:checked") ? " hidden" : "";
+  place(input, (picture) => `/map ${picture}${hidden}`);
 });
