@@ -101,16 +101,19 @@ def _notes(post: Post, updated: bool) -> Iterator[Phrase]:
         yield phrase("plain.off_topic")
     if post.reply_to:
         yield phrase("plain.reply")
+    yield from secret_or_struck(post)
+    if not post.struck and (post.revealed or updated):
+        yield phrase("plain.revealed" if post.revealed else "plain.updated")
+
+
+def secret_or_struck(post: Post) -> Iterator[Phrase]:
+    """The notes that transcripts and chronicles both put on a post."""
     if post.recipients:
         yield phrase("plain.whisper", names=post.recipients)
     elif post.audience:
         yield phrase("plain.secret")
     if post.struck:
         yield phrase("plain.struck")
-    elif post.revealed:
-        yield phrase("plain.revealed")
-    elif updated:
-        yield phrase("plain.updated")
 
 
 def _sum(parts: tuple[Part, ...], language: Language) -> str:

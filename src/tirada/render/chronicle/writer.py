@@ -9,6 +9,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from tirada.language import Label, Language, Phrase, phrase
 from tirada.render.chronicle.outline import Chapter, Outline
 from tirada.render.colours import Palette
+from tirada.render.text import secret_or_struck
 from tirada.table.model.pages import Page, PageText
 from tirada.table.model.posts import Post, Prose, Voice
 
@@ -89,9 +90,4 @@ def notes_on(post: Post) -> Iterator[Label]:
         yield phrase(f"chronicle.voice.{voice}")
     elif voice is Voice.OFF_TOPIC:
         yield phrase("plain.off_topic")
-    if post.recipients:
-        yield phrase("plain.whisper", names=post.recipients)
-    elif post.audience:
-        yield phrase("plain.secret")
-    if post.struck:
-        yield phrase("plain.struck")
+    yield from secret_or_struck(post)
